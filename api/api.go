@@ -1,0 +1,47 @@
+// Package api serves the REST API, sign-in and the endpoints of other shorteners.
+package api
+
+import (
+	"log/slog"
+	"net/http"
+
+	"github.com/gin-gonic/gin"
+	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/hoptrail/hoptrail/api/internal/rest"
+	"github.com/hoptrail/hoptrail/pkg/clientip"
+	"github.com/hoptrail/hoptrail/pkg/link"
+	"github.com/hoptrail/hoptrail/pkg/pipeline"
+	"github.com/hoptrail/hoptrail/pkg/stats"
+)
+
+// Config is what the API works with. Each area of routes declares its own part, beside its mount function.
+type Config struct {
+	Log     *slog.Logger
+	Metrics prometheus.Registerer
+	Proxies clientip.Proxies
+	// Base and AdminURL are the public addresses of short links and of the dashboard.
+	Base     link.Origin
+	AdminURL string
+	Clicks   stats.Store
+	Pipeline *pipeline.Monitor
+
+	LinksConfig
+	AccountsConfig
+	StatsConfig
+	TransferConfig
+	BackupConfig
+	GeoIPConfig
+}
+
+// New returns the API's handler.
+func New(config Config) http.Handler { return route(config).Engine }
+
+func route(config Config) *rest.Router {
+	gin.SetMode(gin.ReleaseMode)
+	r := rest.NewRouter(gin.New(), config.Accounts, config.Proxies, config.Log)
+	for _, mount := range []func(*rest.Router, Config){mountLinks, mountStats, mountTransfer, mountAccounts, mountBackup, mountGeoIP} {
+		mount(r, config)
+	}
+	return r
+}

@@ -1,0 +1,69 @@
+package main
+
+import (
+	"fmt"
+	"net"
+	"net/netip"
+	"net/url"
+	"strings"
+
+	"github.com/hoptrail/hoptrail/pkg/clientip"
+	"github.com/hoptrail/hoptrail/pkg/link"
+)
+
+// addressFlags say where Hoptrail listens, and how the outside reaches it.
+type addressFlags struct {
+	Listen         string   `default:"127.0.0.1:8080" help:"Address for short links."`
+	AdminListen    string   `default:"127.0.0.1:8081" help:"Address for health checks, metrics, the API and the dashboard."`
+	BaseURL        string   `help:"Public address of the default domain, such as https://go.example.com. Follows --listen if not set."`
+	AdminURL       string   `help:"Public address of the dashboard, for set-up links, invitations and shared reports. Follows --admin-listen if not set."`
+	TrustedProxies []string `help:"Addresses or networks of the proxies whose X-Forwarded-For header is believed."`
+}
+
+// addresses are the checked addressFlags.
+type addresses struct {
+	base     link.Origin
+	adminURL string
+	proxies  clientip.Proxies
+}
+
+func (f addressFlags) resolve() (addresses, error) {
+	base, err := publicOrigin("--base-url", f.BaseURL, f.Listen)
+	if err != nil {
+		return addresses{}, err
+	}
+	admin, err := publicOrigin("--admin-url", f.AdminURL, f.AdminListen)
+	if err != nil {
+		return addresses{}, err
+	}
+	a := addresses{base: base, adminURL: admin.String()}
+	for _, text := range f.TrustedProxies {
+		network, err := netip.ParsePrefix(strings.TrimSpace(text))
+		if addr, ok := clientip.Parse(strings.TrimSpace(text)); ok {
+			network, err = addr.Prefix(addr.BitLen())
+		}
+		if err != nil {
+			return addresses{}, fmt.Errorf("--trusted-proxies: %q is not an address or a network such as 10.0.0.0/8", text)
+		}
+		a.proxies = append(a.proxies, network)
+	}
+	return a, nil
+}
+
+func publicOrigin(flag, given, listen string) (link.Origin, error) {
+	if given == "" {
+		host, port, err := net.SplitHostPort(listen)
+		if err != nil {
+			return link.Origin{}, fmt.Errorf("cannot listen on %q: write it as host:port", listen)
+		}
+		if host == "" || net.ParseIP(host).IsUnspecified() {
+			host = "localhost"
+		}
+		return link.Origin{Scheme: "http", Host: net.JoinHostPort(host, port)}, nil
+	}
+	u, err := url.Parse(strings.TrimSuffix(given, "/"))
+	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Hostname() == "" || u.Path != "" || u.RawQuery != "" || u.User != nil {
+		return link.Origin{}, fmt.Errorf("%s: %q is not an address like https://go.example.com, with no path", flag, given)
+	}
+	return link.Origin{Scheme: u.Scheme, Host: strings.ToLower(u.Host)}, nil
+}

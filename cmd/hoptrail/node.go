@@ -1,0 +1,101 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"slices"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/hoptrail/hoptrail/pkg/sqlstore"
+)
+
+// nodeFlags are taken by every command that opens the stores.
+type nodeFlags struct {
+	Data     string     `default:"./data" help:"Folder of the embedded stores and the spool."`
+	LogLevel slog.Level `default:"info" help:"Least level to log: debug, info, warn or error."`
+
+	linkStoreFlags `embed:""`
+}
+
+// node is one running process: what its parts share, and the order in which they stop.
+type node struct {
+	flags   nodeFlags
+	term    console
+	log     *slog.Logger
+	metrics *prometheus.Registry
+	store   *sqlstore.Store
+
+	stops  []func() error
+	failed chan error
+}
+
+// withNode opens the link store and calls use. Afterwards it stops what use started, last first.
+func withNode(ctx context.Context, flags nodeFlags, term console, use func(*node) error) error {
+	n := &node{
+		flags:   flags,
+		term:    term,
+		log:     slog.New(slog.NewTextHandler(term.err, &slog.HandlerOptions{Level: flags.LogLevel})),
+		metrics: prometheus.NewRegistry(),
+		failed:  make(chan error, 1),
+	}
+	err := n.openLinkStore(ctx)
+	if err == nil {
+		err = use(n)
+	}
+	for _, stop := range slices.Backward(n.stops) {
+		err = errors.Join(err, stop())
+	}
+	return err
+}
+
+// onStop adds a step to the shutdown.
+func (n *node) onStop(stop func() error) { n.stops = append(n.stops, stop) }
+
+// start runs a task until its turn in the shutdown, when its context ends and it drains. An error ends the process.
+func (n *node) start(name string, task func(context.Context) error) {
+	ctx, cancel := context.WithCancel(context.Background())
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		if err := task(ctx); err != nil && !errors.Is(err, context.Canceled) {
+			select {
+			case n.failed <- fmt.Errorf("%s: %w", name, err):
+			default:
+			}
+		}
+	}()
+	n.onStop(func() error {
+		cancel()
+		<-done
+		select {
+		case err := <-n.failed:
+			return err
+		default:
+			return nil
+		}
+	})
+}
+
+// wait returns when the process is asked to stop, or a task fails.
+func (n *node) wait(ctx context.Context) error {
+	select {
+	case <-ctx.Done():
+		n.log.Info("stopping")
+		return nil
+	case err := <-n.failed:
+		return err
+	}
+}
+
+// listen opens the address that a flag names.
+func listen(ctx context.Context, flag, address string) (net.Listener, error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	if err != nil {
+		return nil, fmt.Errorf("%w; choose another address with %s", err, flag)
+	}
+	return listener, nil
+}

@@ -1,0 +1,27 @@
+package main
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/hoptrail/hoptrail/api"
+	"github.com/hoptrail/hoptrail/pkg/stats"
+)
+
+type apiFlags struct {
+	linkFlags    `embed:""`
+	accountFlags `embed:""`
+}
+
+// newAPI returns the handler of the API and the dashboard.
+func (n *node) newAPI(ctx context.Context, flags apiFlags, addrs addresses, clicks stats.Store) (http.Handler, error) {
+	config := api.Config{Log: n.log, Metrics: n.metrics, Proxies: addrs.proxies, Base: addrs.base, AdminURL: addrs.adminURL, Clicks: clicks}
+	for _, wire := range []func(context.Context, apiFlags, *api.Config) error{
+		n.wirePipeline, n.wireLinks, n.wireAccounts, n.wireStats, n.wireTransfer, n.wireBackup, n.wireGeoIP,
+	} {
+		if err := wire(ctx, flags, &config); err != nil {
+			return nil, err
+		}
+	}
+	return api.New(config), nil
+}

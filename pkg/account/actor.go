@@ -1,0 +1,47 @@
+// Package account holds users, workspaces and everything that grants access to them.
+package account
+
+// FirstWorkspace exists in every install.
+const FirstWorkspace int64 = 1
+
+// Role is what a member or key may do in a workspace. A greater role can do all that a lesser one can.
+type Role int
+
+// The roles, least first.
+const (
+	NoRole Role = iota
+	Viewer
+	Editor
+	Owner
+)
+
+// Actor is whoever makes a request: a user, an API key or the reader of a shared report.
+type Actor struct {
+	// Workspace is the one that the request works in, and Role what the actor may do there.
+	Workspace int64
+	Role      Role
+	// Admin runs the instance.
+	Admin bool
+	// User or Key is set, according to how the actor signed in.
+	User int64
+	Key  int64
+	// Name stands for the actor in a link's history.
+	Name string
+	// Report is set for the reader of a shared report, who has no role.
+	Report *Scope
+}
+
+// Scope is all that a shared report shows: one link or one tag.
+type Scope struct {
+	Link int64
+	Tag  string
+}
+
+// Credentials are the secrets that came with a request. Any of them may be empty.
+type Credentials struct {
+	Key     string
+	Session string
+	Report  string
+	// Workspace is the one that a signed-in user asks for, or 0 for their first.
+	Workspace int64
+}

@@ -1,0 +1,41 @@
+// Package click defines a click as the redirector records it, and its encoding in the spool and in Kafka.
+//
+// It is offered for import to programs that read the click topic. A topic may hold a click more than once: two
+// events with the same Link, Time and ID are the same click.
+package click
+
+import (
+	"net/netip"
+	"time"
+)
+
+// Event is one redirect, before any enrichment.
+type Event struct {
+	// ID tells apart the clicks of one link in one millisecond.
+	ID uint64
+	// Time is in UTC, to the millisecond.
+	Time time.Time
+
+	Workspace int64
+	Link      int64
+	Domain    int64
+
+	// Destination is where the visitor was sent, without the forwarded query.
+	Destination string
+	// Rule and Variant name what chose the destination, if anything did.
+	Rule    string
+	Variant string
+	// QR is true for a scan of the link's QR code.
+	QR bool
+	// Head is true for a HEAD request.
+	Head bool
+
+	// IP is the client's address. It is the zero value when unknown.
+	IP netip.Addr
+	// UserAgent, Referrer and Language are the request's headers, cut to a limit. They may hold any bytes.
+	UserAgent string
+	Referrer  string
+	Language  string
+	// Query is the visit's raw query string, cut to a limit.
+	Query string
+}

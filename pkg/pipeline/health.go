@@ -1,0 +1,35 @@
+// Package pipeline tracks how far clicks have got on their way from the redirectors to the click store.
+package pipeline
+
+import "time"
+
+// Backlog is what one stage has taken in and not yet passed on.
+type Backlog struct {
+	// Bytes is the size of a spool's unconsumed records.
+	Bytes int64
+	// Clicks is a consumer's lag in the topic.
+	Clicks int64
+	// Through is a time before which every click of this stage has been passed on.
+	Through time.Time
+	// Dropped and SetAside count, since the process started, clicks that could not be written or read.
+	Dropped  int64
+	SetAside int64
+}
+
+// Health is the state of the whole pipeline.
+type Health struct {
+	// AsOf is a time before which every click is in the statistics.
+	AsOf     time.Time
+	Dropped  int64
+	SetAside int64
+	Stages   []Stage
+}
+
+// Stage is the latest report of one spool or collector.
+type Stage struct {
+	Backlog
+	Name string
+	// Role is "spool" or "collector".
+	Role       string
+	ReportedAt time.Time
+}

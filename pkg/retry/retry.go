@@ -1,0 +1,35 @@
+// Package retry repeats a call until the server behind it answers.
+package retry
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+)
+
+// logEvery keeps a long outage from filling the log.
+const logEvery = 10 * time.Second
+
+// Permanent marks an error that waiting cannot cure, such as a wrong password.
+func Permanent(err error) error { return backoff.Permanent(err) }
+
+// Until calls try until it succeeds, fails with a Permanent error or ctx ends. It logs which server it waits for.
+func Until(ctx context.Context, log *slog.Logger, server string, try func() error) error {
+	pauses := backoff.NewExponentialBackOff()
+	pauses.InitialInterval, pauses.MaxInterval = 50*time.Millisecond, time.Second
+	var logged time.Time
+	_, err := backoff.Retry(ctx, func() (struct{}, error) { return struct{}{}, try() },
+		backoff.WithBackOff(pauses), backoff.WithMaxElapsedTime(0),
+		backoff.WithNotify(func(err error, _ time.Duration) {
+			if time.Since(logged) >= logEvery {
+				logged = time.Now()
+				log.Warn("waiting for "+server, "error", err)
+			}
+		}))
+	if err == nil && !logged.IsZero() {
+		log.Info(server + " answers")
+	}
+	return err
+}

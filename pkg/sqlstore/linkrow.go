@@ -1,0 +1,142 @@
+package sqlstore
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"gorm.io/gorm"
+
+	"github.com/hoptrail/hoptrail/pkg/link"
+)
+
+// rowsPerStatement keeps an INSERT of the widest table under SQLite's limit of 32,766 parameters.
+const rowsPerStatement = 500
+
+type linkRow struct {
+	ID             int64 `gorm:"primaryKey;autoIncrement:false"`
+	WorkspaceID    int64
+	DomainID       int64
+	Slug           string
+	FoldedSlug     *string
+	RequestHash    []byte
+	Shelf          link.Shelf
+	Clicks         int64
+	OpeningClicks  int64
+	UsedClicks     int64
+	MaxClicks      int64
+	Archived       bool
+	TakenDown      bool
+	Sample         bool
+	ForwardQuery   bool
+	PassClickID    bool
+	RedirectStatus int
+	CreatedAt      int64 `gorm:"autoCreateTime:false"`
+	UpdatedAt      int64 `gorm:"autoUpdateTime:false"`
+	DeletedAt      int64
+	StartsAt       int64
+	ExpiresAt      int64
+	FormerDomain   *string
+	PasswordHash   string
+	URL            string
+	ExpiredURL     string
+	Title          string
+	Tags           string
+	Rules          string
+	Variants       string
+	SearchText     string
+}
+
+func (linkRow) TableName() string { return "links" }
+
+func newLinkRow(l *link.Link) (linkRow, error) {
+	row := linkRow{
+		ID: l.ID, WorkspaceID: l.Workspace, DomainID: l.Domain, Slug: l.Slug, RequestHash: l.RequestHash, Shelf: l.Shelf(),
+		Clicks: l.Clicks, OpeningClicks: l.OpeningClicks, UsedClicks: l.UsedClicks, MaxClicks: l.MaxClicks,
+		Archived: l.Archived, TakenDown: l.TakenDown, Sample: l.Sample,
+		ForwardQuery: l.ForwardQuery, PassClickID: l.PassClickID, RedirectStatus: l.RedirectStatus,
+		CreatedAt: millis(l.CreatedAt), UpdatedAt: millis(l.UpdatedAt), DeletedAt: millis(l.DeletedAt),
+		StartsAt: millis(l.StartsAt), ExpiresAt: millis(l.ExpiresAt),
+		PasswordHash: l.PasswordHash, URL: l.URL, ExpiredURL: l.ExpiredURL, Title: l.Title, SearchText: l.SearchText(),
+	}
+	if l.Custom {
+		row.FoldedSlug = new(link.Fold(l.Slug))
+	}
+	if l.FormerDomain != "" {
+		row.FormerDomain = new(l.FormerDomain)
+	}
+	err := errors.Join(encodeList(&row.Tags, l.Tags), encodeList(&row.Rules, l.Rules), encodeList(&row.Variants, l.Variants))
+	return row, err
+}
+
+func (r *linkRow) link() (link.Link, error) {
+	l := link.Link{
+		ID: r.ID, Workspace: r.WorkspaceID, Domain: r.DomainID, Slug: r.Slug, Custom: r.FoldedSlug != nil,
+		CreatedAt: instant(r.CreatedAt), UpdatedAt: instant(r.UpdatedAt), DeletedAt: instant(r.DeletedAt),
+		TakenDown: r.TakenDown, Sample: r.Sample, RequestHash: r.RequestHash,
+		Clicks: r.Clicks, OpeningClicks: r.OpeningClicks, UsedClicks: r.UsedClicks,
+		Settings: link.Settings{
+			URL: r.URL, Title: r.Title, Archived: r.Archived,
+			StartsAt: instant(r.StartsAt), ExpiresAt: instant(r.ExpiresAt), ExpiredURL: r.ExpiredURL,
+			MaxClicks: r.MaxClicks, PasswordHash: r.PasswordHash,
+			ForwardQuery: r.ForwardQuery, RedirectStatus: r.RedirectStatus, PassClickID: r.PassClickID,
+		},
+	}
+	if r.FormerDomain != nil {
+		l.FormerDomain = *r.FormerDomain
+	}
+	if err := errors.Join(decodeList(r.Tags, &l.Tags), decodeList(r.Rules, &l.Rules), decodeList(r.Variants, &l.Variants)); err != nil {
+		return link.Link{}, fmt.Errorf("read link %d: %w", r.ID, err)
+	}
+	return l, nil
+}
+
+// oneLink runs a query for a single link.
+func oneLink(query *gorm.DB) (link.Link, error) {
+	var row linkRow
+	if err := query.Take(&row).Error; err != nil {
+		return link.Link{}, missing(err, "link")
+	}
+	return row.link()
+}
+
+// findLinks runs a query for links.
+func findLinks(query *gorm.DB) ([]link.Link, error) {
+	var rows []linkRow
+	if err := query.Find(&rows).Error; err != nil {
+		return nil, err
+	}
+	links := make([]link.Link, len(rows))
+	for i := range rows {
+		var err error
+		if links[i], err = rows[i].link(); err != nil {
+			return nil, err
+		}
+	}
+	return links, nil
+}
+
+func encodeList[T any](text *string, list []T) error {
+	if len(list) == 0 {
+		return nil
+	}
+	encoded, err := json.Marshal(list)
+	*text = string(encoded)
+	return err
+}
+
+func decodeList[T any](text string, list *[]T) error {
+	if text == "" {
+		return nil
+	}
+	return json.Unmarshal([]byte(text), list)
+}
+
+// convert maps rows to what they stand for.
+func convert[Row, T any](rows []Row, each func(Row) T) []T {
+	out := make([]T, len(rows))
+	for i, row := range rows {
+		out[i] = each(row)
+	}
+	return out
+}

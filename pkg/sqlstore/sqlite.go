@@ -1,0 +1,43 @@
+package sqlstore
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+
+	"github.com/pressly/goose/v3"
+	"gorm.io/driver/sqlite"
+	"gorm.io/gorm"
+)
+
+// OpenSQLite opens the link store in a file, creating and migrating it as needed.
+func OpenSQLite(ctx context.Context, path string) (*Store, error) {
+	s := &Store{}
+	open := func(options string, connections int) (*gorm.DB, error) {
+		file := url.URL{Path: path}
+		pool, err := sql.Open(sqlite.DriverName, "file:"+file.EscapedPath()+"?_busy_timeout=10000&_foreign_keys=on&"+options)
+		if err != nil {
+			return nil, err
+		}
+		pool.SetMaxOpenConns(connections)
+		pool.SetMaxIdleConns(connections)
+		s.pools = append(s.pools, pool)
+		return openGorm(sqlite.New(sqlite.Config{Conn: pool}))
+	}
+
+	var err error
+	// A link may be printed as soon as it is made, so each commit is synced.
+	s.writer, err = open("_journal_mode=WAL&_synchronous=FULL&_txlock=immediate&_cache_size=-32000", 1)
+	if err == nil {
+		err = migrate(ctx, s.pools[0], goose.DialectSQLite3, "sqlite")
+	}
+	if err == nil {
+		s.reader, err = open("_query_only=on", 8)
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), s.Close())
+	}
+	return s, nil
+}

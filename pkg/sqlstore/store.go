@@ -1,0 +1,101 @@
+// Package sqlstore keeps links, accounts and settings in SQLite or MySQL.
+package sqlstore
+
+import (
+	"context"
+	"database/sql"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"time"
+
+	"github.com/pressly/goose/v3"
+	"gorm.io/gorm"
+	"gorm.io/gorm/logger"
+
+	"github.com/hoptrail/hoptrail/pkg/fault"
+)
+
+//go:embed migrations
+var migrations embed.FS
+
+// Store is the link store.
+type Store struct {
+	// reader and writer are one pool on MySQL. On SQLite the writer is a single connection, so that writers queue
+	// in order instead of polling for the file's lock, and never hold up a read.
+	reader, writer *gorm.DB
+	pools          []*sql.DB
+	mysql          bool
+}
+
+func openGorm(dialect gorm.Dialector) (*gorm.DB, error) {
+	return gorm.Open(dialect, &gorm.Config{
+		TranslateError:         true,
+		SkipDefaultTransaction: true,
+		Logger:                 logger.Discard,
+	})
+}
+
+// migrate applies the numbered migrations in a folder of migrations/.
+func migrate(ctx context.Context, db *sql.DB, dialect goose.Dialect, folder string, options ...goose.ProviderOption) error {
+	files, err := fs.Sub(migrations, "migrations/"+folder)
+	if err != nil {
+		return err
+	}
+	provider, err := goose.NewProvider(dialect, db, files, append(options, goose.WithDisableGlobalRegistry(true))...)
+	if err != nil {
+		return err
+	}
+	if _, err := provider.Up(ctx); err != nil {
+		return fmt.Errorf("migrate the link store: %w", err)
+	}
+	return nil
+}
+
+// Close closes the connections.
+func (s *Store) Close() error {
+	var errs []error
+	for _, pool := range s.pools {
+		errs = append(errs, pool.Close())
+	}
+	return errors.Join(errs...)
+}
+
+// Ping reports whether the database answers.
+func (s *Store) Ping(ctx context.Context) error {
+	return s.read(ctx).Exec("SELECT 1").Error
+}
+
+func (s *Store) read(ctx context.Context) *gorm.DB { return s.reader.WithContext(ctx) }
+
+func (s *Store) write(ctx context.Context) *gorm.DB { return s.writer.WithContext(ctx) }
+
+// transact runs change in a transaction. Inside it, use only tx: on SQLite there is no second writer.
+func (s *Store) transact(ctx context.Context, change func(tx *gorm.DB) error) error {
+	return s.write(ctx).Transaction(change)
+}
+
+// missing turns gorm's not-found error into a fault about the named thing.
+func missing(err error, thing string) error {
+	if errors.Is(err, gorm.ErrRecordNotFound) {
+		return fault.Missing(thing)
+	}
+	return err
+}
+
+// millis is a time as the tables hold it.
+func millis(t time.Time) int64 {
+	if t.IsZero() {
+		return 0
+	}
+	return t.UnixMilli()
+}
+
+// instant is the inverse of millis.
+func instant(ms int64) time.Time {
+	if ms == 0 {
+		return time.Time{}
+	}
+	return time.UnixMilli(ms).UTC()
+}
