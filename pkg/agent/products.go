@@ -1,0 +1,98 @@
+package agent
+
+var systems = rules{
+	named("Windows Phone", "windows phone"),
+	named("HarmonyOS", "harmonyos", "openharmony"),
+	named("KaiOS", "kaios"),
+	named("Tizen", "tizen"),
+	named("webOS", "web0s", "webos"),
+	named("Xbox", "xbox"),
+	named("PlayStation", "playstation"),
+	named("Android", "android", "[fban/fb4a"),
+	named("iOS", "iphone", "ipad", "ipod", "crios/", "fxios/", "edgios/", "; ios "),
+	named("ChromeOS", "; cros "),
+	named("Windows", "windows"),
+	named("macOS", "macintosh", "mac os x"),
+	named("BSD", "freebsd", "openbsd", "netbsd"),
+	named("Linux", "linux", "x11"),
+}
+
+var (
+	appliances = []string{
+		"smart-tv", "smarttv", "smart tv", "googletv", "android tv", "appletv", "hbbtv", "bravia", "crkey", "; aft", "web0s", "roku",
+		"xbox", "playstation", "nintendo", "sonos", "oculusbrowser", "tesla/",
+	}
+	// Samsung's tablets are the models SM-T, SM-X and SM-P. In-app browsers say "Mobile" on them too.
+	tablets = []string{"ipad", "tablet", "kindle", "silk/", "playbook", "; sm-t", "; sm-x", "; sm-p", "matepad", "mediapad", "lenovo tb"}
+	phones  = []string{"mobi", "phone", "ipod", "opera mini", "midp", "symbian", "blackberry", "kaios"}
+)
+
+var browsers = rules{
+	named("Edge", "edg/", "edge/", "edga/", "edgios/"),
+	named("Opera", "opr/", "opera", "opt/", "opios/", "opx/"),
+	named("Samsung Internet", "samsungbrowser"),
+	named("Yandex Browser", "yabrowser"),
+	named("UC Browser", "ucbrowser", "uc browser", "ucweb"),
+	named("Quark", "quark/", "quarkpc/"),
+	named("Huawei Browser", "huaweibrowser"),
+	named("Mi Browser", "miuibrowser"),
+	named("Vivo Browser", "vivobrowser"),
+	named("Oppo Browser", "heytapbrowser", "oppobrowser"),
+	named("QQ Browser", "qqbrowser"),
+	named("Sogou Browser", "metasr", "sogoumobilebrowser"),
+	named("360 Browser", "360se", "360ee", "qihoobrowser"),
+	named("Vivaldi", "vivaldi"),
+	named("Brave", "brave"),
+	named("DuckDuckGo", "duckduckgo/", " ddg/"),
+	named("Ecosia", "ecosia"),
+	named("Whale", "whale/"),
+	named("Coc Coc", "coc_coc_browser"),
+	named("Silk", "silk/"),
+	named("SeaMonkey", "seamonkey/"),
+	named("Firefox", "firefox/", "fxios/"),
+	named("Android WebView", "; wv)"),
+	named("Chrome", "chrome/", "crios/", "chromium/"),
+	named("Internet Explorer", "msie ", "trident/"),
+	named("Android Browser", "; u; android"),
+	named("Safari", "safari/", " mobile/"),
+}
+
+var apps = rules{
+	named("WeCom", "wxwork/"),
+	named("WeChat", "micromessenger"),
+	named("Weibo", "weibo"),
+	named("Douyin", "aweme"),
+	named("TikTok", "musical_ly", "trill_", "tiktok"),
+	named("Toutiao", "newsarticle"),
+	named("Xiaohongshu", "xhsdiscover", "xiaohongshu", " discover/"),
+	named("Kuaishou", "kwai/", "kswebview"),
+	named("Bilibili", "biliapp"),
+	named("Zhihu", "zhihuhybrid"),
+	named("DingTalk", "dingtalk"),
+	named("Feishu", " lark/", "feishu"),
+	named("Alipay", "alipayclient"),
+	named("Taobao", "aliapp(tb"),
+	named("Baidu", "baiduboxapp"),
+	named("QQ", " qq/"),
+	named("Threads", " barcelona "),
+	named("Instagram", "instagram"),
+	named("Messenger", "fban/messenger", "fb_iab/messenger", "fb_iab/orca"),
+	named("Facebook", "fban/", "fb_iab", "fbav/", "metaiab"),
+	named("LinkedIn", "linkedinapp"),
+	named("X", "twitter for", "twitterandroid"),
+	named("Snapchat", "snapchat"),
+	named("Pinterest", "[pinterest/", "pinterest for"),
+	named("Reddit", "reddit/"),
+	named("WhatsApp", " wa4a/", " waios/"),
+	named("Telegram", "telegram-android"),
+	named("LINE", " line/"),
+	named("KakaoTalk", "kakaotalk"),
+	named("Naver", "naver(inapp"),
+	named("Zalo", " zalo"),
+	named("Slack", " slack/"),
+	named("Discord", " discord/"),
+	named("Teams", " teams/"),
+	named("Outlook", "outlook"),
+	named("Thunderbird", "thunderbird/"),
+	named("Google", " gsa/", "googleapp/"),
+}
