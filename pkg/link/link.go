@@ -123,6 +123,8 @@ type Domain struct {
 	RootURL     string
 	NotFoundURL string
 	CreatedAt   time.Time
+	// Removed is true for a domain that is kept only because old clicks refer to it.
+	Removed bool
 }
 
 // Address is what a visitor asks for.

@@ -1,0 +1,102 @@
+package link
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/zeebo/xxh3"
+)
+
+// State is how a link answers at some time.
+type State int
+
+// The states. A Missing link is deleted, taken down or not yet started, and answers as an unknown one.
+const (
+	Live State = iota
+	Missing
+	Expired
+)
+
+// State returns how the link answers. Whether a click is left under its limit is for the store to say.
+func (l *Link) State(now time.Time) State {
+	switch {
+	case l.TakenDown || !l.DeletedAt.IsZero() || now.Before(l.StartsAt):
+		return Missing
+	case !l.ExpiresAt.IsZero() && !now.Before(l.ExpiresAt):
+		return Expired
+	default:
+		return Live
+	}
+}
+
+// UsedUp reports whether the link had reached its click limit when it was read.
+func (l *Link) UsedUp() bool { return l.MaxClicks > 0 && l.UsedClicks >= l.MaxClicks }
+
+// Visitor is what rules and variants can know of a visit. Values are spelled as in the statistics.
+type Visitor struct {
+	Country string
+	Region  string
+	Device  string
+	OS      string
+	// Language is the first that the browser asks for, such as de-AT.
+	Language string
+	// Query is the raw query string.
+	Query string
+	Time  time.Time
+	// Identity keeps a visitor with one variant. The redirector joins the address and the agent.
+	Identity string
+}
+
+// Target is where a visitor goes, and which rule or variant chose it.
+type Target struct {
+	URL     string
+	Rule    string
+	Variant string
+}
+
+// Route applies the first rule that the visitor meets, or else picks a variant, or else gives the link's own URL.
+func (l *Link) Route(v Visitor) Target {
+	for i := range l.Rules {
+		if rule := &l.Rules[i]; rule.metBy(&v) {
+			return Target{URL: rule.URL, Rule: rule.Name}
+		}
+	}
+	total := 0
+	for _, variant := range l.Variants {
+		total += variant.Weight
+	}
+	if total > 0 {
+		// The draw is a fraction of the total, so a change of weights moves only as many visitors as it must.
+		draw := int(xxh3.HashStringSeed(v.Identity, uint64(l.ID)) >> 32 * uint64(total) >> 32)
+		for _, variant := range l.Variants {
+			if draw -= variant.Weight; draw < 0 {
+				return Target{URL: variant.URL, Variant: variant.Name}
+			}
+		}
+	}
+	return Target{URL: l.URL}
+}
+
+func (r *Rule) metBy(v *Visitor) bool {
+	language, _, _ := strings.Cut(v.Language, "-")
+	return allows(r.Countries, v.Country) && allows(r.Regions, v.Region) && allows(r.Devices, v.Device) && allows(r.Systems, v.OS) &&
+		(allows(r.Languages, v.Language) || allows(r.Languages, language)) &&
+		(r.From == nil || !v.Time.Before(*r.From)) && (r.Until == nil || v.Time.Before(*r.Until)) &&
+		carries(v.Query, r.Query)
+}
+
+func allows(values []string, value string) bool {
+	return len(values) == 0 || slices.ContainsFunc(values, func(allowed string) bool { return strings.EqualFold(allowed, value) })
+}
+
+func carries(query string, params []Param) bool {
+	if len(params) == 0 {
+		return true
+	}
+	values, _ := url.ParseQuery(query) // It keeps every pair that it can read.
+	return !slices.ContainsFunc(params, func(p Param) bool {
+		return !values.Has(p.Key) || (p.Value != "" && !slices.Contains(values[p.Key], p.Value))
+	})
+}

@@ -1,0 +1,67 @@
+// Package password hashes and checks the passwords of users and links.
+package password
+
+import (
+	"context"
+	"time"
+
+	"github.com/alexedwards/argon2id"
+
+	"github.com/hoptrail/hoptrail/pkg/fault"
+)
+
+// MaxLength is in bytes.
+const MaxLength = 1024
+
+// patience is how long a caller waits for its turn before being told to come back.
+const patience = 5 * time.Second
+
+// Hasher runs one hash at a time, so that a flood of guesses takes one core and 19 MiB at most.
+type Hasher struct{ turn chan struct{} }
+
+// NewHasher returns a Hasher.
+func NewHasher() *Hasher { return &Hasher{turn: make(chan struct{}, 1)} }
+
+// Hash returns a salted argon2id hash that names its own parameters.
+func (h *Hasher) Hash(ctx context.Context, password string) (string, error) {
+	if len(password) > MaxLength {
+		return "", fault.BadField("password", "The password has %d bytes; the limit is %d.", len(password), MaxLength)
+	}
+	if err := h.wait(ctx); err != nil {
+		return "", err
+	}
+	defer h.done()
+	return argon2id.CreateHash(password, params())
+}
+
+// Matches reports whether hash was made from password.
+func (h *Hasher) Matches(ctx context.Context, password, hash string) (bool, error) {
+	if len(password) > MaxLength {
+		return false, nil
+	}
+	if err := h.wait(ctx); err != nil {
+		return false, err
+	}
+	defer h.done()
+	return argon2id.ComparePasswordAndHash(password, hash)
+}
+
+// params are OWASP's least for argon2id.
+func params() *argon2id.Params {
+	return &argon2id.Params{Memory: 19 * 1024, Iterations: 2, Parallelism: 1, SaltLength: 16, KeyLength: 32}
+}
+
+func (h *Hasher) wait(ctx context.Context) error {
+	select {
+	case h.turn <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(patience):
+		busy := fault.New(fault.Throttled, "busy", "Too many passwords are being checked. Try again in a moment.")
+		busy.RetryAfter = patience
+		return busy
+	}
+}
+
+func (h *Hasher) done() { <-h.turn }
