@@ -1,6 +1,8 @@
 // Package account holds users, workspaces and everything that grants access to them.
 package account
 
+import "slices"
+
 // FirstWorkspace exists in every install.
 const FirstWorkspace int64 = 1
 
@@ -15,6 +17,13 @@ const (
 	Owner
 )
 
+var roleNames = []string{"", "viewer", "editor", "owner"}
+
+func (r Role) String() string { return roleNames[r] }
+
+// ParseRole returns the role of that name, or NoRole.
+func ParseRole(name string) Role { return Role(max(slices.Index(roleNames, name), 0)) }
+
 // Actor is whoever makes a request: a user, an API key or the reader of a shared report.
 type Actor struct {
 	// Workspace is the one that the request works in, and Role what the actor may do there.
@@ -25,7 +34,7 @@ type Actor struct {
 	// User or Key is set, according to how the actor signed in.
 	User int64
 	Key  int64
-	// Name stands for the actor in a link's history.
+	// Name stands for the actor in a link's history. For the reader of a shared report it is the report's name.
 	Name string
 	// Report is set for the reader of a shared report, who has no role.
 	Report *Scope

@@ -2,14 +2,99 @@ package account
 
 import (
 	"context"
+	"crypto/sha256"
+	"log/slog"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/hoptrail/hoptrail/pkg/fault"
+	"github.com/hoptrail/hoptrail/pkg/password"
 )
 
-// Service applies the rules of accounts.
-type Service struct{}
+const (
+	maxNameLength = 100
+	// maxPerWorkspace limits a workspace's keys, open invitations and shared reports, so that each fits one list.
+	maxPerWorkspace = 1000
+)
 
-// Authenticate returns who holds the credentials.
-func (s *Service) Authenticate(_ context.Context, _ Credentials) (Actor, error) {
+// Store keeps accounts. Asked for something that it lacks, or that is in another workspace, it returns a NotFound fault.
+type Store interface {
+	UserStore
+	SessionStore
+	WorkspaceStore
+	InvitationStore
+	KeyStore
+	ReportStore
+}
+
+// Service applies the rules of accounts.
+type Service struct {
+	store     Store
+	passwords *password.Hasher
+	log       *slog.Logger
+	now       func() time.Time
+	guesses   guessLimits
+	requests  requestLimits
+}
+
+// NewService returns a service that reads the time from now.
+func NewService(store Store, passwords *password.Hasher, log *slog.Logger, now func() time.Time) *Service {
+	return &Service{store: store, passwords: passwords, log: log, now: now, guesses: newGuessLimits()}
+}
+
+// Authenticate returns who holds the credentials. A report's token outranks a session, so that a member who opens a
+// shared report sees what its readers see.
+func (s *Service) Authenticate(ctx context.Context, c Credentials) (Actor, error) {
+	switch {
+	case c.Key != "":
+		return s.keyHolder(ctx, c.Key, c.Workspace)
+	case c.Report != "":
+		return s.reportReader(ctx, c.Report)
+	case c.Session != "":
+		return s.sessionHolder(ctx, c.Session, c.Workspace)
+	}
 	return Actor{}, fault.New(fault.Unauthenticated, "unauthenticated", "Sign in, or send an API key.")
+}
+
+// refuseUnknown turns a failed look-up of a secret into a refusal, and leaves a failure of the store as it is.
+func refuseUnknown(err error, message string) error {
+	if fault.KindOf(err) == fault.NotFound {
+		return fault.New(fault.Unauthenticated, "unauthenticated", "%s", message)
+	}
+	return err
+}
+
+// digest is what the store holds in place of a token. Tokens are random, so a fast hash is enough.
+func digest(token string) []byte {
+	sum := sha256.Sum256([]byte(token))
+	return sum[:]
+}
+
+// cleanText trims one line of text, which may be empty.
+func cleanText(field, text string) (string, error) {
+	text = strings.TrimSpace(text)
+	if utf8.RuneCountInString(text) > maxNameLength {
+		return "", fault.BadField(field, "The %s may have at most %d characters.", field, maxNameLength)
+	}
+	if strings.ContainsFunc(text, unicode.IsControl) {
+		return "", fault.BadField(field, "The %s must be one line, without control characters.", field)
+	}
+	return text, nil
+}
+
+func cleanName(name string) (string, error) {
+	if strings.TrimSpace(name) == "" {
+		return "", fault.BadField("name", "Enter a name.")
+	}
+	return cleanText("name", name)
+}
+
+// roomFor refuses to add to a full list of things.
+func roomFor[T any](things string, existing []T, err error) error {
+	if err == nil && len(existing) >= maxPerWorkspace {
+		return fault.New(fault.Conflict, "limit_reached", "A workspace may have at most %d %s. Revoke one first.", maxPerWorkspace, things)
+	}
+	return err
 }

@@ -1,0 +1,145 @@
+package account
+
+import (
+	"context"
+	"crypto/rand"
+	"strings"
+	"time"
+
+	"github.com/hoptrail/hoptrail/pkg/fault"
+)
+
+const (
+	// keyPrefix lets people and secret scanners recognise a key.
+	keyPrefix = "hop_"
+	// strongKeyLength is the least length at which a key chosen by the operator draws no warning.
+	strongKeyLength = 24
+	// useResolution keeps a busy key from costing a write with every request.
+	useResolution = time.Minute
+)
+
+// Key is an API key, without its secret.
+type Key struct {
+	ID        int64
+	Workspace int64
+	Name      string
+	// Hint is the start of the secret, by which people tell keys apart.
+	Hint  string
+	Role  Role
+	Admin bool
+	// RateLimit is in requests a minute.
+	RateLimit int
+	CreatedAt time.Time
+	UsedAt    time.Time
+}
+
+// KeyStore keeps API keys.
+type KeyStore interface {
+	// AddKey sets the key's id.
+	AddKey(ctx context.Context, hash []byte, k *Key) error
+	// FirstStart records that an API has started, and adds the key, unless it is nil, only if none had before.
+	FirstStart(ctx context.Context, hash []byte, k *Key) error
+	KeyByHash(ctx context.Context, hash []byte) (Key, error)
+	Key(ctx context.Context, workspace, id int64) (Key, error)
+	Keys(ctx context.Context, workspace int64) ([]Key, error)
+	// UpdateKey stores the key's name and rate limit.
+	UpdateKey(ctx context.Context, k Key) error
+	TouchKey(ctx context.Context, id int64, now time.Time) error
+	DeleteKey(ctx context.Context, workspace, id int64) error
+}
+
+// Start is called by every API process as it starts. On the instance's first start an initial key that is not empty
+// becomes a key with full rights. Later it adds nothing, so a revoked key stays revoked while the flag is still set.
+func (s *Service) Start(ctx context.Context, initialKey string) error {
+	if initialKey = strings.TrimSpace(initialKey); initialKey == "" {
+		return s.store.FirstStart(ctx, nil, nil)
+	}
+	key := Key{Workspace: FirstWorkspace, Name: "Initial key", Role: Owner, Admin: true, RateLimit: DefaultRateLimit, CreatedAt: s.now()}
+	if err := s.store.FirstStart(ctx, digest(initialKey), &key); err != nil {
+		return err
+	}
+	_, err := s.store.KeyByHash(ctx, digest(initialKey))
+	if fault.KindOf(err) == fault.NotFound {
+		s.log.Warn("the initial API key is ignored, since this is not the first start; make keys in the dashboard's settings")
+		return nil
+	}
+	if len(initialKey) < strongKeyLength {
+		s.log.Warn("the initial API key is short enough to be guessed; revoke it before others can reach the API", "advised_length", strongKeyLength)
+	}
+	return err
+}
+
+// CreateKey adds a key with a viewer's or an editor's rights. Its secret is not to be had again.
+func (s *Service) CreateKey(ctx context.Context, workspace int64, name string, readOnly bool, rateLimit int) (k Key, secret string, err error) {
+	secret = keyPrefix + rand.Text()
+	k = Key{Workspace: workspace, Name: name, Hint: secret[:len(keyPrefix)+4], Role: Editor, RateLimit: rateLimit, CreatedAt: s.now()}
+	if readOnly {
+		k.Role = Viewer
+	}
+	if err := k.clean(); err != nil {
+		return Key{}, "", err
+	}
+	keys, err := s.Keys(ctx, workspace)
+	if err := roomFor("API keys", keys, err); err != nil {
+		return Key{}, "", err
+	}
+	err = s.store.AddKey(ctx, digest(secret), &k)
+	return k, secret, err
+}
+
+// UpdateKey changes a key's name or rate limit, where they are not nil.
+func (s *Service) UpdateKey(ctx context.Context, workspace, id int64, name *string, rateLimit *int) (Key, error) {
+	k, err := s.store.Key(ctx, workspace, id)
+	if err != nil {
+		return Key{}, err
+	}
+	if name != nil {
+		k.Name = *name
+	}
+	if rateLimit != nil {
+		k.RateLimit = *rateLimit
+	}
+	if err := k.clean(); err != nil {
+		return Key{}, err
+	}
+	return k, s.store.UpdateKey(ctx, k)
+}
+
+func (k *Key) clean() (err error) {
+	if k.RateLimit < 1 || k.RateLimit > maxRateLimit {
+		return fault.BadField("rate_limit", "The rate limit must be from 1 to %d requests a minute.", maxRateLimit)
+	}
+	k.Name, err = cleanName(k.Name)
+	return err
+}
+
+// Keys returns a workspace's keys, newest first.
+func (s *Service) Keys(ctx context.Context, workspace int64) ([]Key, error) {
+	return s.store.Keys(ctx, workspace)
+}
+
+// RevokeKey deletes a key. Keys are not cached, so every API process refuses it at once.
+func (s *Service) RevokeKey(ctx context.Context, workspace, id int64) error {
+	return s.store.DeleteKey(ctx, workspace, id)
+}
+
+func (s *Service) keyHolder(ctx context.Context, secret string, workspace int64) (Actor, error) {
+	k, err := s.store.KeyByHash(ctx, digest(secret))
+	if err != nil {
+		return Actor{}, refuseUnknown(err, "This API key is unknown, or has been revoked.")
+	}
+	now := s.now()
+	if err := s.requests.take(k, now); err != nil {
+		return Actor{}, err
+	}
+	if workspace != 0 && workspace != k.Workspace {
+		return Actor{}, fault.New(fault.Forbidden, "forbidden", "An API key works only in its own workspace.")
+	}
+	if now.Sub(k.UsedAt) >= useResolution {
+		// A store that can only be read, as on a full disk, should still answer reads.
+		if err := s.store.TouchKey(ctx, k.ID, now); err != nil && ctx.Err() == nil {
+			s.log.Warn("cannot record the use of an API key", "key_id", k.ID, "error", err)
+		}
+	}
+	return Actor{Workspace: k.Workspace, Role: k.Role, Admin: k.Admin, Key: k.ID, Name: k.Name + " (API key)"}, nil
+}

@@ -1,0 +1,144 @@
+package account
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"net/mail"
+	"net/netip"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/hoptrail/hoptrail/pkg/fault"
+)
+
+const (
+	maxEmailBytes     = 254
+	minPasswordLength = 8
+	maxPasswordLength = 256
+)
+
+// The refusals of a UserStore.
+var (
+	ErrEmailTaken = &fault.Error{
+		Kind: fault.Conflict, Code: "email_taken", Field: "email", Message: "This e-mail address already has an account. Sign in with it.",
+	}
+	ErrLastAdmin = fault.New(fault.Conflict, "last_admin", "The instance needs an admin. Make someone else an admin first.")
+)
+
+// User is a person who can sign in.
+type User struct {
+	ID           int64
+	Email        string
+	Name         string
+	PasswordHash string
+	Admin        bool
+	CreatedAt    time.Time
+	SignedInAt   time.Time
+}
+
+// SignUp is what a new user enters.
+type SignUp struct{ Email, Name, Password string }
+
+// UserStore keeps users.
+type UserStore interface {
+	User(ctx context.Context, id int64) (User, error)
+	UserByEmail(ctx context.Context, email string) (User, error)
+	Users(ctx context.Context) ([]User, error)
+	HasUsers(ctx context.Context) (bool, error)
+	// AddFirstUser adds the owner of the first workspace and sets their id, or returns ErrSetUp if there is any user.
+	AddFirstUser(ctx context.Context, u *User) error
+	RenameUser(ctx context.Context, id int64, name string) error
+	// SetPassword also ends all of the user's sessions.
+	SetPassword(ctx context.Context, id int64, hash string) error
+	// SetAdmin returns ErrLastAdmin rather than leave no admin.
+	SetAdmin(ctx context.Context, id int64, admin bool) error
+	// DeleteUser returns ErrLastAdmin or ErrLastOwner rather than leave the instance or a workspace without one.
+	DeleteUser(ctx context.Context, id int64) error
+	// Secret returns a random secret that all processes share.
+	Secret(ctx context.Context, name string) (string, error)
+}
+
+// User returns a user.
+func (s *Service) User(ctx context.Context, id int64) (User, error) { return s.store.User(ctx, id) }
+
+// Users returns every user of the instance, oldest first.
+func (s *Service) Users(ctx context.Context) ([]User, error) { return s.store.Users(ctx) }
+
+// RenameUser changes the name under which a user is shown.
+func (s *Service) RenameUser(ctx context.Context, id int64, name string) error {
+	name, err := cleanName(name)
+	if err != nil {
+		return err
+	}
+	return s.store.RenameUser(ctx, id, name)
+}
+
+// SetAdmin gives or takes the right to run the instance.
+func (s *Service) SetAdmin(ctx context.Context, id int64, admin bool) error {
+	return s.store.SetAdmin(ctx, id, admin)
+}
+
+// DeleteUser removes a user from the instance. Their links stay with their workspaces.
+func (s *Service) DeleteUser(ctx context.Context, id int64) error { return s.store.DeleteUser(ctx, id) }
+
+// ChangePassword ends all of a user's sessions, and returns a new one for the browser that asked.
+func (s *Service) ChangePassword(ctx context.Context, id int64, current, next string, from netip.Addr) (Session, error) {
+	user, err := s.store.User(ctx, id)
+	if err != nil {
+		return Session{}, err
+	}
+	right, err := s.checkPassword(ctx, user, current, from)
+	if err != nil {
+		return Session{}, err
+	}
+	if !right {
+		return Session{}, fault.BadField("current_password", "This is not your current password.")
+	}
+	if err := s.setPassword(ctx, &user, next); err != nil {
+		return Session{}, err
+	}
+	return s.openSession(ctx, user)
+}
+
+// ResetPassword gives a user a random password, which it returns, and ends their sessions.
+func (s *Service) ResetPassword(ctx context.Context, email string) (string, error) {
+	user, err := s.store.UserByEmail(ctx, foldEmail(email))
+	if err != nil {
+		return "", err
+	}
+	fresh := strings.ToLower(rand.Text())
+	return fresh, s.setPassword(ctx, &user, fresh)
+}
+
+func (s *Service) setPassword(ctx context.Context, user *User, plain string) (err error) {
+	if user.PasswordHash, err = s.hashPassword(ctx, plain); err != nil {
+		return err
+	}
+	return s.store.SetPassword(ctx, user.ID, user.PasswordHash)
+}
+
+func (s *Service) hashPassword(ctx context.Context, plain string) (string, error) {
+	if length := utf8.RuneCountInString(plain); length < minPasswordLength || length > maxPasswordLength {
+		return "", fault.BadField("password", "A password needs %d to %d characters.", minPasswordLength, maxPasswordLength)
+	}
+	return s.passwords.Hash(ctx, plain)
+}
+
+// newUser checks a sign-up. Someone who gives no name is called by the first part of their address.
+func (s *Service) newUser(ctx context.Context, form SignUp) (User, error) {
+	email := foldEmail(form.Email)
+	if parsed, err := mail.ParseAddress(email); err != nil || parsed.Address != email || len(email) > maxEmailBytes {
+		return User{}, fault.BadField("email", "Enter an e-mail address such as name@example.com, of at most %d bytes.", maxEmailBytes)
+	}
+	name, err := cleanText("name", form.Name)
+	if err != nil {
+		return User{}, err
+	}
+	mailbox, _, _ := strings.Cut(email, "@")
+	hash, err := s.hashPassword(ctx, form.Password)
+	return User{Email: email, Name: cmp.Or(name, mailbox), PasswordHash: hash, CreatedAt: s.now()}, err
+}
+
+func foldEmail(email string) string { return strings.ToLower(strings.TrimSpace(email)) }

@@ -1,0 +1,90 @@
+package account
+
+import (
+	"context"
+	"time"
+
+	"github.com/hoptrail/hoptrail/pkg/fault"
+)
+
+// ErrLastOwner refuses to leave a workspace without an owner.
+var ErrLastOwner = fault.New(fault.Conflict, "last_owner", "A workspace needs an owner. Make someone else an owner first.")
+
+// Workspace holds links, domains, keys and members apart from all others.
+type Workspace struct {
+	ID        int64
+	Name      string
+	CreatedAt time.Time
+}
+
+// Membership is a workspace as one of its members sees it.
+type Membership struct {
+	Workspace
+	Role Role
+}
+
+// Member is a user as their workspace sees them.
+type Member struct {
+	User     int64
+	Email    string
+	Name     string
+	Role     Role
+	JoinedAt time.Time
+}
+
+// WorkspaceStore keeps workspaces and their members.
+type WorkspaceStore interface {
+	Workspace(ctx context.Context, id int64) (Workspace, error)
+	// AddWorkspace sets the workspace's id. An owner of 0 leaves it without members.
+	AddWorkspace(ctx context.Context, w *Workspace, owner int64) error
+	RenameWorkspace(ctx context.Context, id int64, name string) error
+	// Memberships returns a user's workspaces, oldest first.
+	Memberships(ctx context.Context, user int64) ([]Membership, error)
+	Members(ctx context.Context, workspace int64) ([]Member, error)
+	// SetRole changes a member's role, or removes them given NoRole. It returns ErrLastOwner rather than leave no
+	// owner, also among parallel calls. A former owner's open invitations are revoked, or they could let themselves back in.
+	SetRole(ctx context.Context, workspace, user int64, role Role) error
+}
+
+// Workspace returns a workspace.
+func (s *Service) Workspace(ctx context.Context, id int64) (Workspace, error) {
+	return s.store.Workspace(ctx, id)
+}
+
+// Memberships returns a user's workspaces, oldest first.
+func (s *Service) Memberships(ctx context.Context, user int64) ([]Membership, error) {
+	return s.store.Memberships(ctx, user)
+}
+
+// CreateWorkspace adds a workspace that the actor owns. A key cannot own one, so it gets the token of an invitation
+// for the first owner instead.
+func (s *Service) CreateWorkspace(ctx context.Context, by Actor, name string) (w Workspace, invitation string, err error) {
+	if name, err = cleanName(name); err != nil {
+		return w, "", err
+	}
+	w = Workspace{Name: name, CreatedAt: s.now()}
+	if err := s.store.AddWorkspace(ctx, &w, by.User); err != nil || by.User != 0 {
+		return w, "", err
+	}
+	_, invitation, err = s.Invite(ctx, Actor{Workspace: w.ID}, Owner, "")
+	return w, invitation, err
+}
+
+// RenameWorkspace changes a workspace's name.
+func (s *Service) RenameWorkspace(ctx context.Context, id int64, name string) error {
+	name, err := cleanName(name)
+	if err != nil {
+		return err
+	}
+	return s.store.RenameWorkspace(ctx, id, name)
+}
+
+// Members returns the members of a workspace, in the order in which they joined.
+func (s *Service) Members(ctx context.Context, workspace int64) ([]Member, error) {
+	return s.store.Members(ctx, workspace)
+}
+
+// SetRole changes a member's role, or removes them given NoRole.
+func (s *Service) SetRole(ctx context.Context, workspace, user int64, role Role) error {
+	return s.store.SetRole(ctx, workspace, user, role)
+}
