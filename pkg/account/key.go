@@ -129,7 +129,7 @@ func (s *Service) keyHolder(ctx context.Context, secret string, workspace int64)
 		return Actor{}, refuseUnknown(err, "This API key is unknown, or has been revoked.")
 	}
 	now := s.now()
-	if err := s.requests.take(k, now); err != nil {
+	if err := s.admitRequest(k, now); err != nil {
 		return Actor{}, err
 	}
 	if workspace != 0 && workspace != k.Workspace {

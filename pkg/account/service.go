@@ -11,6 +11,7 @@ import (
 
 	"github.com/hoptrail/hoptrail/pkg/fault"
 	"github.com/hoptrail/hoptrail/pkg/password"
+	"github.com/hoptrail/hoptrail/pkg/throttle"
 )
 
 const (
@@ -35,13 +36,16 @@ type Service struct {
 	passwords *password.Hasher
 	log       *slog.Logger
 	now       func() time.Time
-	guesses   guessLimits
-	requests  requestLimits
+	guesses   *throttle.Limiter[guesser]
+	requests  *throttle.Limiter[int64]
 }
 
 // NewService returns a service that reads the time from now.
-func NewService(store Store, passwords *password.Hasher, log *slog.Logger, now func() time.Time) *Service {
-	return &Service{store: store, passwords: passwords, log: log, now: now, guesses: newGuessLimits()}
+func NewService(store Store, log *slog.Logger, now func() time.Time) *Service {
+	return &Service{
+		store: store, passwords: password.NewHasher(), log: log, now: now,
+		guesses: throttle.New[guesser](), requests: throttle.New[int64](),
+	}
 }
 
 // Authenticate returns who holds the credentials. A report's token outranks a session, so that a member who opens a

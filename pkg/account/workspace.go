@@ -84,7 +84,12 @@ func (s *Service) Members(ctx context.Context, workspace int64) ([]Member, error
 	return s.store.Members(ctx, workspace)
 }
 
-// SetRole changes a member's role, or removes them given NoRole.
+// SetRole changes a member's role.
 func (s *Service) SetRole(ctx context.Context, workspace, user int64, role Role) error {
 	return s.store.SetRole(ctx, workspace, user, role)
+}
+
+// RemoveMember takes a user out of a workspace. They keep their account.
+func (s *Service) RemoveMember(ctx context.Context, workspace, user int64) error {
+	return s.store.SetRole(ctx, workspace, user, NoRole)
 }

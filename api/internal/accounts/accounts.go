@@ -1,0 +1,56 @@
+// Package accounts holds the routes of sign-in, workspaces, members, API keys and shared reports.
+package accounts
+
+import (
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/hoptrail/hoptrail/api/internal/rest"
+	"github.com/hoptrail/hoptrail/pkg/account"
+	"github.com/hoptrail/hoptrail/pkg/link"
+)
+
+// Routes is what the routes work with.
+type Routes struct {
+	Accounts *account.Service
+	Settings Settings
+	Base     link.Origin
+	AdminURL string
+}
+
+// Mount adds the routes.
+func (h Routes) Mount(r *rest.Router) {
+	h.mountInstance(r)
+	h.mountSessions(r)
+	h.mountMe(r)
+	h.mountWorkspaces(r)
+	h.mountInvitations(r)
+	h.mountKeys(r)
+}
+
+// operation describes a route, such as "GET /me", and the status of its success.
+func operation(tag, route string, status int, id, summary string) huma.Operation {
+	method, path, _ := strings.Cut(route, " ")
+	return huma.Operation{Method: method, Path: path, DefaultStatus: status, OperationID: id, Summary: summary, Tags: []string{tag}}
+}
+
+type byID struct {
+	ID string `path:"id"`
+}
+
+type nothing = struct{}
+
+// cookie carries a session, or ends one given no token.
+func (h Routes) cookie(token string) http.Cookie {
+	cookie := http.Cookie{
+		Name: rest.SessionCookie, Value: token, Path: rest.Prefix, MaxAge: int(account.SessionLifetime / time.Second),
+		HttpOnly: true, Secure: strings.HasPrefix(h.AdminURL, "https:"), SameSite: http.SameSiteLaxMode,
+	}
+	if token == "" {
+		cookie.MaxAge = -1
+	}
+	return cookie
+}

@@ -1,0 +1,82 @@
+package accounts
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/hoptrail/hoptrail/api/internal/rest"
+)
+
+// Me is the signed-in user, with all their workspaces.
+type Me struct {
+	User       User         `json:"user"`
+	Workspaces []Membership `json:"workspaces" doc:"Oldest first. A request that names no workspace works in the first."`
+}
+
+// User is a person who can sign in.
+type User struct {
+	ID    string `json:"id"`
+	Email string `json:"email"`
+	Name  string `json:"name"`
+	Admin bool   `json:"admin" doc:"Runs the instance."`
+}
+
+// Membership is a workspace, with the user's role in it.
+type Membership struct {
+	Workspace
+	Role string `json:"role" enum:"viewer,editor,owner"`
+}
+
+// NameRequest gives something a name.
+type NameRequest struct {
+	Name string `json:"name" doc:"At most 100 characters."`
+}
+
+// PasswordRequest changes a password.
+type PasswordRequest struct {
+	CurrentPassword string `json:"current_password"`
+	Password        string `json:"password" doc:"8 to 256 characters."`
+}
+
+func (h Routes) mountMe(r *rest.Router) {
+	rest.Handle(r, rest.User, operation("Account", "GET /me", http.StatusOK, "getMe", "Get the signed-in user"),
+		func(ctx context.Context, caller rest.Caller, _ *nothing) (*rest.Reply[Me], error) {
+			return h.me(ctx, caller.User)
+		})
+	rest.Handle(r, rest.User, operation("Account", "PATCH /me", http.StatusOK, "updateMe", "Change your name"), h.updateMe)
+	rest.Handle(r, rest.User, operation("Account", "PUT /me/password", http.StatusOK, "changePassword", "Change your password, and end your other sessions"),
+		h.changePassword)
+	rest.Handle(r, rest.User, operation("Account", "DELETE /me/workspaces/{id}", http.StatusNoContent, "leaveWorkspace", "Leave a workspace"), h.leave)
+}
+
+func (h Routes) me(ctx context.Context, id int64) (*rest.Reply[Me], error) {
+	user, err := h.Accounts.User(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	memberships, err := h.Accounts.Memberships(ctx, id)
+	me := Me{User: User{ID: rest.ID(user.ID), Email: user.Email, Name: user.Name, Admin: user.Admin}, Workspaces: []Membership{}}
+	for _, m := range memberships {
+		me.Workspaces = append(me.Workspaces, Membership{Workspace: showWorkspace(m.Workspace), Role: m.Role.String()})
+	}
+	return &rest.Reply[Me]{Body: me}, err
+}
+
+func (h Routes) updateMe(ctx context.Context, caller rest.Caller, in *struct{ Body NameRequest }) (*rest.Reply[Me], error) {
+	if err := h.Accounts.RenameUser(ctx, caller.User, in.Body.Name); err != nil {
+		return nil, err
+	}
+	return h.me(ctx, caller.User)
+}
+
+func (h Routes) changePassword(ctx context.Context, caller rest.Caller, in *struct{ Body PasswordRequest }) (*signedIn, error) {
+	session, err := h.Accounts.ChangePassword(ctx, caller.User, in.Body.CurrentPassword, in.Body.Password, caller.IP)
+	if err != nil {
+		return nil, err
+	}
+	return h.welcome(ctx, session)
+}
+
+func (h Routes) leave(ctx context.Context, caller rest.Caller, in *byID) (*nothing, error) {
+	return nil, h.Accounts.RemoveMember(ctx, rest.ParseID(in.ID), caller.User)
+}
