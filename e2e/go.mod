@@ -30,3 +30,5 @@ require (
 )
 
 replace github.com/hoptrail/hoptrail => ../
+
+ignore node_modules

@@ -1,0 +1,28 @@
+import js from "@eslint/js";
+import hooks from "eslint-plugin-react-hooks";
+import { defineConfig } from "eslint/config";
+import typescript from "typescript-eslint";
+
+export default defineConfig({ ignores: ["dist", ".draft", "src/api/schema.d.ts"] }, js.configs.recommended, {
+  files: ["**/*.{ts,tsx}"],
+  extends: [typescript.configs.recommendedTypeChecked],
+  plugins: { "react-hooks": hooks },
+  languageOptions: { parserOptions: { projectService: true } },
+  rules: {
+    "react-hooks/rules-of-hooks": "error",
+    "react-hooks/exhaustive-deps": "error",
+    eqeqeq: ["error", "smart"],
+    "no-restricted-syntax": [
+      "error",
+      {
+        selector: "JSXAttribute[name.name='dangerouslySetInnerHTML'], MemberExpression[property.name='innerHTML']",
+        message: "Users' text must stay text.",
+      },
+    ],
+    // The router redirects by throwing.
+    "@typescript-eslint/only-throw-error": [
+      "error",
+      { allow: [{ from: "package", package: "@tanstack/router-core", name: "Redirect" }] },
+    ],
+  },
+});

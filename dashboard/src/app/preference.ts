@@ -1,0 +1,29 @@
+import { useSyncExternalStore } from "react";
+
+/** A value outside React that components can follow. */
+export function observable<T>(initial: T) {
+  let value = initial;
+  const listeners = new Set<() => void>();
+  const get = () => value;
+  const subscribe = (listener: () => void) => {
+    listeners.add(listener);
+    return () => void listeners.delete(listener);
+  };
+  const set = (next: T) => {
+    value = next;
+    listeners.forEach((listener) => listener());
+  };
+  const useValue = () => useSyncExternalStore(subscribe, get);
+  return { get, set, subscribe, useValue };
+}
+
+/** A choice that this browser remembers. Other open tabs keep theirs. */
+export function preference<T extends string>(name: string, fallback: T, allowed?: readonly T[]) {
+  const key = `hoptrail.${name}`;
+  // Unit tests have no storage.
+  const storage = globalThis.localStorage as Storage | undefined;
+  const saved = storage?.getItem(key) as T | null | undefined;
+  const choice = observable<T>(saved != null && (allowed?.includes(saved) ?? true) ? saved : fallback);
+  choice.subscribe(() => storage?.setItem(key, choice.get()));
+  return choice;
+}

@@ -1,0 +1,123 @@
+import { Command } from "cmdk";
+import { Check, ChevronDown, Plus } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { cn } from "./cn";
+import { controlClass, useField } from "./field";
+import { Popover } from "./popover";
+import { useUiText } from "./text";
+
+export interface Option {
+  value: string;
+  label: string;
+  /** Shown faintly on the right, and searched too. */
+  note?: string;
+}
+
+interface OptionListProps {
+  label: string;
+  options: readonly Option[];
+  selected: readonly string[];
+  onPick: (value: string) => void;
+  /** Offers whatever was typed as a value too. */
+  creatable?: boolean;
+}
+
+// More rows than this make typing slow, and nobody scrolls through them.
+const shownOptions = 500;
+const fold = (text: string) => text.trim().toLowerCase().replaceAll("_", " ");
+const rowClass = "flex min-h-8 cursor-pointer items-center gap-2 rounded-md px-2 py-1.5 data-[selected=true]:bg-subtle";
+
+/** A search box over a list, worked by keyboard or pointer. */
+export function OptionList({ label, options, selected, onPick, creatable }: OptionListProps) {
+  const t = useUiText();
+  const [search, setSearch] = useState("");
+  const typed = search.trim();
+  const exact = (option: Option) => [option.label, option.value].some((text) => fold(text) === fold(search));
+  const found = options
+    .filter((option) => fold(`${option.label} ${option.value} ${option.note ?? ""}`).includes(fold(search)))
+    .sort((a, b) => Number(exact(b)) - Number(exact(a)))
+    .slice(0, shownOptions);
+  const offerTyped = creatable && typed !== "" && !found.some(exact);
+  const pick = (value: string) => {
+    setSearch("");
+    onPick(value);
+  };
+  return (
+    <Command label={label} shouldFilter={false}>
+      <Command.Input
+        value={search}
+        onValueChange={setSearch}
+        placeholder={t.search}
+        className="h-10 w-full border-b bg-transparent px-3 text-base outline-none placeholder:text-faint sm:text-sm"
+      />
+      <Command.List label={label} className="max-h-64 overflow-y-auto p-1">
+        {found.map((option) => (
+          <Command.Item
+            key={option.value}
+            value={`=${option.value}`}
+            aria-checked={selected.includes(option.value)}
+            onSelect={() => pick(option.value)}
+            className={rowClass}
+          >
+            <span className="grow truncate">{option.label}</span>
+            {option.note && <span className="shrink-0 text-xs text-muted tabular-nums">{option.note}</span>}
+            <Check className={cn("text-accent", !selected.includes(option.value) && "invisible")} />
+          </Command.Item>
+        ))}
+        {offerTyped && (
+          <Command.Item value="+" onSelect={() => pick(typed)} className={rowClass}>
+            <Plus className="text-muted" />
+            <span className="truncate">{t.add(typed)}</span>
+          </Command.Item>
+        )}
+        {found.length === 0 && !offerTyped && (
+          <Command.Item disabled className="px-2 py-4 text-center text-muted">
+            {t.noMatch}
+          </Command.Item>
+        )}
+      </Command.List>
+    </Command>
+  );
+}
+
+interface ComboboxProps extends OptionListProps {
+  /** Stays open after a pick. */
+  multiple?: boolean;
+  placeholder?: string;
+  /** Replaces the select-like button. */
+  trigger?: ReactNode;
+  className?: string;
+}
+
+/** A select with a search box. onPick is called for a value that is already selected too. */
+export function Combobox({ multiple, placeholder, trigger, className, ...list }: ComboboxProps) {
+  const [open, setOpen] = useState(false);
+  const field = useField();
+  const shown = list.selected.map((value) => list.options.find((o) => o.value === value)?.label ?? value).join(", ");
+  const button = (
+    <button
+      type="button"
+      role="combobox"
+      aria-label={field.id ? undefined : list.label}
+      {...field}
+      className={cn(controlClass, "flex items-center gap-2 pr-2.5 text-left", className)}
+    >
+      <span className={cn("grow truncate", !shown && "text-muted")}>{shown || placeholder}</span>
+      <ChevronDown className="text-muted" />
+    </button>
+  );
+  const pick = (value: string) => {
+    list.onPick(value);
+    setOpen(Boolean(multiple));
+  };
+  return (
+    <Popover trigger={trigger ?? button} label={list.label} open={open} onOpenChange={setOpen} className="w-72 p-0">
+      <OptionList {...list} onPick={pick} />
+    </Popover>
+  );
+}
+
+/** The list with the value taken out if it was there, and added if not. */
+export function toggled<T>(values: readonly T[], value: T) {
+  return values.includes(value) ? values.filter((other) => other !== value) : [...values, value];
+}
