@@ -2,9 +2,13 @@ package api
 
 import (
 	"github.com/hoptrail/hoptrail/api/internal/rest"
+	"github.com/hoptrail/hoptrail/api/internal/statistics"
+	"github.com/hoptrail/hoptrail/pkg/stats"
 )
 
-// StatsConfig is this area's part of Config.
-type StatsConfig struct{}
+// StatsConfig is what the statistics routes work with.
+type StatsConfig struct {
+	Stats *stats.Service
+}
 
-func mountStats(_ *rest.Router, _ Config) {}
+func mountStats(r *rest.Router, config Config) { statistics.Mount(r, config.Stats) }

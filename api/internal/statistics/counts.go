@@ -1,0 +1,128 @@
+package statistics
+
+import (
+	"context"
+	"time"
+
+	"github.com/hoptrail/hoptrail/api/internal/rest"
+	"github.com/hoptrail/hoptrail/pkg/stats"
+)
+
+// Measures are the numbers of a set of clicks.
+type Measures struct {
+	Clicks         int64              `json:"clicks"`
+	Visitors       int64              `json:"visitors" doc:"Someone who returns on another UTC day counts again."`
+	Conversions    int64              `json:"conversions" doc:"Reported at the time of their click."`
+	ConversionRate float64            `json:"conversion_rate" doc:"The share of clicks that led to at least one conversion, from 0 to 1."`
+	Revenue        map[string]float64 `json:"revenue" doc:"By currency. Currencies are never added together."`
+}
+
+func measuresOf(c stats.Counts) Measures {
+	m := Measures{Clicks: c.Clicks, Visitors: c.Visitors, Conversions: c.Conversions, ConversionRate: c.Rate(), Revenue: map[string]float64{}}
+	for currency, amount := range c.Revenue {
+		m.Revenue[currency] = float64(amount) / 10_000
+	}
+	return m
+}
+
+// PeriodTotals count the people of a period, and its bots beside them.
+type PeriodTotals struct {
+	Measures
+	Bots int64     `json:"bots" doc:"Requests by bots. They are in no other number."`
+	From time.Time `json:"from" doc:"The first instant of the range."`
+	To   time.Time `json:"to" doc:"The first instant after the range."`
+}
+
+func totalsOf(s stats.Summary) PeriodTotals {
+	return PeriodTotals{Measures: measuresOf(s.Counts), Bots: s.Bots, From: s.Period.From, To: s.Period.To}
+}
+
+// StatsSummary is the totals of a view.
+type StatsSummary struct {
+	PeriodTotals
+	AsOf     time.Time     `json:"as_of" doc:"Every click before this time is counted."`
+	Compared *PeriodTotals `json:"compared,omitempty"`
+}
+
+func (h routes) summary(ctx context.Context, req stats.Request, _ *ComparedParams) (StatsSummary, error) {
+	s, err := h.service.Summary(ctx, req)
+	body := StatsSummary{PeriodTotals: totalsOf(s), AsOf: s.AsOf.UTC()}
+	if s.Compared != nil {
+		body.Compared = new(totalsOf(*s.Compared))
+	}
+	return body, err
+}
+
+// IntervalParam picks the width of buckets.
+type IntervalParam struct {
+	Interval stats.Interval `query:"interval" default:"day" enum:"minute,hour,day,week,month" doc:"A week starts on Monday."`
+}
+
+type timeseriesInput struct {
+	ComparedParams
+	IntervalParam
+}
+
+// TimedMeasures are the numbers of one bucket.
+type TimedMeasures struct {
+	Time time.Time `json:"time" doc:"The start of the bucket, with the offset of tz."`
+	Measures
+}
+
+// SeriesBucket is one step of a series.
+type SeriesBucket struct {
+	TimedMeasures
+	Compared *TimedMeasures `json:"compared,omitempty" doc:"Missing where there is nothing to compare with yet."`
+}
+
+func (h routes) timeseries(ctx context.Context, req stats.Request, in *timeseriesInput) (rest.List[SeriesBucket], error) {
+	buckets, err := h.service.Series(ctx, req, in.Interval)
+	return rest.ListOf(buckets, "", func(b stats.Bucket) SeriesBucket {
+		item := SeriesBucket{TimedMeasures: TimedMeasures{b.Time, measuresOf(b.Counts)}}
+		if b.Compared != nil {
+			item.Compared = &TimedMeasures{b.Compared.Time, measuresOf(b.Compared.Counts)}
+		}
+		return item
+	}).Body, err
+}
+
+type breakdownInput struct {
+	ComparedParams
+	By     stats.Dimension `query:"by" required:"true" doc:"Any dimension that has a filter." example:"country"`
+	Limit  int             `query:"limit" default:"100" minimum:"1" maximum:"10000"`
+	Sort   stats.Measure   `query:"sort" default:"clicks" enum:"clicks,visitors,conversions"`
+	Search string          `query:"search" maxLength:"200" doc:"Keeps the rows whose label or title contains it, in any letter case."`
+}
+
+// BreakdownRow is one value of a dimension.
+type BreakdownRow struct {
+	Value string `json:"value" doc:"What the dimension's filter takes. Empty for unknown."`
+	Label string `json:"label" doc:"For people: a country's English name, or a link's short URL."`
+	Title string `json:"title,omitempty" doc:"A link's title."`
+	Measures
+	Compared *Measures `json:"compared,omitempty"`
+}
+
+func (h routes) breakdown(ctx context.Context, req stats.Request, in *breakdownInput) (rest.List[BreakdownRow], error) {
+	rows, err := h.service.Breakdown(ctx, req, stats.Grouping{By: in.By, Sort: in.Sort, Limit: in.Limit, Search: in.Search})
+	return rest.ListOf(rows, "", func(r stats.Row) BreakdownRow {
+		item := BreakdownRow{Value: r.Value, Label: r.Label, Title: r.Title, Measures: measuresOf(r.Counts)}
+		if r.Compared != nil {
+			item.Compared = new(measuresOf(*r.Compared))
+		}
+		return item
+	}).Body, err
+}
+
+// Heatmap is the clicks of each hour of the week.
+type Heatmap struct {
+	Clicks [][]int64 `json:"clicks" doc:"Seven weekdays from Monday, each with 24 hours on the clocks of tz."`
+}
+
+func (h routes) heatmap(ctx context.Context, req stats.Request, _ *Params) (body Heatmap, err error) {
+	heat, err := h.service.Heatmap(ctx, req)
+	for _, hours := range heat {
+		body.Clicks = append(body.Clicks, hours[:])
+	}
+	return body, err
+}

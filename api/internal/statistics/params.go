@@ -1,0 +1,101 @@
+// Package statistics serves the routes under /stats, and the parameters with which other routes select clicks.
+package statistics
+
+import (
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/hoptrail/hoptrail/pkg/account"
+	"github.com/hoptrail/hoptrail/pkg/fault"
+	"github.com/hoptrail/hoptrail/pkg/stats"
+)
+
+const excludeSuffix = ".not"
+
+// Params selects clicks. Embed it in a route's input, and pass the route's operation through WithFilters.
+type Params struct {
+	From    string `query:"from" doc:"A date, or an instant in RFC 3339. It is included. The default is 30 days before to." example:"2025-03-01"`
+	To      string `query:"to" doc:"A date, which is included, or an instant, which is not. The default is today." example:"2025-03-31"`
+	Zone    string `query:"tz" default:"UTC" doc:"The IANA time zone of dates and buckets." example:"Asia/Shanghai"`
+	Traffic string `query:"traffic" default:"human" enum:"human,bot,all" doc:"Whose clicks to count. A summary always shows people and bots apart."`
+
+	rawQuery string
+	declared []*huma.Param
+}
+
+// Resolve implements huma.Resolver. It keeps the query, since the filters are too many to be fields.
+func (p *Params) Resolve(ctx huma.Context) []error {
+	p.rawQuery, p.declared = ctx.URL().RawQuery, ctx.Operation().Parameters
+	return nil
+}
+
+// Request returns the question that the parameters ask. A parameter that is no setting is taken as a filter, so that
+// a misspelt one is refused and never answered with unfiltered numbers.
+func (p *Params) Request(actor account.Actor) (stats.Request, error) {
+	query, err := url.ParseQuery(p.rawQuery)
+	if err != nil {
+		return stats.Request{}, fault.BadField("query", "The query string cannot be read: %v.", err)
+	}
+	maps.DeleteFunc(query, func(name string, _ []string) bool { return p.isSetting(name) })
+	return stats.Request{Actor: actor, From: p.From, To: p.To, Zone: p.Zone, Traffic: stats.Traffic(p.Traffic), Filters: filtersOf(query)}, nil
+}
+
+// isSetting also accepts the settings of the other statistics routes, so that one query string serves them all.
+func (p *Params) isSetting(name string) bool {
+	switch name {
+	case "workspace", "report_token", "interval", "by", "limit", "sort", "search", "cursor", "format", "compare", "versus":
+		return true
+	}
+	isFilter := slices.Contains(stats.Dimensions(), stats.Dimension(strings.TrimSuffix(name, excludeSuffix)))
+	return !isFilter && slices.ContainsFunc(p.declared, func(param *huma.Param) bool { return param.Name == name })
+}
+
+func filtersOf(query url.Values) []stats.Filter {
+	var filters []stats.Filter
+	for _, name := range slices.Sorted(maps.Keys(query)) {
+		dimension, exclude := strings.CutSuffix(name, excludeSuffix)
+		filters = append(filters, stats.Filter{Dimension: stats.Dimension(dimension), Values: query[name], Exclude: exclude})
+	}
+	return filters
+}
+
+// WithFilters documents the two filters of each dimension as parameters of an operation.
+func WithFilters(op huma.Operation) huma.Operation {
+	add := func(name, description string) {
+		op.Parameters = append(op.Parameters, &huma.Param{
+			Name: name, In: "query", Description: description, Explode: new(true),
+			Schema: &huma.Schema{Type: huma.TypeArray, Items: &huma.Schema{Type: huma.TypeString}, MaxItems: new(stats.MaxFilterValues)},
+		})
+	}
+	for _, d := range stats.Dimensions() {
+		add(string(d), "Keeps the clicks with any of these values. An empty value stands for unknown.")
+		add(string(d)+excludeSuffix, "Leaves out the clicks with any of these values.")
+	}
+	return op
+}
+
+// ComparedParams are Params for a route that can give a second set of numbers.
+type ComparedParams struct {
+	Params
+	Compare string   `query:"compare" enum:"previous,year" doc:"Adds the numbers of the period before, or of the year before. A running period is compared with as much as has passed."`
+	Versus  []string `query:"versus,explode" maxItems:"200" doc:"Adds the numbers of a second segment. Each value is a filter, such as channel=email or device.not=desktop, and replaces the main filters on its dimension."`
+}
+
+// Request returns the question that the parameters ask.
+func (p *ComparedParams) Request(actor account.Actor) (stats.Request, error) {
+	req, err := p.Params.Request(actor)
+	versus := url.Values{}
+	for _, filter := range p.Versus {
+		name, value, found := strings.Cut(filter, "=")
+		if !found {
+			return req, fault.BadField("versus", "versus takes a filter such as channel=email, not %.60q.", filter)
+		}
+		versus.Add(name, value)
+	}
+	req.Compare, req.Versus = stats.Baseline(p.Compare), filtersOf(versus)
+	return req, err
+}

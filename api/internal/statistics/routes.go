@@ -1,0 +1,53 @@
+package statistics
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/hoptrail/hoptrail/api/internal/rest"
+	"github.com/hoptrail/hoptrail/pkg/account"
+	"github.com/hoptrail/hoptrail/pkg/stats"
+)
+
+type routes struct{ service *stats.Service }
+
+// Mount adds the statistics routes.
+func Mount(r *rest.Router, service *stats.Service) {
+	h := routes{service}
+	ask(r, rest.Report, "summary", "getSummary", "Count clicks, visitors, bots and conversions", h.summary)
+	ask(r, rest.Report, "timeseries", "getTimeseries", "Count clicks over time", h.timeseries)
+	ask(r, rest.Report, "breakdown", "getBreakdown", "Rank the values of a dimension", h.breakdown)
+	ask(r, rest.Report, "heatmap", "getHeatmap", "Count clicks by weekday and hour", h.heatmap)
+	ask(r, rest.Report, "first-day", "getFirstDay", "Find the first day that has a click", h.firstDay)
+	ask(r, rest.Viewer, "clicks", "listClicks", "List single clicks, newest first", h.clicks)
+	ask(r, rest.Viewer, "sparklines", "getSparklines", "Count the clicks of several links over time", h.sparklines)
+	ask(r, rest.Viewer, "variants", "getVariants", "Compare the variants of a link's A/B test", h.variants)
+	rest.Handle(r, rest.Report, operation("status", "getStatsStatus", "Tell how fresh and complete the numbers are"), h.status)
+}
+
+func operation(path, id, summary string) huma.Operation {
+	return huma.Operation{
+		Method: http.MethodGet, Path: "/stats/" + path, OperationID: id, Summary: summary, Tags: []string{"Statistics"},
+		Errors: []int{http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound, http.StatusUnprocessableEntity, http.StatusTooManyRequests},
+	}
+}
+
+// question is a route's input that embeds Params.
+type question[In any] interface {
+	*In
+	Request(account.Actor) (stats.Request, error)
+}
+
+// ask adds a route that selects clicks and answers in JSON.
+func ask[In, Out any, Q question[In]](r *rest.Router, access rest.Access, path, id, summary string, handler func(context.Context, stats.Request, Q) (Out, error)) {
+	rest.Handle(r, access, WithFilters(operation(path, id, summary)), func(ctx context.Context, caller rest.Caller, in *In) (*rest.Reply[Out], error) {
+		req, err := Q(in).Request(caller.Actor)
+		if err != nil {
+			return nil, err
+		}
+		body, err := handler(ctx, req, in)
+		return &rest.Reply[Out]{Body: body}, err
+	})
+}

@@ -1,0 +1,131 @@
+package stats
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hoptrail/hoptrail/pkg/link"
+)
+
+const (
+	// MaxRows is the length of the longest breakdown.
+	MaxRows     = 10_000
+	defaultRows = 100
+)
+
+// Row is one value of a breakdown.
+type Row struct {
+	// Value is what a filter takes to select the row's clicks.
+	Value string
+	Label string
+	// Title is a link's title.
+	Title string
+	Counts
+	// Compared is nil unless the request asks for a comparison.
+	Compared *Counts
+}
+
+// Breakdown ranks the values of a dimension. The grouping's Search also finds labels and titles.
+func (s *Service) Breakdown(ctx context.Context, req Request, g Grouping) ([]Row, error) {
+	return answer(ctx, s, req, func(ctx context.Context, v *view) ([]Row, error) { return s.breakdown(ctx, v, g) })
+}
+
+func (s *Service) breakdown(ctx context.Context, v *view, g Grouping) ([]Row, error) {
+	g.Sort, g.Limit = cmp.Or(g.Sort, ByClicks), cmp.Or(g.Limit, defaultRows)
+	if err := cmp.Or(checkDimension(v.actor, "by", g.By), checkText("search", g.Search)); err != nil {
+		return nil, err
+	}
+	if g.By == ByTag {
+		err := s.links.Taggings(ctx, v.query.Workspace, func(link int64, tag string) { g.Tags = append(g.Tags, Tagged{link, tag}) })
+		if err != nil || len(g.Tags) == 0 {
+			return nil, err
+		}
+	}
+	// The store knows only values, so labels are searched here, among as many rows as it will give.
+	limit, search := g.Limit, ""
+	if g.Search != "" && labelledApart(g.By) {
+		search, g.Search, g.Limit = link.Fold(g.Search), "", MaxRows
+	}
+	groups, err := s.clicks.Breakdown(ctx, v.query, g)
+	if err != nil {
+		return nil, err
+	}
+	rows := make([]Row, len(groups))
+	for i, group := range groups {
+		rows[i] = Row{Value: group.Value, Counts: group.Counts}
+	}
+	if v.compared != nil {
+		if rows, err = s.compareRows(ctx, *v.compared, g, rows); err != nil {
+			return nil, err
+		}
+	}
+	if err := s.label(ctx, v.query.Workspace, g.By, rows); err != nil {
+		return nil, err
+	}
+	if search != "" {
+		rows = slices.DeleteFunc(rows, func(r Row) bool {
+			return !strings.Contains(link.Fold(r.Label+"\n"+r.Title), search) && link.Fold(r.Value) != search
+		})
+	}
+	return rows[:min(len(rows), limit)], nil
+}
+
+// compareRows gives each row its counts under the other query. While there is room, it adds the values that only the
+// other query has.
+func (s *Service) compareRows(ctx context.Context, other Query, g Grouping, rows []Row) ([]Row, error) {
+	index := make(map[string]int, len(rows))
+	for i := range rows {
+		rows[i].Compared, index[rows[i].Value] = &Counts{}, i
+	}
+	if !other.From.Before(other.To) {
+		return rows, nil
+	}
+	queries := []Query{other}
+	if len(rows) == g.Limit && g.By != ByTag {
+		// The other query's own top values may be different ones.
+		queries = narrowedTo(other, g.By, rows)
+	}
+	limit := g.Limit
+	g.Limit = MaxRows
+	for _, q := range queries {
+		groups, err := s.clicks.Breakdown(ctx, q, g)
+		if err != nil {
+			return nil, err
+		}
+		for _, group := range groups {
+			if i, ranked := index[group.Value]; ranked {
+				*rows[i].Compared = group.Counts
+			} else if len(rows) < limit {
+				rows = append(rows, Row{Value: group.Value, Compared: &group.Counts})
+			}
+		}
+	}
+	return rows, nil
+}
+
+// narrowedTo returns queries that together select the rows' values, each within the limits on a filter.
+func narrowedTo(q Query, by Dimension, rows []Row) []Query {
+	if by == ByLink {
+		var set LinkSet
+		for _, row := range rows {
+			id, _ := strconv.ParseInt(row.Value, 10, 64) // The store wrote it.
+			set.IDs = append(set.IDs, id)
+		}
+		q.Links = append(slices.Clip(q.Links), set)
+		return []Query{q}
+	}
+	var queries []Query
+	for len(rows) > 0 {
+		f := Filter{Dimension: by}
+		for size := 0; len(rows) > 0 && len(f.Values) < MaxFilterValues && size < maxFilterBytes; rows = rows[1:] {
+			f.Values, size = append(f.Values, rows[0].Value), size+len(rows[0].Value)
+		}
+		part := q
+		part.Filters = append(slices.Clip(q.Filters), f)
+		queries = append(queries, part)
+	}
+	return queries
+}

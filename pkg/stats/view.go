@@ -1,0 +1,182 @@
+package stats
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hoptrail/hoptrail/pkg/account"
+	"github.com/hoptrail/hoptrail/pkg/fault"
+	"github.com/hoptrail/hoptrail/pkg/link"
+)
+
+// view is a request once it has been checked and put in the store's terms.
+type view struct {
+	actor  account.Actor
+	now    time.Time
+	period Period
+	query  Query
+
+	// compared is nil unless the request asks for a comparison. It may span no time at all.
+	compared *Query
+	// shift takes an instant of query to its counterpart in compared.
+	shift func(time.Time) time.Time
+}
+
+func (s *Service) open(ctx context.Context, req Request) (*view, error) {
+	v := &view{actor: req.Actor, now: time.Now()}
+	var err error
+	if v.period, err = parsePeriod(req.From, req.To, req.Zone, v.now); err != nil {
+		return nil, err
+	}
+	all := Query{Workspace: req.Actor.Workspace, From: v.period.From.UTC(), To: v.period.To.UTC(), Traffic: cmp.Or(req.Traffic, Human)}
+	if !slices.Contains([]Traffic{Human, Bots, All}, all.Traffic) {
+		return nil, fault.BadField("traffic", "traffic must be human, bot or all, not %.60q.", req.Traffic)
+	}
+	if v.query, err = s.narrow(ctx, all, req.Actor, req.Filters); err != nil {
+		return nil, err
+	}
+	switch {
+	case req.Compare != "" && len(req.Versus) > 0:
+		return nil, fault.BadField("versus", "Give compare or versus, not both.")
+	case req.Compare != "":
+		if v.shift, err = v.period.shift(req.Compare); err != nil {
+			return nil, err
+		}
+		earlier, err := v.period.earlier(v.shift, v.now)
+		if err != nil {
+			return nil, err
+		}
+		v.compared = new(v.query)
+		v.compared.From, v.compared.To = earlier.From.UTC(), earlier.To.UTC()
+	case len(req.Versus) > 0:
+		segment, err := s.narrow(ctx, all, req.Actor, req.versusFilters())
+		if err != nil {
+			return nil, err
+		}
+		v.compared, v.shift = &segment, func(t time.Time) time.Time { return t }
+	}
+	return v, nil
+}
+
+// narrow adds the actor's scope and the filters to a query. All of them must hold, so no filter can widen the scope.
+func (s *Service) narrow(ctx context.Context, q Query, actor account.Actor, filters []Filter) (Query, error) {
+	filters, err := cleanFilters(actor, filters)
+	if err != nil {
+		return q, err
+	}
+	if scope := actor.Report; scope != nil {
+		set := LinkSet{IDs: []int64{scope.Link}}
+		if scope.Tag != "" {
+			if set.IDs, err = s.links.LinkIDsTagged(ctx, actor.Workspace, []string{scope.Tag}); err != nil {
+				return q, err
+			}
+		}
+		q.Links = append(q.Links, set)
+	}
+	for _, f := range filters {
+		switch f.Dimension {
+		case ByLink:
+			set := LinkSet{Exclude: f.Exclude}
+			if set.IDs, err = s.ownLinks(ctx, actor, f.Values); err != nil {
+				return q, err
+			}
+			q.Links = append(q.Links, set)
+		case ByTag:
+			set, err := s.taggedLinks(ctx, actor.Workspace, f)
+			if err != nil {
+				return q, err
+			}
+			q.Links = append(q.Links, set)
+		case ByDomain:
+			if f.Values, err = s.domainIDs(ctx, actor, f.Values); err != nil {
+				return q, err
+			}
+			q.Filters = append(q.Filters, f)
+		default:
+			q.Filters = append(q.Filters, f)
+		}
+	}
+	return q, nil
+}
+
+// ownLinks reads link ids, and answers one that the actor may not see like one that does not exist.
+func (s *Service) ownLinks(ctx context.Context, actor account.Actor, values []string) ([]int64, error) {
+	links, err := s.linksNamed(ctx, values)
+	if err != nil {
+		return nil, err
+	}
+	ids := make([]int64, len(values))
+	for i, value := range values {
+		l := links[value]
+		if l == nil || l.Workspace != actor.Workspace || !inScope(actor.Report, l) {
+			missing := fault.New(fault.NotFound, "not_found", "There is no link with the id %.60q.", value)
+			missing.Field = string(ByLink)
+			return nil, missing
+		}
+		ids[i] = l.ID
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids), nil
+}
+
+func inScope(scope *account.Scope, l *link.Link) bool {
+	return scope == nil || l.ID == scope.Link || slices.Contains(l.Tags, scope.Tag)
+}
+
+// linksNamed returns the links that exist, by their decimal id.
+func (s *Service) linksNamed(ctx context.Context, values []string) (map[string]*link.Link, error) {
+	var ids []int64
+	for _, value := range values {
+		if id, err := strconv.ParseInt(value, 10, 64); err == nil {
+			ids = append(ids, id)
+		}
+	}
+	links, err := s.links.LinksByID(ctx, ids)
+	named := make(map[string]*link.Link, len(links))
+	for _, l := range links {
+		named[decimal(l.ID)] = l
+	}
+	return named, err
+}
+
+func decimal(id int64) string { return strconv.FormatInt(id, 10) }
+
+// taggedLinks resolves a filter on tags, in which the empty value stands for the links that have none.
+func (s *Service) taggedLinks(ctx context.Context, workspace int64, f Filter) (LinkSet, error) {
+	named, err := s.links.LinkIDsTagged(ctx, workspace, f.Values)
+	if err != nil || !slices.Contains(f.Values, "") {
+		return LinkSet{IDs: named, Exclude: f.Exclude}, err
+	}
+	others := map[int64]bool{}
+	err = s.links.Taggings(ctx, workspace, func(link int64, _ string) { others[link] = true })
+	for _, id := range named {
+		delete(others, id)
+	}
+	return LinkSet{IDs: slices.Sorted(maps.Keys(others)), Exclude: !f.Exclude}, err
+}
+
+func (s *Service) domainIDs(ctx context.Context, actor account.Actor, hosts []string) ([]string, error) {
+	domains, err := s.links.DomainsEverUsed(ctx, actor.Workspace)
+	if err != nil {
+		return nil, err
+	}
+	var ids []string
+	for _, host := range hosts {
+		at := slices.IndexFunc(domains, func(d link.Domain) bool { return strings.EqualFold(s.base.HostOf(d), host) })
+		switch {
+		case at >= 0:
+			ids = append(ids, decimal(domains[at].ID))
+		case actor.Report != nil:
+			// A refusal would tell the reader of a report which other domains the workspace has.
+			ids = append(ids, "-1")
+		default:
+			return nil, fault.BadField("domain", "domain %.60q is not a domain of this workspace.", host)
+		}
+	}
+	return ids, nil
+}
