@@ -28,7 +28,7 @@ const (
 const Unnamed = "Unknown"
 
 var (
-	botWords = []string{"bot", "crawl", "spider", "scraper", "headless", "http:", "https:", "www."}
+	botWords = []string{"crawl", "spider", "scraper", "headless", "http:", "https:", "www."}
 	// jobWords also occur in the names of phone apps, so they do not count in an app's web view.
 	jobWords = []string{
 		"scan", "monitor", "preview", "fetch", "check", "validat", "uptime", "synthetic", "archiv", "index", "screenshot",
@@ -43,13 +43,16 @@ var (
 	}
 	// compatibleBrowsers are the few real ones that say "compatible".
 	compatibleBrowsers = []string{"msie ", "konqueror", "positive/", "opera", "icab", "omniweb", "browse", "netfront", "polaris", "teleca", "amiga"}
+	// plainWords say what a bot is, and not which.
+	plainWords = []string{"bot", "robot", "crawler", "webcrawler", "spider", "scraper"}
 	// usualTokens are in any browser's agent, and so cannot be a bot's name.
 	usualTokens = []string{
 		"mozilla", "compatible", "applewebkit", "khtml", "like", "gecko", "chrome", "safari", "version", "mobile", "firefox", "msie", "trident",
 		"windows", "nt", "win64", "wow64", "x64", "x11", "linux", "x86_64", "macintosh", "intel", "mac", "os", "android", "iphone", "cpu", "rv", "http", "https",
 	}
 
-	hostName = regexp.MustCompile(`[a-z0-9]\.(com|net|org|io|ai|co|info|app|dev|ly|eu|de|fr|ru|uk|nl|jp|cn)($|[ /;),])|[a-z]@[a-z][a-z0-9-]*\.[a-z]`)
+	botWord  = regexp.MustCompile(`bots?($|[^a-z])|\bbot`)
+	hostName = regexp.MustCompile(`[a-z][0-9]*\.(com|net|org|io|ai|co|info|app|dev|ly|eu|de|fr|ru|uk|nl|jp|cn)($|[ /;),])|[a-z]@[a-z][a-z0-9-]*\.[a-z]`)
 	// androidModel is chosen by the maker, and may be anything: CUBOT is a brand of phones.
 	androidModel = regexp.MustCompile(`android [0-9.]+; ([a-z]{2}[-_][a-z]{2}; )?[^;)]*`)
 	token        = regexp.MustCompile(`[A-Za-z0-9][A-Za-z0-9._-]*`)
@@ -84,6 +87,9 @@ func declaration(lower string) int {
 	}
 	// Instagram repeats the maker's name further on.
 	lower = strings.ReplaceAll(lower, "cubot", "     ")
+	if word := botWord.FindStringIndex(lower); word != nil {
+		return word[0]
+	}
 	if at := indexAny(lower, botWords); at >= 0 {
 		return at
 	}
@@ -131,12 +137,13 @@ func nameAt(header string, at int) string {
 		if first == "" && (span[0] == 0 || strings.Contains(header[:span[0]], "compatible")) {
 			first = word
 		}
-		if span[1] > at && (!inURL && !slices.Contains(botWords, lower) || first == "") {
-			return word
+		if span[1] <= at {
+			continue
 		}
-		if span[1] > at {
-			break
+		if inURL || slices.Contains(plainWords, lower) {
+			return cmp.Or(first, word)
 		}
+		return word
 	}
 	return cmp.Or(first, Unnamed)
 }

@@ -1,0 +1,27 @@
+package collector
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/hoptrail/hoptrail/pkg/enrich"
+)
+
+const tidyEvery = 10 * time.Minute
+
+// tidy deletes what could tie a click to an address, once its time is over.
+func (c *Collector) tidy(ctx context.Context) {
+	for {
+		now := time.Now()
+		err := errors.Join(c.config.Links.DeleteSalts(ctx, now), c.aside.deleteBefore(now.Add(-enrich.SaltLifetime)))
+		if err != nil && ctx.Err() == nil {
+			c.config.Log.Warn("old salts or set-aside records were not deleted", "error", err)
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(tidyEvery):
+		}
+	}
+}

@@ -1,0 +1,119 @@
+// Package enrich turns a recorded redirect into the click that is stored: where, on what, from which campaign, and
+// whether it was a person. Live clicks, imports and sample data all pass through it.
+package enrich
+
+import (
+	"context"
+	"net/netip"
+	"slices"
+	"time"
+
+	"github.com/hoptrail/hoptrail/pkg/agent"
+	"github.com/hoptrail/hoptrail/pkg/click"
+	"github.com/hoptrail/hoptrail/pkg/geo"
+	"github.com/hoptrail/hoptrail/pkg/memo"
+	"github.com/hoptrail/hoptrail/pkg/stats"
+)
+
+// The values of a click's trigger.
+const (
+	TriggerLink = "link"
+	TriggerQR   = "qr"
+)
+
+// Places finds where addresses are.
+type Places interface {
+	Lookup(addr netip.Addr) geo.Place
+}
+
+// Enricher enriches clicks. It is safe for concurrent use.
+type Enricher struct {
+	places    Places
+	salts     SaltStore
+	agents    *agent.Parser
+	languages *memo.Table[string, string]
+	referrers *memo.Table[string, referrer]
+	now       func() time.Time
+}
+
+// New returns an enricher.
+func New(places Places, salts SaltStore) *Enricher {
+	return &Enricher{
+		places:    places,
+		salts:     salts,
+		agents:    agent.NewParser(),
+		languages: memo.New(10_000, languageOf),
+		referrers: memo.New(10_000, referrerOf),
+		now:       time.Now,
+	}
+}
+
+// work is one click on its way through the steps.
+type work struct {
+	*Enricher
+	event *click.Event
+	click *stats.Click
+	salt  salt
+	// referrerChannel is what the referrer alone suggests.
+	referrerChannel string
+}
+
+// steps run in this order. Each may read what those before it have set, and none can fail.
+var steps = []func(*work){
+	(*work).identity,
+	(*work).place,
+	(*work).agent,
+	(*work).language,
+	(*work).referrer,
+	(*work).campaign,
+	(*work).trigger,
+	(*work).channel,
+	(*work).visitor,
+}
+
+// Append adds to dst one click for each event, in order. It asks the link store once for each day's salt, so pass
+// events in batches; that is also the only way in which it can fail.
+func (e *Enricher) Append(ctx context.Context, dst []stats.Click, events []click.Event) ([]stats.Click, error) {
+	salts := batchSalts{store: e.salts, today: dayOf(e.now())}
+	w := &work{Enricher: e}
+	out := slices.Grow(dst, len(events))[:len(dst)+len(events)]
+	for i := range events {
+		var err error
+		if w.salt, err = salts.of(ctx, dayOf(events[i].Time)); err != nil {
+			return dst, err
+		}
+		w.event, w.click = &events[i], &out[len(dst)+i]
+		for _, step := range steps {
+			step(w)
+		}
+	}
+	return out, nil
+}
+
+func (w *work) identity() {
+	e := w.event
+	*w.click = stats.Click{
+		ID: e.ID, Time: e.Time.UTC(), Workspace: e.Workspace, Link: e.Link, Domain: e.Domain,
+		Destination: Text(e.Destination, MaxDestination), Rule: Text(e.Rule, MaxText), Variant: Text(e.Variant, MaxText),
+	}
+}
+
+func (w *work) place() {
+	p := w.places.Lookup(w.event.IP)
+	w.click.Country, w.click.Region, w.click.City, w.click.Network = p.Country, p.Region, p.City, p.Network
+}
+
+func (w *work) agent() {
+	a, c := w.agents.Parse(w.event.UserAgent), w.click
+	if w.event.Head && a.Bot == "" {
+		a = agent.Info{Device: agent.Other, Bot: agent.Unnamed, BotReason: agent.ReasonHead}
+	}
+	c.Device, c.OS, c.Browser, c.App, c.Bot, c.BotReason = a.Device, a.OS, a.Browser, a.App, a.Bot, a.BotReason
+}
+
+func (w *work) trigger() {
+	w.click.Trigger = TriggerLink
+	if w.event.QR {
+		w.click.Trigger = TriggerQR
+	}
+}
