@@ -139,3 +139,9 @@ type Change struct {
 	Seq int64
 	Address
 }
+
+// Tally counts the people who clicked a link: here, and in imported logs.
+type Tally struct {
+	Live     int64
+	Imported int64
+}

@@ -16,15 +16,18 @@ const (
 
 // SearchText returns what a search looks through: the slug, title, tags and destination, without letter case.
 func (l *Link) SearchText() string {
-	destination := l.URL
-	if _, rest, ok := strings.Cut(destination, "://"); ok {
-		destination = rest
+	return Fold(strings.Join(append([]string{l.Slug, l.Title, readableURL(l.URL)}, l.Tags...), " "))
+}
+
+// readableURL returns a URL as a search sees it: decoded, without its scheme, and without the tail of a long one.
+func readableURL(text string) string {
+	if _, rest, ok := strings.Cut(text, "://"); ok {
+		text = rest
 	}
-	if readable, err := url.PathUnescape(destination); err == nil {
-		destination = readable
+	if decoded, err := url.PathUnescape(text); err == nil {
+		text = decoded
 	}
-	destination = strings.ToValidUTF8(destination[:min(len(destination), searchedURLBytes)], "")
-	return Fold(strings.Join(append([]string{l.Slug, l.Title, destination}, l.Tags...), " "))
+	return strings.ToValidUTF8(text[:min(len(text), searchedURLBytes)], "")
 }
 
 // Words splits folded text into the distinct words of the search index. Chinese and Japanese have no spaces, so each

@@ -24,6 +24,9 @@ func (changeRow) TableName() string { return "link_changes" }
 // announce adds addresses to the change feed. Numbers come from a counter and not from AUTO_INCREMENT, whose ids can
 // commit out of order: here they commit in order and leave no gap.
 func announce(tx *gorm.DB, now time.Time, addresses ...link.Address) error {
+	if len(addresses) == 0 {
+		return nil
+	}
 	last, err := advance(tx, "changes", int64(len(addresses)))
 	if err != nil {
 		return err
@@ -32,7 +35,7 @@ func announce(tx *gorm.DB, now time.Time, addresses ...link.Address) error {
 	for i, a := range addresses {
 		rows[i] = changeRow{Seq: last - int64(len(rows)-1-i), DomainID: a.Domain, Slug: a.Slug, At: millis(now)}
 	}
-	if err := tx.CreateInBatches(rows, rowsPerStatement).Error; err != nil {
+	if err := insertAll(tx, rows); err != nil {
 		return err
 	}
 	var firstKept int64

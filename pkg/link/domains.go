@@ -1,0 +1,154 @@
+package link
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/hoptrail/hoptrail/pkg/account"
+	"github.com/hoptrail/hoptrail/pkg/fault"
+)
+
+// maxDomains is for the whole instance, since every redirector holds the list.
+const maxDomains = 10_000
+
+// DomainFields are the parts of a domain that can change. Nil is a field that was not sent.
+type DomainFields struct {
+	RootURL     *string
+	NotFoundURL *string
+}
+
+func (f DomainFields) apply(d *Domain, p Policy) error {
+	return cmp.Or(
+		clean(&d.RootURL, f.RootURL, p.optionalDestination("root_url")),
+		clean(&d.NotFoundURL, f.NotFoundURL, p.optionalDestination("not_found_url")),
+	)
+}
+
+// Domains returns the domains on which a workspace may make links, the default one first.
+func (d *Directory) Domains(workspace int64) []Domain {
+	domains := []Domain{d.byID[DefaultDomain]}
+	for _, domain := range d.byHost {
+		if domain.Workspace == workspace {
+			domains = append(domains, domain)
+		}
+	}
+	slices.SortFunc(domains, func(a, b Domain) int { return cmp.Compare(a.Host, b.Host) })
+	return domains
+}
+
+// own returns a domain that the actor may change. The default one is the admin's, since all workspaces share it.
+func (d *Directory) own(actor account.Actor, id int64) (Domain, error) {
+	domain, ok := d.byID[id]
+	switch {
+	case id == DefaultDomain && !actor.Admin:
+		return Domain{}, fault.New(fault.Forbidden, "forbidden", "All workspaces share the default domain, so only the instance's admin can change it.")
+	case id != DefaultDomain && (!ok || domain.Removed || domain.Workspace != actor.Workspace):
+		return Domain{}, fault.Missing("domain")
+	}
+	return domain, nil
+}
+
+// AddDomain registers a host for the actor's workspace.
+func (s *Service) AddDomain(ctx context.Context, actor account.Actor, typed string, f DomainFields) (Domain, error) {
+	host, err := CleanHost(typed)
+	if err != nil {
+		return Domain{}, err
+	}
+	policy, err := s.policy(ctx)
+	if err != nil {
+		return Domain{}, err
+	}
+	if _, known := policy.Lookup(host); known {
+		return Domain{}, fault.New(fault.Conflict, "domain_taken", "The domain %s is already registered.", host)
+	}
+	if len(policy.byHost) >= maxDomains {
+		return Domain{}, fault.New(fault.Conflict, "too_many_domains", "This instance has reached its limit of %d domains.", maxDomains)
+	}
+	d := Domain{Workspace: actor.Workspace, Host: host, CreatedAt: s.now()}
+	// The new domain counts as ours already, so that it cannot send its visitors to itself.
+	policy.byHost[host] = d
+	if err := f.apply(&d, policy); err != nil {
+		return Domain{}, err
+	}
+	err = s.store.AddDomain(ctx, &d)
+	return d, err
+}
+
+// UpdateDomain changes where a domain sends the visitors of its root and of unknown slugs.
+func (s *Service) UpdateDomain(ctx context.Context, actor account.Actor, id int64, f DomainFields) (Domain, error) {
+	policy, err := s.policy(ctx)
+	if err != nil {
+		return Domain{}, err
+	}
+	d, err := policy.own(actor, id)
+	if err != nil {
+		return Domain{}, err
+	}
+	if err := f.apply(&d, policy); err != nil {
+		return Domain{}, err
+	}
+	return d, s.store.UpdateDomain(ctx, d, s.now())
+}
+
+// RemoveDomain unregisters a domain that has no links.
+func (s *Service) RemoveDomain(ctx context.Context, actor account.Actor, id int64) error {
+	if _, err := s.registered(ctx, actor, id); err != nil {
+		return err
+	}
+	return s.store.RemoveDomain(ctx, id, s.now())
+}
+
+func (s *Service) registered(ctx context.Context, actor account.Actor, id int64) (Domain, error) {
+	if id == DefaultDomain {
+		return Domain{}, fault.New(fault.Conflict, "default_domain", "The default domain follows --base-url, and is not registered.")
+	}
+	directory, err := s.Directory(ctx)
+	if err != nil {
+		return Domain{}, err
+	}
+	return directory.own(actor, id)
+}
+
+// Strays counts the imported links that were on a domain before it was registered here.
+func (s *Service) Strays(ctx context.Context, d Domain) (int, error) {
+	ids, err := s.store.LinksFormerlyOn(ctx, d.Workspace, d.Host)
+	return len(ids), err
+}
+
+// Adopt moves a domain's strays onto it, and returns how many moved and how many found their slug taken.
+func (s *Service) Adopt(ctx context.Context, actor account.Actor, id int64) (moved, stuck int, err error) {
+	d, err := s.registered(ctx, actor, id)
+	if err != nil {
+		return 0, 0, err
+	}
+	ids, err := s.store.LinksFormerlyOn(ctx, d.Workspace, d.Host)
+	if err != nil {
+		return 0, 0, err
+	}
+	directory, err := s.Directory(ctx)
+	if err != nil {
+		return 0, 0, err
+	}
+	// A batch that holds a taken slug is halved until the slug stands alone.
+	for pending := slices.Collect(slices.Chunk(ids, MaxBatch)); len(pending) > 0; pending = pending[1:] {
+		batch := pending[0]
+		_, err := s.changeOwn(ctx, actor, batch, func(l *Link) (Entry, error) {
+			before := *l
+			l.Domain, l.FormerDomain = d.ID, ""
+			return Entry{Action: Edited, Edits: edits(&before, l, directory)}, nil
+		})
+		switch {
+		case err == nil:
+			moved += len(batch)
+		case !errors.Is(err, ErrTaken):
+			return moved, stuck, err
+		case len(batch) == 1:
+			stuck++
+		default:
+			pending = append(pending, batch[:len(batch)/2], batch[len(batch)/2:])
+		}
+	}
+	return moved, stuck, nil
+}

@@ -1,0 +1,129 @@
+package link
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/hoptrail/hoptrail/pkg/account"
+	"github.com/hoptrail/hoptrail/pkg/fault"
+)
+
+const (
+	maxSearchTerms = 20
+	maxListedTags  = 10_000
+)
+
+// Order is how a list of links is sorted. Ties are broken by id, in the same direction.
+type Order string
+
+// The orders.
+const (
+	Newest       Order = "newest"
+	Oldest       Order = "oldest"
+	MostClicked  Order = "most_clicked"
+	LeastClicked Order = "least_clicked"
+)
+
+// ByClicks reports whether the order is by clicks rather than by age.
+func (o Order) ByClicks() bool { return o == MostClicked || o == LeastClicked }
+
+// Ascending reports whether the least comes first.
+func (o Order) Ascending() bool { return o == Oldest || o == LeastClicked }
+
+// Listing asks for a page of a workspace's links.
+type Listing struct {
+	Shelf Shelf
+	Order Order
+	// Search is words that a link's slug, title, tags or destination must all contain.
+	Search string
+	// Tags must all be on a link.
+	Tags   []string
+	Domain string
+	Cursor string
+	Limit  int
+}
+
+// Query is a Listing as a Store takes it.
+type Query struct {
+	Workspace int64
+	Shelf     Shelf
+	Order     Order
+	// Terms must all be in a link's SearchText.
+	Terms []string
+	Tags  []string
+	// Domain is 0 for any.
+	Domain int64
+	// After is nil for the first page.
+	After *Position
+	Limit int
+}
+
+// Position is a link's place in an order.
+type Position struct {
+	// Key is the link's clicks, or the time of its creation in Unix milliseconds.
+	Key int64
+	ID  int64
+}
+
+// Position returns a link's place in the order.
+func (o Order) Position(l *Link) Position {
+	if o.ByClicks() {
+		return Position{Key: l.Clicks, ID: l.ID}
+	}
+	return Position{Key: l.CreatedAt.UnixMilli(), ID: l.ID}
+}
+
+// List returns a page of links, and the cursor of the next page if there is one.
+func (s *Service) List(ctx context.Context, actor account.Actor, in Listing) ([]Link, string, error) {
+	q, err := s.query(ctx, actor, in)
+	if err != nil {
+		return nil, "", err
+	}
+	links, err := s.store.ListLinks(ctx, q)
+	if err != nil || len(links) <= in.Limit {
+		return links, "", err
+	}
+	last := q.Order.Position(&links[in.Limit-1])
+	return links[:in.Limit], fmt.Sprintf("%d_%d", last.Key, last.ID), nil
+}
+
+func (s *Service) query(ctx context.Context, actor account.Actor, in Listing) (Query, error) {
+	// One link more than the page shows whether another page follows.
+	q := Query{Workspace: actor.Workspace, Shelf: in.Shelf, Order: in.Order, Limit: in.Limit + 1}
+	directory, err := s.Directory(ctx)
+	if err != nil {
+		return q, err
+	}
+	if q.Tags, err = cleanTags(in.Tags); err != nil {
+		return q, err
+	}
+	if in.Domain != "" {
+		domain, err := directory.Usable(actor.Workspace, in.Domain)
+		if err != nil {
+			return q, err
+		}
+		q.Domain = domain.ID
+	}
+	if in.Cursor != "" {
+		q.After = &Position{}
+		if _, err := fmt.Sscanf(in.Cursor, "%d_%d", &q.After.Key, &q.After.ID); err != nil {
+			return q, fault.BadField("cursor", "The cursor is not one that an earlier page gave.")
+		}
+	}
+	for term := range strings.FieldsSeq(strings.ToValidUTF8(in.Search, "")) {
+		if a, ours := directory.Locate(term); ours && a.Slug != "" {
+			term = a.Slug
+		}
+		q.Terms = append(q.Terms, Fold(readableURL(term)))
+	}
+	if len(q.Terms) > maxSearchTerms {
+		return q, fault.BadField("search", "The search has %d words; the limit is %d.", len(q.Terms), maxSearchTerms)
+	}
+	return q, nil
+}
+
+// Tags returns the first 10,000 tags of the workspace, in order.
+func (s *Service) Tags(ctx context.Context, actor account.Actor) ([]string, error) {
+	return s.store.Tags(ctx, actor.Workspace, maxListedTags)
+}

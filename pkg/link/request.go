@@ -1,0 +1,102 @@
+package link
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"net/http"
+	"time"
+
+	"github.com/hoptrail/hoptrail/pkg/account"
+	"github.com/hoptrail/hoptrail/pkg/fault"
+)
+
+// Request asks for a link.
+type Request struct {
+	Fields
+	// AlwaysNew makes a link even if the same request already has one.
+	AlwaysNew bool
+	// Import is set for a link that comes from a file or from the demo.
+	Import *Import
+}
+
+// Import is what a link brings along from elsewhere. An imported link gets no default lifetime, may have a slug of any
+// length, and is made only once: importing it again finds it, even after it was edited or deleted.
+type Import struct {
+	// Key tells apart the rows of a file that have the same Fields and are still two links. It may be empty.
+	Key string
+	// CreatedAt defaults to now.
+	CreatedAt     time.Time
+	OpeningClicks int64
+	FormerDomain  string
+	// Generated marks a given slug as not custom.
+	Generated    bool
+	PasswordHash string
+	Sample       bool
+}
+
+// The first byte of a request hash says whether it outlasts edits and expiry.
+const (
+	passingHash = 0
+	lastingHash = 1
+	hashSize    = 16
+)
+
+func (l *Link) hasLastingHash() bool {
+	return len(l.RequestHash) > 0 && l.RequestHash[0] == lastingHash
+}
+
+// hash identifies the request within its workspace. It is nil for a request that must always make a new link.
+func (r *Request) hash(l *Link) ([]byte, error) {
+	identity := []any{l.Workspace, r.Fields}
+	kind := byte(passingHash)
+	if r.Import != nil {
+		identity, kind = append(identity, r.Import.Key, r.Import.FormerDomain), lastingHash
+	} else if r.AlwaysNew || l.PasswordHash != "" || l.MaxClicks > 0 {
+		return nil, nil
+	}
+	encoded, err := json.Marshal(identity)
+	sum := sha256.Sum256(encoded)
+	sum[0] = kind
+	return sum[:hashSize], err
+}
+
+// draft checks a request and returns the link that it describes, with no id, and with no slug unless it names one.
+func (s *Service) draft(ctx context.Context, actor account.Actor, p Policy, r *Request, now time.Time) (*Link, error) {
+	if r.URL == nil {
+		return nil, fault.BadField("url", "The URL is missing.")
+	}
+	l := &Link{
+		Workspace: actor.Workspace, Domain: DefaultDomain, CreatedAt: now, UpdatedAt: now,
+		Settings: Settings{ForwardQuery: true, RedirectStatus: http.StatusFound},
+	}
+	if from := r.Import; from != nil {
+		if from.OpeningClicks < 0 {
+			return nil, fault.BadField("clicks", "The click total cannot be negative.")
+		}
+		var err error
+		if l.CreatedAt, err = cleanTime("created_at")(cmp.Or(from.CreatedAt, now)); err != nil {
+			return nil, err
+		}
+		l.Clicks, l.OpeningClicks = from.OpeningClicks, from.OpeningClicks
+		l.FormerDomain, l.PasswordHash, l.Sample = from.FormerDomain, from.PasswordHash, from.Sample
+	} else if s.options.DefaultTTL > 0 {
+		start := now
+		if r.StartsAt != nil && r.StartsAt.After(now) {
+			start = r.StartsAt.UTC()
+		}
+		l.ExpiresAt = start.Add(s.options.DefaultTTL).Truncate(time.Millisecond)
+	}
+	hash, err := s.hashPassword(ctx, r.Password)
+	if err != nil {
+		return nil, err
+	}
+	set(&l.PasswordHash, hash)
+	if err := r.apply(l, p, actor.Admin || r.Import != nil); err != nil {
+		return nil, err
+	}
+	l.Custom = l.Custom && (r.Import == nil || !r.Import.Generated)
+	l.RequestHash, err = r.hash(l)
+	return l, err
+}

@@ -1,0 +1,54 @@
+package sqlstore
+
+import (
+	"gorm.io/gorm"
+
+	"github.com/hoptrail/hoptrail/pkg/link"
+)
+
+type tagRow struct {
+	WorkspaceID int64
+	Tag         string
+	LinkID      int64
+}
+
+func (tagRow) TableName() string { return "link_tags" }
+
+type wordRow struct {
+	WorkspaceID int64
+	Word        string
+	LinkID      int64
+}
+
+func (wordRow) TableName() string { return "link_words" }
+
+// linkIndex is the rows that lead from tags and words to links. Both databases' own full-text indexes were passed
+// over, because they split text differently and SQLite's needs a build tag.
+type linkIndex struct {
+	tags  []tagRow
+	words []wordRow
+}
+
+func (x *linkIndex) add(l *link.Link, searchText string) {
+	for _, tag := range l.Tags {
+		x.tags = append(x.tags, tagRow{l.Workspace, tag, l.ID})
+	}
+	for _, word := range link.Words(searchText) {
+		x.words = append(x.words, wordRow{l.Workspace, word, l.ID})
+	}
+}
+
+func (x *linkIndex) insert(tx *gorm.DB) error {
+	if err := insertAll(tx, x.tags); err != nil {
+		return err
+	}
+	return insertAll(tx, x.words)
+}
+
+// unindex removes a link's rows by their keys, which saves both tables an index by link.
+func unindex(tx *gorm.DB, l *link.Link) error {
+	if err := tx.Exec("DELETE FROM link_tags WHERE workspace_id = ? AND tag IN ? AND link_id = ?", l.Workspace, l.Tags, l.ID).Error; err != nil {
+		return err
+	}
+	return tx.Exec("DELETE FROM link_words WHERE workspace_id = ? AND word IN ? AND link_id = ?", l.Workspace, link.Words(l.SearchText()), l.ID).Error
+}

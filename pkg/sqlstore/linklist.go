@@ -1,0 +1,152 @@
+package sqlstore
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"gorm.io/gorm"
+
+	"github.com/hoptrail/hoptrail/pkg/link"
+)
+
+// A filtered list either walks the links in order until its page is full, which is quick for a common word, or sorts
+// the links that an index names, which is quick for a rare one.
+const (
+	// walkLimit is how many links a walk looks at before it gives way to the index. An install with no more links than
+	// this only ever walks, and so finds a search term inside a word too.
+	walkLimit = 20_000
+	// fewLinks is how many links of an index are sorted without trying a walk first.
+	fewLinks = 1000
+	// maxProbes bounds how many words of a search are tried for the rarest.
+	maxProbes = 12
+)
+
+// ListLinks returns a page of links. It never counts or skips over a whole workspace.
+func (s *Store) ListLinks(ctx context.Context, q link.Query) ([]link.Link, error) {
+	lead, size, err := s.narrowest(ctx, q)
+	if err != nil {
+		return nil, err
+	}
+	var links []link.Link
+	for walked, step := 0, q.Limit; lead == nil || (size >= fewLinks && walked < walkLimit); step = min(step*4, valuesPerQuery) {
+		positions, err := s.positions(ctx, q, step)
+		if err != nil || len(positions) == 0 {
+			return links, err
+		}
+		found, err := s.matching(ctx, q, convert(positions, func(p link.Position) int64 { return p.ID }))
+		if links = append(links, found...); err != nil || len(found) == q.Limit || len(positions) < step {
+			return links, err
+		}
+		q.After, q.Limit, walked = &positions[step-1], q.Limit-len(found), walked+step
+	}
+	found, err := s.matching(ctx, q, lead)
+	return append(links, found...), err
+}
+
+// ordering returns the column that an order sorts by, its direction, and the comparison that means "comes later".
+func ordering(o link.Order) (column, direction, later string) {
+	column, direction, later = "created_at", "DESC", "<"
+	if o.ByClicks() {
+		column = "clicks"
+	}
+	if o.Ascending() {
+		direction, later = "ASC", ">"
+	}
+	return column, direction, later
+}
+
+// positions returns the next n places in the query's order, from an index alone. Ties with the cursor are a query of
+// their own: millions of links can tie at 0 clicks, and neither database seeks into them on a combined condition.
+func (s *Store) positions(ctx context.Context, q link.Query, n int) ([]link.Position, error) {
+	column, direction, later := ordering(q.Order)
+	index := map[string]string{"created_at": "links_by_age", "clicks": "links_by_clicks"}[column]
+	table := "links INDEXED BY " + index
+	if s.mysql {
+		table = "links FORCE INDEX (" + index + ")"
+	}
+	shelf := func() *gorm.DB {
+		return s.read(ctx).Table(table).Select(column+" AS `key`, id").Where("workspace_id = ? AND shelf = ?", q.Workspace, q.Shelf)
+	}
+	var tied, rest []link.Position
+	beyond := shelf()
+	if q.After != nil {
+		err := shelf().Where(column+" = ? AND id "+later+" ?", q.After.Key, q.After.ID).Order("id " + direction).Limit(n).Scan(&tied).Error
+		if err != nil || len(tied) == n {
+			return tied, err
+		}
+		beyond = beyond.Where(column+" "+later+" ?", q.After.Key)
+	}
+	err := beyond.Order(column + " " + direction + ", id " + direction).Limit(n - len(tied)).Scan(&rest).Error
+	return append(tied, rest...), err
+}
+
+// matching returns the query's page among some ids, given as a list or as a subquery.
+func (s *Store) matching(ctx context.Context, q link.Query, ids any) ([]link.Link, error) {
+	column, direction, later := ordering(q.Order)
+	query := s.read(ctx).Table(s.linksByPrimaryKey()).Where("id IN (?) AND workspace_id = ? AND shelf = ?", ids, q.Workspace, q.Shelf)
+	if q.After != nil {
+		query = query.Where(fmt.Sprintf("(%s, id) %s (?, ?)", column, later), q.After.Key, q.After.ID)
+	}
+	if q.Domain != 0 {
+		query = query.Where("domain_id = ?", q.Domain)
+	}
+	for _, term := range q.Terms {
+		query = query.Where("INSTR(search_text, ?) > 0", term)
+	}
+	for _, tag := range q.Tags {
+		query = query.Where("EXISTS (SELECT 1 FROM link_tags t WHERE t.workspace_id = ? AND t.tag = ? AND t.link_id = links.id)", q.Workspace, tag)
+	}
+	return findLinks(query.Order(column + " " + direction + ", id " + direction).Limit(q.Limit))
+}
+
+// narrowest returns the subquery that names the fewest links while covering all of the query's, and its size up to
+// fewLinks. It is nil when the list is to be walked.
+func (s *Store) narrowest(ctx context.Context, q link.Query) (lead *gorm.DB, size int, err error) {
+	leads := s.leads(ctx, q)
+	if len(leads) == 0 {
+		return nil, 0, nil
+	}
+	var made int
+	if err := s.read(ctx).Raw("SELECT value FROM counters WHERE name = 'links'").Scan(&made).Error; err != nil || made <= walkLimit {
+		return nil, 0, err
+	}
+	// With several common leads, counting further tells a word on thousands of links from one on millions.
+	size = fewLinks
+	if len(leads) > 1 {
+		size = walkLimit
+	}
+	for _, candidate := range leads {
+		var n int
+		if err := s.read(ctx).Raw("SELECT count(*) FROM (?) AS probe", candidate.Limit(size)).Scan(&n).Error; err != nil {
+			return nil, 0, err
+		}
+		if lead == nil || n < size {
+			lead, size = candidate, n
+		}
+	}
+	return lead, size, nil
+}
+
+// leads returns a subquery of link ids for each index that the query could use, the likeliest to be small first.
+func (s *Store) leads(ctx context.Context, q link.Query) []*gorm.DB {
+	var leads []*gorm.DB
+	add := func(table, column, condition string, args ...any) {
+		leads = append(leads, s.read(ctx).Table(table).Select(column).Where(condition, args...).Session(&gorm.Session{}))
+	}
+	var words []string
+	for _, term := range q.Terms {
+		words = append(words, link.Words(term)...)
+	}
+	slices.SortStableFunc(words, func(a, b string) int { return len(b) - len(a) })
+	for _, word := range words[:min(len(words), maxProbes)] {
+		add("link_words", "link_id", "workspace_id = ? AND word >= ? AND word < ?", q.Workspace, word, word+"\U0010FFFF")
+	}
+	for _, tag := range q.Tags {
+		add("link_tags", "link_id", "workspace_id = ? AND tag = ?", q.Workspace, tag)
+	}
+	if q.Domain != 0 {
+		add("links", "id", "domain_id = ?", q.Domain)
+	}
+	return leads
+}

@@ -1,0 +1,164 @@
+package sqlstore
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+
+	"github.com/hoptrail/hoptrail/pkg/fault"
+	"github.com/hoptrail/hoptrail/pkg/link"
+)
+
+// LeaseCodes reserves n numbers of the code sequence and returns the last.
+func (s *Store) LeaseCodes(ctx context.Context, n int64) (last int64, err error) {
+	err = s.transact(ctx, func(tx *gorm.DB) error {
+		last, err = advance(tx, "codes", n)
+		return err
+	})
+	return last, err
+}
+
+// InsertLinks stores all of the links or none, and sets their ids. The links in release lose their request hash first.
+func (s *Store) InsertLinks(ctx context.Context, links []*link.Link, release []int64, entry link.Entry) error {
+	return taken(s.transact(ctx, func(tx *gorm.DB) error {
+		// Ids come from a counter, so that none is used again after a purge or a restore.
+		last, err := advance(tx, "links", int64(len(links)))
+		if err != nil {
+			return err
+		}
+		if len(release) > 0 {
+			if err := tx.Exec("UPDATE links SET request_hash = NULL WHERE id IN ?", release).Error; err != nil {
+				return err
+			}
+		}
+		rows, history := make([]linkRow, len(links)), make([]historyRow, len(links))
+		var index linkIndex
+		for i, l := range links {
+			l.ID = last - int64(len(links)-1-i)
+			if rows[i], err = newLinkRow(l); err != nil {
+				return err
+			}
+			if history[i], err = newHistoryRow(l.ID, entry); err != nil {
+				return err
+			}
+			index.add(l, rows[i].SearchText)
+		}
+		if err := insertAll(tx, rows); err != nil {
+			return err
+		}
+		if err := insertAll(tx, history); err != nil {
+			return err
+		}
+		return index.insert(tx)
+	}))
+}
+
+// UpdateLinks locks links, passes each to change, and saves those for which it returns an entry with an action: all of
+// them, or none.
+func (s *Store) UpdateLinks(ctx context.Context, ids []int64, change func(*link.Link) (link.Entry, error)) (links []link.Link, err error) {
+	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
+	err = s.transact(ctx, func(tx *gorm.DB) error {
+		if links, err = lockLinks(tx, ids); err != nil {
+			return err
+		}
+		if len(links) < len(ids) {
+			return fault.Missing("link")
+		}
+		stale := map[link.Address]bool{}
+		var now time.Time
+		for i := range links {
+			before, l := links[i], &links[i]
+			entry, err := change(l)
+			if err != nil {
+				return err
+			}
+			if entry.Action == "" {
+				continue
+			}
+			if err := saveLink(tx, &before, l, entry); err != nil {
+				return err
+			}
+			stale[before.Address()], stale[l.Address()], now = true, true, entry.At
+		}
+		return announce(tx, now, slices.Collect(maps.Keys(stale))...)
+	})
+	return links, taken(err)
+}
+
+// lockLinks takes its locks in the order of the ids, as every writer of several links does, so that none deadlock.
+func lockLinks(tx *gorm.DB, ids []int64) ([]link.Link, error) {
+	return findLinks(tx.Clauses(clause.Locking{Strength: clause.LockingStrengthUpdate}).Where("id IN ?", ids).Order("id"))
+}
+
+func saveLink(tx *gorm.DB, before, after *link.Link, entry link.Entry) error {
+	row, err := newLinkRow(after)
+	if err != nil {
+		return err
+	}
+	history, err := newHistoryRow(after.ID, entry)
+	if err != nil {
+		return err
+	}
+	// Without Select, gorm would leave out the fields that became zero.
+	if err := tx.Select("*").Omit("id").Updates(&row).Error; err != nil {
+		return err
+	}
+	if err := tx.Create(&history).Error; err != nil {
+		return err
+	}
+	if before.SearchText() == row.SearchText && slices.Equal(before.Tags, after.Tags) {
+		return nil
+	}
+	if err := unindex(tx, before); err != nil {
+		return err
+	}
+	var index linkIndex
+	index.add(after, row.SearchText)
+	return index.insert(tx)
+}
+
+// SetClicks stores the recounted people of links: those who clicked here, and those from imported logs. An imported log
+// is part of the opening balance, so only the greater of the two is added.
+func (s *Store) SetClicks(ctx context.Context, counts map[int64]link.Tally) error {
+	for ids := range slices.Chunk(slices.Sorted(maps.Keys(counts)), rowsPerStatement) {
+		err := s.transact(ctx, func(tx *gorm.DB) error {
+			update, err := tx.Statement.ConnPool.PrepareContext(ctx,
+				"UPDATE links SET clicks = ? + CASE WHEN opening_clicks > ? THEN opening_clicks ELSE ? END WHERE id = ?")
+			if err != nil {
+				return err
+			}
+			defer update.Close()
+			for _, id := range ids {
+				if _, err := update.ExecContext(ctx, counts[id].Live, counts[id].Imported, counts[id].Imported, id); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func insertAll[Row any](tx *gorm.DB, rows []Row) error {
+	for chunk := range slices.Chunk(rows, rowsPerStatement) {
+		if err := tx.Create(&chunk).Error; err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func taken(err error) error {
+	if errors.Is(err, gorm.ErrDuplicatedKey) {
+		return link.ErrTaken
+	}
+	return err
+}

@@ -1,0 +1,66 @@
+package sqlstore
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/hoptrail/hoptrail/pkg/link"
+)
+
+// purgedRow stays for ever, so that no replay brings back a purged link's clicks.
+type purgedRow struct {
+	LinkID   int64 `gorm:"primaryKey;autoIncrement:false"`
+	PurgedAt int64
+}
+
+func (purgedRow) TableName() string { return "purged_links" }
+
+// PurgeLinks removes the links of a workspace for good, and returns the ids that it found.
+func (s *Store) PurgeLinks(ctx context.Context, workspace int64, ids []int64, now time.Time) (found []int64, err error) {
+	err = s.transact(ctx, func(tx *gorm.DB) error {
+		links, err := lockLinks(tx, ids)
+		if err != nil {
+			return err
+		}
+		links = slices.DeleteFunc(links, func(l link.Link) bool { return l.Workspace != workspace })
+		found = convert(links, func(l link.Link) int64 { return l.ID })
+		for i := range links {
+			if err := unindex(tx, &links[i]); err != nil {
+				return err
+			}
+		}
+		for _, statement := range []string{"DELETE FROM link_history WHERE link_id IN ?", "DELETE FROM links WHERE id IN ?"} {
+			if err := tx.Exec(statement, found).Error; err != nil {
+				return err
+			}
+		}
+		if err := insertAll(tx, convert(found, func(id int64) purgedRow { return purgedRow{id, millis(now)} })); err != nil {
+			return err
+		}
+		return announce(tx, now, convert(links, func(l link.Link) link.Address { return l.Address() })...)
+	})
+	return found, err
+}
+
+// PurgedSince returns the links that were purged at or after a time. The zero time gives all of them.
+func (s *Store) PurgedSince(ctx context.Context, since time.Time) ([]int64, error) {
+	var ids []int64
+	err := s.read(ctx).Model(&purgedRow{}).Where("purged_at >= ?", millis(since)).Pluck("link_id", &ids).Error
+	return ids, err
+}
+
+// PurgedAmong returns those of the links that were purged.
+func (s *Store) PurgedAmong(ctx context.Context, ids []int64) ([]int64, error) {
+	var purged []int64
+	for chunk := range slices.Chunk(ids, valuesPerQuery) {
+		var found []int64
+		if err := s.read(ctx).Model(&purgedRow{}).Where("link_id IN ?", chunk).Pluck("link_id", &found).Error; err != nil {
+			return nil, err
+		}
+		purged = append(purged, found...)
+	}
+	return purged, nil
+}
