@@ -22,8 +22,8 @@ func (f Format) Holds(rows int64) error {
 	return fault.BadField("format", "A workbook holds at most %d rows, and this export has more. Choose csv or ndjson, or export less.", MaxWorkbookRows)
 }
 
-// workbookWriter collects rows in a temporary file, and sends nothing before Finish.
-type workbookWriter struct {
+// Workbook is a Writer of one or more sheets. It collects rows in temporary files, and sends nothing before Finish.
+type Workbook struct {
 	out    io.Writer
 	file   *excelize.File
 	stream *excelize.StreamWriter
@@ -31,23 +31,36 @@ type workbookWriter struct {
 	values []any
 }
 
+// NewWorkbook starts a workbook. Call AddSheet before the first row.
+func NewWorkbook(w io.Writer) *Workbook { return &Workbook{out: w, file: excelize.NewFile()} }
+
 func newWorkbookWriter(w io.Writer, columns []string) (Writer, error) {
-	b := &workbookWriter{out: w, file: excelize.NewFile(), row: 1}
-	if err := b.begin(columns); err != nil {
+	b := NewWorkbook(w)
+	if err := b.AddSheet("Sheet1", columns); err != nil {
 		b.Close()
 		return nil, err
 	}
 	return b, nil
 }
 
-func (b *workbookWriter) begin(columns []string) error {
+// AddSheet starts the sheet that the next rows go to. A name has at most 31 characters, and none of :\/?*[].
+func (b *Workbook) AddSheet(name string, columns []string) (err error) {
+	if b.stream == nil {
+		err = b.file.SetSheetName(b.file.GetSheetName(0), name)
+	} else if err = b.stream.Flush(); err == nil {
+		_, err = b.file.NewSheet(name)
+	}
+	if err != nil {
+		return err
+	}
 	bold, err := b.file.NewStyle(&excelize.Style{Font: &excelize.Font{Bold: true}})
 	if err != nil {
 		return err
 	}
-	if b.stream, err = b.file.NewStreamWriter(b.file.GetSheetName(0)); err != nil {
+	if b.stream, err = b.file.NewStreamWriter(name); err != nil {
 		return err
 	}
+	b.row = 1
 	if err := b.stream.SetColWidth(1, max(1, len(columns)), 22); err != nil {
 		return err
 	}
@@ -57,7 +70,8 @@ func (b *workbookWriter) begin(columns []string) error {
 	return b.stream.SetRow("A1", headerCells(columns), excelize.RowOpts{StyleID: bold})
 }
 
-func (b *workbookWriter) Write(cells ...any) error {
+// Write implements Writer.
+func (b *Workbook) Write(cells ...any) error {
 	if err := XLSX.Holds(b.row); err != nil {
 		return err
 	}
@@ -86,7 +100,8 @@ func (b *workbookWriter) Write(cells ...any) error {
 	return b.stream.SetRow("A"+strconv.FormatInt(b.row, 10), b.values)
 }
 
-func (b *workbookWriter) Finish() error {
+// Finish implements Writer.
+func (b *Workbook) Finish() error {
 	if err := b.stream.Flush(); err != nil {
 		return err
 	}
@@ -95,4 +110,5 @@ func (b *workbookWriter) Finish() error {
 	return b.file.Write(io.Discard)
 }
 
-func (b *workbookWriter) Close() error { return b.file.Close() }
+// Close implements Writer.
+func (b *Workbook) Close() error { return b.file.Close() }

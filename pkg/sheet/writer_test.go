@@ -82,3 +82,17 @@ func TestWorkbookRefusesWhatItCannotHold(t *testing.T) {
 		t.Errorf("a long cell gave %v", err)
 	}
 }
+
+func TestAWorkbookHoldsSeveralSheets(t *testing.T) {
+	var file bytes.Buffer
+	book := sheet.NewWorkbook(&file)
+	defer book.Close()
+	for _, name := range []string{"Totals", "国家"} {
+		must(t, book.AddSheet(name, []string{"title"}))
+		must(t, book.Write(name))
+	}
+	must(t, book.Finish())
+	for _, name := range []string{"Totals", "国家"} {
+		equal(t, grid(t, file.String(), sheet.Options{Worksheet: name}), [][]string{{"title"}, {name}})
+	}
+}

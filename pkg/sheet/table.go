@@ -1,0 +1,201 @@
+package sheet
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/hoptrail/hoptrail/pkg/fault"
+)
+
+// The limits of a file that is read.
+const (
+	MaxBytes   = 16 << 30
+	MaxRows    = 50_000_000
+	MaxColumns = 500
+	// MaxLineBytes holds for one row of CSV or NDJSON.
+	MaxLineBytes = 1 << 20
+	// MaxUnzippedBytes holds for everything inside a workbook.
+	MaxUnzippedBytes = 2 << 30
+)
+
+// Options say how to read a file.
+type Options struct {
+	// Encoding names the encoding of text that has no byte-order mark. The default is UTF-8.
+	Encoding string
+	// Worksheet names the sheet of a workbook. The default is the first one with the best header.
+	Worksheet string
+	// Known reports whether text is a column name that the caller expects. It tells the header from titles above it.
+	Known func(name string) bool
+}
+
+// Row is one row below the header.
+type Row struct {
+	// Line is where the row starts in the file, from 1.
+	Line int
+	// Cells has one cell for each column.
+	Cells []string
+	// Problem says why the cells cannot be trusted, if they cannot.
+	Problem string
+}
+
+// Table is a file that has been read to its end. Its rows wait on disk, and can be gone through more than once.
+type Table struct {
+	Format Format
+	// Columns are the header's names. Those that it leaves out are "Column 1", "Column 2" and so on.
+	Columns []string
+	// Headless is true if the file starts with data.
+	Headless bool
+	// Worksheet is the one that was read, and OtherWorksheets are those that have rows and were not.
+	Worksheet       string
+	OtherWorksheets []string
+	// Len counts the rows that are not empty.
+	Len int
+
+	rows *rowFile
+}
+
+// source gives a file's rows in turn, and then io.EOF.
+type source func() (Row, error)
+
+// Read takes in a whole file of any format, so that a file that cannot be read is refused before any of it is used.
+func Read(ctx context.Context, r io.Reader, options Options) (*Table, error) {
+	rows, err := newRowFile()
+	if err != nil {
+		return nil, err
+	}
+	t := &Table{rows: rows}
+	limited := &io.LimitedReader{R: r, N: MaxBytes + 1}
+	err = t.read(ctx, bufio.NewReader(limited), options)
+	if limited.N == 0 {
+		err = CheckSize(MaxBytes + 1)
+	}
+	if err == nil && len(t.Columns) == 0 {
+		err = unreadable("The file is empty.")
+	}
+	if err = errors.Join(err, rows.flush()); err != nil {
+		t.Close()
+		return nil, err
+	}
+	return t, nil
+}
+
+// CheckSize returns a fault if a file is too large to be read.
+func CheckSize(size int64) error {
+	if size > MaxBytes {
+		return tooLarge("The file is larger than the limit of %d GiB. Split it.", MaxBytes>>30)
+	}
+	return nil
+}
+
+func (t *Table) read(ctx context.Context, r *bufio.Reader, options Options) error {
+	magic, _ := r.Peek(4) // A read that failed fails again below.
+	switch {
+	case bytes.Equal(magic, []byte("PK\x03\x04")):
+		return t.readWorkbook(ctx, r, options)
+	case bytes.Equal(magic, []byte("\xd0\xcf\x11\xe0")):
+		return unreadable("The file is an old .xls workbook, or has a password. Save it as .xlsx without a password, or as CSV.")
+	default:
+		return t.readText(ctx, r, options)
+	}
+}
+
+// keep stores the rows that have anything in them.
+func (t *Table) keep(ctx context.Context, next source) error {
+	for {
+		row, err := next()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err = errors.Join(err, ctx.Err()); err != nil {
+			return err
+		}
+		if filled(row.Cells) == 0 && row.Problem == "" {
+			continue
+		}
+		if t.Len++; t.Len > MaxRows {
+			return tooLarge("The file has more than the limit of %d rows. Split it.", MaxRows)
+		}
+		if err := t.rows.append(row); err != nil {
+			return err
+		}
+	}
+}
+
+// keepBelow stores a grid of cells, whose header is the given row of its sample.
+func (t *Table) keepBelow(ctx context.Context, sample []Row, h header, rest source) error {
+	if h.width > MaxColumns {
+		return tooManyColumns()
+	}
+	t.Headless = h.index < 0
+	t.Columns = make([]string, h.width)
+	for i := range t.Columns {
+		if !t.Headless && i < len(sample[h.index].Cells) {
+			t.Columns[i] = strings.TrimSpace(unguard(sample[h.index].Cells[i]))
+		}
+		if t.Columns[i] == "" {
+			t.Columns[i] = fmt.Sprintf("Column %d", i+1)
+		}
+	}
+	pending := sample[h.index+1:]
+	return t.keep(ctx, func() (row Row, err error) {
+		if len(pending) > 0 {
+			row, pending = pending[0], pending[1:]
+		} else if row, err = rest(); err != nil {
+			return row, err
+		}
+		if width := extent(row.Cells); width > h.width && row.Problem == "" && t.Format == CSV {
+			row.Problem = fmt.Sprintf("The row has %d cells, and the header %d. Put quotes around text that contains the separator.", width, h.width)
+		}
+		for i, cell := range row.Cells {
+			row.Cells[i] = unguard(cell)
+		}
+		return row, nil
+	})
+}
+
+// Rows goes through the rows in order.
+func (t *Table) Rows() iter.Seq2[Row, error] { return t.rows.all(t.Len, len(t.Columns)) }
+
+// Close frees the disk that the rows take.
+func (t *Table) Close() error { return t.rows.file.Close() }
+
+func blank(cell string) bool { return strings.TrimSpace(cell) == "" }
+
+func filled(cells []string) int {
+	n := 0
+	for _, cell := range cells {
+		if !blank(cell) {
+			n++
+		}
+	}
+	return n
+}
+
+// extent is the number of cells up to the last one that is filled.
+func extent(cells []string) int {
+	for i, cell := range slices.Backward(cells) {
+		if !blank(cell) {
+			return i + 1
+		}
+	}
+	return 0
+}
+
+func unreadable(format string, args ...any) error {
+	return fault.New(fault.Invalid, "unreadable_file", format, args...)
+}
+
+func tooLarge(format string, args ...any) error {
+	return fault.New(fault.TooLarge, "file_too_large", format, args...)
+}
+
+func tooManyColumns() error {
+	return tooLarge("The file has more than the limit of %d columns.", MaxColumns)
+}
