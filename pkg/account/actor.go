@@ -31,10 +31,11 @@ type Actor struct {
 	Role      Role
 	// Admin runs the instance.
 	Admin bool
-	// User or Key is set, according to how the actor signed in.
-	User int64
-	Key  int64
-	// Name stands for the actor in a link's history. For the reader of a shared report it is the report's name.
+	// User, Key or Share, a report's id, is set according to how the actor signed in.
+	User  int64
+	Key   int64
+	Share int64
+	// Name stands for the actor in a link's history.
 	Name string
 	// Report is set for the reader of a shared report, who has no role.
 	Report *Scope

@@ -4,6 +4,8 @@ import (
 	"context"
 	"crypto/rand"
 	"time"
+
+	"github.com/hoptrail/hoptrail/pkg/fault"
 )
 
 // Report shows the statistics of one link or tag to whoever has its token.
@@ -14,20 +16,34 @@ type Report struct {
 	// Name is the report's heading, and may be empty.
 	Name string
 	Scope
+	// Subject describes the scope's link. It is nil for a tag, and once the link is purged.
+	Subject   *Subject
 	CreatedAt time.Time
+}
+
+// Subject is what the readers of a report may know about its link.
+type Subject struct {
+	Domain int64
+	Host   string
+	Slug   string
+	Title  string
 }
 
 // ReportStore keeps shared reports.
 type ReportStore interface {
-	// AddReport sets the report's id.
+	// AddReport sets the report's id. It finds no link or tag that is not the workspace's.
 	AddReport(ctx context.Context, r *Report) error
 	ReportByToken(ctx context.Context, token string) (Report, error)
+	Report(ctx context.Context, workspace, id int64) (Report, error)
 	Reports(ctx context.Context, workspace int64) ([]Report, error)
 	DeleteReport(ctx context.Context, workspace, id int64) error
 }
 
-// Share makes a report. The caller has checked that the scope's link or tag is the workspace's.
+// Share makes a report of one of the workspace's links or tags.
 func (s *Service) Share(ctx context.Context, workspace int64, scope Scope, name string) (Report, error) {
+	if (scope.Link == 0) == (scope.Tag == "") {
+		return Report{}, fault.BadField("link_id", "A report shows one link or one tag: give either link_id or tag.")
+	}
 	name, err := cleanText("name", name)
 	if err != nil {
 		return Report{}, err
@@ -37,8 +53,15 @@ func (s *Service) Share(ctx context.Context, workspace int64, scope Scope, name 
 		return Report{}, err
 	}
 	r := Report{Workspace: workspace, Token: rand.Text(), Name: name, Scope: scope, CreatedAt: s.now()}
-	err = s.store.AddReport(ctx, &r)
-	return r, err
+	if err := s.store.AddReport(ctx, &r); err != nil {
+		return Report{}, err
+	}
+	return s.Report(ctx, workspace, r.ID)
+}
+
+// Report returns one of a workspace's shared reports.
+func (s *Service) Report(ctx context.Context, workspace, id int64) (Report, error) {
+	return s.store.Report(ctx, workspace, id)
 }
 
 // Reports returns a workspace's shared reports, newest first.
@@ -56,5 +79,5 @@ func (s *Service) reportReader(ctx context.Context, token string) (Actor, error)
 	if err != nil {
 		return Actor{}, refuseUnknown(err, "This report is no longer shared.")
 	}
-	return Actor{Workspace: r.Workspace, Name: r.Name, Report: &r.Scope}, nil
+	return Actor{Workspace: r.Workspace, Share: r.ID, Report: &r.Scope}, nil
 }

@@ -3,7 +3,10 @@ package sqlstore
 import (
 	"context"
 
+	"gorm.io/gorm"
+
 	"github.com/hoptrail/hoptrail/pkg/account"
+	"github.com/hoptrail/hoptrail/pkg/fault"
 )
 
 type sharedReportRow struct {
@@ -14,33 +17,64 @@ type sharedReportRow struct {
 	LinkID      int64
 	Tag         string
 	CreatedAt   int64 `gorm:"autoCreateTime:false"`
+
+	// These are read from the report's link, if it has one.
+	DomainID int64  `gorm:"->"`
+	Host     string `gorm:"->"`
+	Slug     string `gorm:"->"`
+	Title    string `gorm:"->"`
 }
 
 func (sharedReportRow) TableName() string { return "reports" }
 
 func (r sharedReportRow) report() account.Report {
-	return account.Report{
+	report := account.Report{
 		ID: r.ID, Workspace: r.WorkspaceID, Token: r.Token, Name: r.Name,
 		Scope: account.Scope{Link: r.LinkID, Tag: r.Tag}, CreatedAt: instant(r.CreatedAt),
 	}
+	if r.Slug != "" {
+		report.Subject = &account.Subject{Domain: r.DomainID, Host: r.Host, Slug: r.Slug, Title: r.Title}
+	}
+	return report
 }
 
-// AddReport stores a shared report and sets its id.
+func (s *Store) sharedReports(ctx context.Context) *gorm.DB {
+	return s.read(ctx).Select("reports.*, l.domain_id, d.host, l.slug, l.title").
+		Joins("LEFT JOIN links l ON l.id = reports.link_id LEFT JOIN domains d ON d.id = l.domain_id")
+}
+
+// AddReport implements account.ReportStore.
 func (s *Store) AddReport(ctx context.Context, r *account.Report) error {
+	thing, scope := "link", s.read(ctx).Table("links").Where("id = ?", r.Link)
+	if r.Tag != "" {
+		thing, scope = "tag", s.read(ctx).Table("link_tags").Where("tag = ?", r.Tag)
+	}
+	found, err := anyRow(scope.Where("workspace_id = ?", r.Workspace))
+	if err != nil {
+		return err
+	}
+	if !found {
+		return fault.Missing(thing)
+	}
 	row := sharedReportRow{WorkspaceID: r.Workspace, Token: r.Token, Name: r.Name, LinkID: r.Link, Tag: r.Tag, CreatedAt: millis(r.CreatedAt)}
-	err := s.write(ctx).Create(&row).Error
+	err = s.write(ctx).Create(&row).Error
 	r.ID = row.ID
 	return err
 }
 
 // ReportByToken returns a shared report.
 func (s *Store) ReportByToken(ctx context.Context, token string) (account.Report, error) {
-	return oneRow(s.read(ctx).Where("token = ?", token), "report", sharedReportRow.report)
+	return oneRow(s.sharedReports(ctx).Where("token = ?", token), "report", sharedReportRow.report)
+}
+
+// Report returns one of a workspace's shared reports.
+func (s *Store) Report(ctx context.Context, workspace, id int64) (account.Report, error) {
+	return oneRow(s.sharedReports(ctx).Where("reports.workspace_id = ? AND reports.id = ?", workspace, id), "report", sharedReportRow.report)
 }
 
 // Reports returns a workspace's shared reports, newest first.
 func (s *Store) Reports(ctx context.Context, workspace int64) ([]account.Report, error) {
-	return allRows(s.read(ctx).Where("workspace_id = ?", workspace).Order("id DESC"), sharedReportRow.report)
+	return allRows(s.sharedReports(ctx).Where("reports.workspace_id = ?", workspace).Order("reports.id DESC"), sharedReportRow.report)
 }
 
 // DeleteReport revokes a shared report.

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/danielgtaylor/huma/v2"
-
 	"github.com/hoptrail/hoptrail/api/internal/rest"
 	"github.com/hoptrail/hoptrail/pkg/account"
 	"github.com/hoptrail/hoptrail/pkg/link"
@@ -29,12 +27,7 @@ func (h Routes) Mount(r *rest.Router) {
 	h.mountWorkspaces(r)
 	h.mountInvitations(r)
 	h.mountKeys(r)
-}
-
-// operation describes a route, such as "GET /me", and the status of its success.
-func operation(tag, route string, status int, id, summary string) huma.Operation {
-	method, path, _ := strings.Cut(route, " ")
-	return huma.Operation{Method: method, Path: path, DefaultStatus: status, OperationID: id, Summary: summary, Tags: []string{tag}}
+	h.mountReports(r)
 }
 
 type byID struct {

@@ -43,7 +43,7 @@ func (c *connection) Resolve(ctx huma.Context) []error {
 }
 
 func (h Routes) mountInstance(r *rest.Router) {
-	rest.Handle(r, rest.Public, operation("Account", "GET /instance", http.StatusOK, "getInstance", "Describe this install"),
+	rest.Handle(r, rest.Public, rest.Route("Account", "GET /instance", http.StatusOK, "getInstance", "Describe this install"),
 		func(ctx context.Context, _ rest.Caller, in *connection) (*rest.Reply[Instance], error) {
 			needed, err := h.Accounts.SetupNeeded(ctx)
 			if err != nil {

@@ -47,12 +47,12 @@ type byToken struct {
 
 func (h Routes) mountInvitations(r *rest.Router) {
 	const tag = "Workspaces"
-	rest.Handle(r, rest.Owner, operation(tag, "POST /invitations", http.StatusCreated, "createInvitation", "Invite someone by link"), h.invite)
-	rest.Handle(r, rest.Owner, operation(tag, "GET /invitations", http.StatusOK, "listInvitations", "List the open invitations"), h.invitations)
-	rest.Handle(r, rest.Owner, operation(tag, "DELETE /invitations/{id}", http.StatusNoContent, "revokeInvitation", "Revoke an invitation"), h.revokeInvitation)
-	rest.Handle(r, rest.Public, operation(tag, "GET /invitation", http.StatusOK, "getInvitation", "See what an invitation offers"), h.offer)
-	rest.Handle(r, rest.Public, operation(tag, "POST /invitation/sign-up", http.StatusCreated, "signUp", "Accept an invitation as a new user"), h.signUp)
-	rest.Handle(r, rest.User, operation(tag, "POST /invitation/join", http.StatusOK, "joinWorkspace", "Accept an invitation as the signed-in user"), h.join)
+	rest.Handle(r, rest.Owner, rest.Route(tag, "POST /invitations", http.StatusCreated, "createInvitation", "Invite someone by link"), h.invite)
+	rest.Handle(r, rest.Owner, rest.Route(tag, "GET /invitations", http.StatusOK, "listInvitations", "List the open invitations"), h.invitations)
+	rest.Handle(r, rest.Owner, rest.Route(tag, "DELETE /invitations/{id}", http.StatusNoContent, "revokeInvitation", "Revoke an invitation"), h.revokeInvitation)
+	rest.Handle(r, rest.Public, rest.Route(tag, "GET /invitation", http.StatusOK, "getInvitation", "See what an invitation offers"), h.offer)
+	rest.Handle(r, rest.Public, rest.Route(tag, "POST /invitation/sign-up", http.StatusCreated, "signUp", "Accept an invitation as a new user"), h.signUp)
+	rest.Handle(r, rest.User, rest.Route(tag, "POST /invitation/join", http.StatusOK, "joinWorkspace", "Accept an invitation as the signed-in user"), h.join)
 }
 
 func (h Routes) invitationURL(token string) string { return h.AdminURL + "/invite/" + token }

@@ -48,21 +48,17 @@ type keyChange struct {
 
 func (h Routes) mountKeys(r *rest.Router) {
 	const tag = "API keys"
-	rest.Handle(r, rest.Owner, operation(tag, "POST /keys", http.StatusCreated, "createKey", "Create an API key"), h.createKey)
-	rest.Handle(r, rest.Owner, operation(tag, "GET /keys", http.StatusOK, "listKeys", "List the API keys"), h.keys)
-	rest.Handle(r, rest.Owner, operation(tag, "PATCH /keys/{id}", http.StatusOK, "updateKey", "Change a key's name or rate limit"), h.updateKey)
-	rest.Handle(r, rest.Owner, operation(tag, "DELETE /keys/{id}", http.StatusNoContent, "revokeKey", "Revoke an API key"), h.revokeKey)
+	rest.Handle(r, rest.Owner, rest.Route(tag, "POST /keys", http.StatusCreated, "createKey", "Create an API key"), h.createKey)
+	rest.Handle(r, rest.Owner, rest.Route(tag, "GET /keys", http.StatusOK, "listKeys", "List the API keys"), h.keys)
+	rest.Handle(r, rest.Owner, rest.Route(tag, "PATCH /keys/{id}", http.StatusOK, "updateKey", "Change a key's name or rate limit"), h.updateKey)
+	rest.Handle(r, rest.Owner, rest.Route(tag, "DELETE /keys/{id}", http.StatusNoContent, "revokeKey", "Revoke an API key"), h.revokeKey)
 }
 
 func showKey(k account.Key) APIKey {
-	shown := APIKey{
+	return APIKey{
 		ID: rest.ID(k.ID), Name: k.Name, Hint: k.Hint, ReadOnly: k.Role < account.Editor, Admin: k.Admin,
-		RateLimit: k.RateLimit, CreatedAt: k.CreatedAt,
+		RateLimit: k.RateLimit, CreatedAt: k.CreatedAt, LastUsedAt: rest.TimeOrNull(k.UsedAt),
 	}
-	if !k.UsedAt.IsZero() {
-		shown.LastUsedAt = &k.UsedAt
-	}
-	return shown
 }
 
 func (h Routes) createKey(ctx context.Context, caller rest.Caller, in *struct{ Body APIKeyRequest }) (*rest.Reply[NewAPIKey], error) {

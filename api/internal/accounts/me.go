@@ -39,14 +39,14 @@ type PasswordRequest struct {
 }
 
 func (h Routes) mountMe(r *rest.Router) {
-	rest.Handle(r, rest.User, operation("Account", "GET /me", http.StatusOK, "getMe", "Get the signed-in user"),
+	rest.Handle(r, rest.User, rest.Route("Account", "GET /me", http.StatusOK, "getMe", "Get the signed-in user"),
 		func(ctx context.Context, caller rest.Caller, _ *nothing) (*rest.Reply[Me], error) {
 			return h.me(ctx, caller.User)
 		})
-	rest.Handle(r, rest.User, operation("Account", "PATCH /me", http.StatusOK, "updateMe", "Change your name"), h.updateMe)
-	rest.Handle(r, rest.User, operation("Account", "PUT /me/password", http.StatusOK, "changePassword", "Change your password, and end your other sessions"),
+	rest.Handle(r, rest.User, rest.Route("Account", "PATCH /me", http.StatusOK, "updateMe", "Change your name"), h.updateMe)
+	rest.Handle(r, rest.User, rest.Route("Account", "PUT /me/password", http.StatusOK, "changePassword", "Change your password, and end your other sessions"),
 		h.changePassword)
-	rest.Handle(r, rest.User, operation("Account", "DELETE /me/workspaces/{id}", http.StatusNoContent, "leaveWorkspace", "Leave a workspace"), h.leave)
+	rest.Handle(r, rest.User, rest.Route("Account", "DELETE /me/workspaces/{id}", http.StatusNoContent, "leaveWorkspace", "Leave a workspace"), h.leave)
 }
 
 func (h Routes) me(ctx context.Context, id int64) (*rest.Reply[Me], error) {

@@ -46,9 +46,9 @@ type signedOut struct {
 }
 
 func (h Routes) mountSessions(r *rest.Router) {
-	rest.Handle(r, rest.Public, operation("Account", "POST /setup", http.StatusCreated, "setUp", "Create the first owner, and sign in"), h.setUp)
-	rest.Handle(r, rest.Public, operation("Account", "POST /session", http.StatusOK, "signIn", "Sign in"), h.signIn)
-	rest.Handle(r, rest.Public, operation("Account", "DELETE /session", http.StatusNoContent, "signOut", "Sign out"), h.signOut)
+	rest.Handle(r, rest.Public, rest.Route("Account", "POST /setup", http.StatusCreated, "setUp", "Create the first owner, and sign in"), h.setUp)
+	rest.Handle(r, rest.Public, rest.Route("Account", "POST /session", http.StatusOK, "signIn", "Sign in"), h.signIn)
+	rest.Handle(r, rest.Public, rest.Route("Account", "DELETE /session", http.StatusNoContent, "signOut", "Sign out"), h.signOut)
 }
 
 func (h Routes) setUp(ctx context.Context, _ rest.Caller, in *struct{ Body SetupRequest }) (*signedIn, error) {

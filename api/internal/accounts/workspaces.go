@@ -42,12 +42,12 @@ type roleChange struct {
 
 func (h Routes) mountWorkspaces(r *rest.Router) {
 	const tag = "Workspaces"
-	rest.Handle(r, rest.Admin, operation(tag, "POST /workspaces", http.StatusCreated, "createWorkspace", "Create a workspace"), h.createWorkspace)
-	rest.Handle(r, rest.Viewer, operation(tag, "GET /workspace", http.StatusOK, "getWorkspace", "Get the workspace"), h.workspace)
-	rest.Handle(r, rest.Owner, operation(tag, "PATCH /workspace", http.StatusOK, "renameWorkspace", "Rename the workspace"), h.renameWorkspace)
-	rest.Handle(r, rest.Viewer, operation(tag, "GET /members", http.StatusOK, "listMembers", "List the members"), h.members)
-	rest.Handle(r, rest.Owner, operation(tag, "PATCH /members/{id}", http.StatusNoContent, "setMemberRole", "Change a member's role"), h.setRole)
-	rest.Handle(r, rest.Owner, operation(tag, "DELETE /members/{id}", http.StatusNoContent, "removeMember", "Remove a member"), h.removeMember)
+	rest.Handle(r, rest.Admin, rest.Route(tag, "POST /workspaces", http.StatusCreated, "createWorkspace", "Create a workspace"), h.createWorkspace)
+	rest.Handle(r, rest.Viewer, rest.Route(tag, "GET /workspace", http.StatusOK, "getWorkspace", "Get the workspace"), h.workspace)
+	rest.Handle(r, rest.Owner, rest.Route(tag, "PATCH /workspace", http.StatusOK, "renameWorkspace", "Rename the workspace"), h.renameWorkspace)
+	rest.Handle(r, rest.Viewer, rest.Route(tag, "GET /members", http.StatusOK, "listMembers", "List the members"), h.members)
+	rest.Handle(r, rest.Owner, rest.Route(tag, "PATCH /members/{id}", http.StatusNoContent, "setMemberRole", "Change a member's role"), h.setRole)
+	rest.Handle(r, rest.Owner, rest.Route(tag, "DELETE /members/{id}", http.StatusNoContent, "removeMember", "Remove a member"), h.removeMember)
 }
 
 func showWorkspace(w account.Workspace) Workspace { return Workspace{ID: rest.ID(w.ID), Name: w.Name} }

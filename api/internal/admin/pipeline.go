@@ -1,0 +1,40 @@
+package admin
+
+import (
+	"context"
+	"time"
+
+	"github.com/hoptrail/hoptrail/api/internal/rest"
+)
+
+// PipelineHealth is how far clicks have got on their way to the statistics.
+type PipelineHealth struct {
+	AsOf     time.Time       `json:"as_of" doc:"Every click before this time is in the statistics."`
+	Dropped  int64           `json:"dropped" doc:"Clicks that were lost because a spool was full or its disk failed."`
+	SetAside int64           `json:"set_aside" doc:"Records that could not be read."`
+	Stages   []PipelineStage `json:"stages"`
+}
+
+// PipelineStage is the latest report of one spool or collector.
+type PipelineStage struct {
+	Name          string     `json:"name"`
+	Role          string     `json:"role" enum:"spool,collector"`
+	ReportedAt    time.Time  `json:"reported_at"`
+	Through       *time.Time `json:"through" doc:"It has passed on every click before this time."`
+	BacklogBytes  int64      `json:"backlog_bytes" doc:"What a spool has not yet passed on."`
+	BacklogClicks int64      `json:"backlog_clicks" doc:"What a collector has not yet read from Kafka."`
+	Dropped       int64      `json:"dropped"`
+	SetAside      int64      `json:"set_aside"`
+}
+
+func (h Routes) pipeline(ctx context.Context, _ rest.Caller, _ *struct{}) (*rest.Reply[PipelineHealth], error) {
+	health, err := h.Pipeline.Health(ctx)
+	shown := PipelineHealth{AsOf: health.AsOf, Dropped: health.Dropped, SetAside: health.SetAside, Stages: []PipelineStage{}}
+	for _, s := range health.Stages {
+		shown.Stages = append(shown.Stages, PipelineStage{
+			Name: s.Name, Role: s.Role, ReportedAt: s.ReportedAt, Through: rest.TimeOrNull(s.Through),
+			BacklogBytes: s.Bytes, BacklogClicks: s.Clicks, Dropped: s.Dropped, SetAside: s.SetAside,
+		})
+	}
+	return &rest.Reply[PipelineHealth]{Body: shown}, err
+}
