@@ -1,0 +1,104 @@
+package redirector
+
+import (
+	"context"
+	"crypto/sha256"
+	"crypto/subtle"
+	"math"
+	"net/netip"
+	"strconv"
+	"time"
+
+	"github.com/valyala/fasthttp"
+	"golang.org/x/time/rate"
+
+	"github.com/hoptrail/hoptrail/pkg/password"
+	"github.com/hoptrail/hoptrail/pkg/throttle"
+	"github.com/hoptrail/hoptrail/redirector/internal/page"
+	"github.com/hoptrail/hoptrail/redirector/internal/resolve"
+)
+
+// Only wrong guesses count against these rates.
+var (
+	visitorGuesses = throttle.Rate{Burst: 10, Every: 30 * time.Second}
+	linkGuesses    = throttle.Rate{Burst: 100, Every: time.Second}
+)
+
+// A hash takes some 30 ms, so these keep guessing to about a sixth of one core, whoever guesses at whatever link.
+const (
+	hashEvery = 200 * time.Millisecond
+	hashBurst = 30
+)
+
+// guesser is one network at one link, or everyone there when the network is zero.
+type guesser struct {
+	link    int64
+	network netip.Prefix
+}
+
+// guard checks the passwords of links.
+type guard struct {
+	hasher  *password.Hasher
+	guesses *throttle.Limiter[guesser]
+	hashes  *rate.Limiter
+}
+
+func newGuard() *guard {
+	return &guard{hasher: password.NewHasher(), guesses: throttle.New[guesser](), hashes: rate.NewLimiter(rate.Every(hashEvery), hashBurst)}
+}
+
+// unlock reports whether the posted password is right, and answers the visit if it is not.
+func (g *guard) unlock(v *visit) bool {
+	c := v.request
+	// The request's own referrer is the password page.
+	v.event.Referrer = cut(borrow(c.FormValue("referrer")), maxReferrer)
+	right, wait := g.try(v.entry.Special, v.event.IP, string(c.FormValue("password")))
+	switch {
+	case wait > 0:
+		c.Response.Header.Set(fasthttp.HeaderRetryAfter, strconv.Itoa(int(math.Ceil(wait.Seconds()))))
+		page.Write(c, page.TooManyGuesses, v.event.Referrer)
+	case !right:
+		page.Write(c, page.WrongPassword, v.event.Referrer)
+	}
+	return right
+}
+
+// try judges a guess, or says how long the visitor must wait to have one judged.
+func (g *guard) try(l *resolve.Special, from netip.Addr, guess string) (right bool, wait time.Duration) {
+	now := time.Now()
+	wait, refundVisitor := g.guesses.Take(guesser{l.ID, throttle.Network(from)}, visitorGuesses, now)
+	if wait > 0 {
+		return false, wait
+	}
+	wait, refundLink := g.guesses.Take(guesser{link: l.ID}, linkGuesses, now)
+	if wait == 0 {
+		right, wait = g.matches(l, guess)
+	}
+	if right || wait > 0 {
+		refundVisitor()
+		refundLink()
+	}
+	return right, wait
+}
+
+// matches pays for the slow hash only until someone has given the right password. After that a link with many
+// visitors is as quick as any, and guesses at other links cannot keep them out.
+func (g *guard) matches(l *resolve.Special, guess string) (right bool, wait time.Duration) {
+	digest := sha256.Sum256([]byte(l.PasswordHash + guess))
+	if known := l.Password.Load(); known != nil {
+		return subtle.ConstantTimeCompare(known[:], digest[:]) == 1, 0
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), resolve.Patience)
+	defer cancel()
+	if g.hashes.Wait(ctx) != nil {
+		return false, resolve.Patience
+	}
+	right, err := g.hasher.Matches(context.Background(), guess, l.PasswordHash)
+	if err != nil {
+		return false, resolve.Patience
+	}
+	if right {
+		l.Password.Store(&digest)
+	}
+	return right, 0
+}

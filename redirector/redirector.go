@@ -1,0 +1,197 @@
+// Package redirector is the public listener. For each visit it resolves the link, decides where the visitor goes,
+// records the click and only then answers.
+package redirector
+
+import (
+	"context"
+	"log/slog"
+	"net/netip"
+	"runtime/debug"
+	"strings"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/valyala/fasthttp"
+
+	"github.com/hoptrail/hoptrail/pkg/agent"
+	"github.com/hoptrail/hoptrail/pkg/click"
+	"github.com/hoptrail/hoptrail/pkg/clientip"
+	"github.com/hoptrail/hoptrail/pkg/conversion"
+	"github.com/hoptrail/hoptrail/pkg/geo"
+	"github.com/hoptrail/hoptrail/pkg/link"
+	"github.com/hoptrail/hoptrail/redirector/internal/page"
+	"github.com/hoptrail/hoptrail/redirector/internal/resolve"
+)
+
+// Store is the link store.
+type Store interface {
+	resolve.Store
+	UseClick(ctx context.Context, id int64) (bool, error)
+}
+
+// Config is what a Redirector needs.
+type Config struct {
+	Store Store
+	// Shared is a cache between redirectors, or nil.
+	Shared resolve.Shared
+	// Record sets a click's time and makes the click outlive the process. It keeps no reference to the event's text.
+	Record func(*click.Event)
+	// Place is asked only for links with rules.
+	Place      func(netip.Addr) geo.Place
+	Signer     conversion.Signer
+	Base       link.Origin
+	Proxies    clientip.Proxies
+	CacheBytes uint64
+	Log        *slog.Logger
+	Metrics    prometheus.Registerer
+}
+
+// Redirector answers the visitors of short links.
+type Redirector struct {
+	config  Config
+	links   *resolve.Resolver
+	agents  *agent.Parser
+	guard   *guard
+	metrics *metrics
+}
+
+// New returns a redirector once the link store answers.
+func New(ctx context.Context, config Config) (*Redirector, error) {
+	links, err := resolve.New(ctx, resolve.Config{
+		Store: config.Store, Shared: config.Shared, Base: config.Base, CacheBytes: config.CacheBytes, Log: config.Log,
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &Redirector{config: config, links: links, agents: agent.NewParser(), guard: newGuard(), metrics: newMetrics(config.Metrics)}, nil
+}
+
+func (r *Redirector) handle(c *fasthttp.RequestCtx) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			r.config.Log.Error("a visit caused a panic", "cause", cause, "stack", string(debug.Stack()))
+			c.Response.Reset()
+			page.Write(c, page.Broken, "")
+		}
+		r.metrics.answered(c.Response.StatusCode())
+	}()
+
+	switch slug := slugOf(c); {
+	case strings.HasPrefix(slug, "."):
+		r.serveOwn(c, slug)
+	case slug == "robots.txt":
+		// Chat programs obey it, and would show no preview of a link that they may not follow.
+		plainText(c, fasthttp.StatusOK, "User-agent: *\nAllow: /\n")
+	case slug == "favicon.ico":
+		plainText(c, fasthttp.StatusNotFound, "")
+	case prefetch(&c.Request.Header):
+		// A browser shows a prefetched page without asking again, so the visit could be neither counted nor left out.
+		plainText(c, fasthttp.StatusServiceUnavailable, "Short links are not prefetched.\n")
+	default:
+		r.serveLink(c, slug)
+	}
+}
+
+// serveOwn answers the paths that start with a dot, as no slug does.
+func (r *Redirector) serveOwn(c *fasthttp.RequestCtx, path string) {
+	switch path {
+	case ".health":
+		plainText(c, fasthttp.StatusOK, "ok\n")
+	case ".tls":
+		host, err := link.CleanHost(string(c.QueryArgs().Peek("domain")))
+		if _, known := r.links.Domains().Lookup(host); known && err == nil {
+			plainText(c, fasthttp.StatusOK, "registered\n")
+		} else {
+			plainText(c, fasthttp.StatusNotFound, "not registered\n")
+		}
+	default:
+		page.Write(c, page.NotFound, "")
+	}
+}
+
+func (r *Redirector) serveLink(c *fasthttp.RequestCtx, slug string) {
+	domain, _ := r.links.Domains().Lookup(borrow(c.Host()))
+	if slug == "" {
+		elsewhere(c, domain.RootURL)
+		return
+	}
+	address := link.Address{Domain: domain.ID, Slug: slug}
+	entry, cached := r.links.Cached(address)
+	if cached {
+		r.metrics.hits.Inc()
+	} else {
+		r.metrics.misses.Inc()
+		var err error
+		if entry, err = r.links.Find(address); err != nil {
+			r.unavailable(c, err)
+			return
+		}
+	}
+	if entry == nil {
+		elsewhere(c, domain.NotFoundURL)
+		return
+	}
+
+	v := newVisit(c, entry, domain.ID, r.config.Proxies)
+	switch {
+	case entry.Special != nil && entry.Special.State(c.Time()) == link.Missing:
+		elsewhere(c, domain.NotFoundURL)
+	case !v.methodAllowed():
+		c.Response.Header.Set(fasthttp.HeaderAllow, "GET, HEAD")
+		page.Write(c, page.WrongMethod, "")
+	case entry.Special == nil:
+		r.send(v, link.Target{URL: entry.URL}, entry.Status)
+	default:
+		r.serveSpecial(v)
+	}
+}
+
+// send records the click, and then redirects the visitor.
+func (r *Redirector) send(v *visit, target link.Target, status int) {
+	e := &v.event
+	e.Destination, e.Rule, e.Variant = target.URL, target.Rule, target.Variant
+	r.config.Record(e)
+
+	location := target.URL
+	if special := v.entry.Special; special != nil && special.PassClickID {
+		// This comes first, so that a visitor cannot put another click's id in its place.
+		location = link.Forward(location, conversion.Parameter+"="+r.config.Signer.Sign(e))
+	}
+	if v.entry.ForwardQuery {
+		location = link.Forward(location, v.query)
+	}
+	redirect(v.request, location, status)
+}
+
+func (r *Redirector) unavailable(c *fasthttp.RequestCtx, cause error) {
+	r.metrics.complaints.Do(func() { r.config.Log.Warn("a visitor got 503 because the link store failed", "error", cause) })
+	c.Response.Header.Set(fasthttp.HeaderRetryAfter, "5")
+	page.Write(c, page.Unavailable, "")
+}
+
+// elsewhere answers a visit that belongs to no link, and so is no click.
+func elsewhere(c *fasthttp.RequestCtx, location string) {
+	if location == "" {
+		page.Write(c, page.NotFound, "")
+		return
+	}
+	redirect(c, location, fasthttp.StatusFound)
+}
+
+// redirect sets Location itself, since fasthttp's Redirect rewrites the URL.
+func redirect(c *fasthttp.RequestCtx, location string, status int) {
+	caching := "no-store"
+	if status == fasthttp.StatusMovedPermanently || status == fasthttp.StatusPermanentRedirect {
+		// Without a lifetime, a browser would never learn of an edit.
+		caching = "private, max-age=86400"
+	}
+	c.SetStatusCode(status)
+	c.Response.Header.Set(fasthttp.HeaderLocation, location)
+	c.Response.Header.Set(fasthttp.HeaderCacheControl, caching)
+}
+
+func plainText(c *fasthttp.RequestCtx, status int, body string) {
+	c.SetStatusCode(status)
+	c.SetContentType("text/plain; charset=utf-8")
+	c.Response.Header.Set(fasthttp.HeaderCacheControl, "no-store")
+	c.SetBodyString(body)
+}

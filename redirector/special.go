@@ -1,0 +1,104 @@
+package redirector
+
+import (
+	"context"
+	"strings"
+
+	"github.com/valyala/fasthttp"
+
+	"github.com/hoptrail/hoptrail/pkg/link"
+	"github.com/hoptrail/hoptrail/redirector/internal/page"
+	"github.com/hoptrail/hoptrail/redirector/internal/resolve"
+)
+
+// expiredRule is the rule reported with a click that went to a link's fallback.
+const expiredRule = "expired"
+
+// serveSpecial answers for a link that has started and has an expiry, a password, a limit, rules or variants.
+func (r *Redirector) serveSpecial(v *visit) {
+	l, status := v.entry.Special, v.entry.Status
+	if l.State(v.request.Time()) == link.Expired || l.Exhausted.Load() {
+		r.serveExpired(v)
+		return
+	}
+	if l.PasswordHash != "" {
+		if !v.request.IsPost() {
+			r.holdBack(v, page.Locked)
+			return
+		}
+		if !r.guard.unlock(v) {
+			return
+		}
+		status = fasthttp.StatusSeeOther
+	}
+	if l.MaxClicks > 0 && !r.useClick(v) {
+		return
+	}
+	r.send(v, l.Route(r.visitor(v)), status)
+}
+
+func (r *Redirector) serveExpired(v *visit) {
+	fallback := v.entry.Special.ExpiredURL
+	if fallback == "" {
+		page.Write(v.request, page.Gone, "")
+		return
+	}
+	// Never 307, which would send on a password that was typed just too late.
+	r.send(v, link.Target{URL: fallback, Rule: expiredRule}, fasthttp.StatusFound)
+}
+
+// useClick takes one click from the link's limit, or else answers the visit. The store counts, so that the limit holds
+// across redirectors.
+func (r *Redirector) useClick(v *visit) bool {
+	if v.event.Head || r.agents.Parse(v.event.UserAgent).Bot != "" {
+		r.holdBack(v, page.PeopleOnly)
+		return false
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), resolve.Patience)
+	defer cancel()
+	granted, err := r.config.Store.UseClick(ctx, v.entry.ID)
+	switch {
+	case err != nil:
+		r.unavailable(v.request, err)
+	case !granted:
+		v.entry.Special.Exhausted.Store(true)
+		r.serveExpired(v)
+	}
+	return granted && err == nil
+}
+
+// holdBack shows a page in place of the destination, unless the link's last click is gone.
+func (r *Redirector) holdBack(v *visit, kind page.Kind) {
+	if l := v.entry.Special; l.MaxClicks > 0 {
+		ctx, cancel := context.WithTimeout(context.Background(), resolve.Patience)
+		defer cancel()
+		if stored, err := r.links.Reread(ctx, l.Address()); err == nil && stored.UsedUp() {
+			l.Exhausted.Store(true)
+			r.serveExpired(v)
+			return
+		}
+	}
+	page.Write(v.request, kind, v.event.Referrer)
+}
+
+// visitor finds out no more than the link's rules and variants need.
+func (r *Redirector) visitor(v *visit) link.Visitor {
+	l, e := v.entry.Special, &v.event
+	visitor := link.Visitor{Query: v.query, Time: v.request.Time()}
+	if len(l.Variants) > 0 {
+		visitor.Identity = e.IP.String() + " " + e.UserAgent
+	}
+	if len(l.Rules) > 0 {
+		place, info := r.config.Place(e.IP), r.agents.Parse(e.UserAgent)
+		visitor.Country, visitor.Region, visitor.Device, visitor.OS = place.Country, place.Region, info.Device, info.OS
+		visitor.Language = firstLanguage(e.Language)
+	}
+	return visitor
+}
+
+// firstLanguage returns the first entry of an Accept-Language header, where browsers put the most wanted.
+func firstLanguage(header string) string {
+	first, _, _ := strings.Cut(header, ",")
+	first, _, _ = strings.Cut(first, ";")
+	return strings.TrimSpace(first)
+}

@@ -1,0 +1,98 @@
+package redirector
+
+import (
+	"bytes"
+	"math/rand/v2"
+	"net/url"
+	"strings"
+	"unsafe"
+
+	"github.com/valyala/fasthttp"
+
+	"github.com/hoptrail/hoptrail/pkg/click"
+	"github.com/hoptrail/hoptrail/pkg/clientip"
+	"github.com/hoptrail/hoptrail/pkg/link"
+	"github.com/hoptrail/hoptrail/redirector/internal/resolve"
+)
+
+// A click keeps this many bytes of each part of the request.
+const (
+	maxAgent    = 1024
+	maxReferrer = 1024
+	maxLanguage = 128
+	maxQuery    = 4096
+)
+
+// visit is one request for a link. Its text is borrowed from the request.
+type visit struct {
+	request *fasthttp.RequestCtx
+	entry   *resolve.Entry
+	// query is whole, while the event's is cut.
+	query string
+	event click.Event
+}
+
+func newVisit(c *fasthttp.RequestCtx, entry *resolve.Entry, domain int64, proxies clientip.Proxies) *visit {
+	conn, header := c.Conn().(*connection), &c.Request.Header
+	query := borrow(c.URI().QueryString())
+	conn.visit = visit{request: c, entry: entry, query: query, event: click.Event{
+		ID: rand.Uint64(), Workspace: entry.Workspace, Link: entry.ID, Domain: domain,
+		QR: scanned(query), Head: c.IsHead(),
+		IP:        proxies.Client(conn.peer, forwardedFor(header)),
+		UserAgent: cut(borrow(header.UserAgent()), maxAgent),
+		Referrer:  cut(borrow(header.Referer()), maxReferrer),
+		Language:  cut(borrow(header.Peek(fasthttp.HeaderAcceptLanguage)), maxLanguage),
+		Query:     cut(query, maxQuery),
+	}}
+	return &conn.visit
+}
+
+// methodAllowed lets other methods than GET and HEAD through only to a password form, and where the link's status
+// tells the client to repeat them.
+func (v *visit) methodAllowed() bool {
+	c, e := v.request, v.entry
+	return c.IsGet() || c.IsHead() || e.Status == fasthttp.StatusTemporaryRedirect || e.Status == fasthttp.StatusPermanentRedirect ||
+		(c.IsPost() && e.Special != nil && e.Special.PasswordHash != "")
+}
+
+// slugOf returns the decoded path without its first slash. fasthttp's own Path merges slashes and resolves dots.
+func slugOf(c *fasthttp.RequestCtx) string {
+	slug := strings.TrimPrefix(borrow(c.URI().PathOriginal()), "/")
+	if decoded, err := url.PathUnescape(slug); err == nil {
+		return decoded
+	}
+	return slug
+}
+
+func forwardedFor(header *fasthttp.RequestHeader) string {
+	lines := header.PeekAll(fasthttp.HeaderXForwardedFor)
+	if len(lines) == 1 {
+		return borrow(lines[0])
+	}
+	return string(bytes.Join(lines, []byte(",")))
+}
+
+func scanned(query string) bool {
+	for pair := range strings.SplitSeq(query, "&") {
+		if pair == link.QRMark+"=1" {
+			return true
+		}
+	}
+	return false
+}
+
+// prefetch reports whether a browser is only guessing that its user will follow the link.
+func prefetch(header *fasthttp.RequestHeader) bool {
+	for _, name := range [...]string{"Sec-Purpose", "Purpose", "X-Moz"} {
+		if strings.Contains(borrow(header.Peek(name)), "prefetch") {
+			return true
+		}
+	}
+	return false
+}
+
+func cut(text string, limit int) string { return text[:min(len(text), limit)] }
+
+// borrow views a request's bytes as a string, so that a plain redirect allocates nothing. fasthttp reuses the bytes
+// when the handler returns: whatever is kept longer must be cloned.
+func borrow(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
