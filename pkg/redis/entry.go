@@ -1,0 +1,54 @@
+package redis
+
+import (
+	"encoding/json"
+	"time"
+
+	"github.com/hoptrail/hoptrail/pkg/link"
+)
+
+// version is part of each key. Raise it with any change to entry: during an upgrade, a release that misread another's
+// entry could skip a password or a limit.
+const version = 1
+
+// entry is what a redirector needs of a link.
+type entry struct {
+	Stamp        int64          `json:"stamp"`
+	ID           int64          `json:"id"`
+	Workspace    int64          `json:"workspace"`
+	URL          string         `json:"url"`
+	Status       int            `json:"status"`
+	ForwardQuery bool           `json:"forward_query,omitzero"`
+	PassClickID  bool           `json:"pass_click_id,omitzero"`
+	TakenDown    bool           `json:"taken_down,omitzero"`
+	DeletedAt    time.Time      `json:"deleted_at,omitzero"`
+	StartsAt     time.Time      `json:"starts_at,omitzero"`
+	ExpiresAt    time.Time      `json:"expires_at,omitzero"`
+	ExpiredURL   string         `json:"expired_url,omitzero"`
+	MaxClicks    int64          `json:"max_clicks,omitzero"`
+	PasswordHash string         `json:"password_hash,omitzero"`
+	Rules        []link.Rule    `json:"rules,omitempty"`
+	Variants     []link.Variant `json:"variants,omitempty"`
+}
+
+func encode(l *link.Link, stamp int64) ([]byte, error) {
+	return json.Marshal(entry{
+		Stamp: stamp, ID: l.ID, Workspace: l.Workspace, URL: l.URL, Status: l.RedirectStatus,
+		ForwardQuery: l.ForwardQuery, PassClickID: l.PassClickID, TakenDown: l.TakenDown,
+		DeletedAt: l.DeletedAt, StartsAt: l.StartsAt, ExpiresAt: l.ExpiresAt, ExpiredURL: l.ExpiredURL,
+		MaxClicks: l.MaxClicks, PasswordHash: l.PasswordHash, Rules: l.Rules, Variants: l.Variants,
+	})
+}
+
+func decode(a link.Address, value []byte) (link.Link, int64, error) {
+	var e entry
+	err := json.Unmarshal(value, &e)
+	return link.Link{
+		ID: e.ID, Workspace: e.Workspace, Domain: a.Domain, Slug: a.Slug, TakenDown: e.TakenDown, DeletedAt: e.DeletedAt,
+		Settings: link.Settings{
+			URL: e.URL, RedirectStatus: e.Status, ForwardQuery: e.ForwardQuery, PassClickID: e.PassClickID,
+			StartsAt: e.StartsAt, ExpiresAt: e.ExpiresAt, ExpiredURL: e.ExpiredURL,
+			MaxClicks: e.MaxClicks, PasswordHash: e.PasswordHash, Rules: e.Rules, Variants: e.Variants,
+		},
+	}, e.Stamp, err
+}
