@@ -8,17 +8,18 @@ import (
 	"github.com/hoptrail/hoptrail/pkg/sqlstore"
 )
 
-type linkStoreFlags struct{}
+type linkStoreFlags struct {
+	MySQL string `name:"mysql" placeholder:"URL" help:"Keep links and accounts in MySQL: mysql://user:password@host:3306/database?tls=true. Without it, they are in the data folder."`
+}
 
-func (n *node) openLinkStore(ctx context.Context) error {
-	if err := os.MkdirAll(n.flags.Data, 0o700); err != nil {
-		return err
+func (n *node) openLinkStore(ctx context.Context) (err error) {
+	if n.flags.MySQL != "" {
+		n.store, err = sqlstore.OpenMySQL(ctx, n.flags.MySQL, n.log)
+	} else if err = os.MkdirAll(n.flags.Data, 0o700); err == nil {
+		n.store, err = sqlstore.OpenSQLite(ctx, filepath.Join(n.flags.Data, "links.sqlite"))
 	}
-	store, err := sqlstore.OpenSQLite(ctx, filepath.Join(n.flags.Data, "links.sqlite"))
-	if err != nil {
-		return err
+	if err == nil {
+		n.onStop(n.store.Close)
 	}
-	n.store = store
-	n.onStop(store.Close)
-	return nil
+	return err
 }

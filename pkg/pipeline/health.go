@@ -3,11 +3,17 @@ package pipeline
 
 import "time"
 
+// The roles of a stage. A collector is one that reads Kafka; one that reads a spool is part of that spool's stage.
+const (
+	RoleSpool     = "spool"
+	RoleCollector = "collector"
+)
+
 // Backlog is what one stage has taken in and not yet passed on.
 type Backlog struct {
 	// Bytes is the size of a spool's unconsumed records.
 	Bytes int64
-	// Clicks is a consumer's lag in the topic.
+	// Clicks is the lag of the whole consumer group, so every collector reports the same clicks.
 	Clicks int64
 	// Through is a time before which every click of this stage has been passed on.
 	Through time.Time
@@ -29,7 +35,7 @@ type Health struct {
 type Stage struct {
 	Backlog
 	Name string
-	// Role is "spool" or "collector".
+	// Role is RoleSpool or RoleCollector.
 	Role       string
 	ReportedAt time.Time
 }

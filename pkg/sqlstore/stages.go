@@ -1,0 +1,49 @@
+package sqlstore
+
+import (
+	"context"
+	"time"
+
+	"gorm.io/gorm/clause"
+
+	"github.com/hoptrail/hoptrail/pkg/pipeline"
+)
+
+type stageReportRow struct {
+	Run                                        string `gorm:"primaryKey"`
+	Spool, Name, Role                          string
+	Ships, Stopped                             bool
+	StartedAt, ReportedAt, Through             int64
+	BacklogBytes, LagClicks, Dropped, SetAside int64
+}
+
+func (stageReportRow) TableName() string { return "stage_reports" }
+
+// SaveStageReport replaces the report of a run.
+func (s *Store) SaveStageReport(ctx context.Context, r pipeline.Report) error {
+	return s.write(ctx).Clauses(clause.OnConflict{UpdateAll: true}).Create(&stageReportRow{
+		Run: r.Run, Spool: r.Spool, Name: r.Name, Role: r.Role, Ships: r.Ships, Stopped: r.Stopped,
+		StartedAt: millis(r.StartedAt), ReportedAt: millis(r.ReportedAt), Through: millis(r.Through),
+		BacklogBytes: r.Bytes, LagClicks: r.Clicks, Dropped: r.Dropped, SetAside: r.SetAside,
+	}).Error
+}
+
+// StageReports returns the latest report of every run.
+func (s *Store) StageReports(ctx context.Context) ([]pipeline.Report, error) {
+	var rows []stageReportRow
+	err := s.read(ctx).Find(&rows).Error
+	reports := make([]pipeline.Report, len(rows))
+	for i, r := range rows {
+		backlog := pipeline.Backlog{Bytes: r.BacklogBytes, Clicks: r.LagClicks, Through: instant(r.Through), Dropped: r.Dropped, SetAside: r.SetAside}
+		reports[i] = pipeline.Report{
+			Stage: pipeline.Stage{Backlog: backlog, Name: r.Name, Role: r.Role, ReportedAt: instant(r.ReportedAt)},
+			Run:   r.Run, Spool: r.Spool, Ships: r.Ships, Stopped: r.Stopped, StartedAt: instant(r.StartedAt),
+		}
+	}
+	return reports, err
+}
+
+// PruneStageReports deletes the reports from before a time, except those that count a loss.
+func (s *Store) PruneStageReports(ctx context.Context, before time.Time) error {
+	return s.write(ctx).Exec("DELETE FROM stage_reports WHERE reported_at < ? AND dropped = 0 AND set_aside = 0", millis(before)).Error
+}
