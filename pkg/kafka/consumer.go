@@ -1,0 +1,169 @@
+package kafka
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/segmentio/kafka-go"
+
+	"github.com/hoptrail/hoptrail/pkg/retry"
+)
+
+const (
+	// A batch leaves when it is full, or batchEvery after the one before. The click store prefers few large inserts.
+	batchClicks = 50_000
+	batchBytes  = 16 << 20
+	batchEvery  = 400 * time.Millisecond
+	// sessionTimeout is how long a killed collector's partitions wait for another.
+	sessionTimeout = 10 * time.Second
+)
+
+// Consumer is a member of the collectors' group. One goroutine at a time may fetch and commit.
+type Consumer struct {
+	topic  *Topic
+	name   string
+	group  *kafka.ConsumerGroup
+	chunks chan chunk
+	stop   context.CancelFunc
+	joined sync.WaitGroup
+	// expired counts the clicks that Kafka deleted before they were read.
+	expired atomic.Int64
+
+	// The batch is records and what to commit for them. It is complete once Fetch has returned it.
+	records  [][]byte
+	bytes    int
+	offsets  map[*membership]map[int]int64
+	complete bool
+	fetched  time.Time
+}
+
+// membership lasts from one rebalance of the group to the next.
+type membership struct {
+	*kafka.Generation
+	ctx   context.Context
+	leave context.CancelFunc
+}
+
+// Consume joins a group. A group that is new starts at the oldest click in the topic.
+func (t *Topic) Consume(group string) (*Consumer, error) {
+	c := &Consumer{topic: t, name: group, chunks: make(chan chunk), offsets: map[*membership]map[int]int64{}}
+	var err error
+	c.group, err = kafka.NewConsumerGroup(kafka.ConsumerGroupConfig{
+		ID: group, Brokers: t.config.Brokers, Topics: []string{t.config.Topic}, StartOffset: kafka.FirstOffset,
+		Dialer:         &kafka.Dialer{ClientID: clientID, Timeout: dialTimeout, TLS: t.transport.TLS, SASLMechanism: t.transport.SASL},
+		SessionTimeout: sessionTimeout, RebalanceTimeout: sessionTimeout, HeartbeatInterval: time.Second, JoinGroupBackoff: time.Second,
+		WatchPartitionChanges: true,
+	})
+	if err != nil {
+		return nil, err
+	}
+	ctx, stop := context.WithCancel(context.Background())
+	c.stop = stop
+	c.joined.Go(func() {
+		for retry.Until(ctx, t.log, t.server, func() error { return c.join(ctx) }) == nil {
+			t.log.Debug("joined the collectors' group", "group", group)
+		}
+	})
+	return c, nil
+}
+
+// join waits for the next rebalance, and starts a reader for each partition that it brings.
+func (c *Consumer) join(ctx context.Context) error {
+	generation, err := c.group.Next(ctx)
+	if err != nil {
+		return fmt.Errorf("join the group %s: %w", c.name, err)
+	}
+	m := &membership{Generation: generation}
+	m.ctx, m.leave = context.WithCancel(ctx)
+	// The library ends a generation when any function that it started returns.
+	generation.Start(func(ended context.Context) {
+		defer m.leave()
+		select {
+		case <-ended.Done():
+		case <-m.ctx.Done():
+		}
+	})
+	for _, partition := range generation.Assignments[c.topic.config.Topic] {
+		generation.Start(func(context.Context) { c.read(m, partition.ID, partition.Offset) })
+	}
+	return nil
+}
+
+// Fetch waits for a batch, and returns the same one until it is committed. When ctx ends, the rest stay in Kafka.
+func (c *Consumer) Fetch(ctx context.Context) ([][]byte, error) {
+	for !c.complete {
+		if err := c.gather(ctx); err != nil {
+			return nil, err
+		}
+		if len(c.records) > 0 {
+			c.complete, c.fetched = true, time.Now()
+		} else if err := c.Commit(ctx); err != nil { // Readers have only moved their positions.
+			return nil, err
+		}
+	}
+	return c.records, nil
+}
+
+// gather waits for one chunk, and adds more until the batch is full, or is due and no reader has one ready.
+func (c *Consumer) gather(ctx context.Context) error {
+	var due <-chan time.Time
+	for len(c.records) < batchClicks && c.bytes < batchBytes && ctx.Err() == nil {
+		select {
+		case next := <-c.chunks:
+			c.add(next)
+		default:
+			select {
+			case next := <-c.chunks:
+				c.add(next)
+			case <-due:
+				return nil
+			case <-ctx.Done():
+			}
+		}
+		due = time.After(batchEvery - time.Since(c.fetched))
+	}
+	return ctx.Err()
+}
+
+func (c *Consumer) add(next chunk) {
+	c.records, c.bytes = append(c.records, next.records...), c.bytes+next.bytes
+	if c.offsets[next.member] == nil {
+		c.offsets[next.member] = map[int]int64{}
+	}
+	c.offsets[next.member][next.partition] = next.end
+}
+
+// Commit gives up the last batch. If that fails, the group reads it again.
+func (c *Consumer) Commit(context.Context) (err error) {
+	for m, offsets := range c.offsets {
+		if m.ctx.Err() != nil {
+			continue // A rebalance has already handed these partitions out again, at their committed offsets.
+		}
+		if err = m.CommitOffsets(map[string]map[int]int64{c.topic.config.Topic: offsets}); err != nil {
+			// With no later click there would be no later commit, and the group would seem to lag for ever.
+			m.leave()
+			err = fmt.Errorf("%s: %w", c.topic.server, err)
+		}
+	}
+	clear(c.offsets)
+	clear(c.records)
+	c.records, c.bytes, c.complete = c.records[:0], 0, false
+	return err
+}
+
+// Close leaves the group, so that the others take over at once. It waits only briefly for a cluster that is down.
+func (c *Consumer) Close() error {
+	left := make(chan error, 1)
+	go func() { left <- c.group.Close() }()
+	c.stop()
+	c.joined.Wait()
+	select {
+	case err := <-left:
+		return err
+	case <-time.After(2 * time.Second):
+		return nil
+	}
+}
