@@ -1,0 +1,22 @@
+package main
+
+// benchmark measures one part of the product and reports its rows.
+type benchmark struct {
+	name string
+	run  func(*bench) error
+}
+
+// benchmarks lists them in the order of the table.
+func benchmarks() []benchmark {
+	return []benchmark{
+		// Redirects.
+
+		// Collecting clicks.
+
+		// Statistics.
+
+		// Lists of links.
+
+		// Moving data in and out.
+	}
+}
