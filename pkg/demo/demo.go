@@ -1,0 +1,135 @@
+// Package demo fills a workspace with a made-up year of campaigns, through the real enrichment and stores.
+package demo
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/hoptrail/hoptrail/pkg/account"
+	"github.com/hoptrail/hoptrail/pkg/click"
+	"github.com/hoptrail/hoptrail/pkg/enrich"
+	"github.com/hoptrail/hoptrail/pkg/link"
+	"github.com/hoptrail/hoptrail/pkg/stats"
+)
+
+// MaxClicks is the largest sample.
+const MaxClicks = 10_000_000_000
+
+const batchSize = 50_000
+
+// Config says what to fill, and with how much.
+type Config struct {
+	Links  *link.Service
+	Salts  enrich.SaltStore
+	Store  stats.Store
+	Clicks int64
+	// Now is the end of the year.
+	Now time.Time
+	// Progress is told how many more clicks are stored.
+	Progress func(clicks int)
+}
+
+// Summary counts what Fill made.
+type Summary struct{ Links, Conversions int }
+
+type batch struct {
+	clicks      []stats.Click
+	conversions []stats.Conversion
+}
+
+// Fill makes the sample links in the first workspace, and exactly the given number of clicks on them, bots included.
+func Fill(ctx context.Context, config Config) (Summary, error) {
+	t, err := newTraffic(config.Now.UTC())
+	if err != nil {
+		return Summary{}, err
+	}
+	if err := createLinks(ctx, config.Links, t.placements); err != nil {
+		return Summary{}, err
+	}
+	summary := Summary{Links: len(t.placements)}
+	// One batch is made while the other is stored.
+	full, empty := make(chan *batch, 2), make(chan *batch, 2)
+	empty <- &batch{}
+	empty <- &batch{}
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error {
+		defer close(full)
+		return t.batches(ctx, config, empty, full)
+	})
+	group.Go(func() error {
+		for b := range full {
+			if err := config.Store.Insert(ctx, b.clicks); err != nil {
+				return err
+			}
+			if err := config.Store.AddConversions(ctx, b.conversions); err != nil {
+				return err
+			}
+			summary.Conversions += len(b.conversions)
+			config.Progress(len(b.clicks))
+			empty <- b
+		}
+		return nil
+	})
+	err = group.Wait()
+	return summary, err
+}
+
+func (t *traffic) batches(ctx context.Context, config Config, empty <-chan *batch, full chan<- *batch) error {
+	enricher := enrich.New(t.places, config.Salts)
+	var events []click.Event
+	var conversions []stats.Conversion
+	flush := func() (err error) {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case b := <-empty:
+			b.conversions = append(b.conversions[:0], conversions...)
+			if b.clicks, err = enricher.Append(ctx, b.clicks[:0], events); err != nil {
+				return err
+			}
+			events, conversions = events[:0], conversions[:0]
+			full <- b
+			return nil
+		}
+	}
+	err := t.each(config.Clicks, func(e *click.Event, c *stats.Conversion) error {
+		if c != nil {
+			conversions = append(conversions, *c)
+		}
+		if events = append(events, *e); len(events) < batchSize {
+			return nil
+		}
+		return flush()
+	})
+	if err != nil {
+		return err
+	}
+	return flush()
+}
+
+func createLinks(ctx context.Context, links *link.Service, placements []*placement) error {
+	requests := make([]link.Request, len(placements))
+	for i, p := range placements {
+		fields := link.Fields{
+			URL: &p.URL, Title: &p.Title, Tags: &p.Tags, Archived: &p.Archived, Rules: &p.Rules, Variants: &p.Variants, PassClickID: new(p.converts > 0),
+		}
+		if p.slug != "" {
+			fields.Slug = &p.slug
+		}
+		requests[i] = link.Request{Fields: fields, Import: &link.Import{CreatedAt: p.start, Sample: true}}
+	}
+	results, err := links.CreateMany(ctx, account.Actor{Workspace: account.FirstWorkspace, Role: account.Editor, Name: "Sample data"}, requests)
+	if err != nil {
+		return err
+	}
+	for i, result := range results {
+		if result.Err != nil {
+			return fmt.Errorf("sample link %q: %w", placements[i].Title, result.Err)
+		}
+		placements[i].stored = result.Link
+	}
+	return nil
+}
