@@ -25,6 +25,8 @@ type Config struct {
 	AdminURL string
 	Clicks   stats.Store
 	Pipeline *pipeline.Monitor
+	// Dashboard serves every path that is not the API's.
+	Dashboard http.Handler
 
 	LinksConfig
 	AccountsConfig
@@ -34,14 +36,17 @@ type Config struct {
 	GeoIPConfig
 }
 
-// New returns the API's handler.
-func New(config Config) http.Handler { return route(config).Engine }
-
-func route(config Config) *rest.Router {
+// New returns the handler of the API and the dashboard.
+func New(config Config) http.Handler {
 	gin.SetMode(gin.ReleaseMode)
-	r := rest.NewRouter(gin.New(), config.Accounts, config.Proxies, config.Log)
+	engine := gin.New()
+	engine.HandleMethodNotAllowed, engine.RedirectTrailingSlash = true, false
+	r := rest.NewRouter(engine, config.Accounts, config.Proxies, config.Log)
+	engine.Use(measure(config.Metrics), protect(r))
+	engine.NoMethod(wrongMethod)
+	engine.NoRoute(unrouted(config.Dashboard))
 	for _, mount := range []func(*rest.Router, Config){mountLinks, mountStats, mountTransfer, mountAccounts, mountBackup, mountGeoIP} {
 		mount(r, config)
 	}
-	return r
+	return engine
 }

@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"github.com/hoptrail/hoptrail/api"
+	"github.com/hoptrail/hoptrail/dashboard"
 	"github.com/hoptrail/hoptrail/pkg/stats"
 )
 
@@ -15,7 +16,10 @@ type apiFlags struct {
 
 // newAPI returns the handler of the API and the dashboard.
 func (n *node) newAPI(ctx context.Context, flags apiFlags, addrs addresses, clicks stats.Store) (http.Handler, error) {
-	config := api.Config{Log: n.log, Metrics: n.metrics, Proxies: addrs.proxies, Base: addrs.base, AdminURL: addrs.adminURL, Clicks: clicks}
+	config := api.Config{
+		Log: n.log, Metrics: n.metrics, Proxies: addrs.proxies, Base: addrs.base, AdminURL: addrs.adminURL,
+		Clicks: clicks, Dashboard: dashboard.Handler(),
+	}
 	for _, wire := range []func(context.Context, apiFlags, *api.Config) error{
 		n.wirePipeline, n.wireLinks, n.wireAccounts, n.wireStats, n.wireTransfer, n.wireBackup, n.wireGeoIP,
 	} {

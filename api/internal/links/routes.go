@@ -1,0 +1,75 @@
+// Package links serves the routes of links, tags and domains.
+package links
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/hoptrail/hoptrail/api/internal/rest"
+	"github.com/hoptrail/hoptrail/pkg/link"
+)
+
+// Limits on request bodies. The first has room for every rule and variant at the longest URL.
+const (
+	maxLinkBytes  = 4 << 20
+	maxBatchBytes = 32 << 20
+)
+
+// Routes translate between HTTP and the link service.
+type Routes struct {
+	Links *link.Service
+	Base  link.Origin
+}
+
+// Mount adds the routes.
+func (h Routes) Mount(r *rest.Router) {
+	op := func(method, path, id, summary string) huma.Operation {
+		return huma.Operation{Method: method, Path: path, OperationID: id, Summary: summary, Tags: []string{"Links"}, MaxBodyBytes: maxLinkBytes}
+	}
+
+	create := op(http.MethodPost, "/links", "create-link", "Create a link")
+	create.Description = "Answers 200 and the existing link if the same request already made one that is still live and unedited. " +
+		`A password, a click limit or "reuse": false always makes a new one.`
+	rest.Handle(r, rest.Editor, rest.CreatedOrFound[Link](r, create), h.create)
+
+	batch := op(http.MethodPost, "/links/batch", "create-links", "Create up to 1,000 links")
+	batch.MaxBodyBytes, batch.BodyReadTimeout = maxBatchBytes, time.Minute
+	rest.Handle(r, rest.Editor, batch, h.createMany)
+
+	rest.Handle(r, rest.Viewer, op(http.MethodGet, "/links", "list-links", "List and search links"), h.list)
+	rest.Handle(r, rest.Viewer, op(http.MethodGet, "/links/{id}", "get-link", "Get a link"), h.get)
+	rest.Handle(r, rest.Editor, op(http.MethodPatch, "/links/{id}", "update-link", "Edit a link"), h.update)
+	rest.Handle(r, rest.Editor, op(http.MethodDelete, "/links/{id}", "delete-link", "Delete or purge a link"), h.delete)
+	rest.Handle(r, rest.Editor, op(http.MethodPost, "/links/{id}/restore", "restore-link", "Restore a deleted link"), h.restore)
+	rest.Handle(r, rest.Editor, op(http.MethodPost, "/links/bulk", "change-links", "Change up to 1,000 links, all or none"), h.bulk)
+	rest.Handle(r, rest.Editor, op(http.MethodPost, "/links/{id}/winner", "pick-winner", "End an A/B test with one variant"), h.pickWinner)
+	rest.Handle(r, rest.Viewer, op(http.MethodGet, "/links/{id}/history", "get-link-history", "See who changed what"), h.history)
+	rest.Handle(r, rest.Viewer, op(http.MethodPost, "/links/{id}/test", "test-link", "See where a visitor would go, counting nothing"), h.test)
+	rest.Handle(r, rest.Viewer, withImages(op(http.MethodGet, "/links/{id}/qr", "get-link-qr", "Get a link's QR code")), h.qr)
+	rest.Handle(r, rest.Viewer, op(http.MethodGet, "/tags", "list-tags", "List the workspace's tags"), h.tags)
+
+	h.mountDomains(r)
+	h.mountModeration(r)
+}
+
+// ByID names a link or a domain in a route's path.
+type ByID struct {
+	ID string `path:"id"`
+}
+
+func (in ByID) id() int64 { return rest.ParseID(in.ID) }
+
+// reply shows the link that a call to the service returned.
+func (h Routes) reply(ctx context.Context, l link.Link, err error) (*rest.Reply[Link], error) {
+	if err != nil {
+		return nil, err
+	}
+	directory, err := h.Links.Directory(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &rest.Reply[Link]{Body: show(directory, l)}, nil
+}

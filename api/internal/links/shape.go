@@ -1,0 +1,106 @@
+package links
+
+import (
+	"time"
+
+	"github.com/hoptrail/hoptrail/api/internal/rest"
+	"github.com/hoptrail/hoptrail/pkg/link"
+)
+
+// Link is a link as the API shows it.
+type Link struct {
+	ID       string   `json:"id"`
+	URL      string   `json:"url"`
+	Slug     string   `json:"slug"`
+	Domain   string   `json:"domain"`
+	ShortURL string   `json:"short_url"`
+	Custom   bool     `json:"custom" doc:"Whether someone chose the slug."`
+	Title    string   `json:"title"`
+	Tags     []string `json:"tags"`
+	Archived bool     `json:"archived" doc:"An archived link is listed apart, and still redirects."`
+
+	CreatedAt time.Time  `json:"created_at"`
+	UpdatedAt time.Time  `json:"updated_at"`
+	DeletedAt *time.Time `json:"deleted_at"`
+	TakenDown bool       `json:"taken_down" doc:"Whether the instance's admin has stopped the link."`
+
+	StartsAt    *time.Time `json:"starts_at"`
+	ExpiresAt   *time.Time `json:"expires_at"`
+	ExpiredURL  *string    `json:"expired_url"`
+	MaxClicks   *int64     `json:"max_clicks"`
+	HasPassword bool       `json:"has_password"`
+
+	ForwardQuery   bool           `json:"forward_query"`
+	RedirectStatus int            `json:"redirect_status" enum:"301,302,307,308"`
+	PassClickID    bool           `json:"pass_click_id"`
+	Rules          []link.Rule    `json:"rules"`
+	Variants       []link.Variant `json:"variants"`
+
+	Clicks        int64   `json:"clicks" doc:"People over the link's life, with the opening balance. It follows the statistics by a few seconds."`
+	OpeningClicks int64   `json:"opening_clicks" doc:"The total that an import brought along. It has no dates, so it is in no statistics."`
+	FormerDomain  *string `json:"former_domain" doc:"The unregistered host that an imported link was on."`
+	Sample        bool    `json:"sample" doc:"Whether the demo command made the link."`
+}
+
+func show(d *link.Directory, l link.Link) Link {
+	return Link{
+		ID: rest.ID(l.ID), URL: l.URL, Slug: l.Slug, Domain: d.Host(l.Domain), ShortURL: d.ShortURL(l.Address()),
+		Custom: l.Custom, Title: l.Title, Tags: rest.OrEmpty(l.Tags), Archived: l.Archived,
+		CreatedAt: l.CreatedAt, UpdatedAt: l.UpdatedAt, DeletedAt: rest.OrNull(l.DeletedAt), TakenDown: l.TakenDown,
+		StartsAt: rest.OrNull(l.StartsAt), ExpiresAt: rest.OrNull(l.ExpiresAt), ExpiredURL: rest.OrNull(l.ExpiredURL),
+		MaxClicks: rest.OrNull(l.MaxClicks), HasPassword: l.PasswordHash != "",
+		ForwardQuery: l.ForwardQuery, RedirectStatus: l.RedirectStatus, PassClickID: l.PassClickID,
+		Rules: rest.OrEmpty(l.Rules), Variants: rest.OrEmpty(l.Variants),
+		Clicks: l.Clicks, OpeningClicks: l.OpeningClicks, FormerDomain: rest.OrNull(l.FormerDomain), Sample: l.Sample,
+	}
+}
+
+// LinkOptions are the fields, other than the URL, that a request may send. The service checks their limits, so that in
+// a batch one bad link does not stop the others.
+type LinkOptions struct {
+	Slug     *string                  `json:"slug,omitempty" doc:"Up to 200 characters. A new link without one gets a generated code."`
+	Domain   *string                  `json:"domain,omitempty" doc:"A registered host. Empty for the default domain."`
+	Title    rest.Clearable[string]   `json:"title,omitempty" doc:"Up to 1,000 characters."`
+	Tags     rest.Clearable[[]string] `json:"tags,omitempty" doc:"Up to 50, of up to 100 characters each."`
+	Archived *bool                    `json:"archived,omitempty"`
+
+	StartsAt   rest.Clearable[time.Time] `json:"starts_at,omitempty" doc:"Until then the link answers 404."`
+	ExpiresAt  rest.Clearable[time.Time] `json:"expires_at,omitempty" doc:"From then on the link answers 410, or leads to expired_url. Null is never, whatever the default lifetime."`
+	ExpiredURL rest.Clearable[string]    `json:"expired_url,omitempty" doc:"Where visitors go once the link has expired or is used up."`
+	MaxClicks  rest.Clearable[int64]     `json:"max_clicks,omitempty" doc:"How many clicks by people the link allows over its life. Null or 0 is no limit."`
+	Password   rest.Clearable[string]    `json:"password,omitempty" writeOnly:"true" doc:"Up to 1,024 bytes. Null or empty removes it."`
+
+	ForwardQuery   *bool `json:"forward_query,omitempty" doc:"Append a visit's query to the destination. True by default."`
+	RedirectStatus *int  `json:"redirect_status,omitempty" doc:"301, 302, 307 or 308; 302 by default. Browsers remember 301 and 308, which hides repeat clicks and later edits."`
+	PassClickID    *bool `json:"pass_click_id,omitempty" doc:"Add hop_id to the destination, for reporting conversions."`
+
+	Rules    rest.Clearable[[]link.Rule]    `json:"rules,omitempty" doc:"Up to 50. The first that a visitor meets decides."`
+	Variants rest.Clearable[[]link.Variant] `json:"variants,omitempty" doc:"None, or from 2 to 10. They share the visitors whom no rule decides."`
+}
+
+func (o *LinkOptions) fields(url *string) link.Fields {
+	return link.Fields{
+		URL: url, Slug: o.Slug, Domain: o.Domain, Title: o.Title.Value, Tags: o.Tags.Value, Archived: o.Archived,
+		StartsAt: o.StartsAt.Value, ExpiresAt: o.ExpiresAt.Value, ExpiredURL: o.ExpiredURL.Value,
+		MaxClicks: o.MaxClicks.Value, Password: o.Password.Value,
+		ForwardQuery: o.ForwardQuery, RedirectStatus: o.RedirectStatus, PassClickID: o.PassClickID,
+		Rules: o.Rules.Value, Variants: o.Variants.Value,
+	}
+}
+
+// NewLink asks for a link.
+type NewLink struct {
+	URL string `json:"url" doc:"The destination, up to 32,000 bytes. https:// is added if it has no scheme." example:"https://example.com/sale"`
+	LinkOptions
+	Reuse *bool `json:"reuse,omitempty" doc:"False makes a new link even if the same request already has one."`
+}
+
+func (n *NewLink) request() link.Request {
+	return link.Request{Fields: n.fields(&n.URL), AlwaysNew: n.Reuse != nil && !*n.Reuse}
+}
+
+// LinkEdit changes the fields that it sends.
+type LinkEdit struct {
+	URL *string `json:"url,omitempty"`
+	LinkOptions
+}

@@ -1,0 +1,54 @@
+package link
+
+import (
+	"context"
+	"strings"
+
+	"github.com/hoptrail/hoptrail/pkg/account"
+)
+
+// Trial is where a visit would end.
+type Trial struct {
+	// Target's URL has the forwarded query, and is empty if the visitor would see an error page.
+	Target
+	// Outcome is "redirect", "expired", "used_up", "not_started" or "unavailable".
+	Outcome string
+	// Locked is true if the visitor would be asked for the password first.
+	Locked bool
+}
+
+// Try shows where a visitor would go, and counts nothing. rules, unless nil, stand in for the link's own, so that they
+// can be tried before they are saved. A visitor with no time comes now.
+func (s *Service) Try(ctx context.Context, actor account.Actor, id int64, v Visitor, rules *[]Rule) (Trial, error) {
+	l, err := s.Get(ctx, actor, id)
+	if err != nil {
+		return Trial{}, err
+	}
+	policy, err := s.policy(ctx)
+	if err != nil {
+		return Trial{}, err
+	}
+	if err := clean(&l.Rules, rules, policy.cleanRules); err != nil {
+		return Trial{}, err
+	}
+	if v.Time.IsZero() {
+		v.Time = s.now()
+	}
+	v.Query = strings.TrimPrefix(v.Query, "?")
+
+	switch state := l.State(v.Time); {
+	case l.TakenDown || l.Shelf() == Bin:
+		return Trial{Outcome: "unavailable"}, nil
+	case state == Missing:
+		return Trial{Outcome: "not_started"}, nil
+	case state == Expired:
+		return Trial{Outcome: "expired", Target: Target{URL: l.ExpiredURL}}, nil
+	case l.UsedUp():
+		return Trial{Outcome: "used_up", Target: Target{URL: l.ExpiredURL}}, nil
+	}
+	target := l.Route(v)
+	if l.ForwardQuery {
+		target.URL = Forward(target.URL, v.Query)
+	}
+	return Trial{Outcome: "redirect", Target: target, Locked: l.PasswordHash != ""}, nil
+}
