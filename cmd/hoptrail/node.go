@@ -10,6 +10,8 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
+	"github.com/hoptrail/hoptrail/pkg/geo"
+	"github.com/hoptrail/hoptrail/pkg/redis"
 	"github.com/hoptrail/hoptrail/pkg/sqlstore"
 )
 
@@ -19,6 +21,7 @@ type nodeFlags struct {
 	LogLevel slog.Level `default:"info" help:"Least level to log: debug, info, warn or error."`
 
 	linkStoreFlags `embed:""`
+	geoFlags       `embed:""`
 }
 
 // node is one running process: what its parts share, and the order in which they stop.
@@ -28,6 +31,9 @@ type node struct {
 	log     *slog.Logger
 	metrics *prometheus.Registry
 	store   *sqlstore.Store
+	places  *geo.DB
+	// shared is nil without Redis.
+	shared *redis.Cache
 
 	stops  []func() error
 	failed chan error
@@ -44,6 +50,7 @@ func withNode(ctx context.Context, flags nodeFlags, term console, use func(*node
 	}
 	err := n.openLinkStore(ctx)
 	if err == nil {
+		n.places = n.openPlaces(flags.geoFlags)
 		err = use(n)
 	}
 	for _, stop := range slices.Backward(n.stops) {

@@ -38,14 +38,18 @@ func (n *node) newLinks(ctx context.Context, flags linkFlags, base link.Origin, 
 	if err != nil {
 		return nil, err
 	}
-	return link.NewService(n.store, link.Options{
+	options := link.Options{
 		Base: base, Codes: codes, Hasher: password.NewHasher(), Now: time.Now, Schemes: flags.AllowedSchemes, DefaultTTL: flags.DefaultTTL,
 		Purged: func(ctx context.Context, ids []int64) {
 			if err := clicks.EraseLinks(ctx, ids); err != nil {
 				n.log.Warn("a collector will erase the clicks of purged links later", "error", err)
 			}
 		},
-	})
+	}
+	if n.shared != nil {
+		options.Warm = n.shared.Warm
+	}
+	return link.NewService(n.store, options)
 }
 
 func (n *node) wireLinks(ctx context.Context, flags apiFlags, config *api.Config) (err error) {
