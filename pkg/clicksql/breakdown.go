@@ -1,0 +1,94 @@
+package clicksql
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hoptrail/hoptrail/pkg/stats"
+)
+
+// Breakdown returns the top values of a dimension.
+func (s *Store) Breakdown(ctx context.Context, q stats.Query, g stats.Grouping) ([]stats.Group, error) {
+	ctx, cancel := context.WithTimeout(ctx, TimeLimit)
+	defer cancel()
+	r, err := s.report(ctx, q)
+	if err != nil {
+		return nil, err
+	}
+	switch g.By {
+	case stats.ByTag:
+		return r.byTag(ctx, g)
+	case stats.ByLink, stats.ByDomain:
+		r.addValues(g.By, string(g.By), "number")
+		return top(ctx, r, g, "true", func(id int64) string { return strconv.FormatInt(id, 10) })
+	}
+	column, err := attribute(g.By)
+	if err != nil {
+		return nil, err
+	}
+	r.addValues(g.By, column, "value")
+	where := "true"
+	if g.Search != "" {
+		// Both databases match with RE2, so they agree on letter case in every script.
+		where = fmt.Sprintf(r.Matches, "k", r.text("(?i)"+regexp.QuoteMeta(strings.ToValidUTF8(g.Search, "\uFFFD"))))
+	}
+	return top(ctx, r, g, where, func(value string) string { return value })
+}
+
+// addValues counts by a dimension: whole days from their rollups, and the ends of the range from raw rows.
+func (r *report) addValues(dimension stats.Dimension, column, rolledColumn string) {
+	rolled, raw := r.split(edgesOf(r.q.From, r.q.To).keepWhole)
+	if len(rolled) > 0 {
+		clicks, visitors := "human_clicks", "human_visitors"
+		switch r.q.Traffic {
+		case stats.Bots:
+			clicks, visitors = "bot_clicks", "bot_visitors"
+		case stats.All:
+			clicks, visitors = "human_clicks + bot_clicks", "all_visitors"
+		}
+		r.add(rolledColumn, measures{clicks: "sum(" + clicks + ")", visitors: "sum(" + visitors + ")"},
+			fmt.Sprintf("rollups WHERE workspace = %d AND dimension = '%s' AND %s > 0 AND %s", r.q.Workspace, dimension, clicks, inBuilds(rolled)))
+	}
+	r.addClicks(column, raw)
+	r.addConversions(column)
+}
+
+// byTag reads raw rows, since one visitor may have clicked several links of a tag.
+func (r *report) byTag(ctx context.Context, g stats.Grouping) ([]stats.Group, error) {
+	if len(g.Tags) == 0 {
+		return nil, nil
+	}
+	names := make([]string, len(g.Tags))
+	for i, tagged := range g.Tags {
+		names[i] = tagged.Tag
+	}
+	slices.Sort(names)
+	names = slices.Compact(names)
+	// A tag travels as its rank among the names, which sorts as they do.
+	links, ranks := make([]uint64, len(g.Tags)), make([]uint64, len(g.Tags))
+	for i, tagged := range g.Tags {
+		rank, _ := slices.BinarySearch(names, tagged.Tag)
+		links[i], ranks[i] = uint64(tagged.Link), uint64(rank)
+	}
+	r.join = fmt.Sprintf(" JOIN (SELECT DISTINCT CAST(item AS BIGINT) AS tagged, CAST(label AS BIGINT) AS tag FROM %s) AS tags ON link = tagged",
+		r.table(links, ranks))
+	r.addClicks("tag", r.days)
+	r.addConversions("tag")
+	return top(ctx, r, g, "true", func(rank int64) string { return names[rank] })
+}
+
+func top[K any](ctx context.Context, r *report, g stats.Grouping, where string, name func(K) string) ([]stats.Group, error) {
+	order := "clicks DESC, k"
+	if g.Sort == stats.ByVisitors || g.Sort == stats.ByConversions {
+		order = string(g.Sort) + " DESC, " + order
+	}
+	var groups []stats.Group
+	err := sum(ctx, r, where, fmt.Sprintf("ORDER BY %s LIMIT %d", order, max(g.Limit, 0)), func(key K, c stats.Counts) {
+		groups = append(groups, stats.Group{Value: name(key), Counts: c})
+	})
+	return groups, err
+}

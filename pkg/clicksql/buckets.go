@@ -1,0 +1,63 @@
+package clicksql
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// edges are the ascending bounds of buckets, in Unix milliseconds.
+type edges []int64
+
+func edgesOf(instants ...time.Time) edges {
+	e := make(edges, len(instants))
+	for i, t := range instants {
+		e[i] = t.UnixMilli()
+	}
+	return e
+}
+
+// cuts returns the edges that fall inside a day, which excludes its start.
+func (e edges) cuts(d dayState) edges {
+	from, _ := slices.BinarySearch(e, d.Number*dayMillis+1)
+	to, _ := slices.BinarySearch(e, (d.Number+1)*dayMillis)
+	return e[from:to]
+}
+
+// keepWhole reports whether a day lies in one bucket.
+func (e edges) keepWhole(d dayState) bool { return len(e.cuts(d)) == 0 }
+
+// keepSlots reports whether each slot of a day lies in one bucket, so that the slots give its clicks.
+func (e edges) keepSlots(d dayState) bool {
+	return !slices.ContainsFunc(e.cuts(d), func(cut int64) bool { return cut%slotMillis != 0 })
+}
+
+// keepVisitors reports whether the slots of a day give its visitors too. With one cut they do: a visitor came before
+// it if their first click did, and after it if their last click did.
+func (e edges) keepVisitors(d dayState) bool { return len(e.cuts(d)) <= 1 && e.keepSlots(d) }
+
+// bucket is the expression for the index of the bucket that holds an instant. Buckets of a calendar come in long runs
+// of one width, broken by a change of clocks or of the month's length, so it is one division per run and needs no zone.
+func (b *statement) bucket(instant string, e edges) string {
+	var branches strings.Builder
+	for first := 0; ; {
+		width, end := e[first+1]-e[first], first+1
+		for end+1 < len(e) && e[end+1]-e[end] == width {
+			end++
+		}
+		index := fmt.Sprint(first)
+		if end > first+1 && width > 0 {
+			index += " + " + b.divide(fmt.Sprintf("(%s - (%d))", instant, e[first]), width)
+		}
+		switch {
+		case end < len(e)-1:
+			fmt.Fprintf(&branches, " WHEN %s < %d THEN %s", instant, e[end], bigint(index))
+			first = end
+		case first == 0:
+			return bigint(index)
+		default:
+			return "CASE" + branches.String() + " ELSE " + bigint(index) + " END"
+		}
+	}
+}

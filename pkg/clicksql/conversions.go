@@ -1,0 +1,91 @@
+package clicksql
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/hoptrail/hoptrail/pkg/fault"
+	"github.com/hoptrail/hoptrail/pkg/stats"
+)
+
+type conversionKey struct {
+	workspace int64
+	id        uint64
+}
+
+// AddConversions stores conversions. Of one that is added more than once, the first version stays.
+func (s *Store) AddConversions(ctx context.Context, conversions []stats.Conversion) error {
+	if len(conversions) == 0 {
+		return nil
+	}
+	key := func(c *stats.Conversion) conversionKey { return conversionKey{c.Workspace, c.ID} }
+	workspaces, ids := make([]int64, len(conversions)), make([]uint64, len(conversions))
+	for i, c := range conversions {
+		workspaces[i], ids[i] = c.Workspace, c.ID
+	}
+	// Leaving out retries keeps their days' rollups in use. The engine settles those that race.
+	known := map[conversionKey]bool{}
+	b := s.statement()
+	sql := fmt.Sprintf("SELECT workspace, id FROM conversions WHERE %s AND id IN (SELECT item FROM %s)", among("workspace", workspaces), b.table(ids, nil))
+	err := b.run(ctx, sql, func(row Row) error {
+		var k conversionKey
+		err := row.Scan(&k.workspace, &k.id)
+		known[k] = true
+		return err
+	})
+	fresh := slices.DeleteFunc(firstOfEach(conversions, key), func(c *stats.Conversion) bool { return known[key(c)] })
+	if err != nil || len(fresh) == 0 {
+		return err
+	}
+	return s.engine.InsertConversions(ctx, fresh)
+}
+
+// Conversion returns a stored conversion, or a NotFound fault.
+func (s *Store) Conversion(ctx context.Context, workspace int64, id uint64) (stats.Conversion, error) {
+	var found *stats.Conversion
+	err := s.eachConversion(ctx, fmt.Sprintf("workspace = %d AND id = %d", workspace, id), func(c *stats.Conversion) error {
+		found = c
+		return nil
+	})
+	if err != nil {
+		return stats.Conversion{}, err
+	}
+	if found == nil {
+		return stats.Conversion{}, fault.Missing("conversion")
+	}
+	return *found, nil
+}
+
+// EachConversion streams the conversions of a workspace in the order of their ids.
+func (s *Store) EachConversion(ctx context.Context, workspace int64, visit func(*stats.Conversion) error) error {
+	b := s.statement()
+	for resume := "true"; ; {
+		var last uint64
+		rows := 0
+		tail := fmt.Sprintf("workspace = %d AND %s ORDER BY id%s", workspace, resume, b.pageLimit())
+		err := s.eachConversion(ctx, tail, func(c *stats.Conversion) error {
+			last = c.ID
+			rows++
+			return visit(c)
+		})
+		if err != nil || !b.pageFull(rows) {
+			return err
+		}
+		resume = fmt.Sprintf("id > %d", last)
+	}
+}
+
+func (s *Store) eachConversion(ctx context.Context, tail string, visit func(*stats.Conversion) error) error {
+	sql := "SELECT workspace, id, link, time, click, converted_at, name, external_id, amount, currency FROM conversions" + s.dialect.Final + " WHERE " + tail
+	return s.engine.Query(ctx, sql, nil, func(row Row) error {
+		var c stats.Conversion
+		var clicked, converted int64
+		if err := row.Scan(&c.Workspace, &c.ID, &c.Link, &clicked, &c.ClickID, &converted, &c.Name, &c.ExternalID, &c.Amount, &c.Currency); err != nil {
+			return err
+		}
+		c.ClickTime, c.Time = time.UnixMilli(clicked).UTC(), time.UnixMilli(converted).UTC()
+		return visit(&c)
+	})
+}

@@ -1,0 +1,142 @@
+package clicksql
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/hoptrail/hoptrail/pkg/stats"
+)
+
+const (
+	dayMillis = 24 * 60 * 60 * 1000
+	// slotMillis divides the offset of every time zone in use.
+	slotMillis = 15 * 60 * 1000
+
+	// abandonedAfter is when a write that never finished is taken to have died with its process.
+	abandonedAfter = 2 * TimeLimit
+)
+
+// Day is one UTC day of one workspace.
+type Day struct {
+	Workspace int64
+	// Number counts days from 1970-01-01.
+	Number int64
+}
+
+// DayNumber returns the number of the UTC day that holds t.
+func DayNumber(t time.Time) int64 {
+	ms := t.UnixMilli()
+	if ms < 0 {
+		ms -= dayMillis - 1
+	}
+	return ms / dayMillis
+}
+
+func dayStart(number int64) time.Time { return time.UnixMilli(number * dayMillis).UTC() }
+
+// ClickDays returns the days that clicks fall on, each once.
+func ClickDays(clicks []*stats.Click) []Day {
+	return distinctDays(clicks, func(c *stats.Click) Day { return Day{c.Workspace, DayNumber(c.Time)} })
+}
+
+// ConversionDays returns the days that conversions are reported on, each once.
+func ConversionDays(conversions []*stats.Conversion) []Day {
+	return distinctDays(conversions, func(c *stats.Conversion) Day { return Day{c.Workspace, DayNumber(c.ClickTime)} })
+}
+
+func distinctDays[T any](rows []T, dayOf func(T) Day) []Day {
+	var days []Day
+	seen := map[Day]bool{}
+	for _, row := range rows {
+		if day := dayOf(row); (len(days) == 0 || day != days[len(days)-1]) && !seen[day] {
+			seen[day] = true
+			days = append(days, day)
+		}
+	}
+	return days
+}
+
+// dayState is what is known of a day that has been written to.
+type dayState struct {
+	Day
+	stamp, unfinished, conversions, quietMillis int64
+	// build names the rollup that was built at the present stamp, or is 0.
+	build int64
+}
+
+// days returns the days that meet a condition on workspace and day, oldest first.
+func (s *Store) days(ctx context.Context, where string, staleOnly bool) ([]dayState, error) {
+	sql := fmt.Sprintf(`SELECT w.workspace, w.day, w.stamp, w.unfinished, w.conversions, %[2]s - w.written_at, coalesce(b.build, 0)
+		FROM (SELECT workspace, day, CAST(sum(begun + finished) AS BIGINT) AS stamp, CAST(sum(begun - finished) AS BIGINT) AS unfinished,
+				CAST(sum(conversions) AS BIGINT) AS conversions, CAST(max(written_at) AS BIGINT) AS written_at
+			FROM writes WHERE %[1]s GROUP BY workspace, day) AS w
+		LEFT JOIN (SELECT workspace, day, stamp, max(build) AS build FROM builds WHERE %[1]s GROUP BY workspace, day, stamp) AS b
+			ON w.workspace = b.workspace AND w.day = b.day AND w.stamp = b.stamp`, where, s.dialect.Now)
+	if staleOnly {
+		sql += " WHERE coalesce(b.build, 0) = 0"
+	}
+	var days []dayState
+	err := s.engine.Query(ctx, sql+" ORDER BY w.day, w.workspace", nil, func(row Row) error {
+		var d dayState
+		err := row.Scan(&d.Workspace, &d.Number, &d.stamp, &d.unfinished, &d.conversions, &d.quietMillis, &d.build)
+		if s.plain {
+			d.build = 0
+		}
+		days = append(days, d)
+		return err
+	})
+	return days, err
+}
+
+// daysOf returns the days in a query's range that have been written to, oldest first.
+func (s *Store) daysOf(ctx context.Context, q stats.Query) ([]dayState, error) {
+	first, last := DayNumber(q.From), DayNumber(q.To.Add(-time.Millisecond))
+	return s.days(ctx, fmt.Sprintf("workspace = %d AND day BETWEEN %d AND %d", q.Workspace, first, last), false)
+}
+
+// StaleDays returns the days whose rollups are missing or out of date, oldest first.
+func (s *Store) StaleDays(ctx context.Context) ([]stats.StaleDay, error) {
+	days, err := s.days(ctx, "true", true)
+	stale := make([]stats.StaleDay, len(days))
+	for i, d := range days {
+		quiet := time.Duration(d.quietMillis) * time.Millisecond
+		stale[i] = stats.StaleDay{
+			Workspace: d.Workspace, Start: dayStart(d.Number), Stamp: d.stamp,
+			Settled: d.unfinished == 0 || quiet > abandonedAfter, Quiet: quiet,
+		}
+	}
+	return stale, err
+}
+
+// onDays is the condition that a raw row falls on one of the days.
+func onDays(days []dayState) string {
+	numbers := make([]int64, len(days))
+	for i, d := range days {
+		numbers[i] = d.Number
+	}
+	return among("day", numbers)
+}
+
+// inBuilds is the condition that a rollup's row belongs to the present build of one of the days, given oldest first.
+func inBuilds(days []dayState) string {
+	builds := make([]int64, len(days))
+	for i, d := range days {
+		builds[i] = d.build
+	}
+	return fmt.Sprintf("day BETWEEN %d AND %d AND %s", days[0].Number, days[len(days)-1].Number, among("build", builds))
+}
+
+// split divides days into those with a present rollup that is usable, and the rest.
+func split(days []dayState, usable func(dayState) bool) (rolled, raw []dayState) {
+	for _, d := range days {
+		if d.build != 0 && usable(d) {
+			rolled = append(rolled, d)
+		} else {
+			raw = append(raw, d)
+		}
+	}
+	return rolled, raw
+}
+
+func always(dayState) bool { return true }

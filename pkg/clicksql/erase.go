@@ -1,0 +1,43 @@
+package clicksql
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+)
+
+// eraseAtOnce bounds the ids in one deletion, which cannot refer to a temporary table.
+const eraseAtOnce = 20_000
+
+// EraseLinks removes the clicks and conversions of links. The rollups of their days go out of date at once.
+func (s *Store) EraseLinks(ctx context.Context, links []int64) error {
+	for some := range slices.Chunk(links, eraseAtOnce) {
+		if err := s.erase(ctx, among("link", some)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// EraseBefore removes the clicks and conversions of the UTC days that end by horizon.
+func (s *Store) EraseBefore(ctx context.Context, horizon time.Time) error {
+	return s.erase(ctx, fmt.Sprintf("day < %d", DayNumber(horizon)))
+}
+
+func (s *Store) erase(ctx context.Context, where string) error {
+	var days []Day
+	var numbers []int64
+	sql := fmt.Sprintf("SELECT workspace, day FROM clicks WHERE %[1]s UNION ALL SELECT workspace, day FROM conversions WHERE %[1]s", where)
+	err := s.engine.Query(ctx, "SELECT DISTINCT workspace, day FROM ("+sql+") AS doomed", nil, func(row Row) error {
+		var day Day
+		err := row.Scan(&day.Workspace, &day.Number)
+		days, numbers = append(days, day), append(numbers, day.Number)
+		return err
+	})
+	if err != nil || len(days) == 0 {
+		return err
+	}
+	// A row that arrives meanwhile on another day is left for the next erasure, which will stamp that day.
+	return s.engine.Delete(ctx, []string{"clicks", "conversions", "credits"}, where+" AND "+among("day", numbers), days)
+}

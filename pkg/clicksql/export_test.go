@@ -1,0 +1,30 @@
+package clicksql
+
+import "context"
+
+// FailingAfter returns the same store as a process sees it that dies after some statements of a rebuild.
+func (s *Store) FailingAfter(statements int, err error) *Store {
+	return New(&dying{s.engine, statements, err}, s.dialect)
+}
+
+// Rows counts the rows of a table that meet a condition, whatever answers make of them.
+func (s *Store) Rows(ctx context.Context, table, where string) (rows int64, err error) {
+	err = s.engine.Query(ctx, "SELECT CAST(count(*) AS BIGINT) FROM "+table+" WHERE "+where, nil, func(row Row) error { return row.Scan(&rows) })
+	return rows, err
+}
+
+// Exec runs a statement on the store's engine.
+func (s *Store) Exec(ctx context.Context, sql string) error { return s.engine.Exec(ctx, sql) }
+
+type dying struct {
+	Engine
+	left int
+	err  error
+}
+
+func (d *dying) Exec(ctx context.Context, sql string) error {
+	if d.left--; d.left < 0 {
+		return d.err
+	}
+	return d.Engine.Exec(ctx, sql)
+}

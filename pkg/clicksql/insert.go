@@ -1,0 +1,84 @@
+package clicksql
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/hoptrail/hoptrail/pkg/stats"
+)
+
+type clickKey struct {
+	workspace, link, time int64
+	id                    uint64
+}
+
+func keyOf(c *stats.Click) clickKey { return clickKey{c.Workspace, c.Link, c.Time.UnixMilli(), c.ID} }
+
+// Insert stores clicks durably. Of a click that is inserted more than once, the first version stays.
+func (s *Store) Insert(ctx context.Context, clicks []stats.Click) error {
+	if len(clicks) == 0 {
+		return nil
+	}
+	return s.engine.InsertClicks(ctx, firstOfEach(clicks, keyOf))
+}
+
+// firstOfEach returns the rows whose key no earlier row has.
+func firstOfEach[T any, K comparable](rows []T, key func(*T) K) []*T {
+	firsts := make([]*T, 0, len(rows))
+	seen := make(map[K]struct{}, len(rows))
+	for i := range rows {
+		seen[key(&rows[i])] = struct{}{}
+		if len(seen) > len(firsts) {
+			firsts = append(firsts, &rows[i])
+		}
+	}
+	return firsts
+}
+
+// Stored reports for each click whether the store already has it.
+func (s *Store) Stored(ctx context.Context, clicks []stats.Click) ([]bool, error) {
+	pointers := make([]*stats.Click, len(clicks))
+	for i := range clicks {
+		pointers[i] = &clicks[i]
+	}
+	return Stored(ctx, s.engine, pointers)
+}
+
+// Stored reports for each click whether an engine has it.
+func Stored(ctx context.Context, engine Engine, clicks []*stats.Click) ([]bool, error) {
+	stored := make([]bool, len(clicks))
+	if len(clicks) == 0 {
+		return stored, nil
+	}
+	ids, links := make([]uint64, len(clicks)), map[int64]bool{}
+	earliest := clicks[0].Time.UnixMilli()
+	latest := earliest
+	for i, c := range clicks {
+		ids[i], links[c.Link] = c.ID, true
+		earliest, latest = min(earliest, c.Time.UnixMilli()), max(latest, c.Time.UnixMilli())
+	}
+	var workspaces, days []int64
+	for _, day := range ClickDays(clicks) {
+		workspaces, days = append(workspaces, day.Workspace), append(days, day.Number)
+	}
+	b := &statement{engine: engine}
+	where := fmt.Sprintf("%s AND %s AND time BETWEEN %d AND %d", among("workspace", workspaces), among("day", days), earliest, latest)
+	// The id picks the rows. A few links narrow the scan further, and many would only add a join.
+	if len(links) <= inlineLimit {
+		where += " AND " + b.linkIn(slices.Collect(maps.Keys(links)))
+	}
+	found := map[clickKey]bool{}
+	sql := fmt.Sprintf("SELECT workspace, link, time, id FROM clicks WHERE %s AND id IN (SELECT item FROM %s)", where, b.table(ids, nil))
+	err := b.run(ctx, sql, func(row Row) error {
+		var key clickKey
+		err := row.Scan(&key.workspace, &key.link, &key.time, &key.id)
+		found[key] = true
+		return err
+	})
+	for i, c := range clicks {
+		stored[i] = found[keyOf(c)]
+	}
+	return stored, err
+}

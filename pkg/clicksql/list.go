@@ -1,0 +1,111 @@
+package clicksql
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/hoptrail/hoptrail/pkg/stats"
+)
+
+// Clicks returns the newest clicks that come after a position.
+func (s *Store) Clicks(ctx context.Context, q stats.Query, after stats.Position, limit int) ([]stats.Click, error) {
+	ctx, cancel := context.WithTimeout(ctx, TimeLimit)
+	defer cancel()
+	resume := "true"
+	if !after.Time.IsZero() {
+		resume = beyond("<", after)
+		if end := after.Time.Add(time.Millisecond); end.Before(q.To) {
+			q.To = end
+		}
+	}
+	r, err := s.report(ctx, q)
+	if err != nil {
+		return nil, err
+	}
+	var clicks []stats.Click
+	// The last day nearly always fills the list. Where it does not, the window widens quickly.
+	for days, window := r.days, 1; len(days) > 0 && len(clicks) < limit; window *= 20 {
+		start := max(len(days)-window, 0)
+		where := fmt.Sprintf("%s AND %s AND %s", r.scope, resume, onDays(days[start:]))
+		days = days[:start]
+		// Finding the oldest time first spares reading the text of every click in the window.
+		var found, oldest int64
+		wanted := limit - len(clicks)
+		err := r.run(ctx, fmt.Sprintf(`SELECT CAST(count(*) AS BIGINT), coalesce(min(time), 0)
+			FROM (SELECT time FROM clicks%s WHERE %s ORDER BY time DESC LIMIT %d) AS newest`, r.Final, where, wanted),
+			func(row Row) error { return row.Scan(&found, &oldest) })
+		if err == nil && found > 0 {
+			tail := fmt.Sprintf("%s AND time >= %d ORDER BY time DESC, link DESC, id DESC LIMIT %d", where, oldest, wanted)
+			err = r.eachClick(ctx, tail, func(c *stats.Click) error {
+				clicks = append(clicks, *c)
+				return nil
+			})
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return clicks, nil
+}
+
+// EachClick streams a query's clicks from the oldest. The click is valid until visit returns.
+func (s *Store) EachClick(ctx context.Context, q stats.Query, visit func(*stats.Click) error) error {
+	r, err := s.report(ctx, q)
+	if err != nil {
+		return err
+	}
+	for i := range r.days {
+		for resume := "true"; ; {
+			var last stats.Position
+			rows := 0
+			tail := fmt.Sprintf("%s AND %s AND %s ORDER BY time, link, id%s", r.scope, onDays(r.days[i:i+1]), resume, r.pageLimit())
+			err := r.eachClick(ctx, tail, func(c *stats.Click) error {
+				last = stats.Position{Time: c.Time, Link: c.Link, ID: c.ID}
+				rows++
+				return visit(c)
+			})
+			if err != nil {
+				return err
+			}
+			if !r.pageFull(rows) {
+				break
+			}
+			resume = beyond(">", last)
+		}
+	}
+	return nil
+}
+
+func (b *statement) pageLimit() string {
+	if b.Page == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" LIMIT %d", b.Page)
+}
+
+func (b *statement) pageFull(rows int) bool { return b.Page > 0 && rows == b.Page }
+
+// beyond is the condition that a click is less ("<") or greater (">") than a position.
+func beyond(operator string, p stats.Position) string {
+	return fmt.Sprintf("time %[1]s= %[2]d AND (time %[1]s %[2]d OR link %[1]s %[3]d OR (link = %[3]d AND id %[1]s %[4]d))",
+		operator, p.Time.UnixMilli(), p.Link, p.ID)
+}
+
+func (b *statement) eachClick(ctx context.Context, tail string, visit func(*stats.Click) error) error {
+	var c stats.Click
+	var millis int64
+	fields := []any{&c.Workspace, &c.Link, &millis, &c.ID, &c.Domain, &c.Visitor, &c.Imported}
+	for _, a := range stats.Attributes {
+		fields = append(fields, a.Of(&c))
+	}
+	sql := fmt.Sprintf("SELECT workspace, link, time, id, domain, visitor, imported, %s FROM clicks%s WHERE %s", textColumns(), b.Final, tail)
+	return b.run(ctx, sql, func(row Row) error {
+		if err := row.Scan(fields...); err != nil {
+			return err
+		}
+		c.Time = time.UnixMilli(millis).UTC()
+		visited := c
+		return visit(&visited)
+	})
+}

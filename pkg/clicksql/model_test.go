@@ -1,0 +1,203 @@
+package clicksql_test
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hoptrail/hoptrail/pkg/stats"
+)
+
+type clickKey struct {
+	workspace, link, time int64
+	id                    uint64
+}
+
+type conversionKey struct {
+	workspace int64
+	id        uint64
+}
+
+func keyOf(c *stats.Click) clickKey { return clickKey{c.Workspace, c.Link, c.Time.UnixMilli(), c.ID} }
+
+// model is a click store that counts in plain loops.
+type model struct {
+	clicks      map[clickKey]stats.Click
+	conversions map[conversionKey]stats.Conversion
+}
+
+func newModel() *model {
+	return &model{map[clickKey]stats.Click{}, map[conversionKey]stats.Conversion{}}
+}
+
+func (m *model) insert(clicks []stats.Click) {
+	for _, c := range clicks {
+		if _, repeat := m.clicks[keyOf(&c)]; !repeat {
+			m.clicks[keyOf(&c)] = c
+		}
+	}
+}
+
+func (m *model) convert(conversions []stats.Conversion) {
+	for _, c := range conversions {
+		if _, retry := m.conversions[conversionKey{c.Workspace, c.ID}]; !retry {
+			m.conversions[conversionKey{c.Workspace, c.ID}] = c
+		}
+	}
+}
+
+func (m *model) erase(doomed func(link int64, at time.Time) bool) {
+	maps.DeleteFunc(m.clicks, func(_ clickKey, c stats.Click) bool { return doomed(c.Link, c.Time) })
+	maps.DeleteFunc(m.conversions, func(_ conversionKey, c stats.Conversion) bool { return doomed(c.Link, c.ClickTime) })
+}
+
+func valueOf(c *stats.Click, dimension stats.Dimension) string {
+	switch dimension {
+	case stats.ByLink:
+		return strconv.FormatInt(c.Link, 10)
+	case stats.ByDomain:
+		return strconv.FormatInt(c.Domain, 10)
+	}
+	return *stats.Attributes[slices.IndexFunc(stats.Attributes, func(a stats.Attribute) bool { return a.Name == dimension })].Of(c)
+}
+
+// matching returns a query's clicks from the oldest.
+func (m *model) matching(q stats.Query) []stats.Click {
+	var clicks []stats.Click
+	for _, c := range m.clicks {
+		keep := c.Workspace == q.Workspace && !c.Time.Before(q.From) && c.Time.Before(q.To) &&
+			(q.Traffic == stats.All || (c.Bot != "") == (q.Traffic == stats.Bots))
+		for _, f := range q.Filters {
+			keep = keep && slices.Contains(f.Values, valueOf(&c, f.Dimension)) != f.Exclude
+		}
+		for _, set := range q.Links {
+			keep = keep && slices.Contains(set.IDs, c.Link) != set.Exclude
+		}
+		if keep {
+			clicks = append(clicks, c)
+		}
+	}
+	slices.SortFunc(clicks, func(a, b stats.Click) int {
+		return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.Link, b.Link), cmp.Compare(a.ID, b.ID))
+	})
+	return clicks
+}
+
+func (m *model) count(clicks []stats.Click) stats.Counts {
+	type visit struct {
+		day     time.Time
+		visitor uint64
+	}
+	visits, counted, converted := map[visit]bool{}, map[clickKey]bool{}, map[clickKey]bool{}
+	for _, c := range clicks {
+		counted[keyOf(&c)] = true
+		if c.Visitor != 0 {
+			visits[visit{c.Time.Truncate(day), c.Visitor}] = true
+		}
+	}
+	counts := stats.Counts{Clicks: int64(len(clicks)), Visitors: int64(len(visits))}
+	if len(clicks) == 0 {
+		return counts
+	}
+	for _, v := range m.conversions {
+		if key := (clickKey{v.Workspace, v.Link, v.ClickTime.UnixMilli(), v.ClickID}); counted[key] {
+			counts.Conversions++
+			converted[key] = true
+			if v.Currency != "" {
+				if counts.Revenue == nil {
+					counts.Revenue = map[string]int64{}
+				}
+				counts.Revenue[v.Currency] += v.Amount
+			}
+		}
+	}
+	counts.Converted = int64(len(converted))
+	return counts
+}
+
+func (m *model) totals(q stats.Query) stats.Totals {
+	people, bots := q, q
+	people.Traffic, bots.Traffic = stats.Human, stats.Bots
+	return stats.Totals{Counts: m.count(m.matching(people)), Bots: int64(len(m.matching(bots)))}
+}
+
+func bucketOf(edges []time.Time, t time.Time) int {
+	after, _ := slices.BinarySearchFunc(edges, t.Add(time.Millisecond), time.Time.Compare)
+	return after - 1
+}
+
+func (m *model) series(q stats.Query, edges []time.Time) []stats.Counts {
+	buckets := make([][]stats.Click, len(edges)-1)
+	for _, c := range m.matching(q) {
+		i := bucketOf(edges, c.Time)
+		buckets[i] = append(buckets[i], c)
+	}
+	series := make([]stats.Counts, len(buckets))
+	for i, clicks := range buckets {
+		series[i] = m.count(clicks)
+	}
+	return series
+}
+
+func (m *model) volumeByLink(q stats.Query, edges []time.Time) map[int64][]int64 {
+	volumes := map[int64][]int64{}
+	for _, c := range m.matching(q) {
+		if volumes[c.Link] == nil {
+			volumes[c.Link] = make([]int64, len(edges)-1)
+		}
+		volumes[c.Link][bucketOf(edges, c.Time)]++
+	}
+	return volumes
+}
+
+func (m *model) breakdown(q stats.Query, g stats.Grouping) []stats.Group {
+	byValue := map[string][]stats.Click{}
+	for _, c := range m.matching(q) {
+		if g.By == stats.ByTag {
+			for _, tagged := range g.Tags {
+				if tagged.Link == c.Link {
+					byValue[tagged.Tag] = append(byValue[tagged.Tag], c)
+				}
+			}
+		} else if value := valueOf(&c, g.By); strings.Contains(strings.ToLower(value), strings.ToLower(g.Search)) {
+			byValue[value] = append(byValue[value], c)
+		}
+	}
+	var groups []stats.Group
+	for value, clicks := range byValue {
+		groups = append(groups, stats.Group{Value: value, Counts: m.count(clicks)})
+	}
+	slices.SortFunc(groups, func(a, b stats.Group) int {
+		rank := map[stats.Measure]int64{stats.ByVisitors: b.Visitors - a.Visitors, stats.ByConversions: b.Conversions - a.Conversions}[g.Sort]
+		digits := 0
+		if g.By == stats.ByLink || g.By == stats.ByDomain {
+			digits = len(a.Value) - len(b.Value)
+		}
+		return cmp.Or(int(rank), int(b.Clicks-a.Clicks), digits, strings.Compare(a.Value, b.Value))
+	})
+	return groups[:min(len(groups), g.Limit)]
+}
+
+func (m *model) tallies(workspace int64, changed []time.Time, horizon time.Time) map[int64]stats.Tally {
+	clicks := m.matching(stats.Query{Workspace: workspace, From: start.AddDate(-99, 0, 0), To: start.AddDate(99, 0, 0), Traffic: stats.Human})
+	tallies := map[int64]stats.Tally{}
+	for _, c := range clicks {
+		if c.Time.Before(horizon) || slices.ContainsFunc(changed, c.Time.Truncate(day).Equal) {
+			tallies[c.Link] = stats.Tally{}
+		}
+	}
+	for _, c := range clicks {
+		if tally, wanted := tallies[c.Link]; wanted && !c.Time.Before(horizon) {
+			if c.Imported {
+				tally.Imported++
+			} else {
+				tally.Live++
+			}
+			tallies[c.Link] = tally
+		}
+	}
+	return tallies
+}

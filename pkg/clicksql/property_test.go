@@ -1,0 +1,168 @@
+package clicksql_test
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/hoptrail/hoptrail/pkg/clicksql"
+	"github.com/hoptrail/hoptrail/pkg/stats"
+)
+
+var seeds = flag.Uint64("seeds", 2, "how many random histories the property test runs")
+
+// Every store is given the same history from the same seed, so agreeing with the plain count they agree with each other.
+func TestAnswersMatchAPlainCountThroughAnyHistory(t *testing.T) {
+	for seed := range *seeds {
+		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
+			eachStore(t, func(t *testing.T, store *clicksql.Store) {
+				h := history{t, store, newModel(), &dice{Rand: rand.New(rand.NewPCG(seed, 1))}}
+				h.insert(h.batch(400, false))
+				h.convert(h.conversions(h.made, 40))
+				h.rebuild()
+				h.compare()
+				steps := []func(){h.late, h.replay, h.convertEarly, h.purge, h.expire, h.crash, h.overtake, h.rebuild, h.rebuild, h.discard}
+				for _, i := range h.Perm(len(steps)) {
+					steps[i]()
+					h.compare()
+					h.compare()
+				}
+			})
+		})
+	}
+}
+
+type history struct {
+	t     *testing.T
+	store *clicksql.Store
+	model *model
+	*dice
+}
+
+func (h history) insert(clicks []stats.Click) {
+	want := make([]bool, len(clicks))
+	for i := range clicks {
+		_, want[i] = h.model.clicks[keyOf(&clicks[i])]
+	}
+	expect(h.t, "stored", want)(h.store.Stored(h.t.Context(), clicks))
+	must(h.t, h.store.Insert(h.t.Context(), clicks))
+	h.model.insert(clicks)
+}
+
+func (h history) convert(conversions []stats.Conversion) {
+	must(h.t, h.store.AddConversions(h.t.Context(), conversions))
+	h.model.convert(conversions)
+}
+
+func (h history) late() { h.insert(h.batch(60, true)) }
+
+func (h history) replay() { h.insert(h.made[h.IntN(len(h.made)-3):][:3]) }
+
+func (h history) convertEarly() {
+	clicks := h.batch(30, true)
+	h.convert(h.conversions(clicks, 15))
+	h.rebuild()
+	h.compare()
+	h.insert(clicks)
+}
+
+func (h history) purge() {
+	links := []int64{h.link(), h.link(), 999}
+	must(h.t, h.store.EraseLinks(h.t.Context(), links))
+	h.model.erase(func(link int64, _ time.Time) bool { return slices.Contains(links, link) })
+}
+
+func (h history) expire() {
+	horizon := start.Add(time.Duration(h.IntN(2)) * day)
+	must(h.t, h.store.EraseBefore(h.t.Context(), horizon))
+	h.model.erase(func(_ int64, at time.Time) bool { return at.Before(horizon) })
+}
+
+func (h history) rebuild() { rollUp(h.t, h.store) }
+
+// crash stops rebuilds before each of their statements in turn, and then lets one through.
+func (h history) crash() {
+	h.late()
+	stale := staleDays(h.t, h.store)[0]
+	for statements := 0; ; statements++ {
+		err := h.store.FailingAfter(statements, context.Canceled).Rebuild(h.t.Context(), stale)
+		if err == nil {
+			return
+		}
+		if !errors.Is(err, context.Canceled) || !slices.ContainsFunc(staleDays(h.t, h.store), func(d stats.StaleDay) bool { return d.Stamp == stale.Stamp }) {
+			h.t.Fatalf("after a crash at statement %d (%v) the day should still be stale", statements, err)
+		}
+		q := stats.Query{Workspace: stale.Workspace, From: stale.Start, To: stale.Start.Add(day)}
+		expect(h.t, "totals after a crash", h.model.totals(q))(h.store.Totals(h.t.Context(), q))
+	}
+}
+
+// overtake writes to a day while it is being rebuilt, and has two builders finish another.
+func (h history) overtake() {
+	clicks := h.batch(40, true)
+	h.insert(clicks[:20])
+	stale := staleDays(h.t, h.store)
+	must(h.t, h.store.Rebuild(h.t.Context(), stale[0]))
+	must(h.t, h.store.Rebuild(h.t.Context(), stale[0]))
+	h.compare()
+	h.insert(clicks[20:])
+	must(h.t, h.store.Rebuild(h.t.Context(), stale[len(stale)-1]))
+}
+
+func (h history) discard() {
+	builds, err := h.store.Outdated(h.t.Context())
+	must(h.t, err)
+	must(h.t, h.store.Discard(h.t.Context(), builds))
+	expect(h.t, "outdated builds", []int64(nil))(h.store.Outdated(h.t.Context()))
+}
+
+// compare asks a random query in every way.
+func (h history) compare() {
+	t, ctx := h.t, h.t.Context()
+	t.Helper()
+	q, edges := h.query()
+	about := func(what string) string { return fmt.Sprintf("%s of %+v", what, q) }
+	clicks := h.model.matching(q)
+	expect(t, about("totals"), h.model.totals(q))(h.store.Totals(ctx, q))
+
+	series := expect(t, about("series"), h.model.series(q, edges))(h.store.Series(ctx, q, edges))
+	volume := make([]int64, len(series))
+	var inBuckets, inGroups int64
+	for i, bucket := range series {
+		volume[i] = bucket.Clicks
+		inBuckets += bucket.Clicks
+	}
+	expect(t, about("volume"), volume)(h.store.Volume(ctx, q, edges))
+	expect(t, about("volume by link"), h.model.volumeByLink(q, edges))(h.store.VolumeByLink(ctx, q, edges))
+
+	for _, g := range []stats.Grouping{h.grouping(), {By: h.dimension(), Limit: 100}} {
+		inGroups = 0
+		for _, group := range expect(t, about(fmt.Sprintf("breakdown %+v", g)), h.model.breakdown(q, g))(h.store.Breakdown(ctx, q, g)) {
+			inGroups += group.Clicks
+		}
+	}
+	if total := int64(len(clicks)); inBuckets != total || inGroups != total {
+		t.Fatalf("%s: %d in buckets and %d in groups, want %d", about("clicks"), inBuckets, inGroups, total)
+	}
+
+	switch h.IntN(3) {
+	case 0:
+		expect(t, about("stream"), clicks)(streamed(ctx, h.store, q))
+	case 1:
+		slices.Reverse(clicks)
+		var after stats.Position
+		if skip := h.IntN(len(clicks) + 1); skip > 0 {
+			last := clicks[skip-1]
+			after, clicks = stats.Position{Time: last.Time, Link: last.Link, ID: last.ID}, clicks[skip:]
+		}
+		expect(t, about("list"), clicks[:min(len(clicks), 50)])(h.store.Clicks(ctx, q, after, 50))
+	default:
+		changed, horizon := []time.Time{h.instant().Truncate(day)}, pick(h.dice, time.Time{}, start.Add(day))
+		expect(t, "tallies", h.model.tallies(q.Workspace, changed, horizon))(h.store.Tallies(ctx, q.Workspace, changed, horizon))
+	}
+}

@@ -1,0 +1,148 @@
+package clicksql_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/hoptrail/hoptrail/pkg/stats"
+)
+
+// The random clicks cover the days around Europe's change to summer time.
+const randomDays = 6
+
+// dice makes clicks and queries from few values, so that they collide often.
+type dice struct {
+	*rand.Rand
+	made []stats.Click
+}
+
+func pick[T any](d *dice, from ...T) T { return from[d.IntN(len(from))] }
+
+func (d *dice) text() string {
+	return pick(d, "", "", "a", "A", "Zürich", "ZÜRICH", "春节", `'; DROP TABLE clicks; --`, `50% ? $1 {x:String} \`, "a\x00b",
+		"https://example.com/a-destination-that-is-long")
+}
+
+// instant favours the edges of days and of quarter hours.
+func (d *dice) instant() time.Time {
+	t := start.Add(time.Duration(d.Int64N(int64(randomDays * day))))
+	return t.Truncate(pick(d, time.Millisecond, time.Millisecond, 15*time.Minute, 15*time.Minute, day)).Add(pick(d, 0, 0, -time.Millisecond))
+}
+
+func (d *dice) link() int64 { return 1 + d.Int64N(14) }
+
+func workspaceOf(link int64) int64 { return 1 + link/12 }
+
+func (d *dice) click(at time.Time) stats.Click {
+	c := stats.Click{
+		ID: pick(d, d.Uint64(), d.Uint64(), 1, math.MaxUint64), Time: at, Link: d.link(), Domain: pick[int64](d, 1, 2, 10),
+		Visitor: d.Uint64N(12) * (math.MaxUint64 / 12), Imported: d.IntN(4) == 0,
+	}
+	c.Workspace = workspaceOf(c.Link)
+	for _, a := range stats.Attributes {
+		*a.Of(&c) = d.text()
+	}
+	if d.IntN(4) > 0 || c.Bot == "" {
+		c.Bot, c.BotReason = "", ""
+	}
+	return c
+}
+
+// batch returns new clicks, mixed with repeats that were enriched differently. With oneDay, few rollups are touched.
+func (d *dice) batch(size int, oneDay bool) []stats.Click {
+	var clicks []stats.Click
+	midnight := d.instant().Truncate(day)
+	for range size {
+		at := d.instant()
+		if oneDay {
+			at = midnight.Add(at.Sub(at.Truncate(day)))
+		}
+		c := d.click(at)
+		if len(d.made) > 0 && d.IntN(5) == 0 {
+			if first := pick(d, d.made...); !oneDay || first.Time.Truncate(day).Equal(midnight) {
+				c.Workspace, c.Link, c.Time, c.ID = first.Workspace, first.Link, first.Time, first.ID
+			}
+		}
+		clicks, d.made = append(clicks, c), append(d.made, c)
+	}
+	return clicks
+}
+
+func (d *dice) conversions(clicks []stats.Click, size int) []stats.Conversion {
+	conversions := make([]stats.Conversion, size)
+	for i := range conversions {
+		c := pick(d, clicks[:min(len(clicks), 2*size)]...)
+		conversions[i] = stats.Conversion{
+			ID: d.Uint64N(200) * (math.MaxUint64 / 200), Workspace: c.Workspace, Link: c.Link, ClickTime: c.Time, ClickID: c.ID,
+			Time: c.Time.Add(3 * day), Name: d.text(), ExternalID: d.text(), Currency: pick(d, "", "EUR", "USD"),
+		}
+		if conversions[i].Currency != "" {
+			conversions[i].Amount = pick(d, 0, 199_900, -50_000, 1<<53+1+d.Int64N(9))
+		}
+	}
+	return conversions
+}
+
+func (d *dice) dimension() stats.Dimension {
+	return pick(d, stats.ByDomain, pick(d, stats.Attributes...).Name, pick(d, stats.Attributes...).Name)
+}
+
+// query returns a query and the edges of its buckets.
+func (d *dice) query() (stats.Query, []time.Time) {
+	zone, err := time.LoadLocation(pick(d, "UTC", "Asia/Kathmandu", "Europe/Berlin", "Europe/London", "America/Los_Angeles", "Pacific/Chatham"))
+	if err != nil {
+		panic(err)
+	}
+	first := time.Date(start.Year(), start.Month(), start.Day()-1+d.IntN(3), 0, 0, 0, 0, zone)
+	edges := []time.Time{first}
+	switch last := first.AddDate(0, 0, 1+d.IntN(randomDays+1)); d.IntN(5) {
+	case 0:
+		for t := first; t.Before(last); edges = append(edges, t) {
+			t = t.Add(time.Hour)
+		}
+	case 1:
+		edges = []time.Time{start.Add(-time.Hour), d.instant(), d.instant(), d.instant(), start.Add(randomDays * day)}
+		slices.SortFunc(edges, time.Time.Compare)
+		edges = slices.Compact(edges)[d.IntN(2):]
+	default:
+		for t := first; t.Before(last); edges = append(edges, t) {
+			t = t.AddDate(0, 0, 1)
+		}
+	}
+	q := stats.Query{Workspace: pick[int64](d, 1, 1, 1, 2), From: edges[0], To: edges[len(edges)-1], Traffic: pick(d, stats.Human, stats.Bots, stats.All)}
+	for d.IntN(5) == 0 {
+		q.Filters = append(q.Filters, stats.Filter{Dimension: d.dimension(), Values: []string{d.text(), d.text(), "2", "\xff"}[d.IntN(3):], Exclude: d.IntN(2) == 0})
+	}
+	for d.IntN(6) == 0 {
+		set := stats.LinkSet{Exclude: d.IntN(2) == 0}
+		for range d.IntN(8) {
+			set.IDs = append(set.IDs, d.link())
+		}
+		for unused := range pick[int64](d, 0, 500) {
+			set.IDs = append(set.IDs, 1000+3*unused)
+		}
+		q.Links = append(q.Links, set)
+	}
+	return q, edges
+}
+
+func (d *dice) grouping() stats.Grouping {
+	g := stats.Grouping{
+		By:   pick(d, stats.ByLink, stats.ByTag, d.dimension(), d.dimension(), d.dimension()),
+		Sort: pick(d, stats.ByClicks, stats.ByVisitors, stats.ByConversions), Limit: pick(d, 3, 100, 100),
+	}
+	switch g.By {
+	case stats.ByLink, stats.ByDomain:
+	case stats.ByTag:
+		for range d.IntN(20) {
+			if tagged := (stats.Tagged{Link: d.link(), Tag: d.text()}); !slices.Contains(g.Tags, tagged) {
+				g.Tags = append(g.Tags, tagged)
+			}
+		}
+	default:
+		g.Search = pick(d, "", "", "", "zÜr", "%", ".", "'")
+	}
+	return g
+}

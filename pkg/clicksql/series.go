@@ -1,0 +1,128 @@
+package clicksql
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/hoptrail/hoptrail/pkg/stats"
+)
+
+// Totals counts people, and bots beside them.
+func (s *Store) Totals(ctx context.Context, q stats.Query) (stats.Totals, error) {
+	ctx, cancel := context.WithTimeout(ctx, TimeLimit)
+	defer cancel()
+	var totals stats.Totals
+	q.Traffic = stats.All
+	r, err := s.report(ctx, q)
+	if err != nil {
+		return totals, err
+	}
+	e := edgesOf(q.From, q.To)
+	rolled, raw := r.split(e.keepVisitors)
+	r.addSlots(bigint("traffic = 'bot'"), "traffic <> 'all'", e, rolled)
+	r.addClicks(bigint(isBot), raw)
+	r.addConversions(bigint(isBot))
+	err = sum(ctx, r, "true", "", func(bot int64, c stats.Counts) {
+		if bot == 1 {
+			totals.Bots = c.Clicks
+		} else {
+			totals.Counts = c
+		}
+	})
+	return totals, err
+}
+
+// Series counts each bucket.
+func (s *Store) Series(ctx context.Context, q stats.Query, instants []time.Time) ([]stats.Counts, error) {
+	ctx, cancel := context.WithTimeout(ctx, TimeLimit)
+	defer cancel()
+	r, e, err := s.bucketed(ctx, q, instants)
+	if err != nil {
+		return nil, err
+	}
+	key := r.bucket("time", e)
+	rolled, raw := r.split(e.keepVisitors)
+	r.addSlots(key, fmt.Sprintf("traffic = %s", r.text(string(r.traffic()))), e, rolled)
+	r.addClicks(key, raw)
+	r.addConversions(key)
+	series := make([]stats.Counts, len(e)-1)
+	return series, sum(ctx, r, "true", "", func(bucket int64, c stats.Counts) { series[bucket] = c })
+}
+
+// addSlots counts clicks and visitors from the slots of days that are cut at most once.
+func (r *report) addSlots(key, traffic string, e edges, days []dayState) {
+	if len(days) == 0 {
+		return
+	}
+	start := fmt.Sprintf("day * %d", dayMillis)
+	beforeCut := fmt.Sprintf("%s >= %d AND %s = %s", start, e[0], r.bucket(start, e), r.bucket("time", e))
+	r.add(key, measures{clicks: "sum(clicks)", visitors: "sum(CASE WHEN " + beforeCut + " THEN arrivals ELSE departures END)"},
+		fmt.Sprintf("slots WHERE %s AND %s AND %s", within(r.q), traffic, inBuilds(days)))
+}
+
+// Volume counts the clicks of each bucket.
+func (s *Store) Volume(ctx context.Context, q stats.Query, instants []time.Time) ([]int64, error) {
+	ctx, cancel := context.WithTimeout(ctx, TimeLimit)
+	defer cancel()
+	r, e, err := s.bucketed(ctx, q, instants)
+	if err != nil {
+		return nil, err
+	}
+	var parts []string
+	rolled, raw := r.split(e.keepSlots)
+	if len(rolled) > 0 {
+		parts = append(parts, fmt.Sprintf("SELECT %s AS k, CAST(sum(clicks) AS BIGINT) FROM slots WHERE %s AND traffic = %s AND %s GROUP BY k",
+			r.bucket("time", e), within(r.q), r.text(string(r.traffic())), inBuilds(rolled)))
+	}
+	if len(raw) > 0 {
+		parts = append(parts, fmt.Sprintf("SELECT %s AS k, CAST(count(*) AS BIGINT) FROM clicks%s WHERE %s AND %s GROUP BY k",
+			r.bucket("time", e), r.Final, r.scope, onDays(raw)))
+	}
+	volume := make([]int64, len(e)-1)
+	if len(parts) == 0 {
+		return volume, nil
+	}
+	var bucket, clicks int64
+	return volume, r.run(ctx, union(parts), func(row Row) error {
+		if err := row.Scan(&bucket, &clicks); err != nil {
+			return err
+		}
+		volume[bucket] += clicks
+		return nil
+	})
+}
+
+// VolumeByLink counts the clicks of each bucket for each link that has any.
+func (s *Store) VolumeByLink(ctx context.Context, q stats.Query, instants []time.Time) (map[int64][]int64, error) {
+	ctx, cancel := context.WithTimeout(ctx, TimeLimit)
+	defer cancel()
+	r, e, err := s.bucketed(ctx, q, instants)
+	if err != nil {
+		return nil, err
+	}
+	volumes := map[int64][]int64{}
+	sql := fmt.Sprintf("SELECT link, %s AS k, CAST(count(*) AS BIGINT) FROM clicks%s WHERE %s AND %s GROUP BY link, k",
+		r.bucket("time", e), r.Final, r.scope, onDays(r.days))
+	return volumes, r.run(ctx, sql, func(row Row) error {
+		var link, bucket, clicks int64
+		if err := row.Scan(&link, &bucket, &clicks); err != nil {
+			return err
+		}
+		if volumes[link] == nil {
+			volumes[link] = make([]int64, len(e)-1)
+		}
+		volumes[link][bucket] = clicks
+		return nil
+	})
+}
+
+// bucketed starts a report on the part of a query's range that the edges cover.
+func (s *Store) bucketed(ctx context.Context, q stats.Query, instants []time.Time) (*report, edges, error) {
+	if len(instants) < 2 {
+		return nil, nil, fmt.Errorf("a series needs at least 2 edges, not %d", len(instants))
+	}
+	q.From, q.To = instants[0], instants[len(instants)-1]
+	r, err := s.report(ctx, q)
+	return r, edgesOf(instants...), err
+}

@@ -1,0 +1,167 @@
+package clicksql
+
+import (
+	"context"
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/hoptrail/hoptrail/pkg/fault"
+	"github.com/hoptrail/hoptrail/pkg/stats"
+)
+
+// inlineLimit is the longest list of ids that is written into a statement. A longer one travels as a table.
+const inlineLimit = 200
+
+// Table is a temporary table that is sent with a query. Its column "item" holds Items, and "label" Labels, if any.
+type Table struct {
+	Name          string
+	Items, Labels []uint64
+}
+
+// statement collects the tables that the parts of one query refer to.
+type statement struct {
+	Dialect
+	engine Engine
+	tables []Table
+}
+
+func (s *Store) statement() *statement { return &statement{Dialect: s.dialect, engine: s.engine} }
+
+func (b *statement) run(ctx context.Context, sql string, each func(Row) error) error {
+	return b.engine.Query(ctx, sql, b.tables, each)
+}
+
+func (b *statement) table(items, labels []uint64) string {
+	name := "given_" + strconv.Itoa(len(b.tables))
+	b.tables = append(b.tables, Table{name, items, labels})
+	return name
+}
+
+// text writes a string as hexadecimal digits, so that nothing a user typed is ever parsed as SQL.
+func (b *statement) text(value string) string {
+	return fmt.Sprintf(b.Unhex, "'"+hex.EncodeToString([]byte(value))+"'")
+}
+
+func (b *statement) divide(dividend string, divisor int64) string {
+	return fmt.Sprintf(b.Divide, dividend, divisor)
+}
+
+// linkIn is the condition that a row belongs to one of any number of links.
+func (b *statement) linkIn(links []int64) string {
+	if len(links) <= inlineLimit {
+		return among("link", links)
+	}
+	items := make([]uint64, len(links))
+	for i, link := range links {
+		items[i] = uint64(link)
+	}
+	return "link IN (SELECT CAST(item AS BIGINT) FROM " + b.table(items, nil) + ")"
+}
+
+// scope is the condition that a row meets a query.
+func (b *statement) scope(q stats.Query) (string, error) {
+	conditions := []string{within(q)}
+	switch q.Traffic {
+	case stats.All:
+	case stats.Bots:
+		conditions = append(conditions, isBot)
+	default:
+		conditions = append(conditions, isHuman)
+	}
+	for _, set := range q.Links {
+		conditions = append(conditions, negated(b.linkIn(set.IDs), set.Exclude))
+	}
+	for _, filter := range q.Filters {
+		condition, err := b.filter(filter)
+		if err != nil {
+			return "", err
+		}
+		conditions = append(conditions, negated(condition, filter.Exclude))
+	}
+	return strings.Join(conditions, " AND "), nil
+}
+
+func (b *statement) filter(f stats.Filter) (string, error) {
+	if f.Dimension == stats.ByDomain {
+		var ids []int64
+		for _, value := range f.Values {
+			if id, err := strconv.ParseInt(value, 10, 64); err == nil {
+				ids = append(ids, id)
+			}
+		}
+		return among("domain", ids), nil
+	}
+	column, err := attribute(f.Dimension)
+	if err != nil {
+		return "", err
+	}
+	var values []string
+	for _, value := range f.Values {
+		// Stored text is valid UTF-8, so nothing else can match.
+		if utf8.ValidString(value) {
+			values = append(values, b.text(value))
+		}
+	}
+	if len(values) == 0 {
+		return "false", nil
+	}
+	return column + " IN (" + strings.Join(values, ", ") + ")", nil
+}
+
+const (
+	isHuman = "bot = ''"
+	isBot   = "bot <> ''"
+)
+
+func within(q stats.Query) string {
+	return fmt.Sprintf("workspace = %d AND time >= %d AND time < %d", q.Workspace, q.From.UnixMilli(), q.To.UnixMilli())
+}
+
+func negated(condition string, not bool) string {
+	if not {
+		return "NOT (" + condition + ")"
+	}
+	return condition
+}
+
+// attribute returns the column of a text dimension.
+func attribute(name stats.Dimension) (string, error) {
+	if !slices.ContainsFunc(stats.Attributes, func(a stats.Attribute) bool { return a.Name == name }) {
+		return "", fault.BadField("dimension", "%q is not a dimension of clicks.", name)
+	}
+	return `"` + string(name) + `"`, nil
+}
+
+// among is the condition that a column holds one of a short list of numbers.
+func among(column string, numbers []int64) string {
+	if len(numbers) == 0 {
+		return "false"
+	}
+	numbers = slices.Compact(slices.Sorted(slices.Values(numbers)))
+	first, last := numbers[0], numbers[len(numbers)-1]
+	if last-first == int64(len(numbers)-1) {
+		return fmt.Sprintf("%s BETWEEN %d AND %d", column, first, last)
+	}
+	list := make([]string, len(numbers))
+	for i, n := range numbers {
+		list[i] = strconv.FormatInt(n, 10)
+	}
+	return column + " IN (" + strings.Join(list, ",") + ")"
+}
+
+func bigint(expression string) string { return "CAST(" + expression + " AS BIGINT)" }
+
+func union(selects []string) string { return strings.Join(selects, " UNION ALL ") }
+
+// textColumns lists the columns of stats.Attributes, in order.
+func textColumns() string {
+	columns := make([]string, len(stats.Attributes))
+	for i, a := range stats.Attributes {
+		columns[i] = `"` + string(a.Name) + `"`
+	}
+	return strings.Join(columns, ", ")
+}

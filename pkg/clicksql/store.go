@@ -1,0 +1,80 @@
+// Package clicksql is the click store, written once as SQL that DuckDB and ClickHouse both run.
+//
+// Every write stamps the UTC days that it touches. A day whose rollup was built at its present stamp is read from the
+// rollup, and any other day from the raw rows, so an answer never depends on how far upkeep has got.
+package clicksql
+
+import (
+	"context"
+	"time"
+
+	"github.com/hoptrail/hoptrail/pkg/stats"
+)
+
+// TimeLimit bounds every answer and every rebuild. A rollup that has been out of date for longer has no user left.
+const TimeLimit = 5 * time.Minute
+
+// Dialect holds the few expressions that the two databases spell differently.
+type Dialect struct {
+	// Final follows a table's name to read it without repeats.
+	Final string
+	// Now is the database's clock in Unix milliseconds.
+	Now string
+	// Divide is the format of a whole-number division.
+	Divide string
+	// Unhex is the format of a text that is given as hexadecimal digits.
+	Unhex string
+	// Matches is the format of a test of a text against an RE2 pattern.
+	Matches string
+	// Join is the format of the aggregate that joins texts with spaces, leaving out nulls.
+	Join string
+	// Page is the most rows that a stream asks for at once, or 0 if the driver streams results.
+	Page int
+}
+
+// Row is the current row of a result.
+type Row interface {
+	Scan(dest ...any) error
+}
+
+// Engine is a database that holds the tables.
+type Engine interface {
+	// Query calls each for every row of the result.
+	Query(ctx context.Context, sql string, tables []Table, each func(Row) error) error
+	// Exec runs a statement that changes only rollups.
+	Exec(ctx context.Context, sql string) error
+	// InsertClicks stores clicks that differ from each other, and stamps their days.
+	InsertClicks(ctx context.Context, clicks []*stats.Click) error
+	// InsertConversions stores conversions that differ from each other, and stamps the days of their clicks.
+	InsertConversions(ctx context.Context, conversions []*stats.Conversion) error
+	// Delete removes the rows of tables that meet a condition, and stamps days.
+	Delete(ctx context.Context, tables []string, where string, days []Day) error
+	// Bytes returns the size of the tables on disk.
+	Bytes(ctx context.Context) (int64, error)
+	Close() error
+}
+
+// Store implements stats.Store, and the operations of upkeep, on an engine.
+type Store struct {
+	engine  Engine
+	dialect Dialect
+	plain   bool
+}
+
+// New returns the store that an engine holds.
+func New(engine Engine, dialect Dialect) *Store {
+	return &Store{engine: engine, dialect: dialect}
+}
+
+// Plain returns a reader that scans raw rows only: the baseline that rollups are checked and timed against.
+func (s *Store) Plain() stats.Reader {
+	return &Store{engine: s.engine, dialect: s.dialect, plain: true}
+}
+
+// Ping reports whether the database answers.
+func (s *Store) Ping(ctx context.Context) error {
+	return s.engine.Query(ctx, "SELECT 1", nil, func(Row) error { return nil })
+}
+
+// Close closes the engine.
+func (s *Store) Close() error { return s.engine.Close() }

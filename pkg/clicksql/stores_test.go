@@ -1,0 +1,76 @@
+package clicksql_test
+
+import (
+	"context"
+	"path/filepath"
+	"testing"
+	"time"
+	_ "time/tzdata"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/hoptrail/hoptrail/pkg/clicksql"
+	"github.com/hoptrail/hoptrail/pkg/duckdb"
+	"github.com/hoptrail/hoptrail/pkg/stats"
+)
+
+const day = 24 * time.Hour
+
+var start = time.Date(2025, time.March, 27, 0, 0, 0, 0, time.UTC)
+
+// eachStore runs a test on an empty DuckDB, and under the cluster tag on an empty ClickHouse too.
+func eachStore(t *testing.T, test func(*testing.T, *clicksql.Store)) {
+	t.Parallel()
+	t.Run("duckdb", func(t *testing.T) {
+		store, err := duckdb.Open(t.Context(), filepath.Join(t.TempDir(), "clicks.duckdb"), duckdb.Options{Memory: 256 << 20, Threads: 1})
+		must(t, err)
+		defer store.Close()
+		test(t, store)
+	})
+	onClickHouse(t, test)
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// expect returns a check that a call succeeded with the wanted answer.
+func expect[T any](t *testing.T, what string, want T) func(T, error) T {
+	return func(got T, err error) T {
+		t.Helper()
+		if err != nil {
+			t.Fatalf("%s: %v", what, err)
+		}
+		if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
+			t.Fatalf("%s (-want +got):\n%s", what, diff)
+		}
+		return got
+	}
+}
+
+func staleDays(t *testing.T, store *clicksql.Store) []stats.StaleDay {
+	t.Helper()
+	stale, err := store.StaleDays(t.Context())
+	must(t, err)
+	return stale
+}
+
+func rollUp(t *testing.T, store *clicksql.Store) {
+	t.Helper()
+	for _, stale := range staleDays(t, store) {
+		must(t, store.Rebuild(t.Context(), stale))
+	}
+	expect(t, "stale days after rebuilding", []stats.StaleDay(nil))(store.StaleDays(t.Context()))
+}
+
+func streamed(ctx context.Context, store stats.Reader, q stats.Query) (clicks []stats.Click, err error) {
+	err = store.EachClick(ctx, q, func(c *stats.Click) error {
+		clicks = append(clicks, *c)
+		return nil
+	})
+	return clicks, err
+}

@@ -1,0 +1,158 @@
+//go:build cgo
+
+package duckdb
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+
+	duck "github.com/duckdb/duckdb-go/v2"
+
+	"github.com/hoptrail/hoptrail/pkg/clicksql"
+	"github.com/hoptrail/hoptrail/pkg/fault"
+)
+
+// concurrentQueries bounds the cores that reports take together, and leaves room for a quick one beside a slow one.
+const concurrentQueries = 2
+
+type engine struct {
+	path string
+	db   *sql.DB
+	// queries holds a token for each running query.
+	queries chan struct{}
+	// writing holds a token while clicks or conversions change. It guards newest.
+	writing chan struct{}
+	// newest is no earlier than any stored click, so a later click cannot be a repeat.
+	newest int64
+}
+
+// Open opens the click store in a file, creating and migrating it as needed.
+func Open(ctx context.Context, path string, options Options) (*clicksql.Store, error) {
+	e, err := open(ctx, path, options)
+	if err != nil {
+		return nil, fmt.Errorf("open %s: %w", path, err)
+	}
+	return clicksql.New(e, clicksql.Dialect{
+		Now:     now,
+		Divide:  "(%s // %d)",
+		Unhex:   "decode(unhex(%s))",
+		Matches: "regexp_matches(%s, %s)",
+		Join:    "string_agg(%s, ' ')",
+		// The driver holds a whole result in memory.
+		Page: 10_000,
+	}), nil
+}
+
+const now = "epoch_ms(get_current_timestamp())"
+
+func open(ctx context.Context, path string, options Options) (*engine, error) {
+	if strings.Contains(path, "?") {
+		return nil, errors.New("the path of a DuckDB file cannot hold a question mark")
+	}
+	connector, err := duck.NewConnector(fmt.Sprintf("%s?memory_limit=%dB&threads=%d"+
+		"&autoinstall_known_extensions=false&autoload_known_extensions=false&storage_compatibility_version=v1.5.0",
+		path, options.Memory, options.Threads), nil)
+	if err != nil {
+		return nil, err
+	}
+	e := &engine{path: path, db: sql.OpenDB(connector), queries: make(chan struct{}, concurrentQueries), writing: make(chan struct{}, 1)}
+	e.db.SetMaxIdleConns(concurrentQueries + 2)
+	err = migrate(ctx, e.db)
+	if err == nil {
+		err = e.db.QueryRowContext(ctx, "SELECT coalesce(max(time), 0) FROM clicks").Scan(&e.newest)
+	}
+	if err != nil {
+		return nil, errors.Join(err, e.db.Close())
+	}
+	return e, nil
+}
+
+// take waits for a token. The caller gives it back by receiving from the channel.
+func take(ctx context.Context, tokens chan<- struct{}) error {
+	select {
+	case tokens <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (e *engine) Query(ctx context.Context, query string, tables []clicksql.Table, each func(clicksql.Row) error) error {
+	if err := take(ctx, e.queries); err != nil {
+		return err
+	}
+	// The result is complete before its first row is read, so a slow reader holds no token.
+	return e.query(ctx, query, tables, func() { <-e.queries }, each)
+}
+
+func (e *engine) query(ctx context.Context, query string, tables []clicksql.Table, computed func(), each func(clicksql.Row) error) error {
+	with, args := withTables(tables)
+	rows, err := e.db.QueryContext(ctx, with+query, args...)
+	computed()
+	if err != nil {
+		return explain(ctx, err)
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := each(rows); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
+// withTables sends each column as one text, because the driver binds a list with several C calls for each item.
+func withTables(tables []clicksql.Table) (with string, args []any) {
+	column := func(numbers []uint64, name string) string {
+		var list []byte
+		for _, n := range numbers {
+			list = append(strconv.AppendUint(list, n, 10), ',')
+		}
+		args = append(args, string(list[:len(list)-1]))
+		return "CAST(unnest(string_split(?, ',')) AS UBIGINT) AS " + name
+	}
+	separator := "WITH "
+	for _, table := range tables {
+		columns := column(table.Items, "item")
+		if table.Labels != nil {
+			columns += ", " + column(table.Labels, "label")
+		}
+		with += fmt.Sprintf("%s%s AS (SELECT %s) ", separator, table.Name, columns)
+		separator = ", "
+	}
+	return with, args
+}
+
+func explain(ctx context.Context, err error) error {
+	if err != nil && ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if cause, ok := errors.AsType[*duck.Error](err); ok && cause.Type == duck.ErrorTypeOutOfMemory {
+		return fault.New(fault.Unavailable, "out_of_memory", "This needs more memory than the click store may use. Ask for a shorter range, or raise --duckdb-memory.")
+	}
+	return err
+}
+
+func (e *engine) Exec(ctx context.Context, statement string) error {
+	_, err := e.db.ExecContext(ctx, statement)
+	return explain(ctx, err)
+}
+
+func (e *engine) Bytes(context.Context) (int64, error) {
+	file, err := os.Stat(e.path)
+	if err != nil {
+		return 0, err
+	}
+	// The log exists only between checkpoints.
+	if log, err := os.Stat(e.path + ".wal"); err == nil {
+		return file.Size() + log.Size(), nil
+	}
+	return file.Size(), nil
+}
+
+func (e *engine) Close() error { return e.db.Close() }

@@ -1,0 +1,158 @@
+//go:build cgo
+
+package duckdb
+
+import (
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"strings"
+
+	duck "github.com/duckdb/duckdb-go/v2"
+
+	"github.com/hoptrail/hoptrail/pkg/clicksql"
+	"github.com/hoptrail/hoptrail/pkg/stats"
+)
+
+func (e *engine) InsertClicks(ctx context.Context, clicks []*stats.Click) error {
+	if err := take(ctx, e.writing); err != nil {
+		return err
+	}
+	defer func() { <-e.writing }()
+	clicks, err := e.unstored(ctx, clicks)
+	if err != nil || len(clicks) == 0 {
+		return err
+	}
+	for _, c := range clicks {
+		e.newest = max(e.newest, c.Time.UnixMilli())
+	}
+	return e.transact(ctx, clicksql.ClickDays(clicks), 0, func(conn *sql.Conn) error {
+		return appendRows(conn, "clicks", clicks, func(row []driver.Value, c *stats.Click) []driver.Value {
+			row = append(row, c.Workspace, clicksql.DayNumber(c.Time), c.Link, c.Time.UnixMilli(), c.ID, c.Domain, c.Visitor, c.Imported)
+			for _, a := range stats.Attributes {
+				row = append(row, *a.Of(c))
+			}
+			return row
+		})
+	})
+}
+
+// unstored leaves out repeats. Only clicks that are no later than the newest stored one are looked up.
+func (e *engine) unstored(ctx context.Context, clicks []*stats.Click) ([]*stats.Click, error) {
+	var suspects []*stats.Click
+	for _, c := range clicks {
+		if c.Time.UnixMilli() <= e.newest {
+			suspects = append(suspects, c)
+		}
+	}
+	stored, err := clicksql.Stored(ctx, unqueued{e}, suspects)
+	if err != nil {
+		return nil, err
+	}
+	fresh := clicks[:0]
+	for _, c := range clicks {
+		repeat := false
+		if len(suspects) > 0 && suspects[0] == c {
+			repeat, suspects, stored = stored[0], suspects[1:], stored[1:]
+		}
+		if !repeat {
+			fresh = append(fresh, c)
+		}
+	}
+	return fresh, nil
+}
+
+// unqueued runs a writer's queries at once, so that reports never hold up the collector.
+type unqueued struct{ *engine }
+
+func (u unqueued) Query(ctx context.Context, query string, tables []clicksql.Table, each func(clicksql.Row) error) error {
+	return u.query(ctx, query, tables, func() {}, each)
+}
+
+func (e *engine) InsertConversions(ctx context.Context, conversions []*stats.Conversion) error {
+	if err := take(ctx, e.writing); err != nil {
+		return err
+	}
+	defer func() { <-e.writing }()
+	return e.transact(ctx, clicksql.ConversionDays(conversions), 1, func(conn *sql.Conn) error {
+		_, err := conn.ExecContext(ctx, "CREATE TEMPORARY TABLE arriving AS FROM conversions LIMIT 0")
+		if err == nil {
+			err = appendRows(conn, "arriving", conversions, func(row []driver.Value, c *stats.Conversion) []driver.Value {
+				return append(row, c.Workspace, c.ID, clicksql.DayNumber(c.ClickTime), c.Link, c.ClickTime.UnixMilli(), c.ClickID,
+					c.Time.UnixMilli(), c.Name, c.ExternalID, c.Amount, c.Currency)
+			})
+		}
+		if err == nil {
+			_, err = conn.ExecContext(ctx, "INSERT INTO conversions FROM arriving ANTI JOIN conversions USING (workspace, id); DROP TABLE arriving")
+		}
+		return err
+	})
+}
+
+func (e *engine) Delete(ctx context.Context, tables []string, where string, days []clicksql.Day) error {
+	if err := take(ctx, e.writing); err != nil {
+		return err
+	}
+	defer func() { <-e.writing }()
+	return e.transact(ctx, days, 0, func(conn *sql.Conn) error {
+		for _, table := range tables {
+			if _, err := conn.ExecContext(ctx, "DELETE FROM "+table+" WHERE "+where); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// transact makes a change and stamps its days in one transaction, so no write is ever seen unfinished.
+func (e *engine) transact(ctx context.Context, days []clicksql.Day, conversions int, change func(*sql.Conn) error) error {
+	conn, err := e.db.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	// An interrupted BEGIN or COMMIT would leave it unknown whether the connection is in a transaction.
+	steady := context.WithoutCancel(ctx)
+	if _, err := conn.ExecContext(steady, "BEGIN"); err != nil {
+		return err
+	}
+	err = change(conn)
+	if err == nil && len(days) > 0 {
+		_, err = conn.ExecContext(ctx, stamp(days, conversions))
+	}
+	if err != nil {
+		_, undone := conn.ExecContext(steady, "ROLLBACK")
+		return errors.Join(explain(ctx, err), undone)
+	}
+	_, err = conn.ExecContext(steady, "COMMIT")
+	return err
+}
+
+func stamp(days []clicksql.Day, conversions int) string {
+	values := make([]string, len(days))
+	for i, day := range days {
+		values[i] = fmt.Sprintf("(%d, %d)", day.Workspace, day.Number)
+	}
+	return fmt.Sprintf(`MERGE INTO writes USING (VALUES %[1]s) AS written (workspace, day) USING (workspace, day)
+		WHEN MATCHED THEN UPDATE SET begun = begun + 1, finished = finished + 1, conversions = conversions + %[2]d, written_at = %[3]s
+		WHEN NOT MATCHED THEN INSERT VALUES (written.workspace, written.day, 1, 1, %[2]d, %[3]s)`, strings.Join(values, ", "), conversions, now)
+}
+
+func appendRows[T any](conn *sql.Conn, table string, rows []T, values func([]driver.Value, T) []driver.Value) error {
+	return conn.Raw(func(raw any) error {
+		appender, err := duck.NewAppenderFromConn(raw.(driver.Conn), "", table)
+		if err != nil {
+			return err
+		}
+		var row []driver.Value
+		for _, source := range rows {
+			row = values(row[:0], source)
+			if err = appender.AppendRow(row...); err != nil {
+				break
+			}
+		}
+		return errors.Join(err, appender.Close())
+	})
+}
