@@ -57,7 +57,7 @@ func (h Routes) mountKeys(r *rest.Router) {
 func showKey(k account.Key) APIKey {
 	return APIKey{
 		ID: rest.ID(k.ID), Name: k.Name, Hint: k.Hint, ReadOnly: k.Role < account.Editor, Admin: k.Admin,
-		RateLimit: k.RateLimit, CreatedAt: k.CreatedAt, LastUsedAt: rest.TimeOrNull(k.UsedAt),
+		RateLimit: k.RateLimit, CreatedAt: k.CreatedAt, LastUsedAt: rest.OrNull(k.UsedAt),
 	}
 }
 

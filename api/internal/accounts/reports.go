@@ -54,10 +54,7 @@ func (h Routes) mountReports(r *rest.Router) {
 }
 
 func (h Routes) subject(r account.Report) ReportSubject {
-	subject := ReportSubject{Name: r.Name}
-	if r.Tag != "" {
-		subject.Tag = &r.Tag
-	}
+	subject := ReportSubject{Name: r.Name, Tag: rest.OrNull(r.Tag)}
 	if l := r.Subject; l != nil {
 		subject.Link = &ReportLink{ID: rest.ID(r.Link), ShortURL: h.Base.ShortURL(link.Domain{ID: l.Domain, Host: l.Host}, l.Slug), Title: l.Title}
 	}

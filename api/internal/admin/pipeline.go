@@ -9,10 +9,11 @@ import (
 
 // PipelineHealth is how far clicks have got on their way to the statistics.
 type PipelineHealth struct {
-	AsOf     time.Time       `json:"as_of" doc:"Every click before this time is in the statistics."`
-	Dropped  int64           `json:"dropped" doc:"Clicks that were lost because a spool was full or its disk failed."`
-	SetAside int64           `json:"set_aside" doc:"Records that could not be read."`
-	Stages   []PipelineStage `json:"stages"`
+	CheckedAt time.Time       `json:"checked_at" doc:"The server's time, to compare the others with."`
+	AsOf      time.Time       `json:"as_of" doc:"Every click before this time is in the statistics."`
+	Dropped   int64           `json:"dropped" doc:"Clicks that were lost because a spool was full or its disk failed."`
+	SetAside  int64           `json:"set_aside" doc:"Records that could not be read."`
+	Stages    []PipelineStage `json:"stages"`
 }
 
 // PipelineStage is the latest report of one spool or collector.
@@ -29,10 +30,10 @@ type PipelineStage struct {
 
 func (h Routes) pipeline(ctx context.Context, _ rest.Caller, _ *struct{}) (*rest.Reply[PipelineHealth], error) {
 	health, err := h.Pipeline.Health(ctx)
-	shown := PipelineHealth{AsOf: health.AsOf, Dropped: health.Dropped, SetAside: health.SetAside, Stages: []PipelineStage{}}
+	shown := PipelineHealth{CheckedAt: time.Now().UTC(), AsOf: health.AsOf, Dropped: health.Dropped, SetAside: health.SetAside, Stages: []PipelineStage{}}
 	for _, s := range health.Stages {
 		shown.Stages = append(shown.Stages, PipelineStage{
-			Name: s.Name, Role: s.Role, ReportedAt: s.ReportedAt, Through: rest.TimeOrNull(s.Through),
+			Name: s.Name, Role: s.Role, ReportedAt: s.ReportedAt, Through: rest.OrNull(s.Through),
 			BacklogBytes: s.Bytes, BacklogClicks: s.Clicks, Dropped: s.Dropped, SetAside: s.SetAside,
 		})
 	}

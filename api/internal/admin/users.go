@@ -36,7 +36,7 @@ func (h Routes) users(ctx context.Context, _ rest.Caller, _ *struct{}) (*rest.Re
 	users, err := h.Accounts.Users(ctx)
 	return rest.ListOf(users, "", func(u account.User) InstanceUser {
 		return InstanceUser{
-			ID: rest.ID(u.ID), Email: u.Email, Name: u.Name, Admin: u.Admin, CreatedAt: u.CreatedAt, SignedInAt: rest.TimeOrNull(u.SignedInAt),
+			ID: rest.ID(u.ID), Email: u.Email, Name: u.Name, Admin: u.Admin, CreatedAt: u.CreatedAt, SignedInAt: rest.OrNull(u.SignedInAt),
 		}
 	}), err
 }

@@ -2,7 +2,6 @@ package rest
 
 import (
 	"strings"
-	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 )
@@ -11,12 +10,4 @@ import (
 func Route(tag, route string, status int, id, summary string) huma.Operation {
 	method, path, _ := strings.Cut(route, " ")
 	return huma.Operation{Method: method, Path: path, DefaultStatus: status, OperationID: id, Summary: summary, Tags: []string{tag}}
-}
-
-// TimeOrNull returns a time as the API shows one that may be unset.
-func TimeOrNull(t time.Time) *time.Time {
-	if t.IsZero() {
-		return nil
-	}
-	return &t
 }

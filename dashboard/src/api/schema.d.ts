@@ -4,6 +4,269 @@
  */
 
 export interface paths {
+    "/api/v1/admin/blocked-hosts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the hosts that no link may lead to */
+        get: operations["list-blocked-hosts"];
+        put?: never;
+        /** Block a host, and take down the links to it */
+        post: operations["block-host"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/admin/blocked-hosts/{host}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Allow new links to a host again */
+        delete: operations["unblock-host"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/admin/geoip/update": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Download city and network data
+         * @description Downloads DB-IP Lite, or GeoLite2 if the server has a licence key, into this server's data folder, and answers when that is done, which may take minutes. Clicks that are already stored keep their places. 409 means that a download is running, and 503 that it failed and the old files stay.
+         */
+        post: operations["update-geoip"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/admin/links": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Find any workspace's link by its short URL */
+        get: operations["inspect-link"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/admin/links/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Take any link down, or reinstate it */
+        patch: operations["take-down-link"];
+        trace?: never;
+    };
+    "/api/v1/admin/pipeline": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the health of the click pipeline */
+        get: operations["getPipeline"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/admin/retention": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get how long clicks are kept */
+        get: operations["getRetention"];
+        /** Set how long clicks are kept */
+        put: operations["setRetention"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/admin/usage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Count links, clicks and storage */
+        get: operations["getUsage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/admin/users": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List all users */
+        get: operations["listUsers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/admin/users/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Delete a user */
+        delete: operations["deleteUser"];
+        options?: never;
+        head?: never;
+        /** Give or take the admin's rights */
+        patch: operations["setAdmin"];
+        trace?: never;
+    };
+    "/api/v1/conversions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Report a conversion */
+        post: operations["record-conversion"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/domains": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the workspace's domains */
+        get: operations["list-domains"];
+        put?: never;
+        /** Register a domain */
+        post: operations["add-domain"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/domains/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Remove a domain that has no links */
+        delete: operations["remove-domain"];
+        options?: never;
+        head?: never;
+        /** Set a domain's root and not-found destinations */
+        patch: operations["update-domain"];
+        trace?: never;
+    };
+    "/api/v1/domains/{id}/adopt": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Move imported links back to their domain */
+        post: operations["adopt-links"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/geoip": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Show the GeoIP data in use */
+        get: operations["get-geoip"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/instance": {
         parameters: {
             query?: never;
@@ -143,6 +406,168 @@ export interface paths {
         patch: operations["updateKey"];
         trace?: never;
     };
+    "/api/v1/links": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List and search links */
+        get: operations["list-links"];
+        put?: never;
+        /**
+         * Create a link
+         * @description Answers 200 and the existing link if the same request already made one that is still live and unedited. A password, a click limit or "reuse": false always makes a new one.
+         */
+        post: operations["create-link"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/links/batch": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Create up to 1,000 links */
+        post: operations["create-links"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/links/bulk": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Change up to 1,000 links, all or none */
+        post: operations["change-links"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/links/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a link */
+        get: operations["get-link"];
+        put?: never;
+        post?: never;
+        /** Delete or purge a link */
+        delete: operations["delete-link"];
+        options?: never;
+        head?: never;
+        /** Edit a link */
+        patch: operations["update-link"];
+        trace?: never;
+    };
+    "/api/v1/links/{id}/history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** See who changed what */
+        get: operations["get-link-history"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/links/{id}/qr": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get a link's QR code
+         * @description The code holds the short URL with hop_qr=1, so that its scans are counted apart.
+         */
+        get: operations["get-link-qr"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/links/{id}/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Restore a deleted link */
+        post: operations["restore-link"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/links/{id}/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** See where a visitor would go, counting nothing */
+        post: operations["test-link"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/links/{id}/winner": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** End an A/B test with one variant */
+        post: operations["pick-winner"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/me": {
         parameters: {
             query?: never;
@@ -230,6 +655,58 @@ export interface paths {
         patch: operations["setMemberRole"];
         trace?: never;
     };
+    "/api/v1/report": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Describe the report whose token is sent */
+        get: operations["getReport"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/reports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the shared reports */
+        get: operations["listReports"];
+        put?: never;
+        /** Share the statistics of a link or tag */
+        post: operations["createReport"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/reports/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Revoke a shared report */
+        delete: operations["revokeReport"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/session": {
         parameters: {
             query?: never;
@@ -259,6 +736,176 @@ export interface paths {
         put?: never;
         /** Create the first owner, and sign in */
         post: operations["setUp"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stats/breakdown": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Rank the values of a dimension */
+        get: operations["getBreakdown"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stats/clicks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List single clicks, newest first */
+        get: operations["listClicks"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stats/first-day": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Find the first day that has a click */
+        get: operations["getFirstDay"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stats/heatmap": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Count clicks by weekday and hour */
+        get: operations["getHeatmap"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stats/sparklines": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Count the clicks of several links over time */
+        get: operations["getSparklines"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stats/status": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Tell how fresh and complete the numbers are */
+        get: operations["getStatsStatus"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stats/summary": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Count clicks, visitors, bots and conversions */
+        get: operations["getSummary"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stats/timeseries": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Count clicks over time */
+        get: operations["getTimeseries"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/stats/variants": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Compare the variants of a link's A/B test */
+        get: operations["getVariants"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tags": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the workspace's tags */
+        get: operations["list-tags"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -341,6 +988,162 @@ export interface components {
             /** @description Gives a viewer's rights instead of an editor's. */
             read_only?: boolean;
         };
+        Adoption: {
+            /**
+             * Format: int64
+             * @description These links no longer answer at the address that the import gave them.
+             */
+            moved: number;
+            /**
+             * Format: int64
+             * @description These stayed where they were, because their slug is taken on the domain.
+             */
+            stuck: number;
+        };
+        BatchResult: {
+            error?: components["schemas"]["Problem"];
+            link?: components["schemas"]["Link"];
+            /**
+             * Format: int64
+             * @description What creating this link alone would have answered.
+             */
+            status: number;
+        };
+        BlockedHost: {
+            host: string;
+        };
+        Blocking: {
+            host: string;
+            /**
+             * Format: int64
+             * @description How many links led there. They stay down when the host is unblocked.
+             */
+            taken_down: number;
+        };
+        BreakdownRow: {
+            /** Format: int64 */
+            clicks: number;
+            compared?: components["schemas"]["Measures"];
+            /**
+             * Format: double
+             * @description The share of clicks that led to at least one conversion, from 0 to 1.
+             */
+            conversion_rate: number;
+            /**
+             * Format: int64
+             * @description Reported at the time of their click.
+             */
+            conversions: number;
+            /** @description For people: a country's English name, or a link's short URL. */
+            label: string;
+            /** @description By currency. Currencies are never added together. */
+            revenue: {
+                [key: string]: number;
+            };
+            /** @description A link's title. */
+            title?: string;
+            /** @description What the dimension's filter takes. Empty for unknown. */
+            value: string;
+            /**
+             * Format: int64
+             * @description Someone who returns on another UTC day counts again.
+             */
+            visitors: number;
+        };
+        BulkChange: {
+            /** @enum {string} */
+            action: "archive" | "unarchive" | "delete" | "restore" | "purge" | "tag" | "untag";
+            ids: string[];
+            /** @description For tag and untag. */
+            tags?: string[];
+        };
+        Conversion: {
+            /** Format: double */
+            amount: number | null;
+            /**
+             * Format: date-time
+             * @description The statistics report the conversion at this time.
+             */
+            clicked_at: string;
+            /** Format: date-time */
+            created_at: string;
+            currency: string | null;
+            external_id: string | null;
+            id: string;
+            link_id: string;
+            name: string;
+        };
+        Domain: {
+            /** @description The default domain follows --base-url. All workspaces share it, and only the admin can change it. */
+            default: boolean;
+            host: string;
+            id: string;
+            not_found_url: string | null;
+            root_url: string | null;
+            /**
+             * Format: int64
+             * @description Imported links that were on this host before, and can be moved to it.
+             */
+            waiting_links: number;
+        };
+        DomainEdit: {
+            /** @description Where visitors of an unknown slug go. */
+            not_found_url?: string | null;
+            /** @description Where visitors of the bare domain go. */
+            root_url?: string | null;
+        };
+        Edit: {
+            /** @description As named in a link. */
+            field: string;
+            /** @description Empty for none. Lists are JSON, and a password is only ever shown as set. */
+            from: string;
+            to: string;
+        };
+        FirstDay: {
+            /**
+             * Format: date
+             * @description In tz. Null if there is no click. Without from, the search goes back to 1970.
+             */
+            date: string | null;
+        };
+        GeoIP: {
+            /** @description Whether new clicks get a region and a city. */
+            cities: boolean;
+            /** @description The data's licences ask for these links on any page that shows places. */
+            credits: components["schemas"]["GeoIPCredit"][];
+            /** @description Whether new clicks get a network. */
+            networks: boolean;
+            sources: components["schemas"]["GeoIPSource"][];
+        };
+        GeoIPCredit: {
+            text: string;
+            url: string;
+        };
+        GeoIPSource: {
+            /**
+             * Format: date-time
+             * @description Null for the built-in countries.
+             */
+            built_at: string | null;
+            /** @description Such as GeoLite2-City, or built-in. */
+            edition: string;
+            /** @enum {string} */
+            kind: "city" | "country" | "network";
+        };
+        Heatmap: {
+            /** @description Seven weekdays from Monday, each with 24 hours on the clocks of tz. */
+            clicks: number[][];
+        };
+        HistoryEntry: {
+            /** @enum {string} */
+            action: "created" | "imported" | "edited" | "deleted" | "restored" | "taken_down" | "reinstated";
+            /** @description The name of the user or key at the time. */
+            actor: string;
+            /** Format: date-time */
+            at: string;
+            edits: components["schemas"]["Edit"][];
+            id: string;
+        };
         Instance: {
             /** @description The address of the dashboard. */
             admin_url: string;
@@ -357,6 +1160,19 @@ export interface components {
             retention_days: number;
             /** @description Nobody has opened the set-up link yet. */
             setup_needed: boolean;
+        };
+        InstanceUser: {
+            admin: boolean;
+            /** Format: date-time */
+            created_at: string;
+            email: string;
+            id: string;
+            name: string;
+            /**
+             * Format: date-time
+             * @description When they last entered their password.
+             */
+            signed_in_at: string | null;
         };
         Invitation: {
             /** Format: date-time */
@@ -382,8 +1198,138 @@ export interface components {
         JoinRequest: {
             token: string;
         };
+        Link: {
+            /** @description An archived link is listed apart, and still redirects. */
+            archived: boolean;
+            /**
+             * Format: int64
+             * @description People over the link's life, with the opening balance. It follows the statistics by a few seconds.
+             */
+            clicks: number;
+            /** Format: date-time */
+            created_at: string;
+            /** @description Whether someone chose the slug. */
+            custom: boolean;
+            /** Format: date-time */
+            deleted_at: string | null;
+            domain: string;
+            expired_url: string | null;
+            /** Format: date-time */
+            expires_at: string | null;
+            /** @description The unregistered host that an imported link was on. */
+            former_domain: string | null;
+            forward_query: boolean;
+            has_password: boolean;
+            id: string;
+            /** Format: int64 */
+            max_clicks: number | null;
+            /**
+             * Format: int64
+             * @description The total that an import brought along. It has no dates, so it is in no statistics.
+             */
+            opening_clicks: number;
+            pass_click_id: boolean;
+            /**
+             * Format: int64
+             * @enum {integer}
+             */
+            redirect_status: 301 | 302 | 307 | 308;
+            rules: components["schemas"]["Rule"][];
+            /** @description Whether the demo command made the link. */
+            sample: boolean;
+            short_url: string;
+            slug: string;
+            /** Format: date-time */
+            starts_at: string | null;
+            tags: string[];
+            /** @description Whether the instance's admin has stopped the link. */
+            taken_down: boolean;
+            title: string;
+            /** Format: date-time */
+            updated_at: string;
+            url: string;
+            variants: components["schemas"]["Variant"][];
+        };
+        LinkBatch: {
+            /** @description Up to 1,000. */
+            links: components["schemas"]["NewLink"][];
+        };
+        LinkEdit: {
+            archived?: boolean;
+            /** @description A registered host. Empty for the default domain. */
+            domain?: string;
+            /** @description Where visitors go once the link has expired or is used up. */
+            expired_url?: string | null;
+            /**
+             * Format: date-time
+             * @description From then on the link answers 410, or leads to expired_url. Null is never, whatever the default lifetime.
+             */
+            expires_at?: string | null;
+            /** @description Append a visit's query to the destination. True by default. */
+            forward_query?: boolean;
+            /**
+             * Format: int64
+             * @description How many clicks by people the link allows over its life. Null or 0 is no limit.
+             */
+            max_clicks?: number | null;
+            /** @description Add hop_id to the destination, for reporting conversions. */
+            pass_click_id?: boolean;
+            /** @description Up to 1,024 bytes. Null or empty removes it. */
+            password?: string | null;
+            /**
+             * Format: int64
+             * @description 301, 302, 307 or 308; 302 by default. Browsers remember 301 and 308, which hides repeat clicks and later edits.
+             */
+            redirect_status?: number;
+            /** @description Up to 50. The first that a visitor meets decides. */
+            rules?: components["schemas"]["Rule"][] | null;
+            /** @description Up to 200 characters. A new link without one gets a generated code. */
+            slug?: string;
+            /**
+             * Format: date-time
+             * @description Until then the link answers 404.
+             */
+            starts_at?: string | null;
+            /** @description Up to 50, of up to 100 characters each. */
+            tags?: string[] | null;
+            /** @description Up to 1,000 characters. */
+            title?: string | null;
+            url?: string;
+            /** @description None, or from 2 to 10. They share the visitors whom no rule decides. */
+            variants?: components["schemas"]["Variant"][] | null;
+        };
         ListAPIKey: {
             items: components["schemas"]["APIKey"][];
+            /** @description Pass it as cursor for the next page. Null on the last page. */
+            next_cursor: string | null;
+        };
+        ListBatchResult: {
+            items: components["schemas"]["BatchResult"][];
+            /** @description Pass it as cursor for the next page. Null on the last page. */
+            next_cursor: string | null;
+        };
+        ListBlockedHost: {
+            items: components["schemas"]["BlockedHost"][];
+            /** @description Pass it as cursor for the next page. Null on the last page. */
+            next_cursor: string | null;
+        };
+        ListBreakdownRow: {
+            items: components["schemas"]["BreakdownRow"][];
+            /** @description Pass it as cursor for the next page. Null on the last page. */
+            next_cursor: string | null;
+        };
+        ListDomain: {
+            items: components["schemas"]["Domain"][];
+            /** @description Pass it as cursor for the next page. Null on the last page. */
+            next_cursor: string | null;
+        };
+        ListHistoryEntry: {
+            items: components["schemas"]["HistoryEntry"][];
+            /** @description Pass it as cursor for the next page. Null on the last page. */
+            next_cursor: string | null;
+        };
+        ListInstanceUser: {
+            items: components["schemas"]["InstanceUser"][];
             /** @description Pass it as cursor for the next page. Null on the last page. */
             next_cursor: string | null;
         };
@@ -392,15 +1338,76 @@ export interface components {
             /** @description Pass it as cursor for the next page. Null on the last page. */
             next_cursor: string | null;
         };
+        ListLink: {
+            items: components["schemas"]["Link"][];
+            /** @description Pass it as cursor for the next page. Null on the last page. */
+            next_cursor: string | null;
+        };
+        ListListedClick: {
+            items: components["schemas"]["ListedClick"][];
+            /** @description Pass it as cursor for the next page. Null on the last page. */
+            next_cursor: string | null;
+        };
         ListMember: {
             items: components["schemas"]["Member"][];
             /** @description Pass it as cursor for the next page. Null on the last page. */
             next_cursor: string | null;
         };
+        ListSeriesBucket: {
+            items: components["schemas"]["SeriesBucket"][];
+            /** @description Pass it as cursor for the next page. Null on the last page. */
+            next_cursor: string | null;
+        };
+        ListSharedReport: {
+            items: components["schemas"]["SharedReport"][];
+            /** @description Pass it as cursor for the next page. Null on the last page. */
+            next_cursor: string | null;
+        };
+        ListTag: {
+            items: components["schemas"]["Tag"][];
+            /** @description Pass it as cursor for the next page. Null on the last page. */
+            next_cursor: string | null;
+        };
+        ListedClick: {
+            /** @description The click's value in each dimension where it is known, such as country. A bot has bot and bot_reason. */
+            dimensions: {
+                [key: string]: string;
+            };
+            id: string;
+            imported: boolean;
+            link: string;
+            short_url: string;
+            /** Format: date-time */
+            time: string;
+            title: string;
+        };
         Me: {
             user: components["schemas"]["User"];
             /** @description Oldest first. A request that names no workspace works in the first. */
             workspaces: components["schemas"]["Membership"][];
+        };
+        Measures: {
+            /** Format: int64 */
+            clicks: number;
+            /**
+             * Format: double
+             * @description The share of clicks that led to at least one conversion, from 0 to 1.
+             */
+            conversion_rate: number;
+            /**
+             * Format: int64
+             * @description Reported at the time of their click.
+             */
+            conversions: number;
+            /** @description By currency. Currencies are never added together. */
+            revenue: {
+                [key: string]: number;
+            };
+            /**
+             * Format: int64
+             * @description Someone who returns on another UTC day counts again.
+             */
+            visitors: number;
         };
         Member: {
             email: string;
@@ -445,6 +1452,32 @@ export interface components {
             rate_limit: number;
             read_only: boolean;
         };
+        NewConversion: {
+            /**
+             * Format: double
+             * @description In whole units of the currency, such as 19.99. Four decimals are kept.
+             */
+            amount?: number;
+            /** @description The hop_id parameter that the link passed to its destination. */
+            click_id: string;
+            /**
+             * @description An ISO 4217 code. Needed with an amount.
+             * @example EUR
+             */
+            currency?: string;
+            /** @description Your own id, such as an order number. A retry with the same name and external id adds nothing. */
+            external_id?: string;
+            /** @example purchase */
+            name: string;
+        };
+        NewDomain: {
+            /** @example go.example.com */
+            host: string;
+            /** @description Where visitors of an unknown slug go. */
+            not_found_url?: string | null;
+            /** @description Where visitors of the bare domain go. */
+            root_url?: string | null;
+        };
         NewInvitation: {
             /** Format: date-time */
             created_at: string;
@@ -457,16 +1490,168 @@ export interface components {
             /** @description Send it to the person. It is shown only now, and its last part is the token. */
             url: string;
         };
+        NewLink: {
+            archived?: boolean;
+            /** @description A registered host. Empty for the default domain. */
+            domain?: string;
+            /** @description Where visitors go once the link has expired or is used up. */
+            expired_url?: string | null;
+            /**
+             * Format: date-time
+             * @description From then on the link answers 410, or leads to expired_url. Null is never, whatever the default lifetime.
+             */
+            expires_at?: string | null;
+            /** @description Append a visit's query to the destination. True by default. */
+            forward_query?: boolean;
+            /**
+             * Format: int64
+             * @description How many clicks by people the link allows over its life. Null or 0 is no limit.
+             */
+            max_clicks?: number | null;
+            /** @description Add hop_id to the destination, for reporting conversions. */
+            pass_click_id?: boolean;
+            /** @description Up to 1,024 bytes. Null or empty removes it. */
+            password?: string | null;
+            /**
+             * Format: int64
+             * @description 301, 302, 307 or 308; 302 by default. Browsers remember 301 and 308, which hides repeat clicks and later edits.
+             */
+            redirect_status?: number;
+            /** @description False makes a new link even if the same request already has one. */
+            reuse?: boolean;
+            /** @description Up to 50. The first that a visitor meets decides. */
+            rules?: components["schemas"]["Rule"][] | null;
+            /** @description Up to 200 characters. A new link without one gets a generated code. */
+            slug?: string;
+            /**
+             * Format: date-time
+             * @description Until then the link answers 404.
+             */
+            starts_at?: string | null;
+            /** @description Up to 50, of up to 100 characters each. */
+            tags?: string[] | null;
+            /** @description Up to 1,000 characters. */
+            title?: string | null;
+            /**
+             * @description The destination, up to 32,000 bytes. https:// is added if it has no scheme.
+             * @example https://example.com/sale
+             */
+            url: string;
+            /** @description None, or from 2 to 10. They share the visitors whom no rule decides. */
+            variants?: components["schemas"]["Variant"][] | null;
+        };
         NewWorkspace: {
             id: string;
             /** @description When a key made the workspace, the invitation for its first owner. Null when a user did, who then owns it. */
             invitation_url: string | null;
             name: string;
         };
+        OpenedReport: {
+            /** @description Absent in the report of a tag, and once the link is purged. */
+            link?: components["schemas"]["ReportLink"];
+            /** @description The report's heading. It may be empty. */
+            name: string;
+            /** @description Null in the report of a link. */
+            tag: string | null;
+            /** @description The name of the workspace that shares it. */
+            workspace: string;
+        };
+        Param: {
+            key: string;
+            /** @description Empty matches any value. */
+            value?: string;
+        };
         PasswordRequest: {
             current_password: string;
             /** @description 8 to 256 characters. */
             password: string;
+        };
+        PeriodTotals: {
+            /**
+             * Format: int64
+             * @description Requests by bots. They are in no other number.
+             */
+            bots: number;
+            /** Format: int64 */
+            clicks: number;
+            /**
+             * Format: double
+             * @description The share of clicks that led to at least one conversion, from 0 to 1.
+             */
+            conversion_rate: number;
+            /**
+             * Format: int64
+             * @description Reported at the time of their click.
+             */
+            conversions: number;
+            /**
+             * Format: date-time
+             * @description The first instant of the range.
+             */
+            from: string;
+            /** @description By currency. Currencies are never added together. */
+            revenue: {
+                [key: string]: number;
+            };
+            /**
+             * Format: date-time
+             * @description The first instant after the range.
+             */
+            to: string;
+            /**
+             * Format: int64
+             * @description Someone who returns on another UTC day counts again.
+             */
+            visitors: number;
+        };
+        PipelineHealth: {
+            /**
+             * Format: date-time
+             * @description Every click before this time is in the statistics.
+             */
+            as_of: string;
+            /**
+             * Format: date-time
+             * @description The server's time, to compare the others with.
+             */
+            checked_at: string;
+            /**
+             * Format: int64
+             * @description Clicks that were lost because a spool was full or its disk failed.
+             */
+            dropped: number;
+            /**
+             * Format: int64
+             * @description Records that could not be read.
+             */
+            set_aside: number;
+            stages: components["schemas"]["PipelineStage"][];
+        };
+        PipelineStage: {
+            /**
+             * Format: int64
+             * @description What a spool has not yet passed on.
+             */
+            backlog_bytes: number;
+            /**
+             * Format: int64
+             * @description What a collector has not yet read from Kafka.
+             */
+            backlog_clicks: number;
+            /** Format: int64 */
+            dropped: number;
+            name: string;
+            /** Format: date-time */
+            reported_at: string;
+            /** @enum {string} */
+            role: "spool" | "collector";
+            /** Format: int64 */
+            set_aside: number;
+            /**
+             * Format: date-time
+             * @description It has passed on every click before this time.
+             */
+            through: string | null;
         };
         Problem: {
             /** @description Stable, for programs to tell problems apart. */
@@ -479,9 +1664,78 @@ export interface components {
             status: number;
             title: string;
         };
+        ReportLink: {
+            id: string;
+            short_url: string;
+            title: string;
+        };
+        ReportRequest: {
+            link_id?: string;
+            name?: string;
+            /** @description The report follows whichever links carry the tag. */
+            tag?: string;
+        };
+        Retention: {
+            /**
+             * Format: int64
+             * @description Whole UTC days before today, or 0 for ever. Older clicks are deleted for good.
+             */
+            days: number;
+        };
         RoleRequest: {
             /** @enum {string} */
             role: "viewer" | "editor" | "owner";
+        };
+        Rule: {
+            /** @description ISO codes, such as DE. */
+            countries?: string[];
+            /** @description desktop, mobile, tablet or other. */
+            devices?: string[];
+            /** Format: date-time */
+            from?: string;
+            /** @description The visitor's first language. de also matches de-AT. */
+            languages?: string[];
+            /** @description Reported with each click that the rule decides. Defaults to its position. */
+            name?: string;
+            /** @description As in the statistics, such as iOS or Android. */
+            os?: string[];
+            /** @description Parameters that the visit must all carry. */
+            query?: components["schemas"]["Param"][];
+            /** @description As in the statistics, such as GB/England. */
+            regions?: string[];
+            /** Format: date-time */
+            until?: string;
+            url: string;
+        };
+        SeriesBucket: {
+            /** Format: int64 */
+            clicks: number;
+            /** @description Missing where there is nothing to compare with yet. */
+            compared?: components["schemas"]["TimedMeasures"];
+            /**
+             * Format: double
+             * @description The share of clicks that led to at least one conversion, from 0 to 1.
+             */
+            conversion_rate: number;
+            /**
+             * Format: int64
+             * @description Reported at the time of their click.
+             */
+            conversions: number;
+            /** @description By currency. Currencies are never added together. */
+            revenue: {
+                [key: string]: number;
+            };
+            /**
+             * Format: date-time
+             * @description The start of the bucket, with the offset of tz.
+             */
+            time: string;
+            /**
+             * Format: int64
+             * @description Someone who returns on another UTC day counts again.
+             */
+            visitors: number;
         };
         SetupRequest: {
             email: string;
@@ -492,6 +1746,19 @@ export interface components {
             token: string;
             /** @description A name for the first workspace. */
             workspace?: string;
+        };
+        SharedReport: {
+            /** Format: date-time */
+            created_at: string;
+            id: string;
+            /** @description Absent in the report of a tag, and once the link is purged. */
+            link?: components["schemas"]["ReportLink"];
+            /** @description The report's heading. It may be empty. */
+            name: string;
+            /** @description Null in the report of a link. */
+            tag: string | null;
+            /** @description Anyone who has it can read the report. Its last part is the token. */
+            url: string;
         };
         SignInRequest: {
             email: string;
@@ -505,6 +1772,169 @@ export interface components {
             password: string;
             token: string;
         };
+        Sparkline: {
+            /** @description One number for each bucket. */
+            clicks: number[];
+            link: string;
+        };
+        Sparklines: {
+            items: components["schemas"]["Sparkline"][];
+            /** @description Where each bucket starts. */
+            times: string[];
+        };
+        StatsStatus: {
+            /**
+             * Format: date-time
+             * @description Every click before this time is counted.
+             */
+            as_of: string;
+            /**
+             * Format: int64
+             * @description Redirects that could not be recorded, in all workspaces, since the redirectors started.
+             */
+            dropped: number;
+            /**
+             * Format: double
+             * @description How long ago as_of is.
+             */
+            lag_seconds: number;
+            /** @description True if the demo command filled this workspace. */
+            sample: boolean;
+            /**
+             * Format: int64
+             * @description Records that could not be read, in all workspaces, since the collectors started.
+             */
+            set_aside: number;
+        };
+        StatsSummary: {
+            /**
+             * Format: date-time
+             * @description Every click before this time is counted.
+             */
+            as_of: string;
+            /**
+             * Format: int64
+             * @description Requests by bots. They are in no other number.
+             */
+            bots: number;
+            /** Format: int64 */
+            clicks: number;
+            compared?: components["schemas"]["PeriodTotals"];
+            /**
+             * Format: double
+             * @description The share of clicks that led to at least one conversion, from 0 to 1.
+             */
+            conversion_rate: number;
+            /**
+             * Format: int64
+             * @description Reported at the time of their click.
+             */
+            conversions: number;
+            /**
+             * Format: date-time
+             * @description The first instant of the range.
+             */
+            from: string;
+            /** @description By currency. Currencies are never added together. */
+            revenue: {
+                [key: string]: number;
+            };
+            /**
+             * Format: date-time
+             * @description The first instant after the range.
+             */
+            to: string;
+            /**
+             * Format: int64
+             * @description Someone who returns on another UTC day counts again.
+             */
+            visitors: number;
+        };
+        Tag: {
+            name: string;
+        };
+        TakeDown: {
+            taken_down: boolean;
+        };
+        TestResult: {
+            /** @description Whether the visitor would be asked for the password first. */
+            has_password: boolean;
+            /** @enum {string} */
+            outcome: "redirect" | "expired" | "used_up" | "not_started" | "unavailable";
+            /** @description The rule that decided. */
+            rule: string | null;
+            /** @description Null if the visitor would be turned away. */
+            url: string | null;
+            variant: string | null;
+        };
+        TestVisit: {
+            /** @example DE */
+            country?: string;
+            /** @enum {string} */
+            device?: "desktop" | "mobile" | "tablet" | "other";
+            /** @example de-AT */
+            language?: string;
+            /** @example iOS */
+            os?: string;
+            /** @example utm_source=poster */
+            query?: string;
+            /** @example DE/Berlin */
+            region?: string;
+            /** @description Rules to try in place of the saved ones. */
+            rules?: components["schemas"]["Rule"][];
+            /**
+             * Format: date-time
+             * @description Now by default.
+             */
+            time?: string;
+            /** @description Any text. The same text gets the same variant. */
+            visitor?: string;
+        };
+        TimedMeasures: {
+            /** Format: int64 */
+            clicks: number;
+            /**
+             * Format: double
+             * @description The share of clicks that led to at least one conversion, from 0 to 1.
+             */
+            conversion_rate: number;
+            /**
+             * Format: int64
+             * @description Reported at the time of their click.
+             */
+            conversions: number;
+            /** @description By currency. Currencies are never added together. */
+            revenue: {
+                [key: string]: number;
+            };
+            /**
+             * Format: date-time
+             * @description The start of the bucket, with the offset of tz.
+             */
+            time: string;
+            /**
+             * Format: int64
+             * @description Someone who returns on another UTC day counts again.
+             */
+            visitors: number;
+        };
+        Usage: {
+            /** Format: int64 */
+            click_store_bytes: number;
+            /**
+             * Format: int64
+             * @description Stored clicks, of people and bots.
+             */
+            clicks: number;
+            /** Format: int64 */
+            link_store_bytes: number;
+            /**
+             * Format: int64
+             * @description Active and archived links.
+             */
+            links: number;
+            workspaces: components["schemas"]["WorkspaceUsage"][];
+        };
         User: {
             /** @description Runs the instance. */
             admin: boolean;
@@ -512,8 +1942,71 @@ export interface components {
             id: string;
             name: string;
         };
+        UserChange: {
+            admin: boolean;
+        };
+        Variant: {
+            /** @description Defaults to A, B, C and so on. */
+            name?: string;
+            url: string;
+            /** Format: int64 */
+            weight: number;
+        };
+        VariantResult: {
+            /** Format: int64 */
+            clicks: number;
+            /**
+             * Format: double
+             * @description The share of clicks that led to at least one conversion, from 0 to 1.
+             */
+            conversion_rate: number;
+            /**
+             * Format: int64
+             * @description Reported at the time of their click.
+             */
+            conversions: number;
+            name: string;
+            /** Format: double */
+            rate_high: number;
+            /**
+             * Format: double
+             * @description The lower end of the 95% Wilson interval of conversion_rate, with visitors as the sample size.
+             */
+            rate_low: number;
+            /** @description By currency. Currencies are never added together. */
+            revenue: {
+                [key: string]: number;
+            };
+            /** @description Empty if the link no longer has this variant. */
+            url: string;
+            /**
+             * Format: int64
+             * @description Someone who returns on another UTC day counts again.
+             */
+            visitors: number;
+            /** Format: int64 */
+            weight: number;
+        };
+        VariantResults: {
+            items: components["schemas"]["VariantResult"][];
+            /** @description The variant whose interval lies wholly above all others, once each has 30 visitors. Null while it is too close to call. */
+            winner: string | null;
+        };
+        Winner: {
+            variant: string;
+        };
         Workspace: {
             id: string;
+            name: string;
+        };
+        WorkspaceUsage: {
+            /** Format: int64 */
+            clicks: number;
+            id: string;
+            /** Format: int64 */
+            links: number;
+            /** Format: int64 */
+            members: number;
             name: string;
         };
     };
@@ -525,6 +2018,632 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    "list-blocked-hosts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListBlockedHost"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "block-host": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BlockedHost"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Blocking"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "unblock-host": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                host: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "update-geoip": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GeoIP"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "inspect-link": {
+        parameters: {
+            query: {
+                /** @description A short URL, or a slug of the default domain. */
+                short_url: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Link"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "take-down-link": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TakeDown"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Link"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getPipeline: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PipelineHealth"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getRetention: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Retention"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    setRetention: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Retention"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Retention"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getUsage: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Usage"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listUsers: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListInstanceUser"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    deleteUser: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    setAdmin: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["UserChange"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "record-conversion": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewConversion"];
+            };
+        };
+        responses: {
+            /** @description Made by an earlier request */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Conversion"];
+                };
+            };
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Conversion"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "list-domains": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListDomain"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "add-domain": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewDomain"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Domain"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "remove-domain": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "update-domain": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DomainEdit"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Domain"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "adopt-links": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Adoption"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-geoip": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GeoIP"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     getInstance: {
         parameters: {
             query?: never;
@@ -869,6 +2988,424 @@ export interface operations {
             };
         };
     };
+    "list-links": {
+        parameters: {
+            query?: {
+                /** @description Words that the slug, title, tags or destination must all contain, in any letter case. */
+                search?: string;
+                /** @description Repeat it for links that carry all of several tags. */
+                tag?: string[];
+                domain?: string;
+                status?: "active" | "archived" | "deleted";
+                sort?: "newest" | "oldest" | "most_clicked" | "least_clicked";
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListLink"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "create-link": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewLink"];
+            };
+        };
+        responses: {
+            /** @description Made by an earlier request */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Link"];
+                };
+            };
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Link"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "create-links": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LinkBatch"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListBatchResult"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "change-links": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BulkChange"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-link": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Link"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "delete-link": {
+        parameters: {
+            query?: {
+                /** @description Free the slug and erase the clicks. This cannot be undone. */
+                purge?: boolean;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "update-link": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LinkEdit"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Link"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-link-history": {
+        parameters: {
+            query?: {
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListHistoryEntry"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-link-qr": {
+        parameters: {
+            query?: {
+                format?: "svg" | "png";
+                /** @description A PNG's width in pixels, rounded down so that its squares stay sharp. */
+                size?: number;
+                /** @description Have the browser save the image. */
+                download?: boolean;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The image */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/png": string;
+                    "image/svg+xml": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "restore-link": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Link"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "test-link": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TestVisit"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TestResult"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "pick-winner": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Winner"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Link"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     getMe: {
         parameters: {
             query?: never;
@@ -1085,6 +3622,126 @@ export interface operations {
             };
         };
     };
+    getReport: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OpenedReport"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listReports: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListSharedReport"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    createReport: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReportRequest"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SharedReport"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    revokeReport: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     signIn: {
         parameters: {
             query?: never;
@@ -1170,6 +3827,1597 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Me"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getBreakdown: {
+        parameters: {
+            query: {
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                link?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "link.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                tag?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "tag.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                domain?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "domain.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                destination?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "destination.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                rule?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "rule.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                variant?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "variant.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                trigger?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "trigger.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                country?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "country.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                region?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "region.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                city?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "city.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                network?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "network.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                language?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "language.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                device?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "device.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                os?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "os.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                browser?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "browser.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                app?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "app.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                referrer?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "referrer.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                channel?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "channel.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_source?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_source.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_medium?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_medium.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_campaign?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_campaign.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_term?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_term.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_content?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_content.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                bot?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "bot.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                bot_reason?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "bot_reason.not"?: string[];
+                /** @description A date, or an instant in RFC 3339. It is included. The default is 30 days before to. */
+                from?: string;
+                /** @description A date, which is included, or an instant, which is not. The default is today. */
+                to?: string;
+                /** @description The IANA time zone of dates and buckets. */
+                tz?: string;
+                /** @description Whose clicks to count. A summary always shows people and bots apart. */
+                traffic?: "human" | "bot" | "all";
+                /** @description Adds the numbers of the period before, or of the year before. A running period is compared with as much as has passed. */
+                compare?: "previous" | "year";
+                /** @description Adds the numbers of a second segment. Each value is a filter, such as channel=email or device.not=desktop, and replaces the main filters on its dimension. */
+                versus?: string[];
+                /** @description Any dimension that has a filter. */
+                by: string;
+                limit?: number;
+                sort?: "clicks" | "visitors" | "conversions";
+                /** @description Keeps the rows whose label or title contains it, in any letter case. */
+                search?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListBreakdownRow"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listClicks: {
+        parameters: {
+            query?: {
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                link?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "link.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                tag?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "tag.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                domain?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "domain.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                destination?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "destination.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                rule?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "rule.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                variant?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "variant.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                trigger?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "trigger.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                country?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "country.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                region?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "region.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                city?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "city.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                network?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "network.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                language?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "language.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                device?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "device.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                os?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "os.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                browser?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "browser.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                app?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "app.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                referrer?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "referrer.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                channel?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "channel.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_source?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_source.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_medium?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_medium.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_campaign?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_campaign.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_term?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_term.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_content?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_content.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                bot?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "bot.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                bot_reason?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "bot_reason.not"?: string[];
+                /** @description A date, or an instant in RFC 3339. It is included. The default is 30 days before to. */
+                from?: string;
+                /** @description A date, which is included, or an instant, which is not. The default is today. */
+                to?: string;
+                /** @description The IANA time zone of dates and buckets. */
+                tz?: string;
+                /** @description Whose clicks to count. A summary always shows people and bots apart. */
+                traffic?: "human" | "bot" | "all";
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListListedClick"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getFirstDay: {
+        parameters: {
+            query?: {
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                link?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "link.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                tag?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "tag.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                domain?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "domain.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                destination?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "destination.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                rule?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "rule.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                variant?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "variant.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                trigger?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "trigger.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                country?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "country.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                region?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "region.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                city?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "city.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                network?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "network.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                language?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "language.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                device?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "device.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                os?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "os.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                browser?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "browser.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                app?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "app.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                referrer?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "referrer.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                channel?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "channel.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_source?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_source.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_medium?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_medium.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_campaign?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_campaign.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_term?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_term.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_content?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_content.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                bot?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "bot.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                bot_reason?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "bot_reason.not"?: string[];
+                /** @description A date, or an instant in RFC 3339. It is included. The default is 30 days before to. */
+                from?: string;
+                /** @description A date, which is included, or an instant, which is not. The default is today. */
+                to?: string;
+                /** @description The IANA time zone of dates and buckets. */
+                tz?: string;
+                /** @description Whose clicks to count. A summary always shows people and bots apart. */
+                traffic?: "human" | "bot" | "all";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FirstDay"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getHeatmap: {
+        parameters: {
+            query?: {
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                link?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "link.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                tag?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "tag.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                domain?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "domain.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                destination?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "destination.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                rule?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "rule.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                variant?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "variant.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                trigger?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "trigger.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                country?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "country.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                region?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "region.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                city?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "city.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                network?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "network.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                language?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "language.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                device?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "device.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                os?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "os.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                browser?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "browser.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                app?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "app.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                referrer?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "referrer.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                channel?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "channel.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_source?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_source.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_medium?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_medium.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_campaign?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_campaign.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_term?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_term.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_content?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_content.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                bot?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "bot.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                bot_reason?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "bot_reason.not"?: string[];
+                /** @description A date, or an instant in RFC 3339. It is included. The default is 30 days before to. */
+                from?: string;
+                /** @description A date, which is included, or an instant, which is not. The default is today. */
+                to?: string;
+                /** @description The IANA time zone of dates and buckets. */
+                tz?: string;
+                /** @description Whose clicks to count. A summary always shows people and bots apart. */
+                traffic?: "human" | "bot" | "all";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Heatmap"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getSparklines: {
+        parameters: {
+            query?: {
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                link?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "link.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                tag?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "tag.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                domain?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "domain.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                destination?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "destination.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                rule?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "rule.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                variant?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "variant.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                trigger?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "trigger.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                country?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "country.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                region?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "region.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                city?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "city.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                network?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "network.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                language?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "language.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                device?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "device.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                os?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "os.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                browser?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "browser.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                app?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "app.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                referrer?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "referrer.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                channel?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "channel.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_source?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_source.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_medium?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_medium.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_campaign?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_campaign.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_term?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_term.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_content?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_content.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                bot?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "bot.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                bot_reason?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "bot_reason.not"?: string[];
+                /** @description A date, or an instant in RFC 3339. It is included. The default is 30 days before to. */
+                from?: string;
+                /** @description A date, which is included, or an instant, which is not. The default is today. */
+                to?: string;
+                /** @description The IANA time zone of dates and buckets. */
+                tz?: string;
+                /** @description Whose clicks to count. A summary always shows people and bots apart. */
+                traffic?: "human" | "bot" | "all";
+                /** @description A week starts on Monday. */
+                interval?: "minute" | "hour" | "day" | "week" | "month";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sparklines"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getStatsStatus: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StatsStatus"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getSummary: {
+        parameters: {
+            query?: {
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                link?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "link.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                tag?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "tag.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                domain?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "domain.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                destination?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "destination.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                rule?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "rule.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                variant?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "variant.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                trigger?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "trigger.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                country?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "country.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                region?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "region.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                city?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "city.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                network?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "network.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                language?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "language.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                device?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "device.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                os?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "os.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                browser?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "browser.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                app?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "app.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                referrer?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "referrer.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                channel?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "channel.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_source?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_source.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_medium?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_medium.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_campaign?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_campaign.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_term?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_term.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_content?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_content.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                bot?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "bot.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                bot_reason?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "bot_reason.not"?: string[];
+                /** @description A date, or an instant in RFC 3339. It is included. The default is 30 days before to. */
+                from?: string;
+                /** @description A date, which is included, or an instant, which is not. The default is today. */
+                to?: string;
+                /** @description The IANA time zone of dates and buckets. */
+                tz?: string;
+                /** @description Whose clicks to count. A summary always shows people and bots apart. */
+                traffic?: "human" | "bot" | "all";
+                /** @description Adds the numbers of the period before, or of the year before. A running period is compared with as much as has passed. */
+                compare?: "previous" | "year";
+                /** @description Adds the numbers of a second segment. Each value is a filter, such as channel=email or device.not=desktop, and replaces the main filters on its dimension. */
+                versus?: string[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StatsSummary"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getTimeseries: {
+        parameters: {
+            query?: {
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                link?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "link.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                tag?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "tag.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                domain?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "domain.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                destination?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "destination.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                rule?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "rule.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                variant?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "variant.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                trigger?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "trigger.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                country?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "country.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                region?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "region.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                city?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "city.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                network?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "network.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                language?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "language.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                device?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "device.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                os?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "os.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                browser?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "browser.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                app?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "app.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                referrer?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "referrer.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                channel?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "channel.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_source?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_source.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_medium?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_medium.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_campaign?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_campaign.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_term?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_term.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_content?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_content.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                bot?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "bot.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                bot_reason?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "bot_reason.not"?: string[];
+                /** @description A date, or an instant in RFC 3339. It is included. The default is 30 days before to. */
+                from?: string;
+                /** @description A date, which is included, or an instant, which is not. The default is today. */
+                to?: string;
+                /** @description The IANA time zone of dates and buckets. */
+                tz?: string;
+                /** @description Whose clicks to count. A summary always shows people and bots apart. */
+                traffic?: "human" | "bot" | "all";
+                /** @description Adds the numbers of the period before, or of the year before. A running period is compared with as much as has passed. */
+                compare?: "previous" | "year";
+                /** @description Adds the numbers of a second segment. Each value is a filter, such as channel=email or device.not=desktop, and replaces the main filters on its dimension. */
+                versus?: string[];
+                /** @description A week starts on Monday. */
+                interval?: "minute" | "hour" | "day" | "week" | "month";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListSeriesBucket"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getVariants: {
+        parameters: {
+            query?: {
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                link?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "link.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                tag?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "tag.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                domain?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "domain.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                destination?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "destination.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                rule?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "rule.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                variant?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "variant.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                trigger?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "trigger.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                country?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "country.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                region?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "region.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                city?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "city.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                network?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "network.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                language?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "language.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                device?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "device.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                os?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "os.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                browser?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "browser.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                app?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "app.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                referrer?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "referrer.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                channel?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "channel.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_source?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_source.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_medium?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_medium.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_campaign?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_campaign.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_term?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_term.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_content?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_content.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                bot?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "bot.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                bot_reason?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "bot_reason.not"?: string[];
+                /** @description A date, or an instant in RFC 3339. It is included. The default is 30 days before to. */
+                from?: string;
+                /** @description A date, which is included, or an instant, which is not. The default is today. */
+                to?: string;
+                /** @description The IANA time zone of dates and buckets. */
+                tz?: string;
+                /** @description Whose clicks to count. A summary always shows people and bots apart. */
+                traffic?: "human" | "bot" | "all";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["VariantResults"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "list-tags": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListTag"];
                 };
             };
             /** @description Error */

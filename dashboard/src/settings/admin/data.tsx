@@ -1,0 +1,190 @@
+import { useQuery } from "@tanstack/react-query";
+import { Download, Globe, MapPin, Network } from "lucide-react";
+import { useState } from "react";
+import { api, apiUrl, body } from "@/api/client";
+import { instanceQuery } from "@/app/session";
+import { useFormat } from "@/i18n/format";
+import { messages, plural } from "@/i18n/language";
+import { Button } from "@/ui/button";
+import { Field, Input } from "@/ui/field";
+import { ErrorNotice, Notice } from "@/ui/notice";
+import { Card, CardHeader } from "@/ui/page";
+import { Loaded } from "@/ui/states";
+import { Switch } from "@/ui/switch";
+import { toast } from "@/ui/toast";
+import { Confirm, FormCard, Row, RowIcon, Rows, useChange, useCommonText } from "../parts";
+
+const useText = messages(
+  {
+    retention: "Retention",
+    retentionHint: "How long clicks and their conversions are kept, in every workspace.",
+    limited: "Delete old clicks",
+    limitedHint: "When this is off, clicks are kept for ever.",
+    days: "Days to keep",
+    shorten: (days: number) => `Delete clicks older than ${plural(days, "day")}?`,
+    shortenHint: "They vanish from the statistics of every workspace, now and from then on. This cannot be undone.",
+    geoip: "GeoIP data",
+    geoipHint: "It places new clicks. Stored clicks keep the place that they were given.",
+    kinds: { city: "Regions and cities", country: "Countries", network: "Networks" },
+    builtIn: "Built in",
+    download: "Download cities",
+    update: "Update",
+    outside:
+      "This makes the server download DB-IP Lite, or GeoLite2 if it has a licence key. Nothing is downloaded unless you ask.",
+    downloading: "Downloading. This can take a few minutes, and goes on if you leave the page.",
+    updated: "GeoIP data updated.",
+    backup: "Backup",
+    backupHint: "One archive of all links, clicks, users and keys, taken while Hoptrail runs.",
+    getBackup: "Download backup",
+    restore:
+      "It holds every workspace’s data and the instance’s secrets, so keep it safe. Restore it into an empty install with:",
+  },
+  {
+    retention: "数据保留",
+    retentionHint: "所有工作区的点击及其转化的保留时长。",
+    limited: "删除旧点击",
+    limitedHint: "关闭时，点击将永久保留。",
+    days: "保留天数",
+    shorten: (days) => `删除 ${days} 天前的点击？`,
+    shortenHint: "这些点击将从所有工作区的统计中消失，此后也会持续删除。此操作无法撤销。",
+    geoip: "GeoIP 数据",
+    geoipHint: "用于确定新点击的位置。已存储的点击位置不变。",
+    kinds: { city: "省州与城市", country: "国家或地区", network: "网络运营商" },
+    builtIn: "内置",
+    download: "下载城市数据",
+    update: "更新",
+    outside: "服务器将下载 DB-IP Lite；若已配置许可证密钥，则下载 GeoLite2。未经你的操作不会下载任何内容。",
+    downloading: "正在下载，可能需要几分钟。离开此页面不会中断。",
+    updated: "GeoIP 数据已更新。",
+    backup: "备份",
+    backupHint: "无需停机，将全部链接、点击、用户和密钥打包为一个文件。",
+    getBackup: "下载备份",
+    restore: "备份包含所有工作区的数据和实例密钥，请妥善保管。可用以下命令恢复到空实例：",
+  },
+);
+
+const retentionKey = ["admin", "retention"];
+
+export function Data() {
+  const t = useText();
+  const retention = useQuery({ queryKey: retentionKey, queryFn: () => body(api.GET("/api/v1/admin/retention")) });
+  const download = (
+    <Button asChild icon={Download}>
+      <a href={apiUrl("/api/v1/admin/backup")} download>
+        {t.getBackup}
+      </a>
+    </Button>
+  );
+  return (
+    <>
+      <Loaded query={retention} rows={5}>
+        {({ days }) => <Retention stored={days} />}
+      </Loaded>
+      <GeoIP />
+      <Card>
+        <CardHeader title={t.backup} description={t.backupHint} actions={download} />
+        <div className="p-4 text-[13px] text-muted">
+          {t.restore}
+          <code className="mt-2 block rounded-lg bg-subtle px-3 py-2 text-ink">hoptrail restore FILE</code>
+        </div>
+      </Card>
+    </>
+  );
+}
+
+function Retention({ stored }: { stored: number }) {
+  const t = useText();
+  const common = useCommonText();
+  const [limited, setLimited] = useState(stored > 0);
+  const [typed, setTyped] = useState(String(stored || 365));
+  const [confirming, setConfirming] = useState(false);
+  const days = limited ? Number(typed) : 0;
+  const call = () => api.PUT("/api/v1/admin/retention", { body: { days } });
+  const stale = [retentionKey, instanceQuery.queryKey];
+  const save = useChange(call, stale, () => toast(common.saved));
+  const deletes = days > 0 && (stored === 0 || days < stored);
+  return (
+    <>
+      <FormCard
+        title={t.retention}
+        description={t.retentionHint}
+        disabled={days === stored}
+        status={save}
+        onSubmit={deletes ? () => setConfirming(true) : save.mutate}
+      >
+        <Switch label={t.limited} hint={t.limitedHint} checked={limited} onCheckedChange={setLimited} />
+        {limited && (
+          <Field label={t.days} className="max-w-40">
+            <Input
+              type="number"
+              required
+              min={1}
+              max={36500}
+              value={typed}
+              onChange={(e) => setTyped(e.target.value)}
+            />
+          </Field>
+        )}
+      </FormCard>
+      {confirming && (
+        <Confirm
+          title={t.shorten(days)}
+          description={t.shortenHint}
+          action={t.limited}
+          call={call}
+          stale={stale}
+          done={common.saved}
+          onClose={() => setConfirming(false)}
+        />
+      )}
+    </>
+  );
+}
+
+const kindIcons = { city: MapPin, country: Globe, network: Network };
+
+function GeoIP() {
+  const t = useText();
+  const format = useFormat();
+  const geoip = useQuery({ queryKey: ["geoip"], queryFn: () => body(api.GET("/api/v1/geoip")) });
+  const update = useChange(
+    () => api.POST("/api/v1/admin/geoip/update"),
+    [["geoip"]],
+    () => toast(t.updated),
+  );
+  const download = (
+    <Button icon={Download} busy={update.isPending} onClick={() => update.mutate()}>
+      {geoip.data?.cities ? t.update : t.download}
+    </Button>
+  );
+  return (
+    <Card>
+      <CardHeader title={t.geoip} description={t.geoipHint} actions={download} />
+      <Loaded query={geoip} rows={1}>
+        {({ sources, credits }) => (
+          <>
+            <Rows>
+              {sources.map(({ kind, edition, built_at }, index) => (
+                <Row
+                  key={index}
+                  lead={<RowIcon icon={kindIcons[kind]} />}
+                  title={t.kinds[kind]}
+                  detail={built_at ? `${edition} · ${format.date(built_at)}` : t.builtIn}
+                />
+              ))}
+            </Rows>
+            <div className="flex flex-col gap-2 border-t p-4 text-[13px] text-muted">
+              <ErrorNotice error={update.error} />
+              {update.isPending ? <Notice tone="accent">{t.downloading}</Notice> : <p>{t.outside}</p>}
+              {credits.map(({ text, url }) => (
+                <a key={url} href={url} target="_blank" rel="noreferrer" className="w-fit text-xs underline">
+                  {text}
+                </a>
+              ))}
+            </div>
+          </>
+        )}
+      </Loaded>
+    </Card>
+  );
+}

@@ -1,0 +1,201 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { Ban, Link2, ShieldCheck } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { api, body, queries } from "@/api/client";
+import { ApiError } from "@/api/problem";
+import { messages, plural } from "@/i18n/language";
+import { Badge } from "@/ui/badge";
+import { Button } from "@/ui/button";
+import { Input } from "@/ui/field";
+import { ErrorNotice, Notice } from "@/ui/notice";
+import { Card, CardHeader } from "@/ui/page";
+import { Empty, Loaded } from "@/ui/states";
+import { Confirm, Row, RowIcon, Rows } from "../parts";
+
+const useText = messages(
+  {
+    title: "Take down a link",
+    hint: "Stop any workspace’s link from redirecting. Its owners cannot undo this; you can.",
+    shortUrl: "Short URL",
+    find: "Find",
+    unknown: "No link has this address.",
+    down: "Taken down",
+    takeDown: "Take down",
+    reinstate: "Reinstate",
+    hosts: "Blocked hosts",
+    hostsHint: "No link may lead to these hosts or their subdomains.",
+    host: "Host, such as phishing.example",
+    block: "Block",
+    blockTitle: (host: string) => `Block ${host}?`,
+    blockHint: "Every link that leads there is taken down, in all workspaces, and stays down if you unblock the host.",
+    blocked: (host: string, links: number) => `Blocked ${host}, and took down ${plural(links, "link")}.`,
+    unblock: "Unblock",
+    none: "No host is blocked",
+  },
+  {
+    title: "下架链接",
+    hint: "让任意工作区的链接停止跳转。其所有者无法恢复，只有管理员可以。",
+    shortUrl: "短链接",
+    find: "查找",
+    unknown: "没有使用此地址的链接。",
+    down: "已下架",
+    takeDown: "下架",
+    reinstate: "恢复",
+    hosts: "屏蔽的域名",
+    hostsHint: "任何链接都不能指向这些域名及其子域名。",
+    host: "域名，例如 phishing.example",
+    block: "屏蔽",
+    blockTitle: (host) => `屏蔽 ${host}？`,
+    blockHint: "所有工作区中指向该域名的链接都会被下架，解除屏蔽后也不会自动恢复。",
+    blocked: (host, links) => `已屏蔽 ${host}，并下架了 ${links} 个链接。`,
+    unblock: "解除屏蔽",
+    none: "没有屏蔽任何域名",
+  },
+);
+
+const hostsKey = ["admin", "blocked hosts"];
+
+export function Moderation() {
+  return (
+    <>
+      <TakeDown />
+      <BlockedHosts />
+    </>
+  );
+}
+
+function OneLineForm({
+  label,
+  onSubmit,
+  children,
+}: {
+  label: string;
+  onSubmit: (text: string) => void;
+  children: ReactNode;
+}) {
+  const [text, setText] = useState("");
+  return (
+    <form
+      className="flex gap-2 p-4 not-last:border-b"
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (text.trim()) onSubmit(text.trim());
+      }}
+    >
+      <Input
+        required
+        inputMode="url"
+        autoCapitalize="none"
+        aria-label={label}
+        placeholder={label}
+        value={text}
+        onChange={(event) => setText(event.target.value)}
+      />
+      {children}
+    </form>
+  );
+}
+
+function TakeDown() {
+  const t = useText();
+  const [address, setAddress] = useState("");
+  const found = useQuery({
+    queryKey: ["links", "inspected", address],
+    enabled: address !== "",
+    queryFn: () => body(api.GET("/api/v1/admin/links", { params: { query: { short_url: address } } })),
+  });
+  const toggle = useMutation({
+    mutationFn: ({ id, taken_down }: { id: string; taken_down: boolean }) =>
+      api.PATCH("/api/v1/admin/links/{id}", { params: { path: { id } }, body: { taken_down: !taken_down } }),
+    onSuccess: () => queries.invalidateQueries({ queryKey: ["links"] }),
+  });
+  const link = found.data;
+  return (
+    <Card>
+      <CardHeader title={t.title} description={t.hint} />
+      <OneLineForm
+        label={t.shortUrl}
+        onSubmit={(typed) => (typed === address ? void found.refetch() : setAddress(typed))}
+      >
+        <Button type="submit" busy={found.isLoading}>
+          {t.find}
+        </Button>
+      </OneLineForm>
+      {found.error instanceof ApiError && found.error.status === 404 ? (
+        <Notice className="m-4">{t.unknown}</Notice>
+      ) : (
+        <ErrorNotice error={found.error} className="m-4" />
+      )}
+      {link && !found.error && (
+        <Rows>
+          <Row
+            lead={<RowIcon icon={Link2} />}
+            title={`${link.domain}/${link.slug}`}
+            badges={link.taken_down && <Badge tone="danger">{t.down}</Badge>}
+            detail={link.url}
+          >
+            <Button
+              size="sm"
+              variant={link.taken_down ? "secondary" : "danger"}
+              busy={toggle.isPending}
+              onClick={() => toggle.mutate(link)}
+            >
+              {link.taken_down ? t.reinstate : t.takeDown}
+            </Button>
+          </Row>
+        </Rows>
+      )}
+    </Card>
+  );
+}
+
+function BlockedHosts() {
+  const t = useText();
+  const hosts = useQuery({ queryKey: hostsKey, queryFn: () => body(api.GET("/api/v1/admin/blocked-hosts")) });
+  const [blocking, setBlocking] = useState<string>();
+  const unblock = useMutation({
+    mutationFn: (host: string) => api.DELETE("/api/v1/admin/blocked-hosts/{host}", { params: { path: { host } } }),
+    onSuccess: () => queries.invalidateQueries({ queryKey: hostsKey }),
+  });
+  return (
+    <Card>
+      <CardHeader title={t.hosts} description={t.hostsHint} />
+      {/* The key empties the box once the host is on the list. */}
+      <OneLineForm key={hosts.data?.items.length} label={t.host} onSubmit={setBlocking}>
+        <Button type="submit">{t.block}</Button>
+      </OneLineForm>
+      <Loaded query={hosts} rows={1}>
+        {({ items }) =>
+          items.length === 0 ? (
+            <Empty icon={ShieldCheck} title={t.none} className="py-8" />
+          ) : (
+            <Rows>
+              {items.map(({ host }) => (
+                <Row key={host} lead={<RowIcon icon={Ban} />} title={host}>
+                  <Button
+                    size="sm"
+                    busy={unblock.isPending && unblock.variables === host}
+                    onClick={() => unblock.mutate(host)}
+                  >
+                    {t.unblock}
+                  </Button>
+                </Row>
+              ))}
+            </Rows>
+          )
+        }
+      </Loaded>
+      {blocking && (
+        <Confirm
+          title={t.blockTitle(blocking)}
+          description={t.blockHint}
+          action={t.block}
+          call={() => body(api.POST("/api/v1/admin/blocked-hosts", { body: { host: blocking } }))}
+          stale={[hostsKey, ["links"]]}
+          done={({ host, taken_down }) => t.blocked(host, taken_down)}
+          onClose={() => setBlocking(undefined)}
+        />
+      )}
+    </Card>
+  );
+}

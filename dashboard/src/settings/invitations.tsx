@@ -1,0 +1,133 @@
+import { useQuery } from "@tanstack/react-query";
+import { Mail } from "lucide-react";
+import { useState } from "react";
+import { api, body, type Schemas } from "@/api/client";
+import { useShellText } from "@/app/text";
+import { useFormat } from "@/i18n/format";
+import { messages } from "@/i18n/language";
+import { Badge } from "@/ui/badge";
+import { Button } from "@/ui/button";
+import { FormDialog } from "@/ui/dialog";
+import { Field, Input } from "@/ui/field";
+import { Card, CardHeader } from "@/ui/page";
+import { Empty, Loaded } from "@/ui/states";
+import { Confirm, Reveal, Row, RowIcon, Rows, useChange, useCommonText } from "./parts";
+import { RolePicker, type Role } from "./roles";
+
+const useText = messages(
+  {
+    title: "Open invitations",
+    none: "No open invitations",
+    noneHint: "An invitation is a link that you send yourself. It admits one person, within 7 days.",
+    unnamed: "Invitation",
+    expires: (when: string) => `Expires ${when}`,
+    revokeTitle: "Revoke this invitation?",
+    revokeHint: "Its link stops working at once.",
+    revoked: "Invitation revoked.",
+    invite: "Invite someone",
+    inviteHint: "You get a link to send by e-mail or chat.",
+    note: "Who is it for?",
+    noteHint: "Optional. It helps you tell open invitations apart.",
+    create: "Create invitation",
+    ready: "Send this link",
+    readyHint: "It admits one person, within 7 days. Copy it now: it is not shown again.",
+    link: "Invitation link",
+  },
+  {
+    title: "待接受的邀请",
+    none: "没有待接受的邀请",
+    noneHint: "邀请是一个由你自行发送的链接，7 天内有效，仅限一人使用。",
+    unnamed: "邀请",
+    expires: (when) => `${when} 过期`,
+    revokeTitle: "撤销此邀请？",
+    revokeHint: "邀请链接将立即失效。",
+    revoked: "已撤销邀请。",
+    invite: "邀请成员",
+    inviteHint: "你会得到一个链接，可通过邮件或聊天发送。",
+    note: "邀请谁？",
+    noteHint: "可选，便于区分各个邀请。",
+    create: "创建邀请",
+    ready: "发送此链接",
+    readyHint: "7 天内有效，仅限一人使用。请立即复制，之后不再显示。",
+    link: "邀请链接",
+  },
+);
+
+const queryKey = ["members", "invitations"];
+
+export function Invitations() {
+  const t = useText();
+  const common = useCommonText();
+  const shell = useShellText();
+  const format = useFormat();
+  const invitations = useQuery({ queryKey, queryFn: () => body(api.GET("/api/v1/invitations")) });
+  const [revoking, setRevoking] = useState<Schemas["Invitation"]>();
+  return (
+    <Card>
+      <CardHeader title={t.title} />
+      <Loaded query={invitations} rows={1}>
+        {({ items }) =>
+          items.length === 0 ? (
+            <Empty icon={Mail} title={t.none} className="py-8">
+              {t.noneHint}
+            </Empty>
+          ) : (
+            <Rows>
+              {items.map((invitation) => (
+                <Row
+                  key={invitation.id}
+                  lead={<RowIcon icon={Mail} />}
+                  title={invitation.note || t.unnamed}
+                  badges={<Badge>{shell.roles[invitation.role]}</Badge>}
+                  detail={t.expires(format.dateTime(invitation.expires_at))}
+                >
+                  <Button size="sm" onClick={() => setRevoking(invitation)}>
+                    {common.revoke}
+                  </Button>
+                </Row>
+              ))}
+            </Rows>
+          )
+        }
+      </Loaded>
+      {revoking && (
+        <Confirm
+          title={t.revokeTitle}
+          description={t.revokeHint}
+          action={common.revoke}
+          call={() => api.DELETE("/api/v1/invitations/{id}", { params: { path: { id: revoking.id } } })}
+          stale={[queryKey]}
+          done={t.revoked}
+          onClose={() => setRevoking(undefined)}
+        />
+      )}
+    </Card>
+  );
+}
+
+export function NewInvitation({ onClose }: { onClose: () => void }) {
+  const t = useText();
+  const [note, setNote] = useState("");
+  const [role, setRole] = useState<Role>("editor");
+  const create = useChange(() => body(api.POST("/api/v1/invitations", { body: { role, note } })), [queryKey]);
+  if (create.data) {
+    return (
+      <Reveal title={t.ready} description={t.readyHint} label={t.link} secret={create.data.url} onClose={onClose} />
+    );
+  }
+  return (
+    <FormDialog
+      title={t.invite}
+      description={t.inviteHint}
+      action={t.create}
+      status={create}
+      onSubmit={create.mutate}
+      onClose={onClose}
+    >
+      <Field label={t.note} hint={t.noteHint}>
+        <Input maxLength={100} value={note} onChange={(event) => setNote(event.target.value)} />
+      </Field>
+      <RolePicker value={role} onChange={setRole} />
+    </FormDialog>
+  );
+}

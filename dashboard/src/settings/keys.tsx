@@ -1,0 +1,204 @@
+import { useQuery } from "@tanstack/react-query";
+import { KeyRound, Pencil, Plus, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { api, body, type Schemas } from "@/api/client";
+import { useFormat } from "@/i18n/format";
+import { messages } from "@/i18n/language";
+import { Badge } from "@/ui/badge";
+import { Button } from "@/ui/button";
+import { FormDialog } from "@/ui/dialog";
+import { Field, Input } from "@/ui/field";
+import { MenuItem } from "@/ui/menu";
+import { Card, CardHeader } from "@/ui/page";
+import { Empty, Loaded } from "@/ui/states";
+import { Switch } from "@/ui/switch";
+import { useUiText } from "@/ui/text";
+import { Confirm, Reveal, Row, RowIcon, RowMenu, Rows, useChange, useCommonText } from "./parts";
+
+type Key = Schemas["APIKey"];
+
+const useText = messages(
+  {
+    title: "API keys",
+    hint: "A key lets a program work with this workspace’s links and statistics.",
+    reference: "API reference",
+    create: "Create key",
+    none: "No API keys yet",
+    noneHint: "Create one for each program, so that you can revoke it alone.",
+    readOnly: "Read-only",
+    readOnlyHint: "It can read links and statistics, and change nothing.",
+    full: "Full rights",
+    used: (when: string) => `Last used ${when}`,
+    unused: "Never used",
+    rate: (count: string) => `${count} requests a minute`,
+    example: "Newsletter tool",
+    limit: "Requests a minute",
+    limitHint: "Past this, requests get status 429.",
+    limitDefault: "Leave it empty for the default of 600,000.",
+    editTitle: "Edit key",
+    ready: "Copy your key",
+    readyHint: "Hoptrail keeps only a hash of it, so it is not shown again.",
+    key: "API key",
+    tryIt: "Try it",
+    revokeTitle: (name: string) => `Revoke ${name}?`,
+    revokeHint: "Programs that use this key are refused at once. This cannot be undone.",
+    revoked: "Key revoked.",
+  },
+  {
+    title: "API 密钥",
+    hint: "程序可通过密钥使用此工作区的链接和统计。",
+    reference: "API 文档",
+    create: "创建密钥",
+    none: "还没有 API 密钥",
+    noneHint: "建议为每个程序单独创建，以便单独撤销。",
+    readOnly: "只读",
+    readOnlyHint: "只能读取链接和统计，不能做任何修改。",
+    full: "完全权限",
+    used: (when) => `最近使用：${when}`,
+    unused: "从未使用",
+    rate: (count) => `每分钟 ${count} 次请求`,
+    example: "邮件营销工具",
+    limit: "每分钟请求数",
+    limitHint: "超出后请求将返回 429。",
+    limitDefault: "留空则使用默认值 600,000。",
+    editTitle: "编辑密钥",
+    ready: "请复制密钥",
+    readyHint: "Hoptrail 只保存它的哈希值，之后不再显示。",
+    key: "API 密钥",
+    tryIt: "试一试",
+    revokeTitle: (name) => `撤销 ${name}？`,
+    revokeHint: "使用此密钥的程序将立即被拒绝，且无法恢复。",
+    revoked: "已撤销密钥。",
+  },
+);
+
+const queryKey = ["keys"];
+
+export function Keys() {
+  const t = useText();
+  const common = useCommonText();
+  const format = useFormat();
+  const keys = useQuery({ queryKey, queryFn: () => body(api.GET("/api/v1/keys")) });
+  const [editing, setEditing] = useState<Key | "new">();
+  const [revoking, setRevoking] = useState<Key>();
+  const description = (
+    <>
+      {t.hint}{" "}
+      <a href="/api/docs" target="_blank" className="link whitespace-nowrap">
+        {t.reference}
+      </a>
+    </>
+  );
+  const create = (
+    <Button variant="primary" icon={Plus} onClick={() => setEditing("new")}>
+      {t.create}
+    </Button>
+  );
+  const row = (key: Key) => (
+    <Row
+      key={key.id}
+      lead={<RowIcon icon={KeyRound} />}
+      title={key.name}
+      badges={key.admin ? <Badge tone="warning">{t.full}</Badge> : key.read_only && <Badge>{t.readOnly}</Badge>}
+      detail={
+        <>
+          {key.hint && <code className="text-xs">{key.hint}…</code>}
+          {key.hint && " · "}
+          {key.last_used_at ? t.used(format.ago(key.last_used_at)) : t.unused} · {t.rate(format.number(key.rate_limit))}
+        </>
+      }
+    >
+      <RowMenu name={key.name}>
+        <MenuItem icon={Pencil} onSelect={() => setEditing(key)}>
+          {common.edit}
+        </MenuItem>
+        <MenuItem danger icon={Trash2} onSelect={() => setRevoking(key)}>
+          {common.revoke}
+        </MenuItem>
+      </RowMenu>
+    </Row>
+  );
+  return (
+    <Card>
+      <CardHeader title={t.title} description={description} actions={create} />
+      <Loaded query={keys}>
+        {({ items }) =>
+          items.length > 0 ? (
+            <Rows>{items.map(row)}</Rows>
+          ) : (
+            <Empty icon={KeyRound} title={t.none}>
+              {t.noneHint}
+            </Empty>
+          )
+        }
+      </Loaded>
+      {editing && <KeyForm old={editing === "new" ? undefined : editing} onClose={() => setEditing(undefined)} />}
+      {revoking && (
+        <Confirm
+          title={t.revokeTitle(revoking.name)}
+          description={t.revokeHint}
+          action={common.revoke}
+          call={() => api.DELETE("/api/v1/keys/{id}", { params: { path: { id: revoking.id } } })}
+          stale={[queryKey]}
+          done={t.revoked}
+          onClose={() => setRevoking(undefined)}
+        />
+      )}
+    </Card>
+  );
+}
+
+function KeyForm({ old, onClose }: { old?: Key; onClose: () => void }) {
+  const t = useText();
+  const ui = useUiText();
+  const common = useCommonText();
+  const [name, setName] = useState(old?.name ?? "");
+  const [readOnly, setReadOnly] = useState(false);
+  const [limit, setLimit] = useState(old ? String(old.rate_limit) : "");
+  const fields = { name, rate_limit: limit ? Number(limit) : undefined };
+  const create = useChange(
+    () => body(api.POST("/api/v1/keys", { body: { ...fields, read_only: readOnly } })),
+    [queryKey],
+  );
+  const update = useChange(
+    () => api.PATCH("/api/v1/keys/{id}", { params: { path: { id: old?.id ?? "" } }, body: fields }),
+    [queryKey],
+    onClose,
+  );
+  if (create.data) {
+    return (
+      <Reveal title={t.ready} description={t.readyHint} label={t.key} secret={create.data.key} onClose={onClose}>
+        <div>
+          <p className="mb-1.5 text-[13px] font-medium">{t.tryIt}</p>
+          <pre className="rounded-lg bg-subtle px-3 py-2.5 text-xs/5 whitespace-pre-wrap wrap-anywhere">
+            {`curl ${location.origin}/api/v1/links \\\n  -H "Authorization: Bearer ${create.data.key}"`}
+          </pre>
+        </div>
+      </Reveal>
+    );
+  }
+  const save = old ? update : create;
+  return (
+    <FormDialog
+      title={old ? t.editTitle : t.create}
+      action={old ? ui.save : t.create}
+      status={save}
+      onSubmit={() => save.mutate()}
+      onClose={onClose}
+    >
+      <Field label={common.name}>
+        <Input
+          required
+          maxLength={100}
+          placeholder={t.example}
+          value={name}
+          onChange={(e) => setName(e.target.value)}
+        />
+      </Field>
+      <Field label={t.limit} hint={old ? t.limitHint : `${t.limitHint} ${t.limitDefault}`}>
+        <Input type="number" min={1} required={Boolean(old)} value={limit} onChange={(e) => setLimit(e.target.value)} />
+      </Field>
+      {!old && <Switch label={t.readOnly} hint={t.readOnlyHint} checked={readOnly} onCheckedChange={setReadOnly} />}
+    </FormDialog>
+  );
+}
