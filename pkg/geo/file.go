@@ -22,6 +22,8 @@ const (
 	maxName       = 100
 )
 
+var errTooLarge = errors.New("the file is larger than 4 GB")
+
 // file is one version of an MMDB file. It is never closed: the reader unmaps it once no lookup refers to it.
 type file struct {
 	Source
@@ -30,8 +32,9 @@ type file struct {
 	records *memo.Table[uintptr, *Place]
 }
 
-// load maps a private copy of a file, made in folder. Were the file itself mapped, overwriting it in place would
-// give wrong answers, and truncating it would crash the process.
+// load works on a private copy of a file. Were the file itself mapped, overwriting it in place would give wrong
+// answers, and truncating it would crash the process. The copy is mapped from folder, so that only the pages in use
+// take memory, and is held in memory where folder is read-only.
 func load(path, folder string) (*file, error) {
 	source, err := os.Open(path)
 	if err != nil {
@@ -39,11 +42,18 @@ func load(path, folder string) (*file, error) {
 	}
 	defer source.Close()
 	private, err := writeTemporary(folder, source)
+	if err == nil {
+		defer os.Remove(private)
+		return mapFile(private)
+	}
+	if errors.Is(err, errTooLarge) {
+		return nil, err
+	}
+	content, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	defer os.Remove(private)
-	return mapFile(private)
+	return open(content, geoip2.OpenBytes, maxminddb.OpenBytes)
 }
 
 // writeTemporary copies a database into a new file of folder, and returns its path.
@@ -57,7 +67,7 @@ func writeTemporary(folder string, content io.Reader) (string, error) {
 	}
 	size, err := io.Copy(target, io.LimitReader(content, maxFileSize))
 	if size == maxFileSize {
-		err = errors.New("the file is larger than 4 GB")
+		err = errTooLarge
 	}
 	if err = errors.Join(err, target.Close()); err != nil {
 		return "", errors.Join(err, os.Remove(target.Name()))
@@ -65,12 +75,21 @@ func writeTemporary(folder string, content io.Reader) (string, error) {
 	return target.Name(), nil
 }
 
-func mapFile(path string) (*file, error) {
-	kind, err := kindOf(path)
+func mapFile(path string) (*file, error) { return open(path, geoip2.Open, maxminddb.Open) }
+
+// open reads a database twice. geoip2 knows the editions whose records have the layout that decode reads, and the
+// reader beneath it gives the offsets of records.
+func open[From any](from From, vet func(From, ...geoip2.Option) (*geoip2.Reader, error), read func(From, ...maxminddb.ReaderOption) (*maxminddb.Reader, error)) (*file, error) {
+	vetted, err := vet(from)
 	if err != nil {
 		return nil, err
 	}
-	reader, err := maxminddb.Open(path)
+	defer vetted.Close()
+	kind, err := kindOf(vetted)
+	if err != nil {
+		return nil, err
+	}
+	reader, err := read(from)
 	if err != nil {
 		return nil, err
 	}
@@ -79,15 +98,7 @@ func mapFile(path string) (*file, error) {
 	return f, nil
 }
 
-// kindOf asks geoip2, which knows the editions whose records have the layout that decode reads.
-func kindOf(path string) (Kind, error) {
-	reader, err := geoip2.Open(path)
-	if reader != nil {
-		defer reader.Close()
-	}
-	if err != nil {
-		return "", err
-	}
+func kindOf(reader *geoip2.Reader) (Kind, error) {
 	edition := reader.Metadata().DatabaseType
 	if _, err := reader.ASN(netip.IPv4Unspecified()); err == nil {
 		return Networks, nil
