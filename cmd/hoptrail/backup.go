@@ -2,10 +2,149 @@ package main
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/dustin/go-humanize"
 
 	"github.com/hoptrail/hoptrail/api"
+	"github.com/hoptrail/hoptrail/pkg/backup"
+	"github.com/hoptrail/hoptrail/pkg/pipeline"
 )
 
-type backupCommands struct{}
+// settleTime bounds a backup's wait for the clicks in flight, since a backup is needed most when something is broken.
+const settleTime = 30 * time.Second
 
-func (n *node) wireBackup(_ context.Context, _ apiFlags, _ *api.Config) error { return nil }
+type backupCommands struct {
+	Backup  backupCommand  `cmd:"" help:"Write everything into one archive. Give --api-key to back up a running server."`
+	Restore restoreCommand `cmd:"" help:"Fill an empty install, on one machine or a cluster, from an archive."`
+}
+
+type backupCommand struct {
+	nodeFlags       `embed:""`
+	clickStoreFlags `embed:""`
+	remoteFlags     `embed:""`
+
+	File string `arg:"" optional:"" help:"The archive to write, or - for standard output. Named after the time if not given."`
+}
+
+func (c *backupCommand) Run(ctx context.Context, term console) error {
+	if c.File == "-" {
+		return c.write(ctx, term, term.out)
+	}
+	if c.File == "" {
+		c.File = backup.FileName(time.Now())
+	}
+	// The archive gets its name only once it has been read back, so a failure never replaces a good one.
+	partial, err := os.CreateTemp(filepath.Dir(c.File), filepath.Base(c.File)+".partial-*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(partial.Name())
+	defer partial.Close()
+	if err := c.write(ctx, term, partial); err != nil {
+		return err
+	}
+	summary, err := verifyArchive(ctx, term, partial)
+	if err != nil {
+		return err
+	}
+	if err := partial.Sync(); err != nil {
+		return err
+	}
+	if err := os.Rename(partial.Name(), c.File); err != nil {
+		return err
+	}
+	fmt.Fprintf(term.out, "Wrote %s: %s.\n", c.File, contents(summary))
+	return nil
+}
+
+func (c *backupCommand) write(ctx context.Context, term console, to io.Writer) error {
+	bar := term.progress(-1, "Backing up", true)
+	to = io.MultiWriter(to, bar)
+	if c.remote() {
+		resp, err := c.call(ctx, http.MethodGet, "/admin/backup", nil, nil)
+		if err != nil {
+			return err
+		}
+		defer resp.Body.Close()
+		if _, err := io.Copy(to, resp.Body); err != nil {
+			return fmt.Errorf("the backup broke off: %w", err)
+		}
+		return bar.Finish()
+	}
+	if _, err := os.Stat(filepath.Join(c.Data, "links.sqlite")); c.MySQL == "" && err != nil {
+		return fmt.Errorf("there is nothing to back up in %s; name the data folder with --data, or a running server with --api-key", c.Data)
+	}
+	return withNode(ctx, c.nodeFlags, term, func(n *node) error {
+		if err := n.claimData(); err != nil {
+			return fmt.Errorf("%w. To back up a running server, give an admin's key with --api-key", err)
+		}
+		if err := n.refuseUnfinishedRestore(ctx); err != nil {
+			return err
+		}
+		clicks, err := n.openClickStore(ctx, c.clickStoreFlags)
+		if err != nil {
+			return err
+		}
+		if err := (backup.Source{Links: n.store, Clicks: clicks}).Write(ctx, to); err != nil {
+			return err
+		}
+		return bar.Finish()
+	})
+}
+
+func verifyArchive(ctx context.Context, term console, file *os.File) (backup.Summary, error) {
+	size, err := file.Seek(0, io.SeekEnd)
+	if err != nil {
+		return backup.Summary{}, fmt.Errorf("an archive is read twice, so it must be a file: %w", err)
+	}
+	return backup.Verify(ctx, readWithProgress(term, "Checking", file, size))
+}
+
+func readWithProgress(term console, label string, file *os.File, size int64) io.Reader {
+	return io.TeeReader(io.NewSectionReader(file, 0, size), term.progress(size, label, true))
+}
+
+func contents(s backup.Summary) string {
+	return fmt.Sprintf("%s links, %s users, %s clicks and %s conversions",
+		humanize.Comma(s.Links), humanize.Comma(s.Users), humanize.Comma(s.Clicks), humanize.Comma(s.Conversions))
+}
+
+func (n *node) wireBackup(ctx context.Context, _ apiFlags, config *api.Config) error {
+	config.Backup = backup.Source{Links: n.store, Clicks: config.Clicks, Settle: n.settler(config.Pipeline)}
+	return n.refuseUnfinishedRestore(ctx)
+}
+
+// settler waits until the clicks from before a time are in the click store.
+func (n *node) settler(monitor *pipeline.Monitor) func(context.Context, time.Time) error {
+	return func(ctx context.Context, before time.Time) error {
+		for giveUp := time.After(settleTime); ; {
+			health, err := monitor.Health(ctx)
+			if err != nil || health.AsOf.After(before) {
+				return err
+			}
+			select {
+			case <-ctx.Done():
+				return ctx.Err()
+			case <-giveUp:
+				n.log.Warn("the pipeline lags, so the backup lacks some of the latest clicks", "complete_until", health.AsOf)
+				return nil
+			case <-time.After(200 * time.Millisecond):
+			}
+		}
+	}
+}
+
+func (n *node) refuseUnfinishedRestore(ctx context.Context) error {
+	checksum, err := n.store.UnfinishedRestore(ctx)
+	if checksum != "" {
+		return errors.New("a restore into these stores is running or was interrupted; let it finish, or run the same `hoptrail restore` again")
+	}
+	return err
+}

@@ -9,6 +9,8 @@ import (
 // geoFlags say where addresses are looked up.
 type geoFlags struct {
 	GeoIP []string `name:"geoip" placeholder:"FILE" help:"An MMDB file of cities, countries or networks; repeat for several. Files in the data folder's geoip/ need no flag. With none, built-in countries are used."`
+
+	geoDownloadFlags `embed:""`
 }
 
 func geoFolder(data string) string { return filepath.Join(data, "geoip") }

@@ -148,3 +148,6 @@ func (w *tableWriter) Row(values []sql.NullString) error {
 		return appendText(line, values[i].String)
 	})
 }
+
+// FileName is the usual name of an archive that was begun at a time.
+func FileName(started time.Time) string { return started.UTC().Format("hoptrail-20060102-150405.zst") }

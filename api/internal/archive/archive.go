@@ -1,0 +1,47 @@
+// Package archive serves the backup of the whole instance.
+package archive
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humagin"
+
+	"github.com/hoptrail/hoptrail/api/internal/rest"
+	"github.com/hoptrail/hoptrail/pkg/backup"
+)
+
+const mediaType = "application/zstd"
+
+// Mount adds the route.
+func Mount(r *rest.Router, source backup.Source) {
+	op := huma.Operation{
+		Method: http.MethodGet, Path: "/admin/backup", OperationID: "download-backup", Tags: []string{"Admin"},
+		Summary: "Download a backup",
+		Description: "Streams one archive of every workspace's links, accounts, settings, clicks and conversions, for `hoptrail restore`. " +
+			"It holds the instance's secrets. If the backup fails midway, the connection is cut.",
+		Responses: map[string]*huma.Response{"200": {
+			Description: "The archive.",
+			Content:     map[string]*huma.MediaType{mediaType: {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}},
+		}},
+	}
+	rest.Handle(r, rest.Admin, op, func(ctx context.Context, _ rest.Caller, _ *struct{}) (*huma.StreamResponse, error) {
+		return &huma.StreamResponse{Body: func(stream huma.Context) {
+			w := humagin.Unwrap(stream).Writer
+			w.Header().Set("Content-Type", mediaType)
+			w.Header().Set("Content-Disposition", "attachment; filename="+backup.FileName(time.Now()))
+			err := source.Write(ctx, w)
+			if err == nil {
+				return
+			}
+			problem := r.Problem(ctx, op.OperationID, err)
+			if w.Written() {
+				panic(http.ErrAbortHandler)
+			}
+			w.Header().Del("Content-Disposition")
+			problem.Write(w)
+		}}, nil
+	})
+}
