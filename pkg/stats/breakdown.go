@@ -39,8 +39,8 @@ func (s *Service) breakdown(ctx context.Context, v *view, g Grouping) ([]Row, er
 		return nil, err
 	}
 	if g.By == ByTag {
-		err := s.links.Taggings(ctx, v.query.Workspace, func(link int64, tag string) { g.Tags = append(g.Tags, Tagged{link, tag}) })
-		if err != nil || len(g.Tags) == 0 {
+		var err error
+		if g.Tags, err = s.links.Taggings(ctx, v.query.Workspace); err != nil || len(g.Tags) == 0 {
 			return nil, err
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hoptrail/hoptrail/pkg/account"
 	"github.com/hoptrail/hoptrail/pkg/fault"
+	"github.com/hoptrail/hoptrail/pkg/link"
 )
 
 const (
@@ -106,6 +107,8 @@ func cleanValue(d Dimension, value string) (string, error) {
 	switch d {
 	case "device":
 		return oneOf("desktop", "mobile", "tablet", "other")
+	case ByTag:
+		return link.CleanTag(value), nil
 	case "trigger":
 		return oneOf("link", "qr")
 	case "country":

@@ -21,9 +21,9 @@ const (
 
 // Links is what statistics need from the link store.
 type Links interface {
-	LinksByID(ctx context.Context, ids []int64) ([]*link.Link, error)
+	LinksByID(ctx context.Context, ids []int64) (map[int64]link.Link, error)
 	LinkIDsTagged(ctx context.Context, workspace int64, tags []string) ([]int64, error)
-	Taggings(ctx context.Context, workspace int64, visit func(link int64, tag string)) error
+	Taggings(ctx context.Context, workspace int64) ([]Tagged, error)
 	// DomainsEverUsed includes the default domain and removed ones, since clicks refer to them.
 	DomainsEverUsed(ctx context.Context, workspace int64) ([]link.Domain, error)
 	HasSampleLinks(ctx context.Context, workspace int64) (bool, error)

@@ -139,7 +139,7 @@ func (s *Service) linksNamed(ctx context.Context, values []string) (map[string]*
 	links, err := s.links.LinksByID(ctx, ids)
 	named := make(map[string]*link.Link, len(links))
 	for _, l := range links {
-		named[decimal(l.ID)] = l
+		named[decimal(l.ID)] = &l
 	}
 	return named, err
 }
@@ -152,8 +152,11 @@ func (s *Service) taggedLinks(ctx context.Context, workspace int64, f Filter) (L
 	if err != nil || !slices.Contains(f.Values, "") {
 		return LinkSet{IDs: named, Exclude: f.Exclude}, err
 	}
+	taggings, err := s.links.Taggings(ctx, workspace)
 	others := map[int64]bool{}
-	err = s.links.Taggings(ctx, workspace, func(link int64, _ string) { others[link] = true })
+	for _, tagged := range taggings {
+		others[tagged.Link] = true
+	}
 	for _, id := range named {
 		delete(others, id)
 	}

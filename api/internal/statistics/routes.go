@@ -25,6 +25,7 @@ func Mount(r *rest.Router, service *stats.Service) {
 	ask(r, rest.Viewer, "sparklines", "getSparklines", "Count the clicks of several links over time", h.sparklines)
 	ask(r, rest.Viewer, "variants", "getVariants", "Compare the variants of a link's A/B test", h.variants)
 	rest.Handle(r, rest.Report, operation("status", "getStatsStatus", "Tell how fresh and complete the numbers are"), h.status)
+	rest.Handle(r, rest.Report, exportOperation(), h.export)
 }
 
 func operation(path, id, summary string) huma.Operation {

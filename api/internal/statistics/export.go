@@ -1,0 +1,65 @@
+package statistics
+
+import (
+	"bytes"
+	"context"
+	"mime"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/hoptrail/hoptrail/api/internal/rest"
+	"github.com/hoptrail/hoptrail/pkg/sheet"
+	"github.com/hoptrail/hoptrail/pkg/stats"
+)
+
+type exportInput struct {
+	ComparedParams
+	IntervalParam
+	Format sheet.Format `query:"format" default:"csv" enum:"csv,xlsx"`
+	By     []string     `query:"by,explode" maxItems:"30" doc:"The breakdowns to include. The default is every dimension that has a value."`
+}
+
+type exportedFile struct {
+	ContentType string `header:"Content-Type"`
+	Disposition string `header:"Content-Disposition"`
+	Body        []byte
+}
+
+func exportOperation() huma.Operation {
+	op := WithFilters(operation("export", "exportStats", "Download a view as a spreadsheet"))
+	op.Description = "A workbook has a sheet for the summary, one for the series and one for each breakdown. " +
+		"A CSV file has the same rows in one table, and its first column tells them apart."
+	file := &huma.MediaType{Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}
+	op.Responses = map[string]*huma.Response{
+		"200": {Description: "The file", Content: map[string]*huma.MediaType{"text/csv": file, sheet.XLSX.ContentType(): file}},
+	}
+	return op
+}
+
+func (h routes) export(ctx context.Context, caller rest.Caller, in *exportInput) (*exportedFile, error) {
+	req, err := in.Request(caller.Actor)
+	if err != nil {
+		return nil, err
+	}
+	var dimensions []stats.Dimension
+	for _, by := range in.By {
+		dimensions = append(dimensions, stats.Dimension(by))
+	}
+	report, err := h.service.Report(ctx, req, in.Interval, dimensions)
+	if err != nil {
+		return nil, err
+	}
+	write := writeCSV
+	if in.Format == sheet.XLSX {
+		write = writeWorkbook
+	}
+	// A report's size is bounded, and a file that is whole before it is sent can still fail with a problem.
+	var file bytes.Buffer
+	if err := write(&file, layOut(req, report)); err != nil {
+		return nil, err
+	}
+	period := report.Summary.Period
+	name := "hoptrail-" + period.From.Format(time.DateOnly) + "-to-" + period.To.Add(-time.Millisecond).Format(time.DateOnly) + "." + string(in.Format)
+	return &exportedFile{in.Format.ContentType(), mime.FormatMediaType("attachment", map[string]string{"filename": name}), file.Bytes()}, nil
+}

@@ -1,0 +1,166 @@
+package statistics
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hoptrail/hoptrail/pkg/sheet"
+	"github.com/hoptrail/hoptrail/pkg/stats"
+)
+
+// table is a part of an export. Its columns are among those of the summary, which has them all.
+type table struct {
+	name    string
+	columns []string
+	rows    []map[string]any
+}
+
+// layOut turns a report into tables, the summary first.
+func layOut(req stats.Request, report stats.Report) []table {
+	s := report.Summary
+	total := map[string]any{"label": "People", "bots": s.Bots}
+	var compared *stats.Counts
+	if s.Compared != nil {
+		total["compared_bots"], compared = s.Compared.Bots, &s.Compared.Counts
+	}
+	measures := measureColumns(report)
+	bots := []string{"bots"}
+	if compared != nil {
+		for _, column := range measures {
+			measures = append(measures, "compared_"+column)
+		}
+		bots = append(bots, "compared_bots")
+	}
+	summary := table{"summary", slices.Concat([]string{"label"}, measures, bots), []map[string]any{withCounts(total, s.Counts, compared)}}
+
+	series := table{name: "timeseries", columns: append([]string{"value", "label"}, measures...)}
+	for _, b := range report.Series {
+		compared = nil
+		if b.Compared != nil {
+			compared = &b.Compared.Counts
+		}
+		series.rows = append(series.rows, withCounts(map[string]any{"value": b.Time, "label": b.Time.Format("2006-01-02 15:04")}, b.Counts, compared))
+	}
+
+	tables := []table{summary, series}
+	for _, ranking := range report.Breakdowns {
+		t := table{name: string(ranking.By), columns: series.columns}
+		if ranking.By == stats.ByLink {
+			t.columns = slices.Insert(slices.Clone(t.columns), 2, "title")
+		}
+		for _, r := range ranking.Rows {
+			t.rows = append(t.rows, withCounts(map[string]any{"value": r.Value, "label": r.Label, "title": r.Title}, r.Counts, r.Compared))
+		}
+		tables = append(tables, t)
+	}
+	return append(tables, about(req, s))
+}
+
+func measureColumns(report stats.Report) []string {
+	revenue := map[string]int64{}
+	for _, b := range report.Series {
+		maps.Copy(revenue, b.Revenue)
+		if b.Compared != nil {
+			maps.Copy(revenue, b.Compared.Revenue)
+		}
+	}
+	for s := &report.Summary; s != nil; s = s.Compared {
+		maps.Copy(revenue, s.Revenue)
+	}
+	columns := []string{"clicks", "visitors", "conversions", "conversion_rate"}
+	for _, currency := range slices.Sorted(maps.Keys(revenue)) {
+		columns = append(columns, "revenue_"+currency)
+	}
+	return columns
+}
+
+func withCounts(row map[string]any, counts stats.Counts, compared *stats.Counts) map[string]any {
+	for prefix, c := range map[string]*stats.Counts{"": &counts, "compared_": compared} {
+		if c == nil {
+			continue
+		}
+		m := measuresOf(*c)
+		row[prefix+"clicks"], row[prefix+"visitors"] = m.Clicks, m.Visitors
+		row[prefix+"conversions"], row[prefix+"conversion_rate"] = m.Conversions, m.ConversionRate
+		for currency, amount := range m.Revenue {
+			row[prefix+"revenue_"+currency] = amount
+		}
+	}
+	return row
+}
+
+// about says what was asked, so that the file still makes sense once it has been passed on.
+func about(req stats.Request, s stats.Summary) table {
+	t := table{name: "about", columns: []string{"label", "value"}}
+	add := func(label string, value any) { t.rows = append(t.rows, map[string]any{"label": label, "value": value}) }
+	addFilters := func(label string, filters []stats.Filter) {
+		for _, f := range filters {
+			verb := " is "
+			if f.Exclude {
+				verb = " is not "
+			}
+			// A workbook's cell holds 32,767 characters.
+			add(label, fmt.Sprintf("%s%s%.10000s", f.Dimension, verb, strings.Join(f.Values, " or ")))
+		}
+	}
+	add("From", s.Period.From)
+	add("Until", s.Period.To)
+	add("Time zone", s.Period.Zone.String())
+	add("Traffic", string(cmp.Or(req.Traffic, stats.Human)))
+	addFilters("Filter", req.Filters)
+	addFilters("Compared segment", req.Versus)
+	if req.Compare != "" {
+		add("Compared from", s.Compared.Period.From)
+		add("Compared until", s.Compared.Period.To)
+	}
+	add("Complete up to", s.AsOf.In(s.Period.Zone).Truncate(time.Second))
+	return t
+}
+
+func (t table) writeRows(w sheet.Writer, columns []string) error {
+	cells := make([]any, len(columns))
+	for _, row := range t.rows {
+		row["table"] = t.name
+		for i, column := range columns {
+			cells[i] = row[column]
+		}
+		if err := w.Write(cells...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func writeCSV(out io.Writer, tables []table) error {
+	columns := append([]string{"table", "value", "label", "title"}, tables[0].columns[1:]...)
+	w, err := sheet.NewWriter(out, sheet.CSV, columns)
+	if err != nil {
+		return err
+	}
+	defer w.Close()
+	for _, t := range tables {
+		if err := t.writeRows(w, columns); err != nil {
+			return err
+		}
+	}
+	return w.Finish()
+}
+
+func writeWorkbook(out io.Writer, tables []table) error {
+	book := sheet.NewWorkbook(out)
+	defer book.Close()
+	for _, t := range tables {
+		if err := book.AddSheet(t.name, t.columns); err != nil {
+			return err
+		}
+		if err := t.writeRows(book, t.columns); err != nil {
+			return err
+		}
+	}
+	return book.Finish()
+}
