@@ -11,13 +11,18 @@ import (
 	"github.com/hoptrail/hoptrail/pkg/link"
 )
 
+// adminListenFlag is the one address that every role has.
+type adminListenFlag struct {
+	AdminListen string `default:"127.0.0.1:8081" help:"Address for health checks, metrics, the API and the dashboard."`
+}
+
 // addressFlags say where Hoptrail listens, and how the outside reaches it.
 type addressFlags struct {
-	Listen         string   `default:"127.0.0.1:8080" help:"Address for short links."`
-	AdminListen    string   `default:"127.0.0.1:8081" help:"Address for health checks, metrics, the API and the dashboard."`
-	BaseURL        string   `help:"Public address of the default domain, such as https://go.example.com. Follows --listen if not set."`
-	AdminURL       string   `help:"Public address of the dashboard, for set-up links, invitations and shared reports. Follows --admin-listen if not set."`
-	TrustedProxies []string `help:"Addresses or networks of the proxies whose X-Forwarded-For header is believed."`
+	Listen          string `default:"127.0.0.1:8080" help:"Address for short links."`
+	adminListenFlag `embed:""`
+	BaseURL         string   `help:"Public address of the default domain, such as https://go.example.com. Follows --listen if not set."`
+	AdminURL        string   `help:"Public address of the dashboard, for set-up links, invitations and shared reports. Follows --admin-listen if not set."`
+	TrustedProxies  []string `help:"Addresses or networks of the proxies whose X-Forwarded-For header is believed."`
 }
 
 // addresses are the checked addressFlags.

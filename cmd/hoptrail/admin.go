@@ -2,42 +2,105 @@ package main
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"net/http"
+	"sync/atomic"
 	"time"
 
+	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 )
 
-// startAdmin serves health and metrics, and app on every other path.
-func (n *node) startAdmin(ctx context.Context, address string, app http.Handler) error {
-	listener, err := listen(ctx, "--admin-listen", address)
+const checkTimeout = 2 * time.Second
+
+// admin is the listener for health, metrics and the API. It opens before any store, so that a process that waits for a
+// server is alive, is not ready, and says why.
+type admin struct {
+	// awaited names the server that the start is waiting for.
+	awaited atomic.Value
+	ready   atomic.Bool
+	// app and needs are set before ready is.
+	app   http.Handler
+	needs []need
+}
+
+// need is a server without which a role cannot do its job.
+type need struct {
+	server string
+	ping   func(context.Context) error
+}
+
+// runService opens the admin listener and the link store, lets start set up a role, and waits for the end.
+func (n *node) runService(ctx context.Context, address string, start func(*admin) error) (err error) {
+	defer func() { err = errors.Join(err, n.stop()) }()
+	a := &admin{app: http.NotFoundHandler()}
+	a.awaited.Store("the link store")
+	closeAdmin, err := n.startAdmin(ctx, address, a)
 	if err != nil {
 		return err
 	}
+	// Requests drain before the stores that they use are closed.
+	defer func() { err = errors.Join(err, closeAdmin()) }()
+	if err := n.open(ctx); err != nil {
+		return err
+	}
+	a.awaited.Store("the start to finish")
+	if err := start(a); err != nil {
+		return err
+	}
+	a.ready.Store(true)
+	return n.wait(ctx)
+}
+
+func (n *node) startAdmin(ctx context.Context, address string, a *admin) (drain func() error, err error) {
+	listener, err := listen(ctx, "--admin-listen", address)
+	if err != nil {
+		return nil, err
+	}
+	n.metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	mux := http.NewServeMux()
-	mux.Handle("/", app)
+	mux.Handle("/", a.onceReady(func(w http.ResponseWriter, r *http.Request) { a.app.ServeHTTP(w, r) }))
 	mux.Handle("GET /metrics", promhttp.HandlerFor(n.metrics, promhttp.HandlerOpts{}))
-	mux.HandleFunc("GET /healthz", func(http.ResponseWriter, *http.Request) {})
-	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
-		if n.store.Ping(r.Context()) != nil {
-			http.Error(w, "the link store does not answer", http.StatusServiceUnavailable)
-		}
-	})
+	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "alive") })
+	mux.Handle("GET /readyz", a.onceReady(a.check))
 	server := &http.Server{Handler: mux, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}
-	n.start("admin listener", func(ctx context.Context) error {
-		failed := make(chan error, 1)
-		go func() { failed <- server.Serve(listener) }()
-		select {
-		case err := <-failed:
+	n.start("admin listener", func(context.Context) error {
+		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 			return err
-		case <-ctx.Done():
 		}
+		return nil
+	})
+	return func() error {
 		draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
 		defer cancel()
 		if server.Shutdown(draining) != nil {
 			return server.Close()
 		}
 		return nil
-	})
-	return nil
+	}, nil
+}
+
+func (a *admin) onceReady(next http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if !a.ready.Load() {
+			w.Header().Set("Retry-After", "1")
+			http.Error(w, fmt.Sprint("waiting for ", a.awaited.Load()), http.StatusServiceUnavailable)
+			return
+		}
+		next(w, r)
+	}
+}
+
+// check names a missing server and gives no detail, since anyone may ask.
+func (a *admin) check(w http.ResponseWriter, r *http.Request) {
+	ctx, cancel := context.WithTimeout(r.Context(), checkTimeout)
+	defer cancel()
+	for _, need := range a.needs {
+		if need.ping(ctx) != nil {
+			http.Error(w, "waiting for "+need.server, http.StatusServiceUnavailable)
+			return
+		}
+	}
+	fmt.Fprintln(w, "ready")
 }

@@ -15,7 +15,11 @@ import (
 )
 
 type cli struct {
-	Serve serveCommand `cmd:"" help:"Run everything in one process."`
+	Serve      serveCommand      `cmd:"" help:"Run everything in one process."`
+	Redirector redirectorCommand `cmd:"" help:"Redirect a cluster's visitors, and ship their clicks to Kafka."`
+	Collector  collectorCommand  `cmd:"" help:"Move a cluster's clicks from Kafka into ClickHouse."`
+	API        apiCommand        `cmd:"" name:"api" help:"Serve a cluster's API and dashboard."`
+	Health     healthCommand     `cmd:"" help:"Exit with 0 if the process at --admin-listen is ready, and with 1 if not."`
 
 	geoipCommands    `embed:""`
 	demoCommands     `embed:""`
@@ -43,8 +47,10 @@ func main() {
 func run(ctx context.Context, args []string, term console) error {
 	parser, err := kong.New(&cli{},
 		kong.Name("hoptrail"),
-		kong.Description("A link shortener built for click analytics."),
+		kong.Description("A link shortener built for click analytics.\n\n"+
+			"Each flag is also a variable: --mysql is HOPTRAIL_MYSQL, and HOPTRAIL_MYSQL_FILE names a file that holds it."),
 		kong.DefaultEnvars("HOPTRAIL"),
+		kong.Resolvers(kong.ResolverFunc(settingFromFile)),
 		kong.Writers(term.out, term.err),
 		kong.BindTo(ctx, (*context.Context)(nil)),
 		kong.Bind(term),

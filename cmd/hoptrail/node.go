@@ -11,6 +11,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/hoptrail/hoptrail/pkg/geo"
+	"github.com/hoptrail/hoptrail/pkg/pipeline"
 	"github.com/hoptrail/hoptrail/pkg/redis"
 	"github.com/hoptrail/hoptrail/pkg/sqlstore"
 )
@@ -31,6 +32,7 @@ type node struct {
 	log     *slog.Logger
 	metrics *prometheus.Registry
 	store   *sqlstore.Store
+	monitor *pipeline.Monitor
 	places  *geo.DB
 	// shared is nil without Redis.
 	shared *redis.Cache
@@ -39,20 +41,38 @@ type node struct {
 	failed chan error
 }
 
-// withNode opens the link store and calls use. Afterwards it stops what use started, last first.
-func withNode(ctx context.Context, flags nodeFlags, term console, use func(*node) error) error {
-	n := &node{
+func newNode(flags nodeFlags, term console) *node {
+	return &node{
 		flags:   flags,
 		term:    term,
 		log:     slog.New(slog.NewTextHandler(term.err, &slog.HandlerOptions{Level: flags.LogLevel})),
 		metrics: prometheus.NewRegistry(),
 		failed:  make(chan error, 1),
 	}
-	err := n.openLinkStore(ctx)
+}
+
+// withNode opens the link store and calls use. Afterwards it stops what use started.
+func withNode(ctx context.Context, flags nodeFlags, term console, use func(*node) error) error {
+	n := newNode(flags, term)
+	err := n.open(ctx)
 	if err == nil {
-		n.places = n.openPlaces(flags.geoFlags)
 		err = use(n)
 	}
+	return errors.Join(err, n.stop())
+}
+
+// open opens what every command needs.
+func (n *node) open(ctx context.Context) error {
+	if err := n.openLinkStore(ctx); err != nil {
+		return err
+	}
+	n.monitor = pipeline.NewMonitor(n.store, n.flags.MySQL != "", n.log)
+	n.places = n.openPlaces(n.flags.geoFlags)
+	return nil
+}
+
+// stop runs the steps of the shutdown, last first.
+func (n *node) stop() (err error) {
 	for _, stop := range slices.Backward(n.stops) {
 		err = errors.Join(err, stop())
 	}

@@ -3,15 +3,19 @@ package main
 import (
 	"context"
 	"fmt"
+
+	"github.com/hoptrail/hoptrail/pkg/spool"
+	"github.com/hoptrail/hoptrail/pkg/stats"
 )
 
 type serveCommand struct {
 	nodeFlags       `embed:""`
 	addressFlags    `embed:""`
 	clickStoreFlags `embed:""`
+	kafkaFlags      `embed:""`
+	redisFlags      `embed:""`
 	redirectorFlags `embed:""`
 	collectorFlags  `embed:""`
-	redisFlags      `embed:""`
 	apiFlags        `embed:""`
 }
 
@@ -20,10 +24,13 @@ func (c *serveCommand) Run(ctx context.Context, term console) error {
 	if err != nil {
 		return err
 	}
-	return withNode(ctx, c.nodeFlags, term, func(n *node) error {
-		if err := n.claimData(); err != nil {
-			return err
-		}
+	n := newNode(c.nodeFlags, term)
+	if err := n.claimData(); err != nil {
+		return err
+	}
+	return n.runService(ctx, c.AdminListen, func(a *admin) error {
+		a.needs = []need{{"the link store", n.store.Ping}}
+		a.awaited.Store("the click store")
 		clicks, err := n.openClickStore(ctx, c.clickStoreFlags)
 		if err != nil {
 			return err
@@ -31,34 +38,35 @@ func (c *serveCommand) Run(ctx context.Context, term console) error {
 		if n.shared, err = n.openRedis(ctx, c.redisFlags); err != nil {
 			return err
 		}
-		handler, err := n.newAPI(ctx, c.apiFlags, addrs, clicks)
+		if a.app, err = n.newAPI(ctx, c.apiFlags, addrs, clicks); err != nil {
+			return err
+		}
+		spooled, err := n.openSpool(c.redirectorFlags)
 		if err != nil {
 			return err
 		}
-		spool, err := n.openSpool(c.redirectorFlags)
-		if err != nil {
+		if err := c.startPipeline(ctx, n, spooled, clicks); err != nil {
 			return err
 		}
-		if err := n.watchSpool(ctx, spool.Backlog); err != nil {
-			return err
-		}
-		if err := n.startCollector(ctx, c.collectorFlags, spool, clicks); err != nil {
-			return err
-		}
-		if err := n.startRedirector(ctx, c.redirectorFlags, addrs, c.Listen, spool, n.places, n.shared); err != nil {
-			return err
-		}
-		setup, err := n.setupLink(ctx, addrs)
-		if err != nil {
-			return err
-		}
-		if err := n.startAdmin(ctx, c.AdminListen, handler); err != nil {
+		if err := n.startRedirector(ctx, c.redirectorFlags, addrs, c.Listen, spooled, n.places, n.shared); err != nil {
 			return err
 		}
 		fmt.Fprintf(term.out, "Hoptrail is running.\n  Short links: %s\n  Dashboard:   %s\n", addrs.base, addrs.adminURL)
-		if setup != "" {
-			fmt.Fprintf(term.out, "\nOpen this link to create the first owner:\n  %s\n", setup)
-		}
-		return n.wait(ctx)
+		return n.printSetupLink(ctx, addrs)
 	})
+}
+
+// startPipeline carries clicks from the spool to the click store, through Kafka if there is one.
+func (c *serveCommand) startPipeline(ctx context.Context, n *node, spooled *spool.Spool, clicks stats.Store) error {
+	if len(c.Kafka) == 0 {
+		return n.collectSpool(ctx, c.collectorFlags, spooled, clicks)
+	}
+	topic, err := n.openTopic(c.kafkaFlags)
+	if err != nil {
+		return err
+	}
+	if _, err := n.collectTopic(ctx, c.collectorFlags, topic, c.group(), clicks); err != nil {
+		return err
+	}
+	return n.shipSpool(ctx, spooled, topic)
 }

@@ -3,26 +3,78 @@ package main
 import (
 	"context"
 	"os"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
 
 	"github.com/hoptrail/hoptrail/api"
+	"github.com/hoptrail/hoptrail/pkg/kafka"
 	"github.com/hoptrail/hoptrail/pkg/pipeline"
+	"github.com/hoptrail/hoptrail/pkg/spool"
+	"github.com/hoptrail/hoptrail/pkg/stats"
 )
 
+// shipDrainTime is how long a stopping redirector goes on shipping. The rest stay in its spool.
+const shipDrainTime = 5 * time.Second
+
 func (n *node) wirePipeline(_ context.Context, _ apiFlags, config *api.Config) error {
-	config.Pipeline = pipeline.NewMonitor(n.store, true, n.log)
+	config.Pipeline = n.monitor
+	n.metrics.MustRegister(pipeline.NewMetrics(n.monitor))
 	return nil
 }
 
-// watchSpool reports on a spool that a collector of this process reads.
-func (n *node) watchSpool(ctx context.Context, backlog func() pipeline.Backlog) error {
+// collectSpool moves clicks from the spool straight into the click store.
+func (n *node) collectSpool(ctx context.Context, flags collectorFlags, spooled *spool.Spool, clicks stats.Store) error {
 	id, err := n.spoolID()
 	if err != nil {
 		return err
 	}
-	name, _ := os.Hostname()
-	task, err := pipeline.NewMonitor(n.store, true, n.log).Enroll(ctx, pipeline.Part{Name: name, Role: pipeline.RoleSpool, Spool: id, Backlog: backlog})
-	if err == nil {
-		n.start("pipeline reports", task)
+	c := n.newCollector(flags, spooled, clicks)
+	return n.startStage(ctx, pipeline.Part{Role: pipeline.RoleSpool, Spool: id, Backlog: plusSetAside(spooled.Backlog, c.SetAside)}, c.Run)
+}
+
+// shipSpool moves clicks from the spool to Kafka.
+func (n *node) shipSpool(ctx context.Context, spooled *spool.Spool, topic *kafka.Topic) error {
+	id, err := n.spoolID()
+	if err != nil {
+		return err
 	}
-	return err
+	return n.startStage(ctx, pipeline.Part{Role: pipeline.RoleSpool, Spool: id, Ships: true, Backlog: spooled.Backlog},
+		func(ctx context.Context) error { return topic.Ship(ctx, spooled, shipDrainTime) })
+}
+
+// collectTopic moves clicks from Kafka into the click store.
+func (n *node) collectTopic(ctx context.Context, flags collectorFlags, topic *kafka.Topic, group string, clicks stats.Store) (*kafka.Progress, error) {
+	consumer := topic.Consume(group)
+	n.onStop(consumer.Close)
+	progress := kafka.NewProgress(consumer, n.monitor.Shipped)
+	n.start("consumer progress", progress.Run)
+	with := promauto.With(n.metrics)
+	with.NewGaugeFunc(prometheus.GaugeOpts{Name: "hoptrail_kafka_consumer_lag", Help: "Clicks in the topic that the whole group has yet to store."},
+		func() float64 { return float64(progress.Backlog().Clicks) })
+	with.NewCounterFunc(prometheus.CounterOpts{Name: "hoptrail_kafka_expired_clicks_total", Help: "Clicks that Kafka deleted before they were read."},
+		func() float64 { return float64(progress.Backlog().Dropped) })
+	c := n.newCollector(flags, consumer, clicks)
+	return progress, n.startStage(ctx, pipeline.Part{Role: pipeline.RoleCollector, Backlog: plusSetAside(progress.Backlog, c.SetAside)}, c.Run)
+}
+
+// startStage starts a stage after its reports, so that the last report follows its drain.
+func (n *node) startStage(ctx context.Context, part pipeline.Part, run func(context.Context) error) error {
+	part.Name, _ = os.Hostname() // A stage works as well with no name.
+	reports, err := n.monitor.Enroll(ctx, part)
+	if err != nil {
+		return err
+	}
+	n.start("pipeline reports", reports)
+	n.start(part.Role, run)
+	return nil
+}
+
+func plusSetAside(backlog func() pipeline.Backlog, setAside func() int64) func() pipeline.Backlog {
+	return func() pipeline.Backlog {
+		b := backlog()
+		b.SetAside += setAside()
+		return b
+	}
 }

@@ -3,7 +3,6 @@ package kafka
 import (
 	"context"
 	"fmt"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -25,10 +24,9 @@ const (
 type Consumer struct {
 	topic  *Topic
 	name   string
-	group  *kafka.ConsumerGroup
 	chunks chan chunk
 	stop   context.CancelFunc
-	joined sync.WaitGroup
+	left   chan struct{}
 	// expired counts the clicks that Kafka deleted before they were read.
 	expired atomic.Int64
 
@@ -47,37 +45,49 @@ type membership struct {
 	leave context.CancelFunc
 }
 
-// Consume joins a group. A group that is new starts at the oldest click in the topic.
-func (t *Topic) Consume(group string) (*Consumer, error) {
-	c := &Consumer{topic: t, name: group, chunks: make(chan chunk), offsets: map[*membership]map[int]int64{}}
-	var err error
-	c.group, err = kafka.NewConsumerGroup(kafka.ConsumerGroupConfig{
-		ID: group, Brokers: t.config.Brokers, Topics: []string{t.config.Topic}, StartOffset: kafka.FirstOffset,
+// Consume joins a group as soon as the cluster answers. A group that is new starts at the oldest click in the topic.
+func (t *Topic) Consume(group string) *Consumer {
+	ctx, stop := context.WithCancel(context.Background())
+	c := &Consumer{
+		topic: t, name: group, chunks: make(chan chunk), stop: stop, left: make(chan struct{}), offsets: map[*membership]map[int]int64{},
+	}
+	go func() {
+		defer close(c.left)
+		_ = retry.Until(ctx, t.log, t.server, func() error { return c.takePart(ctx) }) // It fails only when ctx ends.
+	}()
+	return c
+}
+
+// takePart stays in the group until ctx ends.
+func (c *Consumer) takePart(ctx context.Context) error {
+	t := c.topic
+	// Joining first would get no partitions, or have the broker make the topic with its own retention.
+	if _, err := t.partitions(ctx); err != nil {
+		return err
+	}
+	group, err := kafka.NewConsumerGroup(kafka.ConsumerGroupConfig{
+		ID: c.name, Brokers: t.config.Brokers, Topics: []string{t.config.Topic}, StartOffset: kafka.FirstOffset,
 		Dialer:         &kafka.Dialer{ClientID: clientID, Timeout: dialTimeout, TLS: t.transport.TLS, SASLMechanism: t.transport.SASL},
 		SessionTimeout: sessionTimeout, RebalanceTimeout: sessionTimeout, HeartbeatInterval: time.Second, JoinGroupBackoff: time.Second,
 		WatchPartitionChanges: true,
 	})
 	if err != nil {
-		return nil, err
+		return err
 	}
-	ctx, stop := context.WithCancel(context.Background())
-	c.stop = stop
-	c.joined.Go(func() {
-		for retry.Until(ctx, t.log, t.server, func() error { return c.join(ctx) }) == nil {
-			t.log.Debug("joined the collectors' group", "group", group)
-		}
-	})
-	return c, nil
+	for retry.Until(ctx, t.log, t.server, func() error { return c.join(ctx, group) }) == nil {
+		t.log.Debug("joined the collectors' group", "group", c.name)
+	}
+	return group.Close()
 }
 
 // join waits for the next rebalance, and starts a reader for each partition that it brings.
-func (c *Consumer) join(ctx context.Context) error {
-	generation, err := c.group.Next(ctx)
+func (c *Consumer) join(ctx context.Context, group *kafka.ConsumerGroup) error {
+	generation, err := group.Next(ctx)
 	if err != nil {
 		return fmt.Errorf("join the group %s: %w", c.name, err)
 	}
 	m := &membership{Generation: generation}
-	m.ctx, m.leave = context.WithCancel(ctx)
+	m.ctx, m.leave = context.WithCancel(context.WithoutCancel(ctx))
 	// The library ends a generation when any function that it started returns.
 	generation.Start(func(ended context.Context) {
 		defer m.leave()
@@ -156,14 +166,10 @@ func (c *Consumer) Commit(context.Context) (err error) {
 
 // Close leaves the group, so that the others take over at once. It waits only briefly for a cluster that is down.
 func (c *Consumer) Close() error {
-	left := make(chan error, 1)
-	go func() { left <- c.group.Close() }()
 	c.stop()
-	c.joined.Wait()
 	select {
-	case err := <-left:
-		return err
+	case <-c.left:
 	case <-time.After(2 * time.Second):
-		return nil
 	}
+	return nil
 }

@@ -43,8 +43,7 @@ func freshTopic(t testing.TB, partitions int) (context.Context, *Topic) {
 }
 
 func consume(t testing.TB, topic *Topic) *Consumer {
-	c, err := topic.Consume(topic.config.Topic)
-	must(t, err)
+	c := topic.Consume(topic.config.Topic)
 	t.Cleanup(func() { c.Close() })
 	return c
 }

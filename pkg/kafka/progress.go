@@ -27,6 +27,7 @@ type Progress struct {
 
 	mu      sync.Mutex
 	backlog pipeline.Backlog
+	failure error
 }
 
 // mark says that every click from before a time lies below these offsets.
@@ -49,12 +50,20 @@ func (p *Progress) Backlog() pipeline.Backlog {
 	return backlog
 }
 
+// Ping returns why Kafka did not answer for the latest sample, or nil if it did.
+func (p *Progress) Ping(context.Context) error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.failure
+}
+
 // Run samples until ctx ends.
 func (p *Progress) Run(ctx context.Context) error {
 	for {
-		if err := p.sample(ctx); err != nil {
-			p.consumer.topic.log.Debug("the group's progress is unknown", "error", err)
-		}
+		err := p.sample(ctx)
+		p.mu.Lock()
+		p.failure = err
+		p.mu.Unlock()
 		select {
 		case <-ctx.Done():
 			return nil
@@ -82,7 +91,7 @@ func (p *Progress) sample(ctx context.Context) error {
 		p.backlog.Through, p.marks = p.marks[0].before, p.marks[1:]
 	}
 	p.backlog.Clicks = lag(ends, committed)
-	return shippedErr
+	return nil
 }
 
 func (p *Progress) note(m mark) {

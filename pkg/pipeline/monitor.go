@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	reportEvery = 500 * time.Millisecond
-	saveTimeout = 3 * time.Second
+	reportEvery  = 500 * time.Millisecond
+	storeTimeout = 3 * time.Second
 )
 
 // Store keeps the reports of all processes.
@@ -114,7 +114,7 @@ func (m *Monitor) keepReporting(ctx context.Context, report func() Report, saved
 		if !m.shared && !stopped && r.Dropped == saved.Dropped && r.SetAside == saved.SetAside {
 			continue
 		}
-		saving, cancel := context.WithTimeout(context.WithoutCancel(ctx), saveTimeout)
+		saving, cancel := context.WithTimeout(context.WithoutCancel(ctx), storeTimeout)
 		err := m.store.SaveStageReport(saving, r)
 		cancel()
 		if err == nil {

@@ -1,0 +1,52 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+)
+
+type apiCommand struct {
+	nodeFlags       `embed:""`
+	addressFlags    `embed:""`
+	clickStoreFlags `embed:""`
+	redisFlags      `embed:""`
+	apiFlags        `embed:""`
+}
+
+// Run stays ready while ClickHouse is down, since links can still be made and edited.
+func (c *apiCommand) Run(ctx context.Context, term console) error {
+	if c.MySQL == "" || c.clickStoreFlags == (clickStoreFlags{}) {
+		return errors.New("an API process needs --mysql and --clickhouse; on one machine, use serve")
+	}
+	addrs, err := c.resolve()
+	if err != nil {
+		return err
+	}
+	n := newNode(c.nodeFlags, term)
+	return n.runService(ctx, c.AdminListen, func(a *admin) error {
+		a.needs = []need{{"the link store", n.store.Ping}}
+		a.awaited.Store("the click store")
+		clicks, err := n.openClickStore(ctx, c.clickStoreFlags)
+		if err != nil {
+			return err
+		}
+		if n.shared, err = n.openRedis(ctx, c.redisFlags); err != nil {
+			return err
+		}
+		if a.app, err = n.newAPI(ctx, c.apiFlags, addrs, clicks); err != nil {
+			return err
+		}
+		fmt.Fprintf(term.out, "The API is running.\n  Dashboard: %s\n", addrs.adminURL)
+		return n.printSetupLink(ctx, addrs)
+	})
+}
+
+// printSetupLink prints nothing once there is an owner.
+func (n *node) printSetupLink(ctx context.Context, addrs addresses) error {
+	setup, err := n.setupLink(ctx, addrs)
+	if setup != "" {
+		fmt.Fprintf(n.term.out, "\nOpen this link to create the first owner:\n  %s\n", setup)
+	}
+	return err
+}
