@@ -1,0 +1,148 @@
+import { CircleMinus } from "lucide-react";
+import { useFormat } from "@/i18n/format";
+import { cn } from "@/ui/cn";
+import { toggled } from "@/ui/combobox";
+import { Loaded } from "@/ui/states";
+import { useCardText } from "./card-text";
+import { useAnalytics } from "./context";
+import { NeedsCities, Quiet } from "./empty";
+import { isAboutBots, valuesOf, withValues, type Dimension } from "./filters";
+import { useCurrencies } from "./metric";
+import { useValueName } from "./names";
+import { rankOf, useBreakdown, useGeoIP, useSummary, type Rank, type Row } from "./queries";
+import { Value } from "./value";
+
+const finerPlace: Partial<Record<Dimension, Dimension>> = { country: "region", region: "city" };
+
+/** Returns what a click on a row does: it filters the page by the row, or leaves the row out, or undoes either. */
+export function usePickRow(dimension: Dimension) {
+  const { view, change } = useAnalytics();
+  const cities = useGeoIP()?.cities;
+  return (value: string, exclude = false) => {
+    const values = toggled(valuesOf(view.filters, dimension, exclude), value);
+    const narrows = !exclude && values.includes(value);
+    // A list of one country has nothing more to say, so the card moves on to its regions.
+    const next = (narrows && cities && value !== "" && finerPlace[dimension]) || dimension;
+    change({
+      filters: withValues(view.filters, { dimension, exclude }, values),
+      traffic: narrows && isAboutBots(dimension) ? "bot" : view.traffic,
+      tabs: view.tabs.map((tab) => (tab === dimension ? next : tab)),
+      table: undefined,
+    });
+  };
+}
+
+/** The number that a dimension's rows are shares of. */
+export function useWhole(dimension: Dimension, rank: Rank) {
+  const { traffic } = useAnalytics().view;
+  const summary = useSummary().data;
+  if (!summary) return 0;
+  if (isAboutBots(dimension)) return summary.bots;
+  if (traffic === "human") return summary[rank];
+  // The summary has nothing but requests for bots.
+  return rank === "clicks" ? summary.bots + (traffic === "all" ? summary.clicks : 0) : 0;
+}
+
+export function ExcludeButton({ dimension, row }: { dimension: Dimension; row: Row }) {
+  const pick = usePickRow(dimension);
+  const label = useCardText().exclude(useValueName()(dimension, row.value, row.label));
+  return (
+    <button
+      type="button"
+      aria-label={label}
+      title={label}
+      onClick={() => pick(row.value, true)}
+      className="grid size-7 shrink-0 place-items-center rounded-md text-muted opacity-0 -outline-offset-2 group-hover:opacity-100 hover:text-danger focus-visible:opacity-100 pointer-coarse:opacity-60"
+    >
+      <CircleMinus className="size-3.5" />
+    </button>
+  );
+}
+
+/** A dimension's top values as ranked bars. */
+export function Bars({ dimension, limit, narrow }: { dimension: Dimension; limit: number; narrow?: boolean }) {
+  const t = useCardText();
+  const { reader } = useAnalytics();
+  const rows = useBreakdown(dimension, { limit });
+  const geoip = useGeoIP();
+  const needsCities = (dimension === "region" || dimension === "city") && reader.workspace && geoip?.cities === false;
+  return (
+    <Loaded query={rows} rows={5}>
+      {({ items }) => {
+        if (needsCities && items.every((row) => row.value === "")) return <NeedsCities />;
+        if (items.length > 0) return <Ranked {...{ dimension, narrow }} rows={items} stale={rows.isPlaceholderData} />;
+        if (dimension === "tag") return <Quiet>{t.noTags}</Quiet>;
+        return <Quiet>{isAboutBots(dimension) ? t.noBots : t.nothing}</Quiet>;
+      }}
+    </Loaded>
+  );
+}
+
+function Ranked({
+  dimension,
+  rows,
+  stale,
+  narrow,
+}: {
+  dimension: Dimension;
+  rows: Row[];
+  stale: boolean;
+  narrow?: boolean;
+}) {
+  const t = useCardText();
+  const f = useFormat();
+  const { view, metric } = useAnalytics();
+  const { currency } = useCurrencies();
+  const pick = usePickRow(dimension);
+  const rank = isAboutBots(dimension) ? "clicks" : rankOf(metric);
+  const whole = useWhole(dimension, rank);
+  const longest = Math.max(1, ...rows.flatMap((row) => [row[rank], row.compared?.[rank] ?? 0]));
+  const width = (amount: number) => ({ width: `${(100 * amount) / longest}%` });
+  const aside = (row: Row) => {
+    if (row.compared) return t.versus(f.compact(row.compared[rank]));
+    if (rank !== "conversions") return whole > 0 ? f.percent(row[rank] / whole) : "";
+    return metric === "revenue" && currency
+      ? f.money(row.revenue[currency] ?? 0, currency)
+      : f.percent(row.conversion_rate);
+  };
+  const asideWidth = { minWidth: `${Math.max(5, ...rows.map((row) => aside(row).length))}ch` };
+  return (
+    <ol className={cn("flex flex-col gap-1 py-2.5 pr-1 pl-3 transition-opacity", stale && "opacity-60")}>
+      {rows.map((row) => (
+        <li key={row.value} className="group flex items-center">
+          <button
+            type="button"
+            aria-pressed={valuesOf(view.filters, dimension).includes(row.value)}
+            onClick={() => pick(row.value)}
+            className="flex h-8 min-w-0 grow items-center gap-3 rounded-md text-left text-[13px] hover:bg-subtle/70"
+          >
+            <span className="relative flex h-full min-w-0 grow items-center px-2">
+              <span className="absolute inset-y-0 left-0 rounded-md bg-chart-1/12" style={width(row[rank])} />
+              {row.compared && (
+                <span
+                  className="absolute bottom-0 left-0 h-0.5 rounded-full bg-chart-2/70"
+                  style={width(row.compared[rank])}
+                />
+              )}
+              <span className="relative min-w-0">
+                <Value dimension={dimension} row={row} />
+              </span>
+            </span>
+            <data value={row[rank]} className="min-w-10 text-right font-medium tabular-nums">
+              {f.number(row[rank])}
+            </data>
+            {!narrow && (
+              <span
+                className="shrink-0 text-right text-xs whitespace-nowrap text-muted tabular-nums"
+                style={asideWidth}
+              >
+                {aside(row)}
+              </span>
+            )}
+          </button>
+          <ExcludeButton dimension={dimension} row={row} />
+        </li>
+      ))}
+    </ol>
+  );
+}

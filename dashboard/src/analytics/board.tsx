@@ -1,0 +1,79 @@
+import { CircleAlert } from "lucide-react";
+import { ApiError, useProblemText } from "@/api/problem";
+import { Button } from "@/ui/button";
+import { Card } from "@/ui/page";
+import { ErrorNotice } from "@/ui/notice";
+import { Empty, Failed } from "@/ui/states";
+import { BreakdownCard } from "./cards";
+import { ClicksDialog, LatestClicks } from "./clicks";
+import { useAnalytics } from "./context";
+import { FilterBar } from "./filter-bar";
+import { PipelineWarnings } from "./freshness";
+import { HeatmapCard } from "./heatmap";
+import { useSummary } from "./queries";
+import { TableDialog } from "./table-dialog";
+import { useToolText } from "./text";
+import { Tiles } from "./tiles";
+import { Toolbar } from "./toolbar";
+import { Trend } from "./trend";
+import { parseView } from "./view";
+
+/** Everything below the heading, for members and for the readers of a report alike. */
+export function Board() {
+  const { data, error, refetch } = useSummary();
+  return (
+    <div className="flex flex-col gap-4">
+      <div className="flex flex-col gap-2.5">
+        <Toolbar />
+        <FilterBar />
+        <PipelineWarnings />
+        {data && <ErrorNotice error={error} />}
+      </div>
+      {error && !data ? <Refusal error={error} retry={refetch} /> : <Numbers />}
+    </div>
+  );
+}
+
+function Numbers() {
+  const { view, reader, change } = useAnalytics();
+  const close = () => change({ table: undefined });
+  return (
+    <>
+      <Card className="overflow-hidden">
+        <Tiles />
+        <Trend />
+      </Card>
+      <div className="grid gap-4 lg:grid-cols-2">
+        <BreakdownCard name="links" />
+        <BreakdownCard name="places" />
+        <BreakdownCard name="sources" />
+        <BreakdownCard name="devices" />
+        <HeatmapCard />
+        <BreakdownCard name="bots" />
+      </div>
+      {reader.workspace && <LatestClicks />}
+      {view.table === "clicks" && reader.workspace && <ClicksDialog onClose={close} />}
+      {view.table && view.table !== "clicks" && <TableDialog key={view.table} dimension={view.table} onClose={close} />}
+    </>
+  );
+}
+
+/** A view that the server refuses, such as one with a mistyped zone, is refused again however often it is tried. */
+function Refusal({ error, retry }: { error: Error; retry: () => unknown }) {
+  const t = useToolText();
+  const explain = useProblemText();
+  const { view, change } = useAnalytics();
+  const final = error instanceof ApiError && [403, 404, 422].includes(error.status);
+  const reset = <Button onClick={() => change({ ...parseView({}), workspace: view.workspace })}>{t.resetView}</Button>;
+  return (
+    <Card>
+      {final ? (
+        <Empty icon={CircleAlert} title={t.cannotShow} action={reset}>
+          {explain(error)}
+        </Empty>
+      ) : (
+        <Failed error={error} retry={retry} />
+      )}
+    </Card>
+  );
+}

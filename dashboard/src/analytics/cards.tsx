@@ -1,0 +1,100 @@
+import { ChevronDown, Maximize2 } from "lucide-react";
+import { Button } from "@/ui/button";
+import { Menu, MenuChoice } from "@/ui/menu";
+import { Card } from "@/ui/page";
+import { Segmented, Tabs } from "@/ui/tabs";
+import { Bars } from "./bars";
+import { useCardText } from "./card-text";
+import { useAnalytics } from "./context";
+import type { Dimension } from "./filters";
+import { useDimensionNames } from "./names";
+import { PlaceCredits, Places } from "./places";
+import { rankOf } from "./queries";
+
+const utms = ["utm_source", "utm_medium", "utm_campaign", "utm_term", "utm_content"] as const;
+
+type Tab = Dimension | "map";
+
+const cards = {
+  links: ["link", "tag", "destination", "trigger"],
+  sources: ["referrer", "channel", ...utms],
+  places: ["map", "country", "region", "city", "language"],
+  devices: ["device", "browser", "os", "app", "network"],
+  bots: ["bot", "bot_reason"],
+} satisfies Record<string, Tab[]>;
+
+const isUtm = (tab: string): tab is (typeof utms)[number] => tab.startsWith("utm_");
+
+/** One of the tabbed cards of ranked bars. */
+export function BreakdownCard({ name }: { name: keyof typeof cards }) {
+  const t = useCardText();
+  const names = useDimensionNames();
+  const { view, shows, change } = useAnalytics();
+  const own: Tab[] = cards[name].filter((tab) => tab === "map" || shows(tab));
+  const tab = own.find((each) => view.tabs.includes(each)) ?? own[0]!;
+  const open = (next: Tab) => {
+    const others = view.tabs.filter((each) => !own.includes(each as Tab));
+    change({ tabs: next === own[0] ? others : [...others, next] });
+  };
+  // The five UTM values share one tab.
+  const options = own
+    .filter((each) => !isUtm(each) || each === "utm_source")
+    .map((value) => ({ value, label: value === "map" ? t.map : isUtm(value) ? t.utm : names[value][1] }));
+  const rows = name === "bots" ? 6 : isUtm(tab) ? 7 : 8;
+  return (
+    <Card aria-label={t.cards[name]} className="flex flex-col">
+      <Tabs
+        label={t.cards[name]}
+        value={isUtm(tab) ? "utm_source" : tab}
+        options={options}
+        onChange={open}
+        className="px-4 sm:px-5"
+      >
+        <div className={name === "bots" ? "flex h-full flex-col" : "flex h-full flex-col lg:min-h-76"}>
+          {isUtm(tab) && (
+            <Segmented
+              label={t.utm}
+              value={tab}
+              options={utms.map((value) => ({ value, label: t.utms[value] }))}
+              onChange={open}
+              className="mx-3 mt-2.5 -mb-1.5 h-8 overflow-x-auto *:px-2"
+            />
+          )}
+          <div className="grow">{tab === "map" ? <Places /> : <Bars key={tab} dimension={tab} limit={rows} />}</div>
+        </div>
+      </Tabs>
+      <div className="flex min-h-10 items-center gap-2 border-t px-2 sm:px-2.5">
+        {name !== "bots" && <RankMenu />}
+        <div className="min-w-0 grow">{name === "places" && <PlaceCredits />}</div>
+        <Button
+          size="sm"
+          variant="ghost"
+          onClick={() => change({ table: tab === "map" ? "country" : tab })}
+          className="h-7 text-xs"
+        >
+          {t.viewAll}
+          <Maximize2 className="size-3" />
+        </Button>
+      </div>
+    </Card>
+  );
+}
+
+function RankMenu() {
+  const t = useCardText();
+  const { view, metric, change } = useAnalytics();
+  if (view.traffic === "bot") return <span className="px-2.5 text-xs font-medium text-muted">{t.metrics.bots}</span>;
+  const rank = rankOf(metric);
+  const options = (["clicks", "visitors", "conversions"] as const).map((value) => ({ value, label: t.metrics[value] }));
+  const trigger = (
+    <Button size="sm" variant="ghost" aria-label={`${t.rankBy}: ${t.metrics[rank]}`} className="h-7 gap-1 text-xs">
+      {t.metrics[rank]}
+      <ChevronDown className="size-3" />
+    </Button>
+  );
+  return (
+    <Menu align="start" trigger={trigger}>
+      <MenuChoice label={t.rankBy} value={rank} options={options} onChange={(next) => change({ metric: next })} />
+    </Menu>
+  );
+}

@@ -1,0 +1,33 @@
+import { ArrowDownRight, ArrowUpRight } from "lucide-react";
+import { useFormat } from "@/i18n/format";
+import { cn } from "@/ui/cn";
+import { useCardText } from "./card-text";
+
+/** How a number differs from the one it is compared with. A neutral change is neither good nor bad news. */
+export function Change({ value, from, neutral }: { value: number; from: number; neutral?: boolean }) {
+  const t = useCardText();
+  const { locale } = useFormat();
+  if (value === 0 && from === 0) return null;
+  const share = (value - from) / Math.abs(from);
+  const digits = Math.abs(share) < 0.1 ? 1 : 0;
+  const Arrow = share > 0 ? ArrowUpRight : ArrowDownRight;
+  const colour = share > 0 ? "text-success" : "text-danger";
+  return (
+    <span
+      className={cn(
+        "inline-flex items-center text-xs font-medium whitespace-nowrap tabular-nums",
+        neutral || share === 0 ? "text-muted" : colour,
+      )}
+    >
+      {from === 0 ? (
+        t.isNew
+      ) : (
+        <>
+          {share !== 0 && <Arrow className="size-3.5" />}
+          <span className="sr-only">{share < 0 ? "−" : "+"}</span>
+          {Math.abs(share).toLocaleString(locale, { style: "percent", maximumFractionDigits: digits })}
+        </>
+      )}
+    </span>
+  );
+}

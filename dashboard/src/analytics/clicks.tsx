@@ -1,0 +1,157 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { ChevronLeft, ChevronRight, House, Maximize2 } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { api, body, type Schemas } from "@/api/client";
+import { useFormat } from "@/i18n/format";
+import { Badge } from "@/ui/badge";
+import { Button } from "@/ui/button";
+import { Dialog } from "@/ui/dialog";
+import { Card } from "@/ui/page";
+import { Loaded } from "@/ui/states";
+import { Table, Td, Th } from "@/ui/table";
+import { usePickRow } from "./bars";
+import { useCardText } from "./card-text";
+import { useAnalytics } from "./context";
+import { Quiet } from "./empty";
+import type { Dimension } from "./filters";
+import { LiveDot } from "./freshness";
+import { localNetwork, useDimensionNames, useValueName } from "./names";
+import { todayIn } from "./range";
+import { Value, ValueIcon } from "./value";
+
+type Click = Schemas["ListedClick"];
+
+function useClicks(limit: number, cursor: string | undefined, live: boolean) {
+  const query = { ...useAnalytics().selection, limit, cursor };
+  return useQuery({
+    queryKey: ["stats", "clicks", query],
+    queryFn: ({ signal }) => body(api.GET("/api/v1/stats/clicks", { params: { query }, signal })),
+    placeholderData: keepPreviousData,
+    refetchInterval: live && 3000,
+  });
+}
+
+/** The view's newest clicks, renewed every few seconds while its period runs. */
+export function LatestClicks() {
+  const t = useCardText();
+  const { running, change } = useAnalytics();
+  const clicks = useClicks(8, undefined, running);
+  return (
+    <Card aria-label={t.latest}>
+      <div className="flex h-11 items-center gap-2 border-b pr-2.5 pl-4 sm:pl-5">
+        <h2 className="font-medium">{t.latest}</h2>
+        {running && <LiveDot />}
+        <Button size="sm" variant="ghost" onClick={() => change({ table: "clicks" })} className="ml-auto h-7 text-xs">
+          {t.allClicks}
+          <Maximize2 className="size-3" />
+        </Button>
+      </div>
+      <Loaded query={clicks}>{({ items }) => <ClickTable label={t.latest} clicks={items} />}</Loaded>
+    </Card>
+  );
+}
+
+/** Every click of the view, a page at a time. */
+export function ClicksDialog({ onClose }: { onClose: () => void }) {
+  const t = useCardText();
+  const [cursors, setCursors] = useState<string[]>([]);
+  const clicks = useClicks(50, cursors.at(-1), false);
+  const next = clicks.isPlaceholderData ? undefined : clicks.data?.next_cursor;
+  const footer = (
+    <>
+      <span className="mr-auto self-center text-muted">{t.page(cursors.length + 1)}</span>
+      <Button icon={ChevronLeft} disabled={cursors.length === 0} onClick={() => setCursors(cursors.slice(0, -1))}>
+        {t.newer}
+      </Button>
+      <Button disabled={!next} onClick={() => next && setCursors([...cursors, next])}>
+        {t.older}
+        <ChevronRight />
+      </Button>
+    </>
+  );
+  return (
+    <Dialog title={t.allClicks} size="xl" footer={footer} onClose={onClose}>
+      <div className="-mx-5 -mb-5">
+        <Loaded query={clicks}>{({ items }) => <ClickTable label={t.allClicks} clicks={items} />}</Loaded>
+      </div>
+    </Dialog>
+  );
+}
+
+function ClickTable({ label, clicks }: { label: string; clicks: Click[] }) {
+  const t = useCardText();
+  const names = useDimensionNames();
+  if (clicks.length === 0) return <Quiet>{t.nothing}</Quiet>;
+  return (
+    <Table label={label} className="min-w-215 table-fixed text-[13px] [&_td]:py-2 sm:[&_tr>:first-child]:pl-5">
+      <thead>
+        <tr>
+          <Th className="w-46">{t.time}</Th>
+          <Th className="w-1/4">{names.link[0]}</Th>
+          <Th>{t.place}</Th>
+          <Th className="w-1/5">{names.device[0]}</Th>
+          <Th>{names.referrer[0]}</Th>
+        </tr>
+      </thead>
+      <tbody>
+        {clicks.map((click) => (
+          <ClickRow key={`${click.link} ${click.time} ${click.id}`} click={click} />
+        ))}
+      </tbody>
+    </Table>
+  );
+}
+
+function ClickRow({ click }: { click: Click }) {
+  const t = useCardText();
+  const f = useFormat();
+  const nameOf = useValueName();
+  const { zone, now } = useAnalytics();
+  const { country = "", city, network, device = "", browser, app, os, bot, bot_reason = "" } = click.dimensions;
+  const { referrer = "", trigger } = click.dimensions;
+  const today = click.time.startsWith(todayIn(zone, now));
+  const software = [app ? nameOf("app", app) : browser, os].filter(Boolean).join(" · ");
+  return (
+    <tr className="animate-appear">
+      <Td className="whitespace-nowrap text-muted tabular-nums">
+        <time dateTime={click.time}>{today ? f.time(click.time, zone) : f.dateTime(click.time, zone)}</time>
+      </Td>
+      <Cell dimension="link" value={click.link}>
+        <Value dimension="link" row={{ value: click.link, label: click.short_url, title: click.title }} />
+      </Cell>
+      {network === localNetwork && !country ? (
+        <Td title={t.localClicks}>
+          <Badge icon={House}>{t.local}</Badge>
+        </Td>
+      ) : (
+        <Cell dimension={city ? "city" : "country"} value={city ?? country} />
+      )}
+      {bot ? (
+        <Cell dimension="bot" value={bot}>
+          <Value dimension="bot" row={{ value: bot, title: nameOf("bot_reason", bot_reason) }} />
+        </Cell>
+      ) : (
+        <Cell dimension="device" value={device}>
+          <ValueIcon dimension="device" value={device} />
+          <span className="truncate">{software || nameOf("device", device)}</span>
+        </Cell>
+      )}
+      {trigger === "qr" ? <Cell dimension="trigger" value="qr" /> : <Cell dimension="referrer" value={referrer} />}
+    </tr>
+  );
+}
+
+function Cell({ dimension, value, children }: { dimension: Dimension; value: string; children?: ReactNode }) {
+  const pick = usePickRow(dimension);
+  return (
+    <Td>
+      <button
+        type="button"
+        onClick={() => pick(value)}
+        className="flex min-h-6 max-w-full items-center gap-2 hover:text-accent"
+      >
+        {children ?? <Value dimension={dimension} row={{ value }} />}
+      </button>
+    </Td>
+  );
+}

@@ -1,0 +1,65 @@
+import { FlaskConical } from "lucide-react";
+import { useFormat } from "@/i18n/format";
+import { Badge } from "@/ui/badge";
+import { cn } from "@/ui/cn";
+import { Notice } from "@/ui/notice";
+import { useAnalytics } from "./context";
+import { useStatus, useSummary } from "./queries";
+import { todayIn } from "./range";
+import { useToolText } from "./text";
+
+/** A healthy pipeline is a few seconds behind. */
+const worryingLag = 60;
+
+export function LiveDot() {
+  const t = useToolText();
+  return (
+    <Badge tone="success">
+      <span className="mr-1 mb-px inline-block size-1.5 animate-pulse rounded-full bg-current" />
+      {t.live}
+    </Badge>
+  );
+}
+
+/** Says up to when the numbers on the page are complete, and whether they are made up. */
+export function Stamp() {
+  const t = useToolText();
+  const f = useFormat();
+  const { zone, now } = useAnalytics();
+  const status = useStatus();
+  const asOf = useSummary().data?.as_of;
+  const write = asOf && todayIn(zone, Date.parse(asOf)) === todayIn(zone, now) ? f.time : f.dateTime;
+  const troubled = status && (status.lag_seconds > worryingLag || status.dropped + status.set_aside > 0);
+  return (
+    <span className="flex min-h-5.5 flex-wrap items-center gap-2 text-[13px] text-muted">
+      {asOf && (
+        <>
+          <span className={cn("size-1.5 rounded-full", troubled ? "bg-chart-3" : "bg-chart-1")} />
+          {t.fresh(write(asOf, zone))}
+        </>
+      )}
+      {status?.sample && (
+        <Badge tone="warning" icon={FlaskConical} title={t.sampleHint}>
+          {t.sample}
+        </Badge>
+      )}
+    </span>
+  );
+}
+
+/** Warns when the pipeline lags or has lost clicks. */
+export function PipelineWarnings() {
+  const t = useToolText();
+  const f = useFormat();
+  const status = useStatus();
+  if (!status) return null;
+  const lost = status.dropped + status.set_aside;
+  return (
+    <div role="status" className="flex flex-col gap-2 empty:hidden">
+      {status.lag_seconds > worryingLag && (
+        <Notice tone="warning">{t.lagging(f.ago(0, status.lag_seconds * 1000))}</Notice>
+      )}
+      {lost > 0 && <Notice tone="warning">{t.dropped(lost)}</Notice>}
+    </div>
+  );
+}

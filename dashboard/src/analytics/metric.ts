@@ -1,0 +1,28 @@
+import { useFormat } from "@/i18n/format";
+import { useAnalytics } from "./context";
+import { useSummary, type Measures } from "./queries";
+import type { Metric } from "./view";
+
+/** The currencies that the view has revenue in, the largest sum first, and the one that it shows. */
+export function useCurrencies() {
+  const { view } = useAnalytics();
+  const summary = useSummary().data;
+  const revenue = { ...summary?.compared?.revenue, ...summary?.revenue };
+  const currencies = Object.keys(revenue).sort((a, b) => (revenue[b] ?? 0) - (revenue[a] ?? 0));
+  return { currencies, currency: currencies.find((each) => each === view.currency) ?? currencies[0] };
+}
+
+/** Reads a metric from totals, a bucket or a row. Bots' buckets have their requests as clicks. */
+export function amountOf(measures: Measures & { bots?: number }, metric: Metric, currency?: string) {
+  if (metric === "revenue") return measures.revenue[currency ?? ""] ?? 0;
+  return metric === "bots" ? (measures.bots ?? measures.clicks) : measures[metric];
+}
+
+/** Returns a function that writes revenue in each of its currencies. */
+export function useRevenueText() {
+  const f = useFormat();
+  return (revenue: Measures["revenue"]) =>
+    Object.entries(revenue)
+      .map(([currency, amount]) => f.money(amount, currency))
+      .join(" · ");
+}

@@ -1,0 +1,174 @@
+import { useFormat } from "@/i18n/format";
+import { messages } from "@/i18n/language";
+import type { Dimension } from "./filters";
+
+type Names = Partial<Record<Dimension, Record<string, string>>>;
+
+/** Each dimension's name for one value and for a list. */
+export const useDimensionNames = messages<Record<Dimension, [one: string, many: string]>>(
+  {
+    link: ["Link", "Links"],
+    tag: ["Tag", "Tags"],
+    domain: ["Domain", "Domains"],
+    destination: ["Destination", "Destinations"],
+    variant: ["Variant", "Variants"],
+    rule: ["Rule", "Rules"],
+    trigger: ["Link or QR code", "QR scans"],
+    referrer: ["Referrer", "Referrers"],
+    channel: ["Channel", "Channels"],
+    utm_source: ["UTM source", "UTM sources"],
+    utm_medium: ["UTM medium", "UTM mediums"],
+    utm_campaign: ["UTM campaign", "UTM campaigns"],
+    utm_term: ["UTM term", "UTM terms"],
+    utm_content: ["UTM content", "UTM contents"],
+    country: ["Country", "Countries"],
+    region: ["Region", "Regions"],
+    city: ["City", "Cities"],
+    language: ["Language", "Languages"],
+    network: ["Network", "Networks"],
+    device: ["Device", "Devices"],
+    browser: ["Browser", "Browsers"],
+    os: ["System", "Systems"],
+    app: ["App", "Apps"],
+    bot: ["Bot", "Which bots"],
+    bot_reason: ["Bot reason", "Why"],
+  },
+  {
+    link: ["链接", "链接"],
+    tag: ["标签", "标签"],
+    domain: ["域名", "域名"],
+    destination: ["目标网址", "目标网址"],
+    variant: ["测试版本", "测试版本"],
+    rule: ["规则", "规则"],
+    trigger: ["链接或二维码", "扫码"],
+    referrer: ["来源网站", "来源网站"],
+    channel: ["渠道", "渠道"],
+    utm_source: ["UTM 来源", "UTM 来源"],
+    utm_medium: ["UTM 媒介", "UTM 媒介"],
+    utm_campaign: ["UTM 活动", "UTM 活动"],
+    utm_term: ["UTM 关键词", "UTM 关键词"],
+    utm_content: ["UTM 内容", "UTM 内容"],
+    country: ["国家/地区", "国家/地区"],
+    region: ["省/州", "省/州"],
+    city: ["城市", "城市"],
+    language: ["语言", "语言"],
+    network: ["网络", "网络"],
+    device: ["设备", "设备"],
+    browser: ["浏览器", "浏览器"],
+    os: ["系统", "系统"],
+    app: ["应用", "应用"],
+    bot: ["机器人", "哪些机器人"],
+    bot_reason: ["判定原因", "判定原因"],
+  },
+);
+
+/** The network of loopback and private addresses, as the collector stores it. */
+export const localNetwork = "Local network";
+
+const useValueWords = messages<{ unknown: string; none: string; values: Names }>(
+  {
+    unknown: "Unknown",
+    none: "None",
+    values: {
+      referrer: { "": "Direct" },
+      tag: { "": "No tag" },
+      app: { "": "Not in an app" },
+      trigger: { link: "Link clicks", qr: "QR scans" },
+      device: { desktop: "Desktop", mobile: "Mobile", tablet: "Tablet", other: "Other" },
+      channel: {
+        direct: "Direct",
+        search: "Search",
+        social: "Social",
+        video: "Video",
+        email: "Email",
+        messaging: "Messaging",
+        ai: "AI assistants",
+        paid: "Paid ads",
+        affiliate: "Affiliates",
+        qr: "QR codes",
+        referral: "Other sites",
+      },
+      bot: { Unknown: "Unnamed bot" },
+      bot_reason: {
+        link_preview: "Fetched a preview for a chat or post",
+        search_engine: "Crawls for a search engine",
+        ai_crawler: "Crawls for an AI service",
+        security_scanner: "Scans mail and links for threats",
+        monitor: "Checks that the link is up",
+        headless_browser: "A browser run by a script",
+        http_library: "A script or tool, such as curl",
+        declared_bot: "Says that it is a bot",
+        not_a_browser: "Does not look like a browser",
+        no_agent: "Did not say what it is",
+        head_request: "Checked the link without opening it",
+      },
+    },
+  },
+  {
+    unknown: "未知",
+    none: "无",
+    values: {
+      referrer: { "": "直接访问" },
+      tag: { "": "无标签" },
+      app: { "": "非应用内", WeChat: "微信", Weibo: "微博", Douyin: "抖音", Xiaohongshu: "小红书", DingTalk: "钉钉" },
+      network: { [localNetwork]: "本地网络" },
+      trigger: { link: "点击链接", qr: "扫描二维码" },
+      device: { desktop: "电脑", mobile: "手机", tablet: "平板", other: "其他" },
+      channel: {
+        direct: "直接访问",
+        search: "搜索",
+        social: "社交媒体",
+        video: "视频",
+        email: "邮件",
+        messaging: "即时通讯",
+        ai: "AI 助手",
+        paid: "付费广告",
+        affiliate: "联盟推广",
+        qr: "二维码",
+        referral: "其他网站",
+      },
+      bot: { Unknown: "未具名机器人" },
+      bot_reason: {
+        link_preview: "为聊天或帖子抓取预览",
+        search_engine: "搜索引擎爬虫",
+        ai_crawler: "AI 服务爬虫",
+        security_scanner: "邮件和链接安全扫描",
+        monitor: "可用性监控",
+        headless_browser: "由脚本控制的浏览器",
+        http_library: "脚本或工具（如 curl）",
+        declared_bot: "自称机器人",
+        not_a_browser: "不像浏览器",
+        no_agent: "未表明身份",
+        head_request: "只检查链接而未打开",
+      },
+    },
+  },
+);
+
+export const withoutScheme = (url: string) => url.replace(/^https?:\/\//, "");
+
+/** Returns a function that names a dimension's value in the user's language. A link needs the API's label. */
+export function useValueName() {
+  const { unknown, none, values } = useValueWords();
+  const f = useFormat();
+  return (dimension: Dimension, value: string, label = value) => {
+    const words = values[dimension];
+    // A visitor can send any text, "constructor" too.
+    if (words && Object.hasOwn(words, value)) return words[value] ?? value;
+    if (value === "") return /^(utm_|variant|rule|bot)/.test(dimension) ? none : unknown;
+    switch (dimension) {
+      case "country":
+        return f.country(value);
+      case "language":
+        return f.language(value);
+      case "region":
+      case "city":
+        return value.split("/").at(-1) || value;
+      case "link":
+      case "destination":
+        return withoutScheme(label);
+      default:
+        return value;
+    }
+  };
+}

@@ -1,0 +1,75 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { api, body, type Schemas } from "@/api/client";
+import { useAnalytics } from "./context";
+import { isAboutBots, type Dimension } from "./filters";
+import type { Metric } from "./view";
+
+export type Measures = Schemas["Measures"];
+export type Row = Schemas["BreakdownRow"];
+export type Rank = "clicks" | "visitors" | "conversions";
+
+/** What the cards rank by. Revenue has no one order, since currencies are never added together. */
+export function rankOf(metric: Metric): Rank {
+  if (metric === "revenue") return "conversions";
+  return metric === "bots" ? "clicks" : metric;
+}
+
+/** The old numbers stay on screen until the new ones are there, and are renewed while the period runs. */
+function useStats<T>(route: string, query: object, load: (signal: AbortSignal) => Promise<{ data?: T }>) {
+  const { refetchInterval } = useAnalytics();
+  return useQuery({
+    queryKey: ["stats", route, query],
+    queryFn: ({ signal }) => body(load(signal)),
+    placeholderData: keepPreviousData,
+    refetchInterval,
+    staleTime: 1000,
+  });
+}
+
+/** The tiles always show a change: from the period before, unless the view compares with something else. */
+export function useSummary() {
+  const { selection, comparison, comparing, view, span } = useAnalytics();
+  const nothingBefore = view.range === "all" || span.from < "2000";
+  const query = { ...selection, ...(comparing || nothingBefore ? comparison : { compare: "previous" as const }) };
+  return useStats("summary", query, (signal) => api.GET("/api/v1/stats/summary", { params: { query }, signal }));
+}
+
+export function useSeries() {
+  const { selection, comparison, interval, metric } = useAnalytics();
+  const query = { ...selection, ...comparison, interval, traffic: metric === "bots" ? "bot" : selection.traffic };
+  return useStats("timeseries", query, async (signal) => {
+    const { data } = await api.GET("/api/v1/stats/timeseries", { params: { query }, signal });
+    // Kept with its interval, so that the old buckets are not labelled as the new ones while those load.
+    return { data: data && { items: data.items, interval } };
+  });
+}
+
+export function useBreakdown(by: Dimension, options: { limit: number; sort?: Rank; search?: string }) {
+  const { selection, comparison, metric } = useAnalytics();
+  const bots = isAboutBots(by) && ({ traffic: "bot", sort: "clicks" } as const);
+  const query = { ...selection, ...comparison, by, sort: rankOf(metric), ...options, ...bots };
+  return useStats("breakdown", query, (signal) => api.GET("/api/v1/stats/breakdown", { params: { query }, signal }));
+}
+
+export function useHeatmap() {
+  const { selection: query } = useAnalytics();
+  return useStats("heatmap", query, (signal) => api.GET("/api/v1/stats/heatmap", { params: { query }, signal }));
+}
+
+export function useStatus() {
+  return useQuery({
+    queryKey: ["stats", "status"],
+    queryFn: ({ signal }) => body(api.GET("/api/v1/stats/status", { signal })),
+    refetchInterval: 15_000,
+  }).data;
+}
+
+export const geoipKey = ["geoip"];
+
+export function useGeoIP() {
+  return useQuery({
+    queryKey: geoipKey,
+    queryFn: ({ signal }) => body(api.GET("/api/v1/geoip", { signal })),
+    staleTime: 60_000,
+  }).data;
+}

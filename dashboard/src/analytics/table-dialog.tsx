@@ -1,0 +1,146 @@
+import { ArrowDown } from "lucide-react";
+import { useState } from "react";
+import { useFormat } from "@/i18n/format";
+import { cn } from "@/ui/cn";
+import { Dialog } from "@/ui/dialog";
+import { SearchInput } from "@/ui/field";
+import { Loaded } from "@/ui/states";
+import { Table, Td, Th } from "@/ui/table";
+import { useUiText } from "@/ui/text";
+import { useDebounced } from "@/ui/use-debounced";
+import { ExcludeButton, usePickRow, useWhole } from "./bars";
+import { useCardText } from "./card-text";
+import { Change } from "./change";
+import { useAnalytics } from "./context";
+import { Quiet } from "./empty";
+import { ExportMenu } from "./export-menu";
+import { isAboutBots, type Dimension } from "./filters";
+import { useRevenueText } from "./metric";
+import { useDimensionNames, useValueName } from "./names";
+import { everyCountry } from "./places";
+import { rankOf, useBreakdown, type Rank, type Row } from "./queries";
+import { useTimes } from "./times";
+import { Value } from "./value";
+
+const limit = everyCountry;
+
+// These have few values, and names in the user's language that the server does not know.
+const searchedHere: Dimension[] = ["country", "language", "channel", "device", "trigger", "app", "bot_reason"];
+
+/** A dimension's values with every measure, to search and sort. */
+export function TableDialog({ dimension, onClose }: { dimension: Dimension; onClose: () => void }) {
+  const t = useCardText();
+  const ui = useUiText();
+  const nameOf = useValueName();
+  const [one, many] = useDimensionNames()[dimension];
+  const { metric, span } = useAnalytics();
+  const [sort, setSort] = useState(isAboutBots(dimension) ? "clicks" : rankOf(metric));
+  const [typed, setTyped] = useState("");
+  const search = useDebounced(typed.trim().toLowerCase());
+  const local = searchedHere.includes(dimension);
+  const rows = useBreakdown(dimension, { limit, sort, search: (!local && search) || undefined });
+  const matches = (row: Row) =>
+    !local || `${nameOf(dimension, row.value)} ${row.label} ${row.value}`.toLowerCase().includes(search);
+  return (
+    <Dialog title={isAboutBots(dimension) ? one : many} description={useTimes().span(span)} size="xl" onClose={onClose}>
+      <div className="flex gap-2">
+        <SearchInput
+          label={t.search}
+          value={typed}
+          maxLength={200}
+          onChange={(event) => setTyped(event.target.value)}
+          className="grow"
+        />
+        <ExportMenu by={dimension} />
+      </div>
+      <div className="-mx-5 -mb-5 h-[60dvh] *:max-h-full">
+        <Loaded query={rows} rows={6}>
+          {({ items }) =>
+            items.some(matches) ? (
+              <Rows {...{ dimension, sort }} rows={items.filter(matches)} onSort={setSort} />
+            ) : (
+              <Quiet>{search ? ui.noMatch : t.nothing}</Quiet>
+            )
+          }
+        </Loaded>
+      </div>
+    </Dialog>
+  );
+}
+
+interface RowsProps {
+  dimension: Dimension;
+  rows: Row[];
+  sort: Rank;
+  onSort: (sort: Rank) => void;
+}
+
+function Rows({ dimension, rows, sort, onSort }: RowsProps) {
+  const t = useCardText();
+  const f = useFormat();
+  const [name] = useDimensionNames()[dimension];
+  const writeRevenue = useRevenueText();
+  const pick = usePickRow(dimension);
+  const whole = useWhole(dimension, sort);
+  const bots = useAnalytics().view.traffic === "bot" || isAboutBots(dimension);
+  const compared = rows.some((row) => row.compared);
+  const converts = sort === "conversions" || rows.some((row) => row.conversions > 0);
+  const earns = rows.some((row) => Object.keys(row.revenue).length > 0);
+  const ranks: Rank[] = bots ? ["clicks"] : converts ? ["clicks", "visitors", "conversions"] : ["clicks", "visitors"];
+  return (
+    <Table label={name} className="text-[13px] whitespace-nowrap [&_td]:py-1">
+      <thead className="sticky top-0 z-1 bg-surface shadow-[0_1px_var(--line)]">
+        <tr>
+          <Th className="pl-5">{name}</Th>
+          {ranks.map((rank) => (
+            <Th key={rank} numeric aria-sort={rank === sort ? "descending" : undefined}>
+              <button
+                type="button"
+                onClick={() => onSort(rank)}
+                className={cn("inline-flex h-8 items-center gap-1 hover:text-ink", rank === sort && "text-ink")}
+              >
+                {rank === sort && <ArrowDown className="size-3" />}
+                {t.metrics[bots ? "bots" : rank]}
+              </button>
+            </Th>
+          ))}
+          {converts && <Th numeric>{t.rate}</Th>}
+          {earns && <Th numeric>{t.metrics.revenue}</Th>}
+          {compared && <Th numeric>{t.compared}</Th>}
+          <Th numeric>{compared ? t.change : t.share}</Th>
+          <td />
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map((row) => (
+          <tr key={row.value} className="group hover:bg-subtle/70">
+            <Td className="w-full max-w-0 min-w-48 pl-5">
+              <button type="button" onClick={() => pick(row.value)} className="flex h-7 w-full items-center">
+                <Value dimension={dimension} row={row} />
+              </button>
+            </Td>
+            {ranks.map((rank) => (
+              <Td key={rank} numeric className={cn(rank === sort && "font-medium")}>
+                {f.number(row[rank])}
+              </Td>
+            ))}
+            {converts && <Td numeric>{f.percent(row.conversion_rate)}</Td>}
+            {earns && <Td numeric>{writeRevenue(row.revenue) || "–"}</Td>}
+            {row.compared && <Td numeric>{f.number(row.compared[sort])}</Td>}
+            <Td numeric className="text-muted">
+              {row.compared ? (
+                <Change value={row[sort]} from={row.compared[sort]} neutral={bots} />
+              ) : (
+                whole > 0 && f.percent(row[sort] / whole)
+              )}
+            </Td>
+            <Td className="pr-3 pl-0">
+              <ExcludeButton dimension={dimension} row={row} />
+            </Td>
+          </tr>
+        ))}
+      </tbody>
+      {rows.length >= limit && <caption className="caption-bottom p-3 text-xs text-muted">{t.topOnly(limit)}</caption>}
+    </Table>
+  );
+}

@@ -1,0 +1,91 @@
+import type { Schemas } from "@/api/client";
+import { useFormat } from "@/i18n/format";
+import { cn } from "@/ui/cn";
+import { Skeleton } from "@/ui/states";
+import { useCardText } from "./card-text";
+import { Change } from "./change";
+import { useAnalytics } from "./context";
+import { without } from "./filters";
+import { amountOf, useCurrencies } from "./metric";
+import { useSummary } from "./queries";
+import { metrics, type Metric } from "./view";
+
+/** The five totals. Each is a button that picks what the chart plots and the cards rank by. */
+export function Tiles() {
+  const t = useCardText();
+  const { view, metric: chosen, change } = useAnalytics();
+  const summary = useSummary().data;
+  const pick = (metric: Metric) => {
+    const leavesBots = view.traffic === "bot" && metric !== "bots";
+    change(leavesBots ? { metric, traffic: "human", filters: without(view.filters, "bot", "bot_reason") } : { metric });
+  };
+  return (
+    <div role="group" aria-label={t.totals} className="grid grid-cols-6 gap-px border-b bg-line lg:grid-cols-5">
+      {metrics.map((metric, index) => (
+        <button
+          key={metric}
+          type="button"
+          aria-pressed={metric === chosen}
+          onClick={() => pick(metric)}
+          className={cn(
+            "group relative flex min-w-0 flex-col gap-1 bg-surface px-3 py-3 text-left -outline-offset-2 transition-colors hover:bg-canvas sm:px-5 sm:py-4 lg:col-span-1",
+            "after:absolute after:inset-x-0 after:-bottom-px after:z-1 after:h-0.5 aria-pressed:after:bg-chart-1",
+            index < 3 ? "col-span-2" : "col-span-3",
+          )}
+        >
+          <span className="text-[13px] font-medium text-muted group-aria-pressed:text-ink">{t.metrics[metric]}</span>
+          {summary ? <Total metric={metric} summary={summary} /> : <Skeleton className="mt-1 h-12 w-3/4" />}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+function Total({ metric, summary }: { metric: Metric; summary: Schemas["StatsSummary"] }) {
+  const t = useCardText();
+  const f = useFormat();
+  const { comparing } = useAnalytics();
+  const { currency, currencies } = useCurrencies();
+  const money = (amount: number, code: string) =>
+    Math.abs(amount) < 1000
+      ? f.money(amount, code)
+      : amount.toLocaleString(f.locale, { style: "currency", currency: code, maximumFractionDigits: 0 });
+  const write = (amount: number) => {
+    if (metric !== "revenue") return f.number(amount);
+    return currency ? money(amount, currency) : "–";
+  };
+  const value = amountOf(summary, metric, currency);
+  const before = summary.compared && amountOf(summary.compared, metric, currency);
+  const { clicks, visitors, bots } = summary;
+  const notes = {
+    clicks: clicks > 0 && t.byPeople,
+    visitors: visitors > 0 && t.perVisitor((clicks / visitors).toLocaleString(f.locale, { maximumFractionDigits: 1 })),
+    bots: bots > 0 && t.ofRequests(f.percent(bots / (bots + clicks))),
+    conversions: value > 0 && t.ofClicks(f.percent(summary.conversion_rate)),
+    revenue: currencies
+      .filter((code) => code !== currency)
+      .map((code) => `+ ${money(summary.revenue[code] ?? 0, code)}`)
+      .join(" "),
+  };
+  const note = (comparing && before !== undefined && (value || before) ? t.versus(write(before)) : notes[metric]) || "";
+  const long = write(value).length > 8;
+  return (
+    <>
+      <span className="flex flex-wrap items-baseline gap-x-2">
+        <data
+          value={value}
+          className={cn(
+            "font-semibold tracking-tight",
+            long ? "text-base/7 sm:text-xl/8" : "text-xl/7 sm:text-[26px]/8",
+          )}
+        >
+          {write(value)}
+        </data>
+        {before !== undefined && <Change value={value} from={before} neutral={metric === "bots"} />}
+      </span>
+      <span className="mt-auto h-4 truncate text-xs text-muted" title={note}>
+        {note}
+      </span>
+    </>
+  );
+}

@@ -1,0 +1,108 @@
+import {
+  AppWindow,
+  Bot,
+  CircleDashed,
+  Compass,
+  CornerDownRight,
+  Cpu,
+  Globe,
+  Handshake,
+  Languages,
+  Link2,
+  Mail,
+  Megaphone,
+  MessageCircle,
+  Monitor,
+  MousePointerClick,
+  Network,
+  Play,
+  QrCode,
+  Search,
+  Smartphone,
+  Sparkles,
+  Split,
+  Tablet,
+  Tag,
+  Target,
+  Users,
+  type LucideIcon,
+} from "lucide-react";
+import { useFormat } from "@/i18n/format";
+import type { Dimension } from "./filters";
+import { useValueName } from "./names";
+
+const dimensionIcons: Partial<Record<Dimension, LucideIcon>> = {
+  link: Link2,
+  tag: Tag,
+  domain: Globe,
+  destination: CornerDownRight,
+  variant: Split,
+  rule: Split,
+  trigger: MousePointerClick,
+  referrer: Globe,
+  channel: Globe,
+  language: Languages,
+  network: Network,
+  device: Cpu,
+  browser: Compass,
+  os: Cpu,
+  app: AppWindow,
+  bot: Bot,
+  bot_reason: Bot,
+};
+
+const valueIcons: Record<string, LucideIcon> = {
+  "device desktop": Monitor,
+  "device mobile": Smartphone,
+  "device tablet": Tablet,
+  "trigger qr": QrCode,
+  "referrer ": MousePointerClick,
+  "channel direct": MousePointerClick,
+  "channel search": Search,
+  "channel social": Users,
+  "channel video": Play,
+  "channel email": Mail,
+  "channel messaging": MessageCircle,
+  "channel ai": Sparkles,
+  "channel paid": Megaphone,
+  "channel affiliate": Handshake,
+  "channel qr": QrCode,
+};
+
+const isPlace = (dimension: Dimension) => dimension === "country" || dimension === "region" || dimension === "city";
+
+/** A flag or an icon for a value. Sites' own icons would have to be fetched from other hosts. */
+export function ValueIcon({ dimension, value }: { dimension: Dimension; value: string }) {
+  if (isPlace(dimension) && /^[A-Z]{2}/.test(value)) {
+    const flag = String.fromCodePoint(...[0, 1].map((at) => 0x1f1e6 + value.charCodeAt(at) - 65));
+    return (
+      <span aria-hidden className="w-4 shrink-0 text-center text-[13px]/4">
+        {flag}
+      </span>
+    );
+  }
+  const Icon = valueIcons[`${dimension} ${value}`] ?? (value ? (dimensionIcons[dimension] ?? Target) : CircleDashed);
+  return <Icon className="text-muted" />;
+}
+
+interface ValueProps {
+  dimension: Dimension;
+  row: { value: string; label?: string; title?: string };
+}
+
+/** A value with its icon, and faintly what tells it from its namesakes: a link's title, a city's region. */
+export function Value({ dimension, row }: ValueProps) {
+  const name = useValueName()(dimension, row.value, row.label);
+  const f = useFormat();
+  const [country = "", region] = row.value.split("/");
+  const above = dimension === "city" && region && region !== name ? region : country && f.country(country);
+  const note = dimension === "region" || dimension === "city" ? above : row.title;
+  return (
+    <span className="flex min-w-0 items-center gap-2" title={note ? `${name} · ${note}` : name}>
+      <ValueIcon dimension={dimension} value={row.value} />
+      <span className="truncate">
+        {name} {note && <span className="ml-1 text-muted">{note}</span>}
+      </span>
+    </span>
+  );
+}

@@ -1,0 +1,80 @@
+import { allValues, oneValue, type Search } from "@/app/search";
+import { localZone } from "@/i18n/format";
+import {
+  dimensions,
+  filterParams,
+  parseFilters,
+  parseVersus,
+  versusParam,
+  type Dimension,
+  type Filter,
+} from "./filters";
+import { intervals, presets, type Interval, type Preset, type Span } from "./range";
+
+export const metrics = ["clicks", "visitors", "bots", "conversions", "revenue"] as const;
+export type Metric = (typeof metrics)[number];
+
+export const comparisons = ["none", "previous", "year", "segment"] as const;
+export const traffics = ["human", "bot", "all"] as const;
+
+/** Everything that the page shows. It lives in the address, so a copied address is the same view. */
+export interface View {
+  workspace?: string;
+  range: Preset | Span;
+  tz: string;
+  traffic: (typeof traffics)[number];
+  filters: Filter[];
+  compare: (typeof comparisons)[number];
+  /** The second segment's own filters. It has the first one's on all other dimensions. */
+  versus: Filter[];
+  metric: Metric;
+  currency?: string;
+  interval?: Interval;
+  /** The tabs that differ from each card's first. */
+  tabs: string[];
+  /** The table that is open over the page. */
+  table?: Dimension | "clicks";
+}
+
+function among<T extends string>(choices: readonly T[], value: unknown) {
+  return choices.find((choice) => choice === oneValue(value));
+}
+
+export function parseView(search: Search): View {
+  const [from, to] = [oneValue(search.from), oneValue(search.to)];
+  const versus = parseVersus(allValues(search.versus));
+  return {
+    workspace: oneValue(search.workspace),
+    range: from && to ? { from, to } : (among(presets, search.range) ?? "30d"),
+    tz: oneValue(search.tz) || localZone,
+    traffic: among(traffics, search.traffic) ?? "human",
+    filters: parseFilters(search),
+    compare: versus.length > 0 ? "segment" : (among(comparisons, search.compare) ?? "none"),
+    versus,
+    metric: among(metrics, search.metric) ?? "clicks",
+    currency: oneValue(search.currency)?.match(/^[A-Z]{3}$/)?.[0],
+    interval: among(intervals, search.interval),
+    tabs: allValues(search.tab),
+    table: among([...dimensions, "clicks"], search.table),
+  };
+}
+
+/** The inverse of parseView. Defaults are left out, except the zone, which is another in another browser. */
+export function searchOf(view: View): Search {
+  const unless = (value: string, usual: string) => (value === usual ? undefined : value);
+  const versus = view.compare === "segment" ? versusParam(view.versus) : [];
+  return {
+    ...(typeof view.range === "string" ? { range: unless(view.range, "30d") } : view.range),
+    tz: view.tz,
+    ...filterParams(view.filters),
+    traffic: unless(view.traffic, "human"),
+    compare: versus.length > 0 ? undefined : unless(view.compare, "none"),
+    versus,
+    metric: unless(view.metric, "clicks"),
+    currency: view.currency,
+    interval: view.interval,
+    tab: view.tabs,
+    table: view.table,
+    workspace: view.workspace,
+  };
+}
