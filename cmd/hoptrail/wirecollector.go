@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"path/filepath"
 	"time"
 
@@ -18,10 +17,4 @@ func (n *node) newCollector(flags collectorFlags, source collector.Source, click
 		Source: source, Clicks: clicks, Links: n.store, Places: n.places,
 		AsideFolder: filepath.Join(n.flags.Data, "set-aside"), DrainTime: flags.DrainTime, Log: n.log, Metrics: n.metrics,
 	})
-}
-
-// startCollector moves the source's clicks into the click store until the process stops.
-func (n *node) startCollector(_ context.Context, flags collectorFlags, source collector.Source, clicks stats.Store) error {
-	n.start("collector", n.newCollector(flags, source, clicks).Run)
-	return nil
 }

@@ -66,7 +66,7 @@ func TestAClickGetsEveryDimensionAndTheSameVisitorInEveryRelease(t *testing.T) {
 		e.UserAgent, e.Referrer, e.Language = iPhone+" Instagram 401", "https://user@WWW.Example.org:8443/private?id=1", "en;q=0.5,de-AT"
 	})
 	want := stats.Click{
-		ID: 7, Time: noon, Workspace: 1, Link: 2, Domain: 3, Visitor: 1, Destination: destination, Rule: "iOS", Variant: "B", Trigger: "link",
+		ID: 7, Time: noon, Workspace: 1, Link: 2, Domain: 3, Visitor: 6858833322961729614, Destination: destination, Rule: "iOS", Variant: "B", Trigger: "link",
 		Country: "GB", Language: "de", Device: "mobile", OS: "iOS", Browser: "Safari", App: "Instagram", Referrer: "example.org", Channel: "social",
 		UTMSource: "b", UTMMedium: "social", UTMCampaign: "春 sale", UTMTerm: "50%off",
 	}
