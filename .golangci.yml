@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [cluster]
+  build-tags: [cluster, tools, release]
   allow-parallel-runners: true
 linters:
   default: standard

@@ -16,6 +16,7 @@ func benchmarks() []benchmark {
 		// Statistics.
 
 		// Lists of links.
+		{"lists", listLinks},
 
 		// Moving data in and out.
 	}

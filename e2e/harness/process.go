@@ -65,6 +65,8 @@ type Process struct {
 	Env  []string
 	// Wrapper is a command that runs the process in its place, such as taskset.
 	Wrapper []string
+	// Program is a binary to run in place of the one built from the checkout. It runs in the folder that holds Data.
+	Program string
 
 	logFile string
 	cmd     *exec.Cmd
@@ -96,6 +98,10 @@ func (p *Process) Launch() error {
 		return err
 	}
 	env := append(cmd.Env, p.Env...)
+	if p.Program != "" {
+		cmd = exec.Command(p.Program, p.Args...)
+		cmd.Dir = filepath.Dir(p.Data)
+	}
 	if len(p.Wrapper) > 0 {
 		cmd = exec.Command(p.Wrapper[0], slices.Concat(p.Wrapper[1:], cmd.Args)...)
 	}

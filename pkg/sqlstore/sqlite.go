@@ -14,6 +14,9 @@ import (
 
 // OpenSQLite opens the link store in a file, creating and migrating it as needed.
 func OpenSQLite(ctx context.Context, path string) (*Store, error) {
+	if !hasSQLite {
+		return nil, errors.New("this static build has no embedded link store: pass --mysql, or use a build made with CGO_ENABLED=1")
+	}
 	s := &Store{}
 	open := func(options string, connections int) (*gorm.DB, error) {
 		file := url.URL{Path: path}

@@ -1,0 +1,85 @@
+//go:build release
+
+// Package release tests the ways in which Hoptrail reaches its users.
+package release
+
+import (
+	"debug/buildinfo"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/hoptrail/hoptrail/e2e/harness"
+)
+
+func run(t *testing.T, dir string, command ...string) string {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), command[0], command[1:]...)
+	cmd.Dir = dir
+	output, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v: %v\n%s", command, err, output)
+	}
+	return string(output)
+}
+
+func doesTheMainJob(t *testing.T, program string) {
+	t.Helper()
+	p := harness.Prepare(t, "serve")
+	p.Program = program
+	harness.Must(t, p.Start())
+	l := p.Create(t, harness.Object{"url": "https://example.com/sale"})
+	reply := p.Visit(t, "/"+l.Slug, "X-Forwarded-For", "81.2.69.142").Expect(t, http.StatusFound)
+	harness.Equal(t, "Location", reply.Header.Get("Location"), l.URL)
+	p.AwaitSummary(t, "country=GB&device=desktop&tz=Asia/Kathmandu", harness.Summary{Clicks: 1, Visitors: 1})
+
+	page, err := p.Do(t.Context(), http.MethodGet, p.AdminURL+"/", nil)
+	harness.Must(t, err)
+	harness.Equal(t, "the dashboard has a script", strings.Contains(string(page.Body), "/assets/"), true)
+	harness.Must(t, p.Stop())
+}
+
+func TestTheArchiveRunsElsewhereAndHoldsEveryLicence(t *testing.T) {
+	run(t, harness.Root(), "make", "dist", "VERSION=1.2.3")
+	archives, err := filepath.Glob(filepath.Join(harness.Root(), "dist", "hoptrail-1.2.3-*.tar.gz"))
+	harness.Must(t, err)
+	harness.Equal(t, "archives", len(archives), 1)
+	dir := t.TempDir()
+	run(t, dir, "tar", "-xzf", archives[0], "--strip-components=1")
+
+	program := filepath.Join(dir, "hoptrail")
+	harness.Equal(t, "version", strings.Fields(run(t, dir, program, "version"))[1], "1.2.3")
+	doesTheMainJob(t, program)
+
+	info, err := buildinfo.ReadFile(program)
+	harness.Must(t, err)
+	wanted := []string{"LICENSE", "NOTICE.md", "licenses/dashboard.md", "licenses/go/LICENSE"}
+	for _, module := range info.Deps {
+		wanted = append(wanted, "licenses/"+module.Path)
+	}
+	for _, path := range wanted {
+		if _, err := os.Stat(filepath.Join(dir, path)); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestGoInstallFromACloneNeedsNothingOfIt(t *testing.T) {
+	clone, bin := t.TempDir(), t.TempDir()
+	run(t, clone, "git", "clone", "--quiet", "file://"+harness.Root(), ".")
+	run(t, clone, "env", "GOBIN="+bin, "go", "install", "./cmd/hoptrail")
+	harness.Must(t, os.RemoveAll(clone))
+	doesTheMainJob(t, filepath.Join(bin, "hoptrail"))
+}
+
+func TestTheStaticBuildSaysWhichBuildHasTheEmbeddedStores(t *testing.T) {
+	program := filepath.Join(t.TempDir(), "hoptrail")
+	run(t, harness.Root(), "env", "CGO_ENABLED=0", "go", "build", "-o", program, "./cmd/hoptrail")
+	output, err := exec.CommandContext(t.Context(), program, "serve", "--data", t.TempDir(), "--listen", "127.0.0.1:0", "--admin-listen", "127.0.0.1:0").CombinedOutput()
+	if err == nil || !strings.Contains(string(output), "CGO_ENABLED=1") || strings.Count(string(output), "\n") != 1 {
+		t.Errorf("error %v, output:\n%s", err, output)
+	}
+}
