@@ -1,10 +1,19 @@
 package api
 
 import (
+	"github.com/hoptrail/hoptrail/api/internal/compat"
 	"github.com/hoptrail/hoptrail/api/internal/rest"
+	"github.com/hoptrail/hoptrail/api/internal/transfers"
+	"github.com/hoptrail/hoptrail/pkg/transfer"
 )
 
-// TransferConfig is this area's part of Config.
-type TransferConfig struct{}
+// TransferConfig is the part of Config for imports, exports and the endpoints of other shorteners.
+type TransferConfig struct {
+	Transfer   *transfer.Service
+	LinkTotals compat.Totals
+}
 
-func mountTransfer(_ *rest.Router, _ Config) {}
+func mountTransfer(r *rest.Router, c Config) {
+	transfers.Mount(r, c.Transfer, c.Stats)
+	compat.Mount(r, c.Links, c.Stats, c.LinkTotals)
+}

@@ -152,6 +152,7 @@ func (t *Table) keepBelow(ctx context.Context, sample []Row, h header, rest sour
 		}
 		if width := extent(row.Cells); width > h.width && row.Problem == "" && t.Format == CSV {
 			row.Problem = fmt.Sprintf("The row has %d cells, and the header %d. Put quotes around text that contains the separator.", width, h.width)
+			row.Cells = append(row.Cells[:h.width-1], strings.Join(row.Cells[h.width-1:], ","))
 		}
 		for i, cell := range row.Cells {
 			row.Cells[i] = unguard(cell)

@@ -104,7 +104,7 @@ func TestABrokenRowSpoilsOnlyItselfAndKeepsItsLine(t *testing.T) {
 	for _, row := range rows {
 		got = append(got, []any{row.Line, row.Cells[1], row.Problem != ""})
 	}
-	equal(t, got, [][]any{{2, "two\nlines", false}, {5, `"never closed`, true}, {6, `5" disk`, false}, {7, `"Best" deals`, false}, {8, "one", true}, {9, "x,y", false}})
+	equal(t, got, [][]any{{2, "two\nlines", false}, {5, `"never closed`, true}, {6, `5" disk`, false}, {7, `"Best" deals`, false}, {8, "one,two", true}, {9, "x,y", false}})
 
 	_, rows = read(t, "{\"url\":\"a\"}\n{\"url\":\nnull\n{\"tags\":[\"x\"],\"n\":1,\"url\":null}", sheet.Options{})
 	const problem = "The line is not one JSON object."

@@ -4,7 +4,7 @@ import (
 	"archive/zip"
 	"io"
 	"strconv"
-	"unicode/utf8"
+	"unicode/utf16"
 
 	"github.com/xuri/excelize/v2"
 
@@ -24,6 +24,9 @@ func (f Format) Holds(rows int64) error {
 
 // Workbook is a Writer of one or more sheets. It collects rows in temporary files, and sends nothing before Finish.
 type Workbook struct {
+	// CutLongCells shortens text that is too long for a cell, which is refused otherwise.
+	CutLongCells bool
+
 	out    io.Writer
 	file   *excelize.File
 	stream *excelize.StreamWriter
@@ -86,7 +89,7 @@ func (b *Workbook) Write(cells ...any) error {
 			switch {
 			case text == "":
 				cell = nil
-			case len(text) > excelize.TotalCellChars && utf8.RuneCountInString(text) > excelize.TotalCellChars:
+			case !b.CutLongCells && len(text) > excelize.TotalCellChars && len(utf16.Encode([]rune(text))) > excelize.TotalCellChars:
 				return fault.BadField("format", "Row %d has a cell longer than the %d characters that a workbook allows. Choose csv or ndjson.", b.row, excelize.TotalCellChars)
 			case guarded(text):
 				// A text cell is never run, so only an apostrophe that a reader would remove needs a guard.

@@ -1,0 +1,94 @@
+// Package compat serves the APIs of YOURLS and Bitly, so that their clients work unchanged. It only translates: the
+// rules are those of packages link and stats.
+package compat
+
+import (
+	"context"
+	"net/http"
+	"strings"
+
+	"github.com/gin-gonic/gin"
+
+	"github.com/hoptrail/hoptrail/api/internal/rest"
+	"github.com/hoptrail/hoptrail/pkg/account"
+	"github.com/hoptrail/hoptrail/pkg/fault"
+	"github.com/hoptrail/hoptrail/pkg/link"
+	"github.com/hoptrail/hoptrail/pkg/stats"
+)
+
+const maxBody = 1 << 20
+
+// Totals counts the links of a workspace, and their clicks.
+type Totals interface {
+	LinkTotals(ctx context.Context, workspace int64) (links, clicks int64, err error)
+}
+
+type routes struct {
+	router *rest.Router
+	links  *link.Service
+	stats  *stats.Service
+	totals Totals
+}
+
+// Mount adds /yourls-api.php and the routes under /v4.
+func Mount(r *rest.Router, links *link.Service, statistics *stats.Service, totals Totals) {
+	h := routes{r, links, statistics, totals}
+	r.Engine.Match([]string{http.MethodGet, http.MethodPost}, "/yourls-api.php", h.yourls)
+	r.Engine.POST("/v4/shorten", h.bitly((*call).createBitlink))
+	r.Engine.POST("/v4/bitlinks", h.bitly((*call).createBitlink))
+	r.Engine.POST("/v4/expand", h.bitly((*call).expandBitlink))
+	r.Engine.GET("/v4/bitlinks/*id", h.bitly((*call).readBitlink))
+}
+
+// call is one request whose key has been accepted.
+type call struct {
+	routes
+	ctx       context.Context
+	request   *http.Request
+	actor     account.Actor
+	directory *link.Directory
+}
+
+// admit takes only a key, and never a cookie, because YOURLS creates links on a GET that any site could send.
+func (h routes) admit(c *gin.Context, key string) (*call, error) {
+	ctx := c.Request.Context()
+	if key == "" {
+		return nil, fault.New(fault.Unauthenticated, "unauthenticated", "Send an API key.")
+	}
+	actor, err := h.router.Accounts.Authenticate(ctx, account.Credentials{Key: key})
+	if err != nil {
+		return nil, err
+	}
+	directory, err := h.links.Directory(ctx)
+	return &call{h, ctx, c.Request, actor, directory}, err
+}
+
+// refuse translates an error, with the statuses that both products use.
+func (h routes) refuse(c *gin.Context, err error) *rest.Problem {
+	problem := h.router.Problem(c.Request.Context(), c.FullPath(), err)
+	c.Header("Retry-After", problem.GetHeaders().Get("Retry-After"))
+	switch problem.Status {
+	case http.StatusUnauthorized:
+		problem.Status = http.StatusForbidden
+	case http.StatusUnprocessableEntity, http.StatusConflict:
+		problem.Status = http.StatusBadRequest
+	}
+	return problem
+}
+
+// bearer also takes a key without the word, as Bitly does.
+func bearer(req *http.Request) string {
+	header := req.Header.Get("Authorization")
+	if scheme, key, _ := strings.Cut(header, " "); strings.EqualFold(scheme, "Bearer") {
+		header = key
+	}
+	return strings.TrimSpace(header)
+}
+
+// given is nil for empty text, which these APIs send for what is not set.
+func given(text string) *string {
+	if text == "" {
+		return nil
+	}
+	return &text
+}

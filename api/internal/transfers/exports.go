@@ -1,0 +1,115 @@
+package transfers
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humagin"
+
+	"github.com/hoptrail/hoptrail/api/internal/rest"
+	"github.com/hoptrail/hoptrail/api/internal/statistics"
+	"github.com/hoptrail/hoptrail/pkg/sheet"
+	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/pkg/transfer"
+)
+
+const tag = "Import and export"
+
+type linkExportParams struct {
+	Format sheet.Format `query:"format" default:"csv" enum:"csv,xlsx,ndjson"`
+	Tags   []string     `query:"tag,explode" maxItems:"50" doc:"Keeps the links that have all of these tags."`
+	Domain string       `query:"domain"`
+}
+
+type clickExportParams struct {
+	statistics.Params
+	Format sheet.Format `query:"format" default:"csv" enum:"csv,xlsx,ndjson"`
+}
+
+// Resolve implements huma.Resolver. Unlike a report, an export leaves out nothing unless it is asked to.
+func (p *clickExportParams) Resolve(ctx huma.Context) []error {
+	p.From, p.Traffic = cmp.Or(p.From, stats.Beginning), cmp.Or(ctx.Query("traffic"), string(stats.All))
+	return p.Params.Resolve(ctx)
+}
+
+func exportOperation(path, id, summary, description string) huma.Operation {
+	return huma.Operation{
+		OperationID: id, Method: http.MethodGet, Path: path, Summary: summary, Description: description, Tags: []string{tag},
+		Responses: map[string]*huma.Response{"200": {Description: "The file", Content: fileContent()}},
+	}
+}
+
+func (h routes) mountExports() {
+	rest.Handle(h.router, rest.Viewer, exportOperation("/exports/links", "exportLinks", "Export links",
+		"Every link that is not deleted, with its settings. A password is never exported, only the fact that there is one."), h.exportLinks)
+	rest.Handle(h.router, rest.Viewer, statistics.WithFilters(exportOperation("/exports/clicks", "exportClicks", "Export clicks",
+		"One row for each click, with its id and dimensions. By default it holds all clicks ever, of people and of bots.")), h.exportClicks)
+	for _, param := range h.router.API.OpenAPI().Paths[rest.Prefix+"/exports/clicks"].Get.Parameters {
+		switch param.Name {
+		case "traffic":
+			param.Schema.Default = stats.All
+			param.Description = "Whose clicks to export."
+		case "from":
+			param.Description = "A date, or an instant in RFC 3339. It is included. The default is the first click."
+		default:
+			continue
+		}
+		param.Schema.Description = param.Description
+	}
+}
+
+func (h routes) exportLinks(ctx context.Context, caller rest.Caller, in *linkExportParams) (*huma.StreamResponse, error) {
+	return h.stream(func(w http.ResponseWriter) error {
+		attach(w, "links", in.Format)
+		return h.transfer.ExportLinks(ctx, caller.Actor, transfer.LinkFilter{Tags: in.Tags, Domain: in.Domain}, in.Format, w)
+	}), nil
+}
+
+func (h routes) exportClicks(ctx context.Context, caller rest.Caller, in *clickExportParams) (*huma.StreamResponse, error) {
+	req, err := in.Request(caller.Actor)
+	if err != nil {
+		return nil, err
+	}
+	q, err := h.stats.Resolve(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	return h.stream(func(w http.ResponseWriter) error {
+		attach(w, "clicks", in.Format)
+		return h.transfer.ExportClicks(ctx, q, in.Format, w)
+	}), nil
+}
+
+// stream answers with a problem if write fails before its first byte. After it the connection is broken, so that a
+// part of a file cannot pass for the whole.
+func (h routes) stream(write func(http.ResponseWriter) error) *huma.StreamResponse {
+	return &huma.StreamResponse{Body: func(ctx huma.Context) {
+		w := humagin.Unwrap(ctx).Writer
+		err := write(w)
+		if err == nil {
+			return
+		}
+		problem := h.router.Problem(ctx.Context(), ctx.Operation().OperationID, err)
+		if w.Written() {
+			panic(http.ErrAbortHandler)
+		}
+		w.Header().Del("Content-Disposition")
+		problem.Write(w)
+	}}
+}
+
+func attach(w http.ResponseWriter, name string, format sheet.Format) {
+	w.Header().Set("Content-Type", format.ContentType())
+	w.Header().Set("Content-Disposition", `attachment; filename="hoptrail-`+name+"-"+time.Now().UTC().Format(time.DateOnly)+"."+string(format)+`"`)
+}
+
+func binary() *huma.MediaType {
+	return &huma.MediaType{Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}
+}
+
+func fileContent() map[string]*huma.MediaType {
+	return map[string]*huma.MediaType{"text/csv": binary(), sheet.XLSX.ContentType(): binary(), sheet.NDJSON.ContentType(): binary()}
+}

@@ -1,0 +1,55 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/hoptrail/hoptrail/pkg/transfer"
+)
+
+// shownRows is how many failures and notes are printed. The result sheet has all.
+const shownRows = 20
+
+// printReport returns an error if a row failed, so that a script notices.
+func printReport(w io.Writer, kind transfer.Kind, report *transfer.Report) error {
+	var used, unused []string
+	for _, column := range report.File.Columns {
+		if column.Field == "" {
+			unused = append(unused, strconv.Quote(column.Name))
+		} else {
+			used = append(used, fmt.Sprintf("%q as %s", column.Name, column.Field))
+		}
+	}
+	fmt.Fprintf(w, "Read %s.\n", strings.Join(used, ", "))
+	if len(unused) > 0 {
+		fmt.Fprintf(w, "Left out %s.\n", strings.Join(unused, ", "))
+	}
+	if others := report.File.OtherWorksheets; len(others) > 0 {
+		fmt.Fprintf(w, "Read the sheet %q, and not %q.\n", report.File.Worksheet, others)
+	}
+	for _, d := range report.Domains {
+		fmt.Fprintf(w, "%s is not registered, so %s stands for it (%s: %d).\n", d.Host, d.Used, kind, d.Count)
+	}
+	shown := 0
+	for _, row := range report.Rows {
+		if row.Code == "" || row.Code == "unregistered_domain" {
+			continue
+		}
+		if shown++; shown > shownRows {
+			fmt.Fprintln(w, "There are more. --result writes every row with its outcome to a file.")
+			break
+		}
+		fmt.Fprintf(w, "Line %d: %s\n", row.Line, row.Error+row.Note)
+	}
+	fmt.Fprintf(w, "%d created, %d unchanged, %d failed.\n", report.Created, report.Unchanged, report.Failed)
+	if report.DryRun {
+		fmt.Fprintln(w, "This was a dry run: nothing was stored.")
+	}
+	if report.Failed > 0 {
+		return errors.New("some rows failed; correct them and import the file again, which adds only what is missing")
+	}
+	return nil
+}

@@ -1,0 +1,171 @@
+package transfer
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"slices"
+
+	"github.com/hoptrail/hoptrail/pkg/account"
+	"github.com/hoptrail/hoptrail/pkg/link"
+	"github.com/hoptrail/hoptrail/pkg/sheet"
+	"github.com/hoptrail/hoptrail/pkg/stats"
+)
+
+const (
+	// clicksPerLookup clicks wait while their links are looked up, and at most maxNamedLinks of those are remembered.
+	clicksPerLookup = 2000
+	maxNamedLinks   = 100_000
+)
+
+var linkColumns = []string{
+	"short_url", "url", "domain", "slug", "title", "tags", "created_at", "clicks", "archived", "custom", "starts_at", "expires_at", "expired_url",
+	"max_clicks", "protected", "forward_query", "redirect_status", "pass_click_id", "rules", "variants", "former_domain",
+}
+
+// LinkFilter picks the links of an export. The zero value picks all that are not deleted.
+type LinkFilter struct {
+	// Tags must all be on a link.
+	Tags   []string
+	Domain string
+}
+
+// ExportLinks writes a workspace's links with their settings. It says which have a password, and never what it is.
+func (s *Service) ExportLinks(ctx context.Context, actor account.Actor, filter LinkFilter, format sheet.Format, out io.Writer) error {
+	directory, err := s.links.Directory(ctx)
+	if err != nil {
+		return err
+	}
+	domain, err := directory.Usable(actor.Workspace, filter.Domain)
+	if err != nil {
+		return err
+	}
+	w, err := sheet.NewWriter(out, format, linkColumns)
+	if err != nil {
+		return err
+	}
+	defer w.Close()
+	err = s.store.EachLink(ctx, actor.Workspace, func(l *link.Link) error {
+		lacks := func(tag string) bool { return !slices.Contains(l.Tags, link.CleanTag(tag)) }
+		if l.Shelf() == link.Bin || filter.Domain != "" && l.Domain != domain.ID || slices.ContainsFunc(filter.Tags, lacks) {
+			return nil
+		}
+		var limit any
+		if l.MaxClicks > 0 {
+			limit = l.MaxClicks
+		}
+		return w.Write(
+			directory.ShortURL(l.Address()), l.URL, directory.Host(l.Domain), l.Slug, l.Title, l.Tags, l.CreatedAt, l.Clicks, l.Archived, l.Custom,
+			l.StartsAt, l.ExpiresAt, l.ExpiredURL, limit, l.PasswordHash != "", l.ForwardQuery, l.RedirectStatus, l.PassClickID,
+			jsonCell(l.Rules), jsonCell(l.Variants), l.FormerDomain,
+		)
+	})
+	if err != nil {
+		return err
+	}
+	return w.Finish()
+}
+
+func jsonCell[T link.Rule | link.Variant](list []T) any {
+	if len(list) == 0 {
+		return nil
+	}
+	text, _ := json.Marshal(list) // The link store holds them as JSON already.
+	return json.RawMessage(text)
+}
+
+// ExportClicks writes the clicks of a query, day by day from the oldest.
+func (s *Service) ExportClicks(ctx context.Context, q stats.Query, format sheet.Format, out io.Writer) error {
+	if err := s.checkRoom(ctx, q, format); err != nil {
+		return err
+	}
+	directory, err := s.links.Directory(ctx)
+	if err != nil {
+		return err
+	}
+	w, err := sheet.NewWriter(out, format, append([]string{"id", "time", "domain", "slug", "visitor"}, attributeNames()...))
+	if err != nil {
+		return err
+	}
+	defer w.Close()
+	e := &clickExport{store: s.store, directory: directory, writer: w, addresses: map[int64]link.Address{}}
+	err = s.clicks.EachClick(ctx, q, func(c *stats.Click) error {
+		if e.waiting = append(e.waiting, *c); len(e.waiting) < clicksPerLookup {
+			return nil
+		}
+		return e.flush(ctx)
+	})
+	if err == nil {
+		err = e.flush(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	return w.Finish()
+}
+
+// checkRoom refuses at once what a workbook would refuse after a million rows.
+func (s *Service) checkRoom(ctx context.Context, q stats.Query, format sheet.Format) error {
+	if format != sheet.XLSX {
+		return nil
+	}
+	totals, err := s.clicks.Totals(ctx, q)
+	if err != nil {
+		return err
+	}
+	return format.Holds(map[stats.Traffic]int64{stats.Human: totals.Clicks, stats.Bots: totals.Bots, stats.All: totals.Clicks + totals.Bots}[q.Traffic])
+}
+
+// clickExport names each click's link by its address of today, which is how an import finds it.
+type clickExport struct {
+	store     Store
+	directory *link.Directory
+	writer    sheet.Writer
+	waiting   []stats.Click
+	addresses map[int64]link.Address
+}
+
+func (e *clickExport) flush(ctx context.Context) error {
+	if err := e.lookUp(ctx); err != nil {
+		return err
+	}
+	var cells []any
+	for i := range e.waiting {
+		c := &e.waiting[i]
+		address := e.addresses[c.Link]
+		if address.Slug == "" {
+			continue // The link was purged, and its clicks are about to be erased.
+		}
+		visitor := ""
+		if c.Visitor != 0 {
+			visitor = hexID(visitorPrefix, c.Visitor)
+		}
+		cells = append(cells[:0], hexID(clickPrefix, c.ID), c.Time, e.directory.Host(address.Domain), address.Slug, visitor)
+		for _, attribute := range stats.Attributes {
+			cells = append(cells, *attribute.Of(c))
+		}
+		if err := e.writer.Write(cells...); err != nil {
+			return err
+		}
+	}
+	e.waiting = e.waiting[:0]
+	return nil
+}
+
+func (e *clickExport) lookUp(ctx context.Context) error {
+	if len(e.addresses) > maxNamedLinks {
+		clear(e.addresses)
+	}
+	var unknown []int64
+	for i := range e.waiting {
+		id := e.waiting[i].Link
+		if _, ok := e.addresses[id]; !ok {
+			e.addresses[id], unknown = link.Address{}, append(unknown, id)
+		}
+	}
+	links, err := e.store.LinksByID(ctx, unknown)
+	for id, l := range links {
+		e.addresses[id] = l.Address()
+	}
+	return err
+}

@@ -1,0 +1,148 @@
+package transfer
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/hoptrail/hoptrail/pkg/fault"
+	"github.com/hoptrail/hoptrail/pkg/sheet"
+)
+
+// mapping says which column holds each field that the file has.
+type mapping map[string]int
+
+func (m mapping) has(field string) bool {
+	_, ok := m[field]
+	return ok
+}
+
+func (m mapping) fieldOf(column int) string {
+	for field, at := range m {
+		if at == column {
+			return field
+		}
+	}
+	return ""
+}
+
+// record is a row whose cells are asked for by field.
+type record struct {
+	sheet.Row
+	mapping mapping
+}
+
+func (r record) raw(field string) string {
+	if column, ok := r.mapping[field]; ok {
+		return r.Cells[column]
+	}
+	return ""
+}
+
+func (r record) text(field string) string { return strings.TrimSpace(r.raw(field)) }
+
+// value is text for a field in which "NULL" or "-" cannot be meant literally.
+func (r record) value(field string) string {
+	if text := r.text(field); !sheet.Absent(text) {
+		return text
+	}
+	return ""
+}
+
+// plainName reduces a column's name to its letters and digits, without a remark in brackets such as "(optional)".
+func plainName(name string) string {
+	name, _, _ = strings.Cut(norm.NFKC.String(name), "(")
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, name)
+}
+
+func (k Kind) knownNames() func(string) bool {
+	known := map[string]bool{"source": k == Links}
+	for _, f := range k.fields() {
+		for _, alias := range f.aliases {
+			known[alias] = true
+		}
+	}
+	return func(name string) bool { return len(name) < 100 && known[plainName(name)] }
+}
+
+// productOf returns whose export has these columns, or "".
+func productOf(kind Kind, names []string) string {
+	for _, l := range layouts {
+		missing := func(column string) bool { return !slices.Contains(names, column) }
+		if l.kind == kind && !slices.ContainsFunc(strings.Fields(l.columns), missing) {
+			return l.product
+		}
+	}
+	return ""
+}
+
+// mapColumns follows the user's choices, each "field:column", and finds the other fields by name.
+func mapColumns(kind Kind, columns, choices []string) (mapping, string, error) {
+	m, chosen := mapping{}, map[string]bool{}
+	for _, choice := range choices {
+		cut := strings.IndexAny(choice, ":=")
+		if cut < 0 || !slices.Contains(kind.Fields(), choice[:cut]) {
+			return nil, "", fault.BadField("map", "%.60q is not a field, a colon and a column. The fields are %s.", choice, strings.Join(kind.Fields(), ", "))
+		}
+		field, name := choice[:cut], choice[cut+1:]
+		if chosen[field] = true; name == "" {
+			continue
+		}
+		if m[field] = columnNamed(columns, name); m[field] < 0 {
+			return nil, "", fault.BadField("map", "The file has no column %.60q. Its columns are %s.", name, listed(columns))
+		}
+	}
+	names := make([]string, len(columns))
+	for i, column := range columns {
+		names[i] = plainName(column)
+	}
+	product := productOf(kind, names)
+	for _, f := range kind.fields() {
+		aliases := f.aliases
+		if product == "YOURLS" && f.name == "slug" {
+			// Anywhere else a source is a campaign's.
+			aliases = append(slices.Clip(aliases), "source")
+		}
+		for _, alias := range aliases {
+			if column := slices.Index(names, alias); column >= 0 && !chosen[f.name] && m.fieldOf(column) == "" {
+				m[f.name], chosen[f.name] = column, true
+			}
+		}
+	}
+	return m, product, nil
+}
+
+// columnNamed finds a column by its name, or by its number from 1 with or without a "#".
+func columnNamed(columns []string, name string) int {
+	if column := slices.Index(columns, name); column >= 0 {
+		return column
+	}
+	if n, err := strconv.Atoi(strings.TrimPrefix(name, "#")); err == nil && n >= 1 && n <= len(columns) {
+		return n - 1
+	}
+	return slices.IndexFunc(columns, func(column string) bool { return plainName(name) != "" && plainName(column) == plainName(name) })
+}
+
+func listed(columns []string) string {
+	var quoted []string
+	for _, column := range columns[:min(len(columns), 30)] {
+		quoted = append(quoted, fmt.Sprintf("%.40q", column))
+	}
+	return strings.Join(quoted, ", ")
+}
+
+func unmapped(what, field string, columns []string) error {
+	err := fault.New(fault.Invalid, "unmapped_column", "No column is named as %s. Say which one it is with the map option, such as %s:%.40s. The file's columns are %s.",
+		what, field, columns[0], listed(columns))
+	err.Field = "map"
+	return err
+}

@@ -1,0 +1,107 @@
+package transfer
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"iter"
+
+	"github.com/hoptrail/hoptrail/pkg/sheet"
+)
+
+// settle lets the whole file settle how its dates and numbers are spelled.
+func (im *Import) settle(ctx context.Context, dates, numbers []string) error {
+	for r, err := range im.records() {
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		for _, field := range dates {
+			im.calendar.Observe(r.Line, r.text(field))
+		}
+		for _, field := range numbers {
+			im.counter.Observe(r.text(field))
+		}
+	}
+	return im.calendar.Settle()
+}
+
+// Output is where a run goes as it works. Each part is optional.
+type Output struct {
+	// Progress is told how many rows are done.
+	Progress func(rows int)
+	// Sheet receives the result sheet, in SheetFormat.
+	Sheet       io.Writer
+	SheetFormat sheet.Format
+}
+
+// importer stores the rows of one kind of file.
+type importer interface {
+	// store returns the outcomes of each record, of which there is at least one.
+	store(ctx context.Context, batch []record) ([][]Outcome, error)
+}
+
+// Run imports the file. An error before any progress means that nothing was stored; after it, running the file
+// again carries on.
+func (im *Import) Run(ctx context.Context, out Output) (*Report, error) {
+	start, size := im.startLinks, linksPerBatch
+	if im.kind == Clicks {
+		start, size = im.startClicks, clicksPerBatch
+	}
+	rows, err := start(ctx)
+	if err != nil {
+		return nil, err
+	}
+	results, err := newResultSheet(out, im.table)
+	if err != nil {
+		return nil, err
+	}
+	defer results.close()
+	report, done := &Report{DryRun: im.options.DryRun, DateOrder: im.calendar.Order, File: im.File, Rows: []Outcome{}}, 0
+	for batch, err := range im.batches(size) {
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return nil, err
+		}
+		outcomes, err := rows.store(ctx, batch)
+		if err != nil {
+			return nil, err
+		}
+		for i, r := range batch {
+			report.add(r.Row, outcomes[i])
+			if err := results.add(r.Row, outcomes[i]); err != nil {
+				return nil, err
+			}
+		}
+		if done += len(batch); out.Progress != nil {
+			out.Progress(done)
+		}
+	}
+	report.Domains = im.hosts.unregistered()
+	return report, results.finish()
+}
+
+// batchBytes keeps a batch of very long rows small.
+const batchBytes, cellOverhead = 8 << 20, 16
+
+func (im *Import) batches(size int) iter.Seq2[[]record, error] {
+	return func(yield func([]record, error) bool) {
+		batch, bytes := make([]record, 0, size), 0
+		for r, err := range im.records() {
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			for _, cell := range r.Cells {
+				bytes += len(cell) + cellOverhead
+			}
+			if batch = append(batch, r); len(batch) == size || bytes > batchBytes {
+				if !yield(batch, nil) {
+					return
+				}
+				batch, bytes = batch[:0], 0
+			}
+		}
+		if len(batch) > 0 {
+			yield(batch, nil)
+		}
+	}
+}

@@ -1,0 +1,36 @@
+// Package transfer imports links and clicks from files, our own and other shorteners', and exports them.
+package transfer
+
+import (
+	"context"
+	"time"
+
+	"github.com/hoptrail/hoptrail/pkg/enrich"
+	"github.com/hoptrail/hoptrail/pkg/link"
+	"github.com/hoptrail/hoptrail/pkg/password"
+	"github.com/hoptrail/hoptrail/pkg/stats"
+)
+
+// Store is what a transfer reads from the link store. Links are written only through link.Service.
+type Store interface {
+	LinksByID(ctx context.Context, ids []int64) (map[int64]link.Link, error)
+	LinksAt(ctx context.Context, addresses []link.Address) (map[link.Address]link.Link, error)
+	LinksFormerlyOn(ctx context.Context, workspace int64, host string) ([]int64, error)
+	EachLink(ctx context.Context, workspace int64, visit func(*link.Link) error) error
+	Horizon(ctx context.Context, now time.Time) (time.Time, error)
+	Secret(ctx context.Context, name string) (string, error)
+}
+
+// Service imports and exports.
+type Service struct {
+	links    *link.Service
+	store    Store
+	clicks   stats.Store
+	enricher *enrich.Enricher
+	hasher   *password.Hasher
+}
+
+// NewService returns a Service.
+func NewService(links *link.Service, store Store, clicks stats.Store, enricher *enrich.Enricher) *Service {
+	return &Service{links: links, store: store, clicks: clicks, enricher: enricher, hasher: password.NewHasher()}
+}
