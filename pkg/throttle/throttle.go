@@ -18,28 +18,37 @@ type Rate struct {
 	Every time.Duration
 }
 
-type slot[K comparable] struct {
-	key  K
+type slot struct {
+	key  any
 	rate Rate
 }
 
 // Limiter keeps a token bucket for each key and rate.
 type Limiter[K comparable] struct {
-	buckets *otter.Cache[slot[K], *rate.Limiter]
+	bucket func(slot) *rate.Limiter
 }
 
 // New returns a Limiter.
-func New[K comparable]() *Limiter[K] {
-	return &Limiter[K]{buckets: otter.Must(&otter.Options[slot[K], *rate.Limiter]{MaximumSize: maxKeys})}
+func New[K comparable]() *Limiter[K] { return &Limiter[K]{bucket: newBuckets()} }
+
+// newBuckets keeps the cache's generic type out of this package's exports. Otherwise every package that can reach a
+// Limiter compiles the whole cache again, which takes seconds each.
+//
+//go:noinline
+func newBuckets() func(slot) *rate.Limiter {
+	buckets := otter.Must(&otter.Options[slot, *rate.Limiter]{MaximumSize: maxKeys})
+	return func(s slot) *rate.Limiter {
+		bucket, _ := buckets.ComputeIfAbsent(s, func() (*rate.Limiter, bool) {
+			return rate.NewLimiter(rate.Every(s.rate.Every), s.rate.Burst), false
+		})
+		return bucket
+	}
 }
 
 // Take uses up one of key's turns and returns 0, or returns how long it is until there is one. refund gives the turn
 // back, for an attempt that turned out well.
 func (l *Limiter[K]) Take(key K, r Rate, now time.Time) (wait time.Duration, refund func()) {
-	bucket, _ := l.buckets.ComputeIfAbsent(slot[K]{key, r}, func() (*rate.Limiter, bool) {
-		return rate.NewLimiter(rate.Every(r.Every), r.Burst), false
-	})
-	turn := bucket.ReserveN(now, 1)
+	turn := l.bucket(slot{key, r}).ReserveN(now, 1)
 	if wait = turn.DelayFrom(now); wait > 0 {
 		turn.CancelAt(now)
 		return wait, func() {}
