@@ -10,6 +10,10 @@ type benchmark struct {
 func benchmarks() []benchmark {
 	return []benchmark{
 		// Redirects.
+		{"redirector", benchRedirector},
+		{"serve", benchServe},
+		{"disturbed", benchDisturbed},
+		{"idle", benchIdle},
 
 		// Collecting clicks.
 
