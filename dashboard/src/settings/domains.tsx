@@ -90,14 +90,22 @@ export function Domains() {
   );
   const row = (domain: Domain) => {
     const { root_url: root, not_found_url: missing } = domain;
-    const notes = [domain.default && t.shared, root && t.rootTo(root), missing && t.missingTo(missing)];
+    const notes = [domain.default && t.shared, root && t.rootTo(root), missing && t.missingTo(missing)].filter(Boolean);
     return (
       <Row
         key={domain.id}
         lead={<RowIcon icon={Globe} />}
         title={domain.host}
         badges={domain.default && <Badge>{t.default}</Badge>}
-        detail={notes.filter(Boolean).join(" · ") || t.plain}
+        detail={
+          notes.length === 0
+            ? t.plain
+            : notes.map((note, line) => (
+                <p key={line} className="truncate">
+                  {note}
+                </p>
+              ))
+        }
       >
         {isOwner && (user.admin || !domain.default) && (
           <RowMenu name={domain.host}>

@@ -114,7 +114,7 @@ export function Row({ lead, title, badges, detail, children }: RowProps) {
           </span>
           {badges}
         </div>
-        {detail && <div className="line-clamp-3 text-[13px] wrap-anywhere text-muted sm:line-clamp-2">{detail}</div>}
+        {detail && <div className="line-clamp-3 text-[13px] wrap-anywhere text-muted">{detail}</div>}
       </div>
       {children && <div className="flex shrink-0 items-center gap-1">{children}</div>}
     </li>

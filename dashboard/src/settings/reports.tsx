@@ -89,7 +89,12 @@ export function Reports() {
         key={report.id}
         lead={<RowIcon icon={report.tag ? Tag : Link2} />}
         title={name}
-        detail={`${name === scope ? "" : `${scope} · `}${t.shared(format.date(report.created_at))}`}
+        detail={
+          <>
+            {name !== scope && `${scope} · `}
+            <span className="whitespace-nowrap">{t.shared(format.date(report.created_at))}</span>
+          </>
+        }
       >
         <CopyButton text={report.url} label={t.copy} />
         <RowMenu name={name}>
