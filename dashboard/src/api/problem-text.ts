@@ -1,5 +1,18 @@
 /** Problems in Chinese, by code. A function keeps the server's detail, where that names a limit or a value. */
 export const chineseProblems: Record<string, string | ((detail: string) => string)> = {
+  slug_taken: "此短码已被占用。回收站中的链接在永久删除前也会保留短码。",
+  own_link: "这是本站的短链接，请改用它的目标网址。",
+  blocked_host: "管理员已禁止链接到此网站。",
+  taken_down: "此链接已被管理员下架，无法释放它的短码。",
+  deleted: "此链接在回收站中，恢复后才能修改。",
+  invalid_url: (detail) => `无法使用此网址：${detail}`,
+  invalid_expired_url: (detail) => `无法使用此网址：${detail}`,
+  invalid_slug: (detail) => `无法使用此短码：${detail}`,
+  invalid_rules: (detail) => `规则有误：${detail}`,
+  invalid_variants: (detail) => `A/B 测试有误：${detail}`,
+  invalid_expires_at: "结束时间必须晚于开始时间，且在 1970 年之后。",
+  invalid_redirect_status:
+    "浏览器会记住永久跳转，因此它不能与密码、规则、A/B 测试、点击上限或结束时间同时使用。请选择 302 或 307。",
   offline: "无法连接到服务器，请检查网络后重试。",
   bad_gateway: "服务器暂时无法响应，请稍后重试。",
   internal: "服务器出错，原因已写入日志。",

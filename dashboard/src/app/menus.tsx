@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
-import { useNavigate } from "@tanstack/react-router";
-import { BookOpen, ChevronsUpDown, LogOut, Plus } from "lucide-react";
+import { Link, useNavigate } from "@tanstack/react-router";
+import { BookOpen, ChevronsUpDown, LogOut, Plus, UserRound } from "lucide-react";
 import { useState } from "react";
 import { api, body, queries } from "@/api/client";
 import { Avatar } from "@/ui/avatar";
@@ -107,6 +107,12 @@ export function AccountMenu() {
     <Menu trigger={trigger} align="start" className="min-w-54">
       <AppearanceItems />
       <MenuSeparator />
+      <MenuItem asChild>
+        <Link to="/settings/$section" params={{ section: "account" }}>
+          <UserRound />
+          {t.accountSettings}
+        </Link>
+      </MenuItem>
       <MenuItem asChild>
         <a href="/api/docs" target="_blank">
           <BookOpen />

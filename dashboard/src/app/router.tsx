@@ -3,6 +3,7 @@ import { Compass } from "lucide-react";
 import { analyticsPublicRoutes, analyticsRoutes } from "@/analytics/routes";
 import { entryRoutes } from "@/entry/routes";
 import { linkRoutes } from "@/links/routes";
+import { referenceRoute } from "@/reference/routes";
 import { settingsPublicRoutes, settingsRoutes } from "@/settings/routes";
 import { transferRoutes } from "@/transfer/routes";
 import { Button } from "@/ui/button";
@@ -23,6 +24,7 @@ export const router = createRouter({
   routeTree: rootRoute.addChildren([
     appRoute.addChildren([homeRoute, ...linkRoutes, ...analyticsRoutes, ...settingsRoutes, ...transferRoutes]),
     ...entryRoutes,
+    referenceRoute,
     ...analyticsPublicRoutes,
     ...settingsPublicRoutes,
   ]),

@@ -1,4 +1,48 @@
-import { createRoute } from "@tanstack/react-router";
+import { createRoute, lazyRouteComponent } from "@tanstack/react-router";
 import { appRoute } from "@/app/roots";
+import { allValues, oneValue } from "@/app/search";
 
-export const linkRoutes = [createRoute({ getParentRoute: () => appRoute, path: "/links" })] as const;
+export const shelves = ["active", "archived", "deleted"] as const;
+export const orders = ["newest", "oldest", "most_clicked", "least_clicked"] as const;
+export const editorTabs = ["settings", "results", "history"] as const;
+
+export interface ListView {
+  search?: string;
+  tag?: string[];
+  domain?: string;
+  status?: (typeof shelves)[number];
+  sort?: (typeof orders)[number];
+}
+
+export const linkRoutes = [
+  createRoute({
+    getParentRoute: () => appRoute,
+    path: "/links",
+    validateSearch: (search): ListView => ({
+      search: oneValue(search.search),
+      tag: search.tag === undefined ? undefined : allValues(search.tag),
+      domain: oneValue(search.domain),
+      status: shelves.find((shelf) => shelf === search.status),
+      sort: orders.find((order) => order === search.sort),
+    }),
+    component: lazyRouteComponent(() => import("./list/page"), "LinksPage"),
+  }),
+  createRoute({
+    getParentRoute: () => appRoute,
+    path: "/links/new",
+    component: lazyRouteComponent(() => import("./editor/page"), "NewLinkPage"),
+  }),
+  createRoute({
+    getParentRoute: () => appRoute,
+    path: "/links/campaign",
+    component: lazyRouteComponent(() => import("./campaign/page"), "CampaignPage"),
+  }),
+  createRoute({
+    getParentRoute: () => appRoute,
+    path: "/links/$id",
+    validateSearch: (search): { tab?: (typeof editorTabs)[number] } => ({
+      tab: editorTabs.find((tab) => tab === search.tab),
+    }),
+    component: lazyRouteComponent(() => import("./editor/page"), "LinkPage"),
+  }),
+] as const;

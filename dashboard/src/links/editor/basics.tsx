@@ -1,0 +1,54 @@
+import { Field, Input, Select } from "@/ui/field";
+import { Notice } from "@/ui/notice";
+import { Card } from "@/ui/page";
+import { useDomains, type ShortLink } from "../api";
+import { TagsInput } from "../tags";
+import { useLinkText } from "../text";
+import type { Editing } from "./draft";
+import { UrlInput } from "./inputs";
+import { useEditorText } from "./text";
+
+export function Basics({ draft, set, errorOf, link }: Editing & { link?: ShortLink }) {
+  const t = useEditorText();
+  const words = useLinkText();
+  const domains = useDomains();
+  const moved = link && (draft.slug.trim() !== link.slug || draft.domain !== link.domain);
+  return (
+    <Card className="flex flex-col gap-4 p-4 sm:p-5">
+      <Field label={t.url} error={errorOf("url")} hint={draft.variants.length > 0 && t.urlUnused}>
+        <UrlInput required autoFocus={!link} value={draft.url} onChange={(url) => set({ url })} />
+      </Field>
+      <div className="grid gap-4 sm:grid-cols-[2fr_3fr]">
+        <Field label={words.domain} error={errorOf("domain")}>
+          <Select value={draft.domain} onChange={(event) => set({ domain: event.target.value })}>
+            {domains.map((host) => (
+              <option key={host}>{host}</option>
+            ))}
+          </Select>
+        </Field>
+        <Field label={t.slug} error={errorOf("slug")}>
+          <Input
+            required={Boolean(link)}
+            autoComplete="off"
+            autoCapitalize="off"
+            spellCheck={false}
+            placeholder={link ? undefined : t.slugPlaceholder}
+            value={draft.slug}
+            onChange={(event) => set({ slug: event.target.value })}
+          />
+        </Field>
+      </div>
+      {moved && <Notice tone="warning">{t.slugChanged}</Notice>}
+      <Field label={t.title} error={errorOf("title")}>
+        <Input
+          placeholder={t.titlePlaceholder}
+          value={draft.title}
+          onChange={(event) => set({ title: event.target.value })}
+        />
+      </Field>
+      <Field label={words.tags} error={errorOf("tags")}>
+        <TagsInput value={draft.tags} onChange={(tags) => set({ tags })} />
+      </Field>
+    </Card>
+  );
+}

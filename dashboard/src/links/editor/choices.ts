@@ -1,0 +1,34 @@
+import codes from "i18n-iso-countries/codes.json";
+import { useMemo } from "react";
+import { useFormat } from "@/i18n/format";
+import type { Option } from "@/ui/combobox";
+import { optionsOf } from "../tags";
+import { useRuleText } from "./rule-text";
+
+const systems = ["iOS", "Android", "HarmonyOS", "Windows", "macOS", "Linux", "ChromeOS"];
+// The commonest on the web. Any other tag can be typed.
+const languages =
+  "ar bg bn ca cs da de el en es et fa fi fil fr he hi hr hu id it ja ko lt lv ms nb nl pl pt pt-BR ro ru sk sl sr sv sw ta th tr uk ur vi zh zh-CN zh-HK zh-TW".split(
+    " ",
+  );
+
+/** The values that a rule can ask of a visitor, named in the user's language. */
+export function useChoices() {
+  const format = useFormat();
+  const { devices } = useRuleText();
+  return useMemo(() => {
+    const named = (values: string[], name: (value: string) => string): Option[] =>
+      values
+        .map((value) => ({ value, label: name(value), note: value }))
+        .sort((a, b) => a.label.localeCompare(b.label, format.locale));
+    return {
+      os: optionsOf(systems),
+      devices: Object.entries(devices).map(([value, label]) => ({ value, label })),
+      languages: named(languages, format.language),
+      countries: named(
+        codes.map(([code = ""]) => code),
+        format.country,
+      ),
+    };
+  }, [format, devices]);
+}

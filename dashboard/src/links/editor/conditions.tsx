@@ -1,0 +1,130 @@
+import { useQuery } from "@tanstack/react-query";
+import { Plus } from "lucide-react";
+import { api, body, type Schemas } from "@/api/client";
+import { IconButton } from "@/ui/button";
+import { Combobox, toggled, type Option } from "@/ui/combobox";
+import { Field, Input } from "@/ui/field";
+import { optionsOf } from "../tags";
+import { useChoices } from "./choices";
+import type { RuleDraft } from "./draft";
+import { MomentInput, ZoneField } from "./inputs";
+import { useRuleText } from "./rule-text";
+
+/** Each kind of condition, as it starts. */
+export const blankConditions = {
+  os: [],
+  devices: [],
+  languages: [],
+  countries: [],
+  regions: [],
+  query: [{ key: "" }],
+  time: { from: "", until: "" },
+} satisfies Partial<RuleDraft>;
+
+export type ConditionKind = keyof typeof blankConditions;
+
+interface ConditionProps {
+  kind: ConditionKind;
+  rule: RuleDraft;
+  zone: string;
+  onChange: (change: Partial<RuleDraft>) => void;
+}
+
+/** The inputs of one condition of a rule. */
+export function Condition({ kind, rule, zone, onChange }: ConditionProps) {
+  const t = useRuleText();
+  const choices = useChoices();
+  if (kind === "query") return <Params params={rule.query ?? []} onChange={(query) => onChange({ query })} />;
+  if (kind === "time") {
+    const { time = blankConditions.time } = rule;
+    return (
+      <div className="grid gap-2">
+        {(["from", "until"] as const).map((end) => (
+          <Field key={end} label={t[end]}>
+            <MomentInput
+              zone={zone}
+              value={time[end]}
+              onChange={(moment) => onChange({ time: { ...time, [end]: moment } })}
+            />
+          </Field>
+        ))}
+        <ZoneField />
+      </div>
+    );
+  }
+  const values = { kind, selected: rule[kind] ?? [], onChange };
+  return kind === "regions" ? (
+    <Regions {...values} />
+  ) : (
+    <Values {...values} options={choices[kind]} placeholder={t.choose} />
+  );
+}
+
+interface ValuesProps extends Pick<ConditionProps, "kind" | "onChange"> {
+  selected: string[];
+}
+
+function Values({
+  kind,
+  selected,
+  onChange,
+  options,
+  placeholder,
+}: ValuesProps & { options: Option[]; placeholder: string }) {
+  const t = useRuleText();
+  const unlisted = selected.filter((value) => !options.some((option) => option.value === value));
+  return (
+    <Combobox
+      multiple
+      creatable={kind !== "devices" && kind !== "countries"}
+      label={t.conditions[kind]}
+      placeholder={placeholder}
+      options={[...optionsOf(unlisted), ...options]}
+      selected={selected}
+      onPick={(value) => onChange({ [kind]: toggled(selected, value) })}
+    />
+  );
+}
+
+/** Offers the regions that this workspace's visitors have come from, since their spelling is the GeoIP file's. */
+function Regions(props: ValuesProps) {
+  const t = useRuleText();
+  const { data } = useQuery({
+    queryKey: ["known-regions"],
+    queryFn: ({ signal }) =>
+      body(api.GET("/api/v1/stats/breakdown", { signal, params: { query: { by: "region", limit: 500 } } })),
+  });
+  const known = data?.items.map(({ value }) => value).filter(Boolean) ?? [];
+  return <Values {...props} options={optionsOf(known)} placeholder={t.regionExample} />;
+}
+
+function Params({ params, onChange }: { params: Schemas["Param"][]; onChange: (params: Schemas["Param"][]) => void }) {
+  const t = useRuleText();
+  return (
+    <div className="flex flex-col gap-2">
+      {params.map((param, place) => (
+        <div key={place} className="flex items-center gap-2">
+          <Input
+            aria-label={t.key}
+            placeholder="utm_source"
+            value={param.key}
+            onChange={(event) => onChange(params.with(place, { ...param, key: event.target.value }))}
+          />
+          =
+          <Input
+            aria-label={t.value}
+            placeholder={t.value}
+            value={param.value ?? ""}
+            onChange={(event) => onChange(params.with(place, { ...param, value: event.target.value }))}
+          />
+          <IconButton
+            icon={Plus}
+            label={t.addParameter}
+            disabled={params.length >= 10}
+            onClick={() => onChange(params.toSpliced(place + 1, 0, { key: "" }))}
+          />
+        </div>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,88 @@
+import type { Schemas } from "@/api/client";
+import type { ShortLink } from "../api";
+import { instantOf, type Moment } from "./moment";
+
+/** A rule being edited. A condition that is undefined is not shown, and an empty one is shown but not sent. */
+export interface RuleDraft extends Omit<Schemas["Rule"], "from" | "until"> {
+  /** Tells rules apart while they are moved. */
+  key: number;
+  time?: { from: Moment; until: Moment };
+}
+
+/** The editor's state for a link, or for a new one. */
+export function draftOf(link?: ShortLink) {
+  return {
+    url: link?.url ?? "",
+    domain: link?.domain,
+    slug: link?.slug ?? "",
+    title: link?.title ?? "",
+    tags: link?.tags ?? [],
+    starts_at: link?.starts_at ?? "",
+    expires_at: link?.expires_at ?? "",
+    expired_url: link?.expired_url ?? "",
+    max_clicks: String(link?.max_clicks ?? ""),
+    /** Undefined keeps the saved password, and null removes it. */
+    password: undefined as string | null | undefined,
+    forward_query: link?.forward_query ?? true,
+    redirect_status: link?.redirect_status ?? (302 as number),
+    pass_click_id: link?.pass_click_id ?? false,
+    rules: (link?.rules ?? []).map(({ from = "", until = "", ...rule }, key): RuleDraft => ({
+      ...rule,
+      key,
+      time: from || until ? { from, until } : undefined,
+    })),
+    variants: link?.variants ?? [],
+  };
+}
+
+export type Draft = ReturnType<typeof draftOf>;
+
+/** What each part of the editor is given. */
+export interface Editing {
+  draft: Draft;
+  set: (change: Partial<Draft>) => void;
+  /** The zone in which times are typed and shown. */
+  zone: string;
+  /** Why the server refused a field, if it did. */
+  errorOf: (field: keyof Draft) => string | undefined;
+}
+
+export function ruleOf(
+  { name, url, countries, regions, devices, os, languages, query, time }: RuleDraft,
+  zone: string,
+): Schemas["Rule"] {
+  const times = { from: instantOf(time?.from ?? "", zone), until: instantOf(time?.until ?? "", zone) };
+  return {
+    name,
+    url,
+    countries,
+    regions,
+    devices,
+    os,
+    languages,
+    query: query?.filter(({ key }) => key !== ""),
+    ...times,
+  };
+}
+
+function fieldsOf(draft: Draft, zone: string): Schemas["LinkEdit"] {
+  return {
+    ...draft,
+    slug: draft.slug.trim(),
+    starts_at: instantOf(draft.starts_at, zone) ?? null,
+    expires_at: instantOf(draft.expires_at, zone) ?? null,
+    max_clicks: Number(draft.max_clicks) || null,
+    password: draft.password === "" ? undefined : draft.password,
+    rules: draft.rules.map((rule) => ruleOf(rule, zone)),
+  };
+}
+
+/**
+ * The fields in which a draft differs from where it began. Sending only these keeps a colleague's change to another
+ * field, and lets the server's defaults apply to a new link.
+ */
+export function changesOf(draft: Draft, start: Draft, zone: string): Schemas["LinkEdit"] {
+  const before: Record<string, unknown> = fieldsOf(start, zone);
+  const differs = ([name, value]: [string, unknown]) => JSON.stringify(value) !== JSON.stringify(before[name]);
+  return Object.fromEntries(Object.entries(fieldsOf(draft, zone)).filter(differs));
+}

@@ -1,0 +1,152 @@
+import { useQuery } from "@tanstack/react-query";
+import { Link, useNavigate, useParams, useSearch } from "@tanstack/react-router";
+import { ChartLine, EllipsisVertical } from "lucide-react";
+import { api, body, queries, type Schemas } from "@/api/client";
+import { useSession } from "@/app/session";
+import { useFormat } from "@/i18n/format";
+import { Badge } from "@/ui/badge";
+import { Button, IconButton } from "@/ui/button";
+import { CopyButton, copyText } from "@/ui/copy";
+import { Notice } from "@/ui/notice";
+import { Card, CardHeader, Page } from "@/ui/page";
+import { Loaded } from "@/ui/states";
+import { Tabs } from "@/ui/tabs";
+import { useUiText } from "@/ui/text";
+import { toast } from "@/ui/toast";
+import { LinkMenu } from "../actions";
+import { readable, refreshLinks, useNewDomain, type ShortLink } from "../api";
+import { BackToLinks } from "../back";
+import { LinkLabels } from "../labels";
+import { QrPanel } from "../qr";
+import { editorTabs } from "../routes";
+import { useLinkText } from "../text";
+import { draftOf } from "./draft";
+import { LinkForm } from "./form";
+import { History } from "./history";
+import { Results } from "./results";
+import { useEditorText } from "./text";
+
+const keyOf = (id: string) => ["links", "one", id];
+
+export function NewLinkPage() {
+  const words = useLinkText();
+  const navigate = useNavigate();
+  const { domain, setDomain } = useNewDomain();
+  const create = async (changes: Schemas["LinkEdit"]) => {
+    const { data, response } = await api.POST("/api/v1/links", { body: { url: "", domain, ...changes } });
+    const link = data as ShortLink;
+    toast((response.status === 201 ? words.made : words.reused)(await copyText(link.short_url)));
+    queries.setQueryData(keyOf(link.id), link);
+    await navigate({ to: "/links/$id", params: { id: link.id }, replace: true, ignoreBlocker: true });
+    setDomain(link.domain);
+  };
+  return (
+    <Page title={words.newLink} above={<BackToLinks />} className="max-w-3xl">
+      <LinkForm start={{ ...draftOf(), domain }} save={create} />
+    </Page>
+  );
+}
+
+export function LinkPage() {
+  const { id } = useParams({ from: "/app/links/$id" });
+  const link = useQuery({
+    queryKey: keyOf(id),
+    queryFn: ({ signal }) => body(api.GET("/api/v1/links/{id}", { signal, params: { path: { id } } })),
+  });
+  return (
+    <Loaded query={link} rows={6}>
+      {(data) => <Details key={id} link={data} />}
+    </Loaded>
+  );
+}
+
+function Details({ link }: { link: ShortLink }) {
+  const t = useEditorText();
+  const words = useLinkText();
+  const { canEdit } = useSession();
+  const { tab = "settings" } = useSearch({ from: "/app/links/$id" });
+  const navigate = useNavigate({ from: "/links/$id" });
+  const readOnly = !canEdit || Boolean(link.deleted_at);
+  const update = async (changes: Schemas["LinkEdit"]) => {
+    const saved = await body(api.PATCH("/api/v1/links/{id}", { params: { path: { id: link.id } }, body: changes }));
+    queries.setQueryData(keyOf(link.id), saved);
+    toast(t.saved);
+    void refreshLinks();
+  };
+  const qr = (
+    <Card>
+      <CardHeader title={words.qr} />
+      <div className="p-4">
+        <QrPanel link={link} />
+      </div>
+    </Card>
+  );
+  return (
+    <Page
+      title={readable(link.short_url)}
+      above={<BackToLinks />}
+      description={<Facts link={link} />}
+      actions={<Actions link={link} />}
+    >
+      {link.deleted_at && <Notice tone="warning">{t.inBin}</Notice>}
+      {link.taken_down && <Notice tone="danger">{t.takenDown}</Notice>}
+      <Tabs
+        label={t.sections}
+        value={tab}
+        options={editorTabs.map((value) => ({ value, label: t.tabs[value] }))}
+        onChange={(next) => void navigate({ search: { tab: next }, replace: true })}
+        className="-mt-2 mb-5"
+      >
+        {tab === "settings" && (
+          <LinkForm link={link} start={draftOf(link)} readOnly={readOnly} save={update} aside={qr} />
+        )}
+        {tab === "results" && <Results link={link} readOnly={readOnly} />}
+        {tab === "history" && <History id={link.id} />}
+      </Tabs>
+    </Page>
+  );
+}
+
+function Facts({ link }: { link: ShortLink }) {
+  const t = useEditorText();
+  const words = useLinkText();
+  const format = useFormat();
+  return (
+    <div className="flex flex-wrap items-center gap-1.5 text-[13px]">
+      <span className="mr-1">
+        {format.number(link.clicks)} {words.clicks(link.clicks)} · {t.created(format.date(link.created_at))}
+      </span>
+      {link.opening_clicks > 0 && (
+        <Badge title={words.openingHint}>{words.opening(format.number(link.opening_clicks))}</Badge>
+      )}
+      {link.archived && <Badge>{words.labels.archived}</Badge>}
+      <LinkLabels link={link} />
+    </div>
+  );
+}
+
+function Actions({ link }: { link: ShortLink }) {
+  const t = useEditorText();
+  const words = useLinkText();
+  const ui = useUiText();
+  const { canEdit } = useSession();
+  const navigate = useNavigate();
+  return (
+    <>
+      <CopyButton text={link.short_url}>{ui.copy}</CopyButton>
+      <Button asChild icon={ChartLine}>
+        <Link to="/analytics" search={{ link: link.id }}>
+          {words.analytics}
+        </Link>
+      </Button>
+      {canEdit && (
+        <LinkMenu
+          link={link}
+          onOwnPage
+          trigger={<IconButton icon={EllipsisVertical} label={t.more} variant="secondary" size="md" />}
+          onDone={({ action }) => (action === "purge" ? navigate({ to: "/links", ignoreBlocker: true }) : undefined)}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,59 @@
+import { Tag } from "lucide-react";
+import { useState } from "react";
+import { Button } from "@/ui/button";
+import { cn } from "@/ui/cn";
+import { FormDialog } from "@/ui/dialog";
+import { Field } from "@/ui/field";
+import { Segmented } from "@/ui/tabs";
+import { useChange, useShelfActions } from "../actions";
+import type { ShortLink } from "../api";
+import { TagsInput } from "../tags";
+import { useLinkText } from "../text";
+import { useListText } from "./text";
+
+interface BulkProps {
+  links: ShortLink[];
+  onDone: () => void;
+}
+
+/** What can be done to all the selected links at once. */
+export function BulkActions({ links, onDone }: BulkProps) {
+  const t = useListText();
+  const { actions, question, busy } = useShelfActions(links, onDone);
+  const [tagging, setTagging] = useState(false);
+  const tag = { label: t.changeTags, icon: Tag, danger: false, run: () => setTagging(true) };
+  return (
+    <div className="flex gap-1.5">
+      {(links[0]?.deleted_at ? actions : [tag, ...actions]).map(({ label, icon, danger, run }) => (
+        <Button key={label} size="sm" icon={icon} disabled={busy} onClick={run} className={cn(danger && "text-danger")}>
+          <span className="max-sm:sr-only">{label}</span>
+        </Button>
+      ))}
+      {question}
+      {tagging && <TagDialog links={links} onDone={onDone} onClose={() => setTagging(false)} />}
+    </div>
+  );
+}
+
+function TagDialog({ links, onDone, onClose }: BulkProps & { onClose: () => void }) {
+  const t = useListText();
+  const words = useLinkText();
+  const [action, setAction] = useState<"tag" | "untag">("tag");
+  const [tags, setTags] = useState<string[]>([]);
+  const change = useChange(onDone);
+  const options = (["tag", "untag"] as const).map((value) => ({ value, label: t.tagActions[value] }));
+  return (
+    <FormDialog
+      title={t.selected(links.length)}
+      action={t.tagActions[action]}
+      status={{ isPending: change.isPending, error: null }}
+      onSubmit={() => (tags.length > 0 ? change.mutate({ action, tags, ids: links.map(({ id }) => id) }) : onClose())}
+      onClose={onClose}
+    >
+      <Segmented label={words.tags} value={action} options={options} onChange={setAction} />
+      <Field label={words.tags}>
+        <TagsInput value={tags} onChange={setTags} />
+      </Field>
+    </FormDialog>
+  );
+}

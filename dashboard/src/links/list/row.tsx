@@ -1,0 +1,119 @@
+import { Link } from "@tanstack/react-router";
+import { CornerDownRight } from "lucide-react";
+import { memo } from "react";
+import { useFormat } from "@/i18n/format";
+import { Avatar } from "@/ui/avatar";
+import { Badge } from "@/ui/badge";
+import { cn } from "@/ui/cn";
+import { CopyButton } from "@/ui/copy";
+import { Checkbox } from "@/ui/field";
+import { LinkMenu } from "../actions";
+import { readable, type ShortLink } from "../api";
+import { LinkLabels } from "../labels";
+import { tagClass } from "../tags";
+import { useLinkText } from "../text";
+import { Sparkline } from "./sparkline";
+import { useListText } from "./text";
+
+const shownTags = 2;
+
+interface RowProps {
+  link: ShortLink;
+  trend?: number[];
+  /** Undefined for someone who cannot edit. */
+  selected?: boolean;
+  onSelect: (id: string) => void;
+  onTag: (tag: string) => void;
+}
+
+/** One link. The whole row opens it, apart from the controls that lie above. */
+export const Row = memo(function Row({ link, trend, selected, onSelect, onTag }: RowProps) {
+  const t = useListText();
+  const words = useLinkText();
+  const format = useFormat();
+  const name = readable(link.short_url);
+  const destination = readable(link.url).replace(/^www\./, "");
+  const hostEnd = name.indexOf("/") + 1;
+  return (
+    <li
+      className={cn(
+        "relative flex items-center gap-3 py-3 pr-2 pl-4 hover:bg-canvas/70",
+        selected && "bg-accent-soft/50 hover:bg-accent-soft/50",
+      )}
+    >
+      {selected !== undefined && (
+        <label className="relative z-10 -m-3 flex p-3">
+          <Checkbox aria-label={t.select(name)} checked={selected} onChange={() => onSelect(link.id)} />
+        </label>
+      )}
+      <Avatar name={destination} className="size-9 text-sm max-sm:hidden" />
+      <div className="min-w-0 grow">
+        <div className="flex flex-wrap items-center gap-x-1.5 gap-y-1">
+          <span className="flex max-w-full min-w-0 items-center gap-0.5">
+            <Link
+              to="/links/$id"
+              params={{ id: link.id }}
+              title={name}
+              className="flex min-w-0 rounded-xs font-semibold after:absolute after:inset-0"
+            >
+              <span className="min-w-8 shrink-1000 truncate font-normal text-muted">{name.slice(0, hostEnd)}</span>
+              <span className="truncate">{name.slice(hostEnd)}</span>
+            </Link>
+            <CopyButton
+              text={link.short_url}
+              label={words.copyLink}
+              className="relative h-6 rounded-md [&>svg]:size-3.5"
+            />
+          </span>
+          <LinkLabels link={link} />
+        </div>
+        <p className="mt-0.5 flex items-center gap-1.5 text-[13px] text-muted">
+          <CornerDownRight className="size-3 text-faint" />
+          {link.title && <span className="max-w-[90%] shrink-0 truncate text-ink sm:max-w-3/5">{link.title}</span>}
+          <span className={cn("truncate", link.title && "max-sm:hidden")}>{destination}</span>
+        </p>
+      </div>
+      <div className="flex shrink-0 gap-1 max-lg:hidden">
+        {link.tags.slice(0, shownTags).map((tag) => (
+          <button
+            key={tag}
+            type="button"
+            aria-label={t.filterBy(tag)}
+            onClick={() => onTag(tag)}
+            className={cn(tagClass(tag), "relative h-6 max-w-28")}
+          >
+            <span className="truncate">{tag}</span>
+          </button>
+        ))}
+        {link.tags.length > shownTags && (
+          <Badge title={link.tags.slice(shownTags).join(", ")} className="relative h-6">
+            +{link.tags.length - shownTags}
+          </Badge>
+        )}
+      </div>
+      <time dateTime={link.created_at} className="w-24 shrink-0 text-right text-[13px] text-muted max-xl:hidden">
+        {format.date(link.created_at)}
+      </time>
+      <Link
+        to="/analytics"
+        search={{ link: link.id }}
+        className="relative -my-1.5 -mr-2 flex h-11 shrink-0 items-center gap-2 rounded-lg px-2 hover:bg-subtle"
+      >
+        <span className="w-24 max-sm:hidden">{trend && <Sparkline values={trend} />}</span>
+        <span className="text-right sm:w-20">
+          <span className="block font-semibold tabular-nums">
+            {format.compact(link.clicks)} <span className="sr-only">{words.clicks(link.clicks)}</span>
+          </span>
+          {link.opening_clicks > 0 && (
+            <span title={words.openingHint} className="flex justify-end text-[11px] whitespace-nowrap text-muted">
+              {words.opening(format.compact(link.opening_clicks))}
+            </span>
+          )}
+        </span>
+      </Link>
+      <span className="relative">
+        <LinkMenu link={link} />
+      </span>
+    </li>
+  );
+});
