@@ -36,19 +36,21 @@ func (s *Service) Try(ctx context.Context, actor account.Actor, id int64, v Visi
 	}
 	v.Query = strings.TrimPrefix(v.Query, "?")
 
+	trial := Trial{Target: Target{URL: l.ExpiredURL}}
 	switch state := l.State(v.Time); {
 	case l.TakenDown || l.Shelf() == Bin:
 		return Trial{Outcome: "unavailable"}, nil
 	case state == Missing:
 		return Trial{Outcome: "not_started"}, nil
 	case state == Expired:
-		return Trial{Outcome: "expired", Target: Target{URL: l.ExpiredURL}}, nil
+		trial.Outcome = "expired"
 	case l.UsedUp():
-		return Trial{Outcome: "used_up", Target: Target{URL: l.ExpiredURL}}, nil
+		trial.Outcome = "used_up"
+	default:
+		trial = Trial{Outcome: "redirect", Target: l.Route(v), Locked: l.PasswordHash != ""}
 	}
-	target := l.Route(v)
 	if l.ForwardQuery {
-		target.URL = Forward(target.URL, v.Query)
+		trial.URL = Forward(trial.URL, v.Query)
 	}
-	return Trial{Outcome: "redirect", Target: target, Locked: l.PasswordHash != ""}, nil
+	return trial, nil
 }
