@@ -1,10 +1,19 @@
 package redirector
 
 import (
+	"io"
 	"net"
 	"net/netip"
+	"time"
 
 	"github.com/hoptrail/hoptrail/pkg/clientip"
+)
+
+// A connection has at least idleTime after each answer to finish its next request and take that answer. One deadline,
+// moved once in renewEvery, stands in for fasthttp's three timeouts, which set three timers for each request.
+const (
+	idleTime   = time.Minute
+	renewEvery = time.Second
 )
 
 // acceptor hands out connections.
@@ -16,24 +25,40 @@ func (a acceptor) Accept() (net.Conn, error) {
 		return nil, err
 	}
 	peer, _ := clientip.Parse(conn.RemoteAddr().String()) // A click may have no address.
-	return &connection{Conn: conn, peer: peer}, nil
+	c := &connection{Conn: conn, stream: streamOf(conn), peer: peer}
+	c.renew()
+	return c, nil
 }
 
 // connection carries one request at a time.
 type connection struct {
 	net.Conn
-	peer netip.Addr
+	stream  io.ReadWriter
+	peer    netip.Addr
+	renewed time.Time
 	// visit is reused by each request.
 	visit visit
 }
 
 // Read turns control bytes into spaces, as HTTP allows. fasthttp would refuse the visitor over one in any header.
 func (c *connection) Read(buffer []byte) (int, error) {
-	n, err := c.Conn.Read(buffer)
+	n, err := c.stream.Read(buffer)
 	for i, b := range buffer[:n] {
 		if (b < ' ' && b != '\r' && b != '\n' && b != '\t') || b == 0x7f {
 			buffer[i] = ' '
 		}
 	}
 	return n, err
+}
+
+func (c *connection) Write(answer []byte) (int, error) {
+	if time.Since(c.renewed) >= renewEvery {
+		c.renew()
+	}
+	return c.stream.Write(answer)
+}
+
+func (c *connection) renew() {
+	c.renewed = time.Now()
+	_ = c.SetDeadline(c.renewed.Add(renewEvery + idleTime)) // It fails only on a closed connection, as the next read will.
 }

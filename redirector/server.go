@@ -29,9 +29,6 @@ func (r *Redirector) Serve(ctx context.Context, listener net.Listener) error {
 		ReadBufferSize:     maxHeaders,
 		MaxRequestBodySize: maxBody,
 		Concurrency:        maxConnections,
-		ReadTimeout:        10 * time.Second,
-		WriteTimeout:       10 * time.Second,
-		IdleTimeout:        time.Minute,
 
 		CloseOnShutdown:              true,
 		DisablePreParseMultipartForm: true,

@@ -41,9 +41,9 @@ func newEntry(l *link.Link) *Entry {
 }
 
 // weigh estimates the bytes that an entry takes, with the cache's own bookkeeping.
-func weigh(a link.Address, e *Entry) uint32 {
+func weigh(slug string, e *Entry) uint32 {
 	const entrySize, specialSize, ruleSize, valueSize = 200, 600, 256, 32
-	size := entrySize + len(a.Slug) + len(e.URL)
+	size := entrySize + len(slug) + len(e.URL)
 	if l := e.Special; l != nil {
 		size += specialSize + len(l.ExpiredURL)
 		for _, rule := range l.Rules {

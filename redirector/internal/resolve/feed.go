@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hoptrail/hoptrail/pkg/link"
+	"github.com/hoptrail/hoptrail/redirector/internal/table"
 )
 
 const (
@@ -89,7 +90,7 @@ func (r *Resolver) poll(ctx context.Context) error {
 	defer r.mu.Unlock()
 	for _, c := range changes {
 		r.history.add(c)
-		r.links.Invalidate(c.Address)
+		r.links.Invalidate(table.Key(c.Address))
 	}
 	return nil
 }

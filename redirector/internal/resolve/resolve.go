@@ -10,12 +10,12 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/maypok86/otter/v2"
 	"golang.org/x/sync/singleflight"
 
 	"github.com/hoptrail/hoptrail/pkg/fault"
 	"github.com/hoptrail/hoptrail/pkg/link"
 	"github.com/hoptrail/hoptrail/pkg/retry"
+	"github.com/hoptrail/hoptrail/redirector/internal/table"
 )
 
 const (
@@ -58,9 +58,10 @@ type Config struct {
 type Resolver struct {
 	config  Config
 	domains atomic.Pointer[link.Directory]
-	links   *otter.Cache[link.Address, *Entry]
-	// detours are apart from links, so that no flood of unknown slugs can evict a real one.
-	detours *otter.Cache[link.Address, detour]
+	// links holds each *Entry.
+	links table.Table
+	// detours holds each detour, apart from links, so that no flood of unknown slugs can evict a real one.
+	detours table.Table
 	flights singleflight.Group
 	reads   chan struct{}
 
@@ -80,8 +81,8 @@ type detour struct {
 func New(ctx context.Context, config Config) (*Resolver, error) {
 	r := &Resolver{
 		config:  config,
-		links:   otter.Must(&otter.Options[link.Address, *Entry]{MaximumWeight: config.CacheBytes, Weigher: weigh}),
-		detours: otter.Must(&otter.Options[link.Address, detour]{MaximumSize: maxDetours}),
+		links:   table.New(config.CacheBytes, func(a table.Key, e any) uint32 { return weigh(a.Slug, e.(*Entry)) }),
+		detours: table.New(maxDetours, func(table.Key, any) uint32 { return 1 }),
 		reads:   make(chan struct{}, parallelReads),
 	}
 	return r, retry.Until(ctx, config.Log, "the link store", func() error { return r.restart(ctx) })
@@ -91,7 +92,11 @@ func New(ctx context.Context, config Config) (*Resolver, error) {
 func (r *Resolver) Domains() *link.Directory { return r.domains.Load() }
 
 // Cached returns the link with exactly this address, if it is in memory. It keeps no reference to the slug.
-func (r *Resolver) Cached(a link.Address) (*Entry, bool) { return r.links.GetIfPresent(a) }
+func (r *Resolver) Cached(a link.Address) (*Entry, bool) {
+	value, _ := r.links.GetIfPresent(table.Key(a))
+	entry, ok := value.(*Entry)
+	return entry, ok
+}
 
 // Find returns the link that an address stands for, even a deleted one, or nil when there is none. It fails when the
 // store does not answer within Patience.
@@ -100,8 +105,9 @@ func (r *Resolver) Find(a link.Address) (*Entry, error) {
 		return nil, nil //nolint:nilnil // An unknown slug is an ordinary answer here.
 	}
 	a.Slug = strings.Clone(a.Slug)
-	last, known := r.detours.GetIfPresent(a)
-	lastEntry, cached := r.links.GetIfPresent(link.Address{Domain: a.Domain, Slug: last.slug})
+	value, _ := r.detours.GetIfPresent(table.Key(a))
+	last, known := value.(detour)
+	lastEntry, cached := r.Cached(link.Address{Domain: a.Domain, Slug: last.slug})
 	if known && time.Now().Before(last.until) && (cached || last.slug == "") {
 		return lastEntry, nil
 	}
@@ -127,7 +133,7 @@ func (r *Resolver) searchOnce(a link.Address) (*Entry, error) {
 		until := time.Now().Add(detourLifetime)
 		entry, slug, err := r.search(ctx, a, stamp)
 		if err == nil && (entry == nil || slug != a.Slug) {
-			r.detours.Set(a, detour{slug: slug, until: until})
+			r.detours.Set(table.Key(a), detour{slug: slug, until: until})
 		}
 		return entry, err
 	})
@@ -166,7 +172,7 @@ func (r *Resolver) search(ctx context.Context, a link.Address, stamp int64) (*En
 
 // exact returns the link at an address from the nearest place that has it, or a NotFound fault.
 func (r *Resolver) exact(ctx context.Context, a link.Address, stamp int64) (*Entry, error) {
-	if entry, ok := r.links.GetIfPresent(a); ok {
+	if entry, ok := r.Cached(a); ok {
 		return entry, nil
 	}
 	shared := r.config.Shared
@@ -210,7 +216,7 @@ func (r *Resolver) keep(a link.Address, entry *Entry, stamp int64) bool {
 	defer r.mu.RUnlock()
 	current := r.history.unchangedSince(a, stamp)
 	if current {
-		r.links.Set(a, entry)
+		r.links.Set(table.Key(a), entry)
 	}
 	return current
 }

@@ -1,0 +1,73 @@
+package redirector
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"net"
+	"os"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+// oneConnection is a listener that has a connection ready.
+type oneConnection struct {
+	net.Listener
+	conn net.Conn
+}
+
+func (l oneConnection) Accept() (net.Conn, error) { return l.conn, nil }
+
+func TestOnlyAnswersKeepAConnectionOpen(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		client, server := net.Pipe()
+		defer client.Close()
+		conn, err := acceptor{oneConnection{conn: server}}.Accept()
+		must(t, err)
+		go io.Copy(io.Discard, client) //nolint:errcheck // It ends with the connection.
+		for range 5 {
+			time.Sleep(idleTime)
+			_, err := conn.Write([]byte("answer"))
+			must(t, err)
+		}
+
+		answered := time.Now()
+		time.AfterFunc(idleTime/2, func() { client.Write([]byte("GET /slow")) }) //nolint:errcheck // The read below shows it.
+		got, err := io.ReadAll(conn)
+		if waited := time.Since(answered); string(got) != "GET /slow" || !errors.Is(err, os.ErrDeadlineExceeded) || waited != idleTime+renewEvery {
+			t.Errorf("read %q, then %v after %v", got, err, waited)
+		}
+	})
+}
+
+func TestAStreamCarriesMoreThanASocketHoldsAndReportsItsEnd(t *testing.T) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	must(t, err)
+	defer listener.Close()
+	client, err := net.Dial("tcp", listener.Addr().String())
+	must(t, err)
+	server, err := listener.Accept()
+	must(t, err)
+	defer server.Close()
+
+	must(t, server.SetDeadline(time.Now().Add(10*time.Millisecond)))
+	if _, err := streamOf(server).Read(make([]byte, 1)); !errors.Is(err, os.ErrDeadlineExceeded) {
+		t.Errorf("a silent peer gave %v", err)
+	}
+	must(t, server.SetDeadline(time.Time{}))
+
+	sent, written := bytes.Repeat([]byte("0123456789abcde"), 1<<20), make(chan error)
+	go func() {
+		_, err := streamOf(client).Write(sent)
+		written <- errors.Join(err, client.Close())
+	}()
+	got, err := io.ReadAll(streamOf(server))
+	must(t, errors.Join(err, <-written))
+	if !bytes.Equal(got, sent) {
+		t.Errorf("got %d bytes of %d, or others", len(got), len(sent))
+	}
+	if _, err := streamOf(server).Write(sent); err == nil {
+		t.Error("writing to a closed peer did not fail")
+	}
+}
