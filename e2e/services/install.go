@@ -76,7 +76,7 @@ func installClickHouse() (string, error) {
 		for _, step := range [][]string{
 			{"npm", "pack", "--silent", "@chdb/lib-linux-x64-gnu@" + clickHouseVersion},
 			{"tar", "-xzf", archive, "--strip-components=1", "package/libchdb.so"},
-			{"cc", "-o", "clickhouse", "main.c", "-L.", "-lchdb", "-Wl,-rpath,$ORIGIN"},
+			{"cc", "-o", "clickhouse", "main.c", "-L.", "-lchdb", "-ldl", "-Wl,-rpath,$ORIGIN"},
 		} {
 			if err := run(dir, step...); err != nil {
 				return err
