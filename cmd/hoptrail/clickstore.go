@@ -9,20 +9,27 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/hoptrail/hoptrail/pkg/clickhouse"
 	"github.com/hoptrail/hoptrail/pkg/clicksql"
 	"github.com/hoptrail/hoptrail/pkg/duckdb"
+	"github.com/hoptrail/hoptrail/pkg/upkeep"
 )
 
 // leastDuckDBMemory is what a checkpoint needs beside a report.
 const leastDuckDBMemory = 256 * humanize.MiByte
 
 type clickStoreFlags struct {
+	ClickHouse    string `name:"clickhouse" placeholder:"URL" help:"Keep clicks in ClickHouse: clickhouse://user:password@host:9000/database?secure=true. Without it, they are in the data folder."`
 	DuckDBMemory  string `name:"duckdb-memory" default:"1GiB" placeholder:"SIZE" help:"Most memory that the embedded click store may use, at least 256MiB. Larger reports spill to disk."`
 	DuckDBThreads uint16 `name:"duckdb-threads" placeholder:"N" help:"Most cores that one report may use in the embedded click store. The default is half of them, which leaves the rest to redirects."`
 }
 
-func (n *node) openClickStore(ctx context.Context, flags clickStoreFlags) (*clicksql.Store, error) {
-	clicks, err := n.openDuckDB(ctx, flags)
+func (n *node) openClickStore(ctx context.Context, flags clickStoreFlags) (clicks *clicksql.Store, err error) {
+	if flags.ClickHouse != "" {
+		clicks, err = clickhouse.Open(ctx, flags.ClickHouse, n.log)
+	} else {
+		clicks, err = n.openDuckDB(ctx, flags)
+	}
 	if err == nil {
 		n.onStop(clicks.Close)
 	}
@@ -42,4 +49,22 @@ func (n *node) openDuckDB(ctx context.Context, flags clickStoreFlags) (*clicksql
 		return nil, err
 	}
 	return duckdb.Open(ctx, filepath.Join(n.flags.Data, "clicks.duckdb"), options)
+}
+
+// startUpkeep runs beside every collector. Where processes share the click store, a lease picks one of them.
+func (n *node) startUpkeep(clicks *clicksql.Store) {
+	n.start("upkeep", func(ctx context.Context) error {
+		work := func(ctx context.Context) { upkeep.New(clicks, n.store, n.log).Run(ctx) }
+		if clicks.Shared() {
+			upkeep.UnderLease(ctx, n.store, n.log, work)
+		} else {
+			work(ctx)
+		}
+		return nil
+	})
+}
+
+// catchUp brings the links' totals and the rollups up to date, for commands that load clicks and exit.
+func (n *node) catchUp(ctx context.Context, clicks *clicksql.Store, progress func(done, total int)) error {
+	return upkeep.New(clicks, n.store, n.log).CatchUp(ctx, progress)
 }

@@ -65,7 +65,7 @@ type dayState struct {
 	build int64
 }
 
-// days returns the days that meet a condition on workspace and day, oldest first.
+// days returns the days that meet a condition on workspace and day, ordered by both.
 func (s *Store) days(ctx context.Context, where string, staleOnly bool) ([]dayState, error) {
 	sql := fmt.Sprintf(`SELECT w.workspace, w.day, w.stamp, w.unfinished, w.conversions, %[2]s - w.written_at, coalesce(b.build, 0)
 		FROM (SELECT workspace, day, CAST(sum(begun + finished) AS BIGINT) AS stamp, CAST(sum(begun - finished) AS BIGINT) AS unfinished,
@@ -77,7 +77,7 @@ func (s *Store) days(ctx context.Context, where string, staleOnly bool) ([]daySt
 		sql += " WHERE coalesce(b.build, 0) = 0"
 	}
 	var days []dayState
-	err := s.engine.Query(ctx, sql+" ORDER BY w.day, w.workspace", nil, func(row Row) error {
+	err := s.engine.Query(ctx, sql+" ORDER BY w.workspace, w.day", nil, func(row Row) error {
 		var d dayState
 		err := row.Scan(&d.Workspace, &d.Number, &d.stamp, &d.unfinished, &d.conversions, &d.quietMillis, &d.build)
 		if s.plain {
@@ -95,7 +95,7 @@ func (s *Store) daysOf(ctx context.Context, q stats.Query) ([]dayState, error) {
 	return s.days(ctx, fmt.Sprintf("workspace = %d AND day BETWEEN %d AND %d", q.Workspace, first, last), false)
 }
 
-// StaleDays returns the days whose rollups are missing or out of date, oldest first.
+// StaleDays returns the days whose rollups are missing or out of date, by workspace and then oldest first.
 func (s *Store) StaleDays(ctx context.Context) ([]stats.StaleDay, error) {
 	days, err := s.days(ctx, "true", true)
 	stale := make([]stats.StaleDay, len(days))

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hoptrail/hoptrail/pkg/link"
 	"github.com/hoptrail/hoptrail/pkg/stats"
 )
 
@@ -181,16 +182,16 @@ func (m *model) breakdown(q stats.Query, g stats.Grouping) []stats.Group {
 	return groups[:min(len(groups), g.Limit)]
 }
 
-func (m *model) tallies(workspace int64, changed []time.Time, horizon time.Time) map[int64]stats.Tally {
-	clicks := m.matching(stats.Query{Workspace: workspace, From: start.AddDate(-99, 0, 0), To: start.AddDate(99, 0, 0), Traffic: stats.Human})
-	tallies := map[int64]stats.Tally{}
+func (m *model) tallies(workspace int64, changed []time.Time, horizon time.Time) map[int64]link.Tally {
+	clicks := m.matching(stats.Query{Workspace: workspace, From: start.AddDate(-99, 0, 0), To: start.AddDate(99, 0, 0), Traffic: stats.All})
+	tallies := map[int64]link.Tally{}
 	for _, c := range clicks {
 		if c.Time.Before(horizon) || slices.ContainsFunc(changed, c.Time.Truncate(day).Equal) {
-			tallies[c.Link] = stats.Tally{}
+			tallies[c.Link] = link.Tally{}
 		}
 	}
 	for _, c := range clicks {
-		if tally, wanted := tallies[c.Link]; wanted && !c.Time.Before(horizon) {
+		if tally, wanted := tallies[c.Link]; wanted && c.Bot == "" && !c.Time.Before(horizon) {
 			if c.Imported {
 				tally.Imported++
 			} else {

@@ -90,7 +90,7 @@ func (h history) crash() {
 	h.late()
 	stale := staleDays(h.t, h.store)[0]
 	for statements := 0; ; statements++ {
-		err := h.store.FailingAfter(statements, context.Canceled).Rebuild(h.t.Context(), stale)
+		_, err := h.store.FailingAfter(statements, context.Canceled).Rebuild(h.t.Context(), []stats.StaleDay{stale})
 		if err == nil {
 			return
 		}
@@ -107,11 +107,11 @@ func (h history) overtake() {
 	clicks := h.batch(40, true)
 	h.insert(clicks[:20])
 	stale := staleDays(h.t, h.store)
-	must(h.t, h.store.Rebuild(h.t.Context(), stale[0]))
-	must(h.t, h.store.Rebuild(h.t.Context(), stale[0]))
+	expect(h.t, "days rebuilt", 1)(h.store.Rebuild(h.t.Context(), stale[:1]))
+	expect(h.t, "days rebuilt", 1)(h.store.Rebuild(h.t.Context(), stale[:1]))
 	h.compare()
 	h.insert(clicks[20:])
-	must(h.t, h.store.Rebuild(h.t.Context(), stale[len(stale)-1]))
+	expect(h.t, "days rebuilt", 1)(h.store.Rebuild(h.t.Context(), stale[len(stale)-1:]))
 }
 
 func (h history) discard() {

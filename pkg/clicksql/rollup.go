@@ -2,66 +2,114 @@ package clicksql
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/hoptrail/hoptrail/pkg/stats"
 )
 
-// Rebuild builds the rollup of a day that StaleDays returned as settled. Its rows are written under a new build number
-// that readers learn only from the last statement, and use only while the day keeps the stamp that it had before the
-// scan. So neither a crash, nor a write in the meantime, nor a second builder can make an answer wrong.
-func (s *Store) Rebuild(ctx context.Context, day stats.StaleDay) error {
-	if !day.Settled {
-		return nil
-	}
+const (
+	// Small days are rebuilt together, since a rebuild has a fixed cost.
+	rebuildRows = 200_000
+	rebuildDays = 64
+)
+
+// Rebuild builds the rollups of the first of some days that StaleDays returned as settled, and returns how many of the
+// days it took: at least one, also if it fails.
+//
+// Rows are written under new build numbers that readers learn only from the last statement, and use only while a day
+// keeps the stamp that it had before the scan. So neither a crash, nor a write in the meantime, nor a second builder
+// can make an answer wrong.
+func (s *Store) Rebuild(ctx context.Context, days []stats.StaleDay) (int, error) {
 	ctx, cancel := context.WithTimeout(ctx, TimeLimit)
 	defer cancel()
+	days, err := s.portion(ctx, days)
+	if err != nil {
+		return 1, err
+	}
+	// A day's build is its number added to a random base.
+	base := 1<<32 + rand.Int64N(1<<62)
+	var numbers []int64
+	var begun, done []string
+	for _, day := range days {
+		number := DayNumber(day.Start)
+		name := fmt.Sprintf("%d, %d, %d", day.Workspace, number, base+number)
+		// No day has the stamp 0. Those rows let the remains of a crashed build be found.
+		numbers, begun, done = append(numbers, number), append(begun, "("+name+", 0)"), append(done, fmt.Sprintf("(%s, %d)", name, day.Stamp))
+	}
 	b := s.statement()
-	build, number := 1+rand.Int64N(math.MaxInt64), DayNumber(day.Start)
-	where := fmt.Sprintf("workspace = %d AND day = %d", day.Workspace, number)
-	name := fmt.Sprintf("%d, %d, %d", day.Workspace, number, build)
+	where := fmt.Sprintf("workspace = %d AND %s", days[0].Workspace, among("day", numbers))
+	name := fmt.Sprintf("%d, %d + day", days[0].Workspace, base)
 	for _, sql := range []string{
-		// No day has the stamp 0. This row lets the remains of a crashed build be found.
-		fmt.Sprintf("INSERT INTO builds SELECT %s, 0", name),
-		fmt.Sprintf("INSERT INTO slots SELECT %s, * FROM (%s) AS counted", name, b.slots(where, number)),
+		"INSERT INTO builds VALUES " + strings.Join(begun, ", "),
+		fmt.Sprintf("INSERT INTO slots SELECT %s, * FROM (%s) AS counted", name, b.slots(where)),
 		fmt.Sprintf("INSERT INTO rollups SELECT %s, * FROM (%s) AS counted", name, b.rollups(where)),
-		fmt.Sprintf("INSERT INTO credits (build, workspace, day, link, time, domain, %s, currency, amount, is_first) SELECT %d, * FROM (%s) AS credited",
-			textColumns(), build, b.credit(where, "true")),
-		fmt.Sprintf("INSERT INTO builds SELECT %s, %d", name, day.Stamp),
+		fmt.Sprintf("INSERT INTO credits (build, workspace, day, link, time, domain, %s, currency, amount, is_first) SELECT %d + day, * FROM (%s) AS credited",
+			textColumns(), base, b.credit(where, "true")),
+		"INSERT INTO builds VALUES " + strings.Join(done, ", "),
 	} {
 		if err := s.engine.Exec(ctx, sql); err != nil {
-			return fmt.Errorf("roll up %s: %w", day.Start.Format("2006-01-02"), err)
+			return len(days), fmt.Errorf("roll up the days from %s: %w", days[0].Start.Format(time.DateOnly), err)
 		}
 	}
-	return nil
+	return len(days), nil
+}
+
+// portion returns as many of the first days as make one rebuild.
+func (s *Store) portion(ctx context.Context, days []stats.StaleDay) ([]stats.StaleDay, error) {
+	var numbers []int64
+	for _, day := range days[:min(len(days), rebuildDays)] {
+		if day.Workspace != days[0].Workspace || !day.Settled {
+			break
+		}
+		numbers = append(numbers, DayNumber(day.Start))
+	}
+	if len(numbers) == 0 {
+		return nil, errors.New("a day cannot be rolled up while it is being written to")
+	}
+	rows := map[int64]int64{}
+	sql := fmt.Sprintf("SELECT day, CAST(count(*) AS BIGINT) FROM clicks WHERE workspace = %d AND %s GROUP BY day", days[0].Workspace, among("day", numbers))
+	err := s.engine.Query(ctx, sql, nil, func(row Row) error {
+		var day, count int64
+		err := row.Scan(&day, &count)
+		rows[day] = count
+		return err
+	})
+	taken, total := 1, rows[numbers[0]]
+	for ; taken < len(numbers) && total+rows[numbers[taken]] <= rebuildRows; taken++ {
+		total += rows[numbers[taken]]
+	}
+	return days[:taken], err
 }
 
 // slots counts, for each quarter of an hour and kind of traffic, the clicks and the visitors first and last seen.
-func (b *statement) slots(where string, day int64) string {
+func (b *statement) slots(where string) string {
 	slot := func(instant string) string {
-		return fmt.Sprintf("%d + %d * %s", day*dayMillis, slotMillis, b.divide(fmt.Sprintf("(%s - (%d))", instant, day*dayMillis), slotMillis))
+		return fmt.Sprintf("day * %d + %d * %s", dayMillis, slotMillis, b.divide(fmt.Sprintf("(%s - day * %d)", instant, dayMillis), slotMillis))
 	}
 	var parts []string
 	for traffic, condition := range map[stats.Traffic]string{stats.Human: isHuman, stats.Bots: isBot, stats.All: "true"} {
 		rows := fmt.Sprintf("clicks%s WHERE %s AND %s", b.Final, where, condition)
 		parts = append(parts,
-			fmt.Sprintf("SELECT '%s' AS traffic, %s AS slot, count(*) AS c, 0 AS a, 0 AS d FROM %s GROUP BY slot", traffic, slot("time"), rows),
-			fmt.Sprintf(`SELECT '%s', CASE WHEN side = 0 THEN arrived ELSE departed END, 0, CASE WHEN side = 0 THEN n ELSE 0 END, CASE WHEN side = 1 THEN n ELSE 0 END
-				FROM (SELECT arrived, departed, count(*) AS n
-					FROM (SELECT %s AS arrived, %s AS departed FROM %s AND visitor <> 0 GROUP BY visitor) AS visits GROUP BY arrived, departed) AS stays
+			fmt.Sprintf("SELECT day, '%s' AS traffic, %s AS slot, count(*) AS c, 0 AS a, 0 AS d FROM %s GROUP BY day, slot", traffic, slot("time"), rows),
+			fmt.Sprintf(`SELECT day, '%s', CASE WHEN side = 0 THEN arrived ELSE departed END, 0, CASE WHEN side = 0 THEN n ELSE 0 END, CASE WHEN side = 1 THEN n ELSE 0 END
+				FROM (SELECT day, arrived, departed, count(*) AS n
+					FROM (SELECT day, %s AS arrived, %s AS departed FROM %s AND visitor <> 0 GROUP BY day, visitor) AS visits
+					GROUP BY day, arrived, departed) AS stays
 				CROSS JOIN (SELECT 0 AS side UNION ALL SELECT 1) AS sides`, traffic, slot("min(time)"), slot("max(time)"), rows))
 	}
-	return "SELECT traffic, slot, sum(c), sum(a), sum(d) FROM (" + union(parts) + ") AS parts GROUP BY traffic, slot"
+	return "SELECT day, traffic, slot, sum(c), sum(a), sum(d) FROM (" + union(parts) + ") AS parts GROUP BY day, traffic, slot"
 }
 
 // rollups counts clicks and visitors for each value of each dimension.
 func (b *statement) rollups(where string) string {
 	count := func(dimension stats.Dimension, value, number, key, where string) string {
-		return fmt.Sprintf(`SELECT '%s' AS dimension, %s AS value, %s AS number, count(*) FILTER (WHERE %s) AS hc, count(*) FILTER (WHERE %s) AS bc,
-			%s AS hv, %s AS bv, %s AS av FROM clicks%s WHERE %s GROUP BY %s`,
+		return fmt.Sprintf(`SELECT day, '%s' AS dimension, %s AS value, %s AS number, count(*) FILTER (WHERE %s) AS hc, count(*) FILTER (WHERE %s) AS bc,
+			%s AS hv, %s AS bv, %s AS av FROM clicks%s WHERE %s GROUP BY day, %s`,
 			dimension, value, bigint(number), isHuman, isBot, visitorsWhere(isHuman), visitorsWhere(isBot), visitorsWhere("true"), b.Final, where, key)
 	}
 	parts := []string{

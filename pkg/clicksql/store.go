@@ -14,7 +14,7 @@ import (
 // TimeLimit bounds every answer and every rebuild. A rollup that has been out of date for longer has no user left.
 const TimeLimit = 5 * time.Minute
 
-// Dialect holds the few expressions that the two databases spell differently.
+// Dialect holds the few things in which the two databases differ.
 type Dialect struct {
 	// Final follows a table's name to read it without repeats.
 	Final string
@@ -30,6 +30,8 @@ type Dialect struct {
 	Join string
 	// Page is the most rows that a stream asks for at once, or 0 if the driver streams results.
 	Page int
+	// Shared is true for a server, which other processes may be using.
+	Shared bool
 }
 
 // Row is the current row of a result.
@@ -70,6 +72,9 @@ func New(engine Engine, dialect Dialect) *Store {
 func (s *Store) Plain() stats.Reader {
 	return &Store{engine: s.engine, dialect: s.dialect, plain: true}
 }
+
+// Shared reports whether other processes may be using the store.
+func (s *Store) Shared() bool { return s.dialect.Shared }
 
 // Ping reports whether the database answers.
 func (s *Store) Ping(ctx context.Context) error {

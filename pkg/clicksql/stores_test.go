@@ -61,8 +61,10 @@ func staleDays(t *testing.T, store *clicksql.Store) []stats.StaleDay {
 
 func rollUp(t *testing.T, store *clicksql.Store) {
 	t.Helper()
-	for _, stale := range staleDays(t, store) {
-		must(t, store.Rebuild(t.Context(), stale))
+	for stale := staleDays(t, store); len(stale) > 0; {
+		taken, err := store.Rebuild(t.Context(), stale)
+		must(t, err)
+		stale = stale[taken:]
 	}
 	expect(t, "stale days after rebuilding", []stats.StaleDay(nil))(store.StaleDays(t.Context()))
 }

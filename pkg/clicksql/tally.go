@@ -6,15 +6,16 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hoptrail/hoptrail/pkg/link"
 	"github.com/hoptrail/hoptrail/pkg/stats"
 )
 
 // importedLinks is the rollup that counts, by link, only the clicks that came from files.
 const importedLinks = "imported"
 
-// Tallies counts the people since horizon on each link of a workspace that has a click on one of the changed UTC days,
-// or before horizon.
-func (s *Store) Tallies(ctx context.Context, workspace int64, changed []time.Time, horizon time.Time) (map[int64]stats.Tally, error) {
+// Tallies counts the people since horizon on each link of a workspace that has any click on one of the changed UTC
+// days, or before horizon.
+func (s *Store) Tallies(ctx context.Context, workspace int64, changed []time.Time, horizon time.Time) (map[int64]link.Tally, error) {
 	ctx, cancel := context.WithTimeout(ctx, TimeLimit)
 	defer cancel()
 	days, err := s.days(ctx, fmt.Sprintf("workspace = %d", workspace), false)
@@ -32,9 +33,9 @@ func (s *Store) Tallies(ctx context.Context, workspace int64, changed []time.Tim
 		return !isChanged && d.Number >= first
 	})
 	parts := []string{fmt.Sprintf(`SELECT link AS k, CAST(max(day < %[1]d OR %[2]s) AS BIGINT) AS wanted,
-			CAST(count(*) FILTER (WHERE day >= %[1]d) AS BIGINT) AS people,
-			CAST(count(*) FILTER (WHERE day >= %[1]d AND imported) AS BIGINT) AS from_files
-		FROM clicks%[3]s WHERE workspace = %[4]d AND %[5]s AND %[6]s GROUP BY k`,
+			CAST(count(*) FILTER (WHERE day >= %[1]d AND %[5]s) AS BIGINT) AS people,
+			CAST(count(*) FILTER (WHERE day >= %[1]d AND %[5]s AND imported) AS BIGINT) AS from_files
+		FROM clicks%[3]s WHERE workspace = %[4]d AND %[6]s GROUP BY k`,
 		first, among("day", numbers), s.dialect.Final, workspace, isHuman, onDays(raw))}
 	if len(rolled) > 0 {
 		parts = append(parts, fmt.Sprintf(`SELECT number, CAST(0 AS BIGINT),
@@ -42,13 +43,13 @@ func (s *Store) Tallies(ctx context.Context, workspace int64, changed []time.Tim
 			FROM rollups WHERE workspace = %[3]d AND dimension IN ('%[1]s', '%[2]s') AND %[4]s`,
 			stats.ByLink, importedLinks, workspace, inBuilds(rolled)))
 	}
-	tallies := map[int64]stats.Tally{}
+	tallies := map[int64]link.Tally{}
 	sql := "SELECT k, CAST(sum(people - from_files) AS BIGINT), CAST(sum(from_files) AS BIGINT) FROM (" + union(parts) + ") AS parts GROUP BY k HAVING max(wanted) = 1"
 	return tallies, s.engine.Query(ctx, sql, nil, func(row Row) error {
-		var link int64
-		var tally stats.Tally
-		err := row.Scan(&link, &tally.Live, &tally.Imported)
-		tallies[link] = tally
+		var id int64
+		var tally link.Tally
+		err := row.Scan(&id, &tally.Live, &tally.Imported)
+		tallies[id] = tally
 		return err
 	})
 }

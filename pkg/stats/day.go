@@ -13,8 +13,3 @@ type StaleDay struct {
 	// Quiet is the time since the last write.
 	Quiet time.Duration
 }
-
-// Tally is the number of people who clicked a link, by how their clicks reached the store.
-type Tally struct {
-	Live, Imported int64
-}

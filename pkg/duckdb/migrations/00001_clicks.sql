@@ -67,8 +67,8 @@ CREATE TABLE builds (
 
 CREATE TABLE slots (
     workspace  BIGINT NOT NULL,
-    day        BIGINT NOT NULL,
     build      BIGINT NOT NULL,
+    day        BIGINT NOT NULL,
     traffic    VARCHAR NOT NULL,
     time       BIGINT NOT NULL,
     clicks     BIGINT NOT NULL,
@@ -78,8 +78,8 @@ CREATE TABLE slots (
 
 CREATE TABLE rollups (
     workspace      BIGINT NOT NULL,
-    day            BIGINT NOT NULL,
     build          BIGINT NOT NULL,
+    day            BIGINT NOT NULL,
     dimension      VARCHAR NOT NULL,
     value          VARCHAR NOT NULL,
     number         BIGINT NOT NULL,

@@ -1,0 +1,134 @@
+package clickhouse
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
+
+	"github.com/hoptrail/hoptrail/pkg/clicksql"
+	"github.com/hoptrail/hoptrail/pkg/stats"
+)
+
+// insertLimit is well below the time after which an unfinished write is taken to have died.
+const insertLimit = time.Minute
+
+func (e *engine) InsertClicks(ctx context.Context, clicks []*stats.Click) error {
+	columns := []column[*stats.Click]{
+		numbers("workspace", func(c *stats.Click) int64 { return c.Workspace }),
+		numbers("day", func(c *stats.Click) int64 { return clicksql.DayNumber(c.Time) }),
+		numbers("link", func(c *stats.Click) int64 { return c.Link }),
+		numbers("time", func(c *stats.Click) int64 { return c.Time.UnixMilli() }),
+		numbers("id", func(c *stats.Click) uint64 { return c.ID }),
+		numbers("domain", func(c *stats.Click) int64 { return c.Domain }),
+		numbers("visitor", func(c *stats.Click) uint64 { return c.Visitor }),
+		numbers("imported", func(c *stats.Click) bool { return c.Imported }),
+	}
+	for _, a := range stats.Attributes {
+		columns = append(columns, texts(string(a.Name), a.Of))
+	}
+	ctx, cancel := context.WithTimeout(ctx, insertLimit)
+	defer cancel()
+	return e.stamped(ctx, clicksql.ClickDays(clicks), 0, func() error { return insert(ctx, e.conn, "clicks", columns, clicks) })
+}
+
+func (e *engine) InsertConversions(ctx context.Context, conversions []*stats.Conversion) error {
+	columns := []column[*stats.Conversion]{
+		numbers("workspace", func(c *stats.Conversion) int64 { return c.Workspace }),
+		numbers("id", func(c *stats.Conversion) uint64 { return c.ID }),
+		numbers("day", func(c *stats.Conversion) int64 { return clicksql.DayNumber(c.ClickTime) }),
+		numbers("link", func(c *stats.Conversion) int64 { return c.Link }),
+		numbers("time", func(c *stats.Conversion) int64 { return c.ClickTime.UnixMilli() }),
+		numbers("click", func(c *stats.Conversion) uint64 { return c.ClickID }),
+		numbers("converted_at", func(c *stats.Conversion) int64 { return c.Time.UnixMilli() }),
+		numbers("amount", func(c *stats.Conversion) int64 { return c.Amount }),
+		texts("name", func(c *stats.Conversion) *string { return &c.Name }),
+		texts("external_id", func(c *stats.Conversion) *string { return &c.ExternalID }),
+		texts("currency", func(c *stats.Conversion) *string { return &c.Currency }),
+	}
+	ctx, cancel := context.WithTimeout(ctx, insertLimit)
+	defer cancel()
+	return e.stamped(ctx, clicksql.ConversionDays(conversions), 1, func() error { return insert(ctx, e.conn, "conversions", columns, conversions) })
+}
+
+// Delete rewrites the parts that hold the rows. A lightweight DELETE would only hide them.
+func (e *engine) Delete(ctx context.Context, tables []string, where string, days []clicksql.Day) error {
+	return e.stamped(ctx, days, 0, func() error {
+		for _, table := range tables {
+			if err := e.conn.Exec(ctx, "ALTER TABLE "+table+" DELETE WHERE "+where); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// stamped stands in for a transaction. The first stamp takes the days' rollups out of use, and they are not rebuilt
+// before the second. A change that fails gets no second stamp, since it may still land.
+func (e *engine) stamped(ctx context.Context, days []clicksql.Day, conversions int, change func() error) error {
+	stamp := func(begun, finished int) error {
+		if len(days) == 0 {
+			return nil
+		}
+		values := make([]string, len(days))
+		for i, day := range days {
+			values[i] = fmt.Sprintf("(%d, %d, %d, %d, %d)", day.Workspace, day.Number, begun, finished, begun*conversions)
+		}
+		return e.conn.Exec(ctx, "INSERT INTO writes (workspace, day, begun, finished, conversions) VALUES "+strings.Join(values, ", "))
+	}
+	err := stamp(1, 0)
+	if err == nil {
+		err = change()
+	}
+	if err == nil {
+		err = stamp(0, 1)
+	}
+	return explain(ctx, err)
+}
+
+// column copies one field of rows into a batch, without an allocation for each value.
+type column[Row any] struct {
+	name string
+	fill func(driver.BatchColumn, []Row) error
+}
+
+func numbers[Row, Value any](name string, of func(Row) Value) column[Row] {
+	return column[Row]{name, func(to driver.BatchColumn, rows []Row) error {
+		values := make([]Value, len(rows))
+		for i, row := range rows {
+			values[i] = of(row)
+		}
+		return to.Append(values)
+	}}
+}
+
+func texts[Row any](name string, of func(Row) *string) column[Row] {
+	return column[Row]{name, func(to driver.BatchColumn, rows []Row) error {
+		for _, row := range rows {
+			if err := to.AppendRow(of(row)); err != nil {
+				return err
+			}
+		}
+		return nil
+	}}
+}
+
+func insert[Row any](ctx context.Context, conn driver.Conn, table string, columns []column[Row], rows []Row) error {
+	names := make([]string, len(columns))
+	for i, c := range columns {
+		names[i] = c.name
+	}
+	batch, err := conn.PrepareBatch(ctx, "INSERT INTO "+table+" ("+strings.Join(names, ", ")+")")
+	if err != nil {
+		return err
+	}
+	defer batch.Close()
+	for i, c := range columns {
+		if err := c.fill(batch.Column(i), rows); err != nil {
+			return err
+		}
+	}
+	return batch.Send()
+}

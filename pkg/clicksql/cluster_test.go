@@ -1,0 +1,66 @@
+//go:build cluster
+
+package clicksql_test
+
+import (
+	"context"
+	"crypto/rand"
+	"log/slog"
+	"net/url"
+	"os"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/hoptrail/hoptrail/pkg/clickhouse"
+	"github.com/hoptrail/hoptrail/pkg/clicksql"
+	"github.com/hoptrail/hoptrail/pkg/stats"
+)
+
+func onClickHouse(t *testing.T, test func(*testing.T, *clicksql.Store)) {
+	t.Run("clickhouse", func(t *testing.T) { test(t, openClickHouse(t, newDatabase(t))) })
+}
+
+// newDatabase returns the address of a database that does not exist yet, and is dropped after the test.
+func newDatabase(t *testing.T) *url.URL {
+	address, err := url.Parse(os.Getenv("HOPTRAIL_CLICKHOUSE"))
+	if err != nil || address.Host == "" {
+		t.Fatal("HOPTRAIL_CLICKHOUSE must name a server; `make services` starts one")
+	}
+	address.Path = "/test_" + rand.Text()
+	return address
+}
+
+func openClickHouse(t *testing.T, address *url.URL) *clicksql.Store {
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	store, err := clickhouse.Open(ctx, address.String(), slog.New(slog.NewTextHandler(t.Output(), nil)))
+	must(t, err)
+	t.Cleanup(func() {
+		must(t, store.Exec(context.Background(), "DROP DATABASE "+address.Path[1:]+" SYNC"))
+		must(t, store.Close())
+	})
+	return store
+}
+
+func TestProcessesThatStartTogetherShareOneNewDatabase(t *testing.T) {
+	address := newDatabase(t)
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	var processes sync.WaitGroup
+	for i := range 6 {
+		processes.Go(func() {
+			store, err := clickhouse.Open(ctx, address.String(), slog.New(slog.NewTextHandler(t.Output(), nil)))
+			if err == nil {
+				defer store.Close()
+				err = store.Insert(t.Context(), []stats.Click{{Workspace: 1, Link: 1, Time: start, ID: uint64(i / 2)}})
+			}
+			if err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	processes.Wait()
+	q := stats.Query{Workspace: 1, From: start, To: start.Add(day)}
+	expect(t, "totals", stats.Totals{Counts: stats.Counts{Clicks: 3}})(openClickHouse(t, address).Totals(t.Context(), q))
+}

@@ -1,0 +1,120 @@
+package upkeep
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/hoptrail/hoptrail/pkg/link"
+	"github.com/hoptrail/hoptrail/pkg/stats"
+)
+
+// recounted is what the last recount covered.
+type recounted struct {
+	days    []stats.StaleDay
+	horizon time.Time
+	// purged are links that have clicks although they were purged.
+	purged []int64
+}
+
+// handover passes the last recount from the recounter to the tidier.
+type handover struct {
+	mu   sync.Mutex
+	last recounted
+}
+
+func (h *handover) put(r recounted) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	r.purged = append(r.purged, h.last.purged...)
+	h.last = r
+}
+
+// take returns the last recount. Each day and each purged link in it is handed over once.
+func (h *handover) take() recounted {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	r := h.last
+	h.last = recounted{horizon: r.horizon}
+	return r
+}
+
+// recounter copies the number of people on each link into the link store, where lists sort by it.
+type recounter struct {
+	clicks  Clicks
+	links   Links
+	counted *handover
+
+	// seen holds the stale days of the last round, without their quiet time.
+	seen    map[stats.StaleDay]bool
+	horizon time.Time
+	// written holds each workspace's last tallies. Most of a day's links have no new click, and need no write.
+	written map[int64]map[int64]link.Tally
+}
+
+func (r *recounter) round(ctx context.Context, now time.Time) error {
+	horizon, err := r.links.Horizon(ctx, now)
+	if err != nil {
+		return err
+	}
+	days, err := r.clicks.StaleDays(ctx)
+	if err != nil {
+		return err
+	}
+	seen, changed, active := map[stats.StaleDay]bool{}, map[int64][]time.Time{}, map[int64]bool{}
+	for _, day := range days {
+		day.Quiet = 0
+		seen[day], active[day.Workspace] = true, true
+		if !r.seen[day] {
+			changed[day.Workspace] = append(changed[day.Workspace], day.Start)
+		}
+	}
+	if horizon.After(r.horizon) {
+		// Links are recounted before their old clicks go, while it can still be seen which links those are.
+		usage, err := r.clicks.Usage(ctx)
+		if err != nil {
+			return err
+		}
+		for workspace := range usage.Clicks {
+			changed[workspace] = append(changed[workspace], horizon.AddDate(0, 0, -1))
+		}
+	}
+	var purged []int64
+	written := map[int64]map[int64]link.Tally{}
+	for workspace := range active {
+		written[workspace] = r.written[workspace]
+	}
+	for workspace, starts := range changed {
+		tallies, gone, err := r.recount(ctx, workspace, starts, horizon)
+		if err != nil {
+			// Some links may have been written, so what was remembered no longer holds.
+			r.written = nil
+			return err
+		}
+		written[workspace], purged = tallies, append(purged, gone...)
+	}
+	r.seen, r.horizon, r.written = seen, horizon, written
+	r.counted.put(recounted{days, horizon, purged})
+	return nil
+}
+
+func (r *recounter) recount(ctx context.Context, workspace int64, days []time.Time, horizon time.Time) (tallies map[int64]link.Tally, purged []int64, err error) {
+	if tallies, err = r.clicks.Tallies(ctx, workspace, days, horizon); err != nil {
+		return nil, nil, err
+	}
+	moved := map[int64]link.Tally{}
+	for id, tally := range tallies {
+		if before, known := r.written[workspace][id]; !known || before != tally {
+			moved[id] = tally
+		}
+	}
+	if purged, err = r.links.PurgedAmong(ctx, slices.Collect(maps.Keys(moved))); err != nil {
+		return nil, nil, err
+	}
+	for _, id := range purged {
+		delete(tallies, id)
+	}
+	return tallies, purged, r.links.SetClicks(ctx, moved)
+}

@@ -1,0 +1,139 @@
+package upkeep
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/hoptrail/hoptrail/pkg/clicksql"
+	"github.com/hoptrail/hoptrail/pkg/stats"
+)
+
+const (
+	// A day is rolled up once it is over and has been quiet for this long, so an import does not rebuild it for each batch.
+	quietBeforeRebuild = 5 * time.Second
+	// rebuildsFor is how long one round goes on rebuilding.
+	rebuildsFor = time.Second
+
+	// A purged link is erased at once, and again this often while its purge is recent. After that, a click that a
+	// collector had been holding is found by the recount.
+	eraseAgainEvery = 30 * time.Second
+	purgeIsRecent   = 10 * time.Minute
+
+	// A build that is outdated in two sweeps in a row has no reader or builder left.
+	sweepEvery = 2 * clicksql.TimeLimit
+)
+
+// tidier erases what must go, and then rolls up the days that have been recounted.
+type tidier struct {
+	clicks  Clicks
+	links   Links
+	counted *handover
+
+	// doomed are links that wait to be erased, and erased the recently purged ones that were.
+	doomed, erased map[int64]bool
+	// purgesSince is zero until every link that was ever purged has been erased.
+	purgesSince, erasedAgain time.Time
+	horizon                  time.Time
+
+	// failed is the last day that could not be rebuilt. The days after it go first, so that it blocks none.
+	failed   stats.StaleDay
+	swept    time.Time
+	outdated map[int64]bool
+}
+
+func (t *tidier) round(ctx context.Context, now time.Time) error {
+	days, err := t.erase(ctx, now, func(day stats.StaleDay) bool {
+		return day.Settled && day.Quiet >= quietBeforeRebuild && now.Sub(day.Start) >= 24*time.Hour
+	})
+	if err != nil {
+		return err
+	}
+	return errors.Join(t.rebuild(ctx, days), t.sweep(ctx, now))
+}
+
+// erase removes purged links and expired days, and returns the recounted days that are ready to be rolled up.
+func (t *tidier) erase(ctx context.Context, now time.Time, ready func(stats.StaleDay) bool) ([]stats.StaleDay, error) {
+	counted := t.counted.take()
+	if err := t.erasePurged(ctx, now, counted.purged); err != nil {
+		return nil, err
+	}
+	var days []stats.StaleDay
+	expired := counted.horizon.After(t.horizon)
+	for _, day := range counted.days {
+		if ready(day) {
+			// A collector that had not yet seen the horizon move may have written behind it.
+			days, expired = append(days, day), expired || day.Start.Before(counted.horizon)
+		}
+	}
+	if expired {
+		if err := t.clicks.EraseBefore(ctx, counted.horizon); err != nil {
+			return nil, err
+		}
+		t.horizon = counted.horizon
+	}
+	return days, nil
+}
+
+func (t *tidier) erasePurged(ctx context.Context, now time.Time, found []int64) error {
+	if t.doomed == nil {
+		t.doomed = map[int64]bool{}
+	}
+	for _, id := range found {
+		t.doomed[id] = true
+	}
+	recent, err := t.links.PurgedSince(ctx, t.purgesSince)
+	if err != nil {
+		return err
+	}
+	if now.Sub(t.erasedAgain) >= eraseAgainEvery {
+		t.erased, t.erasedAgain = map[int64]bool{}, now
+	}
+	for _, id := range recent {
+		if !t.erased[id] {
+			t.doomed[id] = true
+		}
+	}
+	if err := t.clicks.EraseLinks(ctx, slices.Sorted(maps.Keys(t.doomed))); err != nil {
+		return err
+	}
+	maps.Copy(t.erased, t.doomed)
+	t.doomed, t.purgesSince = nil, now.Add(-purgeIsRecent)
+	return nil
+}
+
+func (t *tidier) rebuild(ctx context.Context, days []stats.StaleDay) error {
+	if i := slices.IndexFunc(days, func(day stats.StaleDay) bool {
+		return day.Workspace == t.failed.Workspace && day.Start.Equal(t.failed.Start)
+	}); i >= 0 {
+		days = slices.Concat(days[i+1:], days[:i+1])
+	}
+	for began := time.Now(); len(days) > 0 && time.Since(began) < rebuildsFor; {
+		taken, err := t.clicks.Rebuild(ctx, days)
+		if err != nil {
+			t.failed = days[taken-1]
+			return err
+		}
+		days = days[taken:]
+	}
+	return nil
+}
+
+func (t *tidier) sweep(ctx context.Context, now time.Time) error {
+	if now.Sub(t.swept) < sweepEvery {
+		return nil
+	}
+	builds, err := t.clicks.Outdated(ctx)
+	if err != nil {
+		return err
+	}
+	before := t.outdated
+	// The round may have begun long ago, and the next sweep must be a full interval after this list was made.
+	t.outdated, t.swept = map[int64]bool{}, time.Now()
+	for _, build := range builds {
+		t.outdated[build] = true
+	}
+	return t.clicks.Discard(ctx, slices.DeleteFunc(builds, func(build int64) bool { return !before[build] }))
+}
