@@ -48,6 +48,7 @@ func (c *serveCommand) Run(ctx context.Context, term console) error {
 		if err := c.startPipeline(ctx, n, spooled, clicks); err != nil {
 			return err
 		}
+		n.startUpkeep(clicks)
 		if err := n.startRedirector(ctx, c.redirectorFlags, addrs, c.Listen, spooled, n.places, n.shared); err != nil {
 			return err
 		}
