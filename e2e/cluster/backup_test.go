@@ -1,0 +1,40 @@
+//go:build cluster
+
+package cluster_test
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/hoptrail/hoptrail/e2e/cluster"
+	"github.com/hoptrail/hoptrail/e2e/harness"
+)
+
+func TestABusyMachineMovesUpIntoAClusterAndBack(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	up, down := filepath.Join(dir, "up.zst"), filepath.Join(dir, "down.zst")
+	machine := harness.Prepare(t, "serve", harness.GeoIPFlags(t)...)
+	harness.Succeeds(t, "sample data", nil, "demo", "--data", machine.Data, "--clicks", "5000")
+	harness.Must(t, machine.Start())
+	install := harness.FillInstall(t, machine)
+	checkTraffic := harness.BackUpBusy(t, machine.Client, up)
+	machine.Kill()
+
+	// A first start has made the cluster's secrets and its initial key, as it does under Docker Compose.
+	stack := cluster.Fresh(t)
+	harness.Must(t, stack.Start(t, "api").Stop())
+	harness.Succeeds(t, "Restored", stack.Env(), "restore", "--data", dir, up)
+	harness.Fails(t, "not empty", stack.Env(), "restore", "--data", dir, up)
+	c := stack.StartAll(t)
+	install.Check(t, c.Client)
+	checkTraffic(c.Client)
+
+	checkTraffic = harness.BackUpBusy(t, c.Client, down)
+	harness.Succeeds(t, "Wrote", stack.Env(), "backup", "--data", c.Redirector.Data, filepath.Join(dir, "direct.zst"))
+	again := harness.Prepare(t, "serve")
+	harness.Succeeds(t, "Restored", nil, "restore", "--data", again.Data, down)
+	harness.Must(t, again.Start())
+	install.Check(t, again.Client)
+	checkTraffic(again.Client)
+}

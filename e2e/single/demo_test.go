@@ -1,0 +1,43 @@
+package single
+
+import (
+	"net/url"
+	"testing"
+	"time"
+
+	"github.com/hoptrail/hoptrail/e2e/harness"
+)
+
+func TestTheDemoMakesAYearOfMarkedSampleData(t *testing.T) {
+	t.Parallel()
+	p := harness.Prepare(t, "serve")
+	harness.Fails(t, "--clicks must be", nil, "demo", "--data", p.Data, "--clicks", "0")
+	harness.Succeeds(t, "hoptrail serve --data "+p.Data, nil, "demo", "--data", p.Data, "--clicks", "5000")
+	harness.Fails(t, "already has links", nil, "demo", "--data", p.Data)
+	harness.Must(t, p.Start())
+
+	year := "from=" + time.Now().UTC().AddDate(-1, 0, -2).Format(time.DateOnly) + "&to=" + time.Now().UTC().Format(time.DateOnly)
+	summary := harness.Get[struct{ Clicks, Visitors, Bots, Conversions int64 }](t, p.Client, "/stats/summary?"+year)
+	if summary.Clicks+summary.Bots != 5000 || summary.Bots == 0 || summary.Visitors >= summary.Clicks || summary.Conversions == 0 {
+		t.Fatalf("%+v", summary)
+	}
+	type sampleLink struct {
+		Sample bool
+		Clicks int64
+	}
+	var total int64
+	for _, shelf := range []string{"active", "archived"} {
+		for _, l := range harness.Get[harness.List[sampleLink]](t, p.Client, "/links?limit=200&shelf="+shelf).Items {
+			harness.Equal(t, "marked as a sample", l.Sample, true)
+			total += l.Clicks
+		}
+	}
+	harness.Equal(t, "the links' totals", total, summary.Clicks)
+	for by, value := range map[string]string{
+		"city": "CN/Shanghai/Shanghai", "app": "WeChat", "trigger": "qr", "variant": "Short form", "channel": "email", "device": "tablet", "bot": "Googlebot",
+	} {
+		if got := harness.Get[harness.Summary](t, p.Client, "/stats/summary?"+year+"&"+by+"="+url.QueryEscape(value)); got.Clicks+got.Bots == 0 {
+			t.Errorf("no click has the %s %q", by, value)
+		}
+	}
+}
