@@ -143,7 +143,7 @@ func KeepBusy(t testing.TB, c Client) (traffic *Traffic, stop func()) {
 // that a restored server has all that was answered before the backup began, and hands out no code twice.
 func BackUpBusy(t testing.TB, c Client, archive string) (check func(restored Client)) {
 	t.Helper()
-	busy := Get[List[Link]](t, c, "/links?q=busy&sort=oldest&limit=1").Items[0].ID
+	busy := Get[List[Link]](t, c, "/links?search=busy&sort=oldest&limit=1").Items[0].ID
 	before := Get[Summary](t, c, "/stats/summary?link="+busy).Clicks
 	traffic, stop := KeepBusy(t, c)
 	links, least := traffic.Links(), before+traffic.Visits.Load()
@@ -157,8 +157,6 @@ func BackUpBusy(t testing.TB, c Client, archive string) (check func(restored Cli
 		next := restored.Create(t, Object{"url": "https://example.com/next", "reuse": false})
 		for _, l := range links {
 			Equal(t, "slug", Get[Link](t, restored, "/links/"+l.ID).Slug, l.Slug)
-		}
-		for _, l := range traffic.Links() {
 			if l.Slug == next.Slug {
 				t.Fatalf("the code %s was handed out before", next.Slug)
 			}

@@ -26,8 +26,8 @@ func TestTheDemoMakesAYearOfMarkedSampleData(t *testing.T) {
 		Clicks int64
 	}
 	var total int64
-	for _, shelf := range []string{"active", "archived"} {
-		for _, l := range harness.Get[harness.List[sampleLink]](t, p.Client, "/links?limit=200&shelf="+shelf).Items {
+	for _, status := range []string{"active", "archived"} {
+		for _, l := range harness.Get[harness.List[sampleLink]](t, p.Client, "/links?limit=1000&status="+status).Items {
 			harness.Equal(t, "marked as a sample", l.Sample, true)
 			total += l.Clicks
 		}
