@@ -38,6 +38,7 @@ type LinkStore interface {
 	enrich.SaltStore
 	DeleteSalts(ctx context.Context, now time.Time) error
 	Horizon(ctx context.Context, now time.Time) (time.Time, error)
+	PurgedBetween(ctx context.Context, least, greatest int64, limit int) ([]int64, error)
 	PurgedAmong(ctx context.Context, links []int64) ([]int64, error)
 }
 
@@ -68,7 +69,6 @@ type Collector struct {
 type batch struct {
 	events []click.Event
 	clicks []stats.Click
-	links  []int64
 }
 
 // New returns a collector.
@@ -185,36 +185,4 @@ func (c *Collector) store(ctx context.Context, b *batch) (err error) {
 		return fmt.Errorf("click store: %w", err)
 	}
 	return nil
-}
-
-// screen drops the clicks that were erased on purpose, so that a replay cannot bring them back.
-func (c *Collector) screen(ctx context.Context, b *batch) error {
-	horizon, err := c.config.Links.Horizon(ctx, time.Now())
-	if err != nil {
-		return err
-	}
-	if !horizon.IsZero() {
-		c.drop(b, "retention", func(e click.Event) bool { return e.Time.Before(horizon) })
-	}
-	b.links = b.links[:0]
-	for i := range b.events {
-		b.links = append(b.links, b.events[i].Link)
-	}
-	slices.Sort(b.links)
-	purged, err := c.config.Links.PurgedAmong(ctx, slices.Compact(b.links))
-	if err != nil || len(purged) == 0 {
-		return err
-	}
-	slices.Sort(purged)
-	c.drop(b, "purged", func(e click.Event) bool {
-		_, found := slices.BinarySearch(purged, e.Link)
-		return found
-	})
-	return nil
-}
-
-func (c *Collector) drop(b *batch, reason string, unwanted func(click.Event) bool) {
-	before := len(b.events)
-	b.events = slices.DeleteFunc(b.events, unwanted)
-	c.metrics.skipped.WithLabelValues(reason).Add(float64(before - len(b.events)))
 }

@@ -154,6 +154,23 @@ func TestAReplayRevivesNoPurgedOrExpiredClick(t *testing.T) {
 	r.expectStored(3)
 }
 
+func TestPurgedLinksAreScreenedHoweverManyThereAre(t *testing.T) {
+	r := newRig(t)
+	links, ids := make([]*link.Link, fewPurged+5), make([]int64, fewPurged+5)
+	for i := range links {
+		links[i], ids[i] = &link.Link{Workspace: 1, Domain: 1, Slug: fmt.Sprint("link", i)}, int64(i+2)
+	}
+	must(t, r.links.InsertLinks(t.Context(), links, nil, link.Entry{Action: link.Created}))
+	_, err := r.links.PurgeLinks(t.Context(), 1, ids, time.Now())
+	must(t, err)
+	last := ids[len(ids)-1]
+	for i, link := range []int64{1, last + 1, 2, last} {
+		r.record(uint64(i+1), link)
+	}
+	r.drain()
+	r.expectStored(1, 2)
+}
+
 func TestAFailedInsertIsRepeatedWithoutDoublesOrLinksPurgedMeanwhile(t *testing.T) {
 	r := newRig(t)
 	tries := 0
