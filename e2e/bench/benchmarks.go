@@ -16,6 +16,7 @@ func benchmarks() []benchmark {
 		{"idle", benchIdle},
 
 		// Collecting clicks.
+		{"collector", benchCollector},
 
 		// Statistics.
 
