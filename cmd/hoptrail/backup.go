@@ -2,9 +2,9 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
+	"math"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -12,13 +12,10 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/hoptrail/hoptrail/api"
 	"github.com/hoptrail/hoptrail/pkg/backup"
-	"github.com/hoptrail/hoptrail/pkg/pipeline"
+	"github.com/hoptrail/hoptrail/pkg/clicksql"
+	"github.com/hoptrail/hoptrail/pkg/stats"
 )
-
-// settleTime bounds a backup's wait for the clicks in flight, since a backup is needed most when something is broken.
-const settleTime = 30 * time.Second
 
 type backupCommands struct {
 	Backup  backupCommand  `cmd:"" help:"Write everything into one archive. Give --api-key to back up a running server."`
@@ -81,22 +78,40 @@ func (c *backupCommand) write(ctx context.Context, term console, to io.Writer) e
 	if _, err := os.Stat(filepath.Join(c.Data, "links.sqlite")); c.MySQL == "" && err != nil {
 		return fmt.Errorf("there is nothing to back up in %s; name the data folder with --data, or a running server with --api-key", c.Data)
 	}
-	return withNode(ctx, c.nodeFlags, term, func(n *node) error {
-		if err := n.claimData(); err != nil {
-			return fmt.Errorf("%w. To back up a running server, give an admin's key with --api-key", err)
-		}
+	opened := false
+	err := withStores(ctx, c.nodeFlags, c.clickStoreFlags, term, func(n *node, clicks *clicksql.Store) error {
+		opened = true
 		if err := n.refuseUnfinishedRestore(ctx); err != nil {
 			return err
 		}
-		clicks, err := n.openClickStore(ctx, c.clickStoreFlags)
-		if err != nil {
+		source := backup.Source{Links: n.store, Clicks: clicks}
+		if c.MySQL != "" && c.ClickHouse != "" {
+			source.Settle = n.settler(n.monitor)
+		} else if err := n.storeSpooled(ctx, clicks); err != nil {
 			return err
 		}
-		if err := (backup.Source{Links: n.store, Clicks: clicks}).Write(ctx, to); err != nil {
+		if err := source.Write(ctx, to); err != nil {
 			return err
 		}
 		return bar.Finish()
 	})
+	if err != nil && !opened {
+		return fmt.Errorf("%w. To back up a running server, give an admin's key with --api-key", err)
+	}
+	return err
+}
+
+// storeSpooled collects the clicks that a killed server left in its spool.
+func (n *node) storeSpooled(ctx context.Context, clicks stats.Store) error {
+	spooled, err := n.openSpool(redirectorFlags{SpoolSize: math.MaxInt64})
+	if err != nil {
+		return err
+	}
+	n.start("collector", n.newCollector(collectorFlags{DrainTime: time.Second}, spooled, clicks).Run)
+	for spooled.Backlog().Bytes > 0 && ctx.Err() == nil {
+		time.Sleep(settleEvery)
+	}
+	return ctx.Err()
 }
 
 func verifyArchive(ctx context.Context, term console, file *os.File) (backup.Summary, error) {
@@ -114,37 +129,4 @@ func readWithProgress(term console, label string, file *os.File, size int64) io.
 func contents(s backup.Summary) string {
 	return fmt.Sprintf("%s links, %s users, %s clicks and %s conversions",
 		humanize.Comma(s.Links), humanize.Comma(s.Users), humanize.Comma(s.Clicks), humanize.Comma(s.Conversions))
-}
-
-func (n *node) wireBackup(ctx context.Context, _ apiFlags, config *api.Config) error {
-	config.Backup = backup.Source{Links: n.store, Clicks: config.Clicks, Settle: n.settler(config.Pipeline)}
-	return n.refuseUnfinishedRestore(ctx)
-}
-
-// settler waits until the clicks from before a time are in the click store.
-func (n *node) settler(monitor *pipeline.Monitor) func(context.Context, time.Time) error {
-	return func(ctx context.Context, before time.Time) error {
-		for giveUp := time.After(settleTime); ; {
-			health, err := monitor.Health(ctx)
-			if err != nil || health.AsOf.After(before) {
-				return err
-			}
-			select {
-			case <-ctx.Done():
-				return ctx.Err()
-			case <-giveUp:
-				n.log.Warn("the pipeline lags, so the backup lacks some of the latest clicks", "complete_until", health.AsOf)
-				return nil
-			case <-time.After(200 * time.Millisecond):
-			}
-		}
-	}
-}
-
-func (n *node) refuseUnfinishedRestore(ctx context.Context) error {
-	checksum, err := n.store.UnfinishedRestore(ctx)
-	if checksum != "" {
-		return errors.New("a restore into these stores is running or was interrupted; let it finish, or run the same `hoptrail restore` again")
-	}
-	return err
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/hoptrail/hoptrail/pkg/clicksql"
 	"github.com/hoptrail/hoptrail/pkg/demo"
 	"github.com/hoptrail/hoptrail/pkg/link"
 )
@@ -30,18 +31,14 @@ func (c *demoCommand) Run(ctx context.Context, term console) error {
 	if c.Clicks < 1 || c.Clicks > demo.MaxClicks {
 		return fmt.Errorf("--clicks must be from 1 to %s", humanize.Comma(demo.MaxClicks))
 	}
-	return withNode(ctx, c.nodeFlags, term, func(n *node) error {
-		if err := errors.Join(n.claimData(), n.refuseUnfinishedRestore(ctx)); err != nil {
+	return withStores(ctx, c.nodeFlags, c.clickStoreFlags, term, func(n *node, clicks *clicksql.Store) error {
+		if err := n.refuseUnfinishedRestore(ctx); err != nil {
 			return err
 		}
 		if holdings, err := n.store.Holdings(ctx); err != nil {
 			return err
 		} else if holdings == "links" {
 			return errors.New("this install already has links, and sample data would mix with them; choose a new folder with --data")
-		}
-		clicks, err := n.openClickStore(ctx, c.clickStoreFlags)
-		if err != nil {
-			return err
 		}
 		links, err := n.newLinks(ctx, c.linkFlags, link.Origin{Scheme: "http", Host: "localhost"}, clicks)
 		if err != nil {
@@ -55,6 +52,9 @@ func (c *demoCommand) Run(ctx context.Context, term console) error {
 		if err != nil {
 			return err
 		}
+		if err := n.rollUp(ctx, clicks); err != nil {
+			return err
+		}
 		fmt.Fprintf(term.out, "Made sample data: %d links, %s clicks and %s conversions.\nTo see it, run:\n  %s\n",
 			made.Links, humanize.Comma(c.Clicks), humanize.Comma(int64(made.Conversions)), serveLine(c.nodeFlags, c.clickStoreFlags))
 		return nil
@@ -62,13 +62,16 @@ func (c *demoCommand) Run(ctx context.Context, term console) error {
 }
 
 // serveLine is the command that serves the same stores. It leaves out the servers' addresses, which may hold passwords.
-func serveLine(node nodeFlags, _ clickStoreFlags) string {
+func serveLine(node nodeFlags, clicks clickStoreFlags) string {
 	line := "hoptrail serve --data " + node.Data
 	if strings.ContainsAny(node.Data, " \t'\"&;()") {
 		line = "hoptrail serve --data " + strconv.Quote(node.Data)
 	}
 	if node.MySQL != "" {
 		line += " --mysql <as before>"
+	}
+	if clicks.ClickHouse != "" {
+		line += " --clickhouse <as before>"
 	}
 	return line
 }

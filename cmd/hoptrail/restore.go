@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hoptrail/hoptrail/pkg/backup"
+	"github.com/hoptrail/hoptrail/pkg/clicksql"
 )
 
 type restoreCommand struct {
@@ -36,29 +37,17 @@ func (c *restoreCommand) Run(ctx context.Context, term console) error {
 		fmt.Fprintf(term.out, "The archive is whole: %s.\n", described)
 		return nil
 	}
-	err = c.withStores(ctx, term, func(n *node, clicks backup.ClickTarget) error {
+	err = withStores(ctx, c.nodeFlags, c.clickStoreFlags, term, func(n *node, clicks *clicksql.Store) error {
 		return backup.Target{Links: n.store, Clicks: clicks}.Restore(ctx, readWithProgress(term, "Restoring", file, info.Size()), summary)
 	})
 	if err != nil {
 		return err
 	}
 	// Opening the stores again applies the migrations that came after the archive.
-	if err := c.withStores(ctx, term, func(*node, backup.ClickTarget) error { return nil }); err != nil {
-		return err
+	err = withStores(ctx, c.nodeFlags, c.clickStoreFlags, term, func(n *node, clicks *clicksql.Store) error { return n.rollUp(ctx, clicks) })
+	if err != nil {
+		return fmt.Errorf("the archive is restored, and Hoptrail will prepare its reports when it runs: %w", err)
 	}
 	fmt.Fprintf(term.out, "Restored %s.\nStart Hoptrail now, with the same stores.\n", described)
 	return nil
-}
-
-func (c *restoreCommand) withStores(ctx context.Context, term console, use func(*node, backup.ClickTarget) error) error {
-	return withNode(ctx, c.nodeFlags, term, func(n *node) error {
-		if err := n.claimData(); err != nil {
-			return err
-		}
-		clicks, err := n.openClickStore(ctx, c.clickStoreFlags)
-		if err != nil {
-			return err
-		}
-		return use(n, clicks)
-	})
 }

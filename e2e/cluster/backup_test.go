@@ -24,14 +24,14 @@ func TestABusyMachineMovesUpIntoAClusterAndBack(t *testing.T) {
 	// A first start has made the cluster's secrets and its initial key, as it does under Docker Compose.
 	stack := cluster.Fresh(t)
 	harness.Must(t, stack.Start(t, "api").Stop())
-	harness.Succeeds(t, "Restored", stack.Env(), "restore", "--data", dir, up)
-	harness.Fails(t, "not empty", stack.Env(), "restore", "--data", dir, up)
+	harness.Succeeds(t, "Restored", stack.Env(), "restore", up)
+	harness.Fails(t, "not empty", stack.Env(), "restore", up)
 	c := stack.StartAll(t)
 	install.Check(t, c.Client)
 	checkTraffic(c.Client)
 
 	checkTraffic = harness.BackUpBusy(t, c.Client, down)
-	harness.Succeeds(t, "Wrote", stack.Env(), "backup", "--data", c.Redirector.Data, filepath.Join(dir, "direct.zst"))
+	harness.Succeeds(t, "Wrote", stack.Env(), "backup", filepath.Join(dir, "direct.zst"))
 	again := harness.Prepare(t, "serve")
 	harness.Succeeds(t, "Restored", nil, "restore", "--data", again.Data, down)
 	harness.Must(t, again.Start())
