@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/hoptrail/hoptrail/pkg/clicksql"
 	"github.com/hoptrail/hoptrail/pkg/spool"
-	"github.com/hoptrail/hoptrail/pkg/stats"
 )
 
 type serveCommand struct {
@@ -48,7 +48,6 @@ func (c *serveCommand) Run(ctx context.Context, term console) error {
 		if err := c.startPipeline(ctx, n, spooled, clicks); err != nil {
 			return err
 		}
-		n.startUpkeep(clicks)
 		if err := n.startRedirector(ctx, c.redirectorFlags, addrs, c.Listen, spooled, n.places, n.shared); err != nil {
 			return err
 		}
@@ -58,7 +57,7 @@ func (c *serveCommand) Run(ctx context.Context, term console) error {
 }
 
 // startPipeline carries clicks from the spool to the click store, through Kafka if there is one.
-func (c *serveCommand) startPipeline(ctx context.Context, n *node, spooled *spool.Spool, clicks stats.Store) error {
+func (c *serveCommand) startPipeline(ctx context.Context, n *node, spooled *spool.Spool, clicks *clicksql.Store) error {
 	if len(c.Kafka) == 0 {
 		return n.collectSpool(ctx, c.collectorFlags, spooled, clicks)
 	}

@@ -9,10 +9,10 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
 	"github.com/hoptrail/hoptrail/api"
+	"github.com/hoptrail/hoptrail/pkg/clicksql"
 	"github.com/hoptrail/hoptrail/pkg/kafka"
 	"github.com/hoptrail/hoptrail/pkg/pipeline"
 	"github.com/hoptrail/hoptrail/pkg/spool"
-	"github.com/hoptrail/hoptrail/pkg/stats"
 )
 
 // shipDrainTime is how long a stopping redirector goes on shipping. The rest stay in its spool.
@@ -25,7 +25,8 @@ func (n *node) wirePipeline(_ context.Context, _ apiFlags, config *api.Config) e
 }
 
 // collectSpool moves clicks from the spool straight into the click store.
-func (n *node) collectSpool(ctx context.Context, flags collectorFlags, spooled *spool.Spool, clicks stats.Store) error {
+func (n *node) collectSpool(ctx context.Context, flags collectorFlags, spooled *spool.Spool, clicks *clicksql.Store) error {
+	n.startUpkeep(clicks)
 	id, err := n.spoolID()
 	if err != nil {
 		return err
@@ -45,7 +46,8 @@ func (n *node) shipSpool(ctx context.Context, spooled *spool.Spool, topic *kafka
 }
 
 // collectTopic moves clicks from Kafka into the click store.
-func (n *node) collectTopic(ctx context.Context, flags collectorFlags, topic *kafka.Topic, group string, clicks stats.Store) (*kafka.Progress, error) {
+func (n *node) collectTopic(ctx context.Context, flags collectorFlags, topic *kafka.Topic, group string, clicks *clicksql.Store) (*kafka.Progress, error) {
+	n.startUpkeep(clicks)
 	consumer := topic.Consume(group)
 	n.onStop(consumer.Close)
 	progress := kafka.NewProgress(consumer, n.monitor.Shipped)
