@@ -73,8 +73,10 @@ func (h routes) importOperation(kind transfer.Kind, id, summary string) huma.Ope
 	schemas := h.router.API.OpenAPI().Components.Schemas
 	content := fileContent()
 	content["application/json"] = &huma.MediaType{Schema: schemas.Schema(reflect.TypeFor[ImportReport](), true, "")}
-	// The events are named here for generated clients. OpenAPI 3.1 cannot describe the lines of a stream.
-	schemas.Schema(reflect.TypeFor[ImportEvent](), true, "")
+	// OpenAPI 3.1 cannot describe the lines of a stream, so this describes one line.
+	content[sheet.NDJSON.ContentType()].Schema = &huma.Schema{
+		AnyOf: []*huma.Schema{schemas.Schema(reflect.TypeFor[ImportEvent](), true, ""), binary().Schema},
+	}
 	return huma.Operation{
 		OperationID: id, Method: http.MethodPost, Path: "/imports/" + string(kind), Summary: summary, Tags: []string{tag},
 		Description: "The body is a CSV file, a workbook or NDJSON, whatever its Content-Type. A bad row does not stop the others, nothing is " +
