@@ -16,7 +16,7 @@ type apiCommand struct {
 
 // Run stays ready while ClickHouse is down, since links can still be made and edited.
 func (c *apiCommand) Run(ctx context.Context, term console) error {
-	if c.MySQL == "" || c.clickStoreFlags == (clickStoreFlags{}) {
+	if c.MySQL == "" || c.ClickHouse == "" {
 		return errors.New("an API process needs --mysql and --clickhouse; on one machine, use serve")
 	}
 	addrs, err := c.resolve()

@@ -15,7 +15,7 @@ type collectorCommand struct {
 }
 
 func (c *collectorCommand) Run(ctx context.Context, term console) error {
-	if c.MySQL == "" || len(c.Kafka) == 0 || c.clickStoreFlags == (clickStoreFlags{}) {
+	if c.MySQL == "" || len(c.Kafka) == 0 || c.ClickHouse == "" {
 		return errors.New("a collector needs --mysql, --kafka and --clickhouse; on one machine, use serve")
 	}
 	n := newNode(c.nodeFlags, term)
@@ -37,7 +37,7 @@ func (c *collectorCommand) Run(ctx context.Context, term console) error {
 		if err != nil {
 			return err
 		}
-		a.needs = []need{{"the link store", n.store.Ping}, {"Kafka", progress.Ping}}
+		a.needs = []need{{"the link store", n.store.Ping}, {"the click store", clicks.Ping}, {"Kafka", progress.Ping}}
 		_, err = fmt.Fprintln(term.out, "The collector is running.")
 		return err
 	})
