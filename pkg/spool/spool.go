@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"runtime"
 	"sync"
 	"time"
 
@@ -47,8 +48,11 @@ type Spool struct {
 	// open are the segments whose files upkeep has yet to sync and close.
 	open       []*segment
 	lastNumber uint64
-	frame      []byte
-	backlog    pipeline.Backlog
+	// queue holds the frames of the next write, which end at queueEnds. writes counts those before it.
+	queue     []byte
+	queueEnds []int
+	writes    uint64
+	backlog   pipeline.Backlog
 	// dropCause is why the latest click was dropped.
 	dropCause   error
 	pausedUntil time.Time
@@ -57,7 +61,7 @@ type Spool struct {
 
 // Open takes over a folder, creating it if need be. The spool drops clicks while it holds limit unconsumed bytes.
 func Open(dir string, limit int64, log *slog.Logger) (*Spool, error) {
-	s := &Spool{folder: folder(dir), limit: limit, log: log, written: make(chan struct{}, 1), frame: make([]byte, headerSize)}
+	s := &Spool{folder: folder(dir), limit: limit, log: log, written: make(chan struct{}, 1)}
 	if err := os.MkdirAll(s.folder.path(asideFolder), 0o700); err != nil {
 		return nil, err
 	}
@@ -83,63 +87,92 @@ func Open(dir string, limit int64, log *slog.Logger) (*Spool, error) {
 
 // Record sets the click's time and writes it. Once it returns, the click survives the end of the process. A click that
 // cannot be written is counted as dropped, since its visitor must be sent on regardless.
-//
-// The time is taken here, under the lock, so that clicks lie in order of time and Backlog's Through is exact.
 func (s *Spool) Record(e *click.Event) {
 	s.mu.Lock()
+	if err := s.enqueue(e); err != nil {
+		s.drop(1, err)
+		s.mu.Unlock()
+		return
+	}
+	group := s.writes
+	s.mu.Unlock()
+
+	// Other visits that are ready to run get to add their clicks, so that under load one write serves many.
+	runtime.Gosched()
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.writes == group {
+		s.write()
+	}
+}
+
+// enqueue adds a click to the next write. It takes the time under the lock, so that clicks lie in order of time and
+// Backlog's Through is exact.
+func (s *Spool) enqueue(e *click.Event) error {
 	now := time.Now()
 	e.Time = time.UnixMilli(now.UnixMilli()).UTC()
-	if err := s.write(e, now); err != nil {
-		s.backlog.Dropped++
-		s.dropCause = err
+	start := len(s.queue)
+	queue := click.Append(append(s.queue, make([]byte, headerSize)...), e)
+	switch {
+	case s.closed:
+		return errClosed
+	case len(queue)-start > headerSize+maxRecord:
+		return errTooLarge
+	case s.backlog.Bytes+int64(len(queue)) > s.limit:
+		return errFull
+	case now.Before(s.pausedUntil):
+		return s.dropCause
 	}
-	s.mu.Unlock()
+	if s.backlog.Bytes == 0 && start == 0 {
+		s.backlog.Through = e.Time
+	}
+	s.queue, s.queueEnds = queue, append(s.queueEnds, len(queue))
+	return nil
+}
+
+// write empties the queue into the active segment.
+func (s *Spool) write() {
+	if err := s.writeQueue(); err != nil {
+		// Part of the queue may be on disk, so nothing more goes into this segment.
+		s.active, s.pausedUntil = nil, time.Now().Add(failurePause)
+		s.drop(len(s.queueEnds), err)
+	}
+	s.queue, s.queueEnds = s.queue[:0], s.queueEnds[:0]
+	s.writes++
 	select {
 	case s.written <- struct{}{}:
 	default:
 	}
 }
 
-func (s *Spool) write(e *click.Event, now time.Time) error {
-	s.frame = click.Append(s.frame[:headerSize], e)
-	size := int64(len(s.frame))
-	switch {
-	case s.closed:
-		return errClosed
-	case size > headerSize+maxRecord:
-		return errTooLarge
-	case s.backlog.Bytes+size > s.limit:
-		return errFull
-	case now.Before(s.pausedUntil):
-		return s.dropCause
-	}
-	if err := s.writeFrame(now); err != nil {
-		// Part of the frame may be on disk, so nothing more goes into this segment.
-		s.active, s.pausedUntil = nil, now.Add(failurePause)
-		return err
-	}
-	if s.backlog.Bytes == 0 {
-		s.backlog.Through = e.Time
-	}
-	s.backlog.Bytes += size
-	if s.active.size += size; s.active.size >= segmentSize {
-		s.active = nil
-	}
-	return nil
-}
-
-func (s *Spool) writeFrame(now time.Time) error {
+func (s *Spool) writeQueue() error {
 	if s.active == nil {
-		g, err := s.folder.create(s.lastNumber+1, now)
+		g, err := s.folder.create(s.lastNumber+1, time.Now())
 		if err != nil {
 			return err
 		}
 		s.active, s.lastNumber = g, g.number
 		s.segments, s.open = append(s.segments, g), append(s.open, g)
 	}
-	finishFrame(s.frame, s.active.seed)
-	_, err := s.active.file.Write(s.frame)
-	return err
+	start := 0
+	for _, end := range s.queueEnds {
+		finishFrame(s.queue[start:end], s.active.seed)
+		start = end
+	}
+	if _, err := s.active.file.Write(s.queue); err != nil {
+		return err
+	}
+	s.backlog.Bytes += int64(len(s.queue))
+	if s.active.size += int64(len(s.queue)); s.active.size >= segmentSize {
+		s.active = nil
+	}
+	return nil
+}
+
+func (s *Spool) drop(clicks int, cause error) {
+	s.backlog.Dropped += int64(clicks)
+	s.dropCause = cause
 }
 
 // Backlog returns what the spool holds and has lost.
@@ -147,7 +180,7 @@ func (s *Spool) Backlog() pipeline.Backlog {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	backlog := s.backlog
-	if backlog.Bytes == 0 {
+	if backlog.Bytes == 0 && len(s.queue) == 0 {
 		backlog.Through = time.Now().UTC().Truncate(time.Millisecond)
 	}
 	return backlog
@@ -157,6 +190,9 @@ func (s *Spool) Backlog() pipeline.Backlog {
 func (s *Spool) Close() error {
 	s.stopUpkeep()
 	s.mu.Lock()
+	if len(s.queue) > 0 {
+		s.write()
+	}
 	s.active, s.closed = nil, true
 	s.mu.Unlock()
 	return errors.Join(s.sync(), s.deleteConsumed(), s.lock.Unlock())

@@ -3,6 +3,7 @@ package spool
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -247,5 +248,24 @@ func TestAFolderHasOneOwner(t *testing.T) {
 	open(t, dir)
 	if _, err := Open(dir, 1, slog.Default()); err == nil || !strings.Contains(err.Error(), "in use") {
 		t.Errorf("a second Open gave %v", err)
+	}
+}
+
+func TestAClickIsInItsFileWhenRecordReturnsThoughWritesAreShared(t *testing.T) {
+	dir := t.TempDir()
+	s := open(t, dir)
+	var visitors sync.WaitGroup
+	for i := range 200 {
+		visitors.Go(func() {
+			mark := fmt.Sprintf("<visit %d>", i)
+			s.Record(&click.Event{Query: mark})
+			if content, err := os.ReadFile(segmentFiles(dir)[0]); err != nil || !bytes.Contains(content, []byte(mark)) {
+				t.Errorf("%s is not in the file: %v", mark, err)
+			}
+		})
+	}
+	visitors.Wait()
+	if clicks := len(drain(t, s)); clicks != 200 {
+		t.Errorf("%d clicks", clicks)
 	}
 }
