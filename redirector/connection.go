@@ -1,9 +1,11 @@
 package redirector
 
 import (
+	"errors"
 	"io"
 	"net"
 	"net/netip"
+	"syscall"
 	"time"
 
 	"github.com/hoptrail/hoptrail/pkg/clientip"
@@ -21,6 +23,11 @@ type acceptor struct{ net.Listener }
 
 func (a acceptor) Accept() (net.Conn, error) {
 	conn, err := a.Listener.Accept()
+	// fasthttp would stop serving for good when a burst of visitors uses up the process's files.
+	for errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE) || errors.Is(err, syscall.ENOBUFS) || errors.Is(err, syscall.ENOMEM) {
+		time.Sleep(50 * time.Millisecond)
+		conn, err = a.Listener.Accept()
+	}
 	if err != nil {
 		return nil, err
 	}

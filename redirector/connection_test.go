@@ -6,24 +6,38 @@ import (
 	"io"
 	"net"
 	"os"
+	"syscall"
 	"testing"
 	"testing/synctest"
 	"time"
 )
 
-// oneConnection is a listener that has a connection ready.
+// oneConnection is a listener that has a connection ready, once it has been out of files for some tries.
 type oneConnection struct {
 	net.Listener
-	conn net.Conn
+	conn     net.Conn
+	failures int
 }
 
-func (l oneConnection) Accept() (net.Conn, error) { return l.conn, nil }
+func (l *oneConnection) Accept() (net.Conn, error) {
+	if l.failures--; l.failures >= 0 {
+		return nil, &net.OpError{Op: "accept", Err: os.NewSyscallError("accept4", syscall.EMFILE)}
+	}
+	return l.conn, nil
+}
+
+func TestRunningOutOfFilesOnlyDelaysAVisitor(t *testing.T) {
+	_, server := net.Pipe()
+	defer server.Close()
+	_, err := acceptor{&oneConnection{conn: server, failures: 2}}.Accept()
+	must(t, err)
+}
 
 func TestOnlyAnswersKeepAConnectionOpen(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		client, server := net.Pipe()
 		defer client.Close()
-		conn, err := acceptor{oneConnection{conn: server}}.Accept()
+		conn, err := acceptor{&oneConnection{conn: server}}.Accept()
 		must(t, err)
 		go io.Copy(io.Discard, client) //nolint:errcheck // It ends with the connection.
 		for range 5 {

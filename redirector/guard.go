@@ -51,8 +51,8 @@ func newGuard() *guard {
 func (g *guard) unlock(v *visit) bool {
 	c := v.request
 	// The request's own referrer is the password page.
-	v.event.Referrer = cut(borrow(c.FormValue("referrer")), maxReferrer)
-	right, wait := g.try(v.entry.Special, v.event.IP, string(c.FormValue("password")))
+	v.event.Referrer = cut(borrow(c.PostArgs().Peek("referrer")), maxReferrer)
+	right, wait := g.try(v.entry.Special, v.event.IP, string(c.PostArgs().Peek("password")))
 	switch {
 	case wait > 0:
 		c.Response.Header.Set(fasthttp.HeaderRetryAfter, strconv.Itoa(int(math.Ceil(wait.Seconds()))))

@@ -47,8 +47,8 @@ func TestAPasswordHidesTheDestinationAndOnlyUnlockingIsAClick(t *testing.T) {
 	for range 2 {
 		withheld(t, postPassword(t, p, "/plan", url.Values{"password": {"wrong"}}), http.StatusForbidden)
 		withheld(t, postPassword(t, p, "/plan", nil), http.StatusForbidden)
-		unlocked := postPassword(t, p, "/plan?x=1", url.Values{"password": {password}, "referrer": {"https://news.example/"}}, "Referer", l.ShortURL)
-		harness.Equal(t, "unlocking", unlocked.Answer()+unlocked.Header.Get("Set-Cookie"), "303 "+guardedURL+"?x=1")
+		unlocked := postPassword(t, p, "/plan?referrer=x", url.Values{"password": {password}, "referrer": {"https://news.example/"}}, "Referer", l.ShortURL)
+		harness.Equal(t, "unlocking", unlocked.Answer()+unlocked.Header.Get("Set-Cookie"), "303 "+guardedURL+"?referrer=x")
 	}
 	awaitClicksBy(t, p, l, "referrer", map[string]int{"news.example": 2})
 
