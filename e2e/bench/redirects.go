@@ -3,12 +3,22 @@ package main
 import (
 	"time"
 
+	"github.com/hoptrail/hoptrail/e2e/cluster"
 	"github.com/hoptrail/hoptrail/e2e/harness"
 )
 
 // benchRedirector measures the redirector role while its Kafka is down, so that every click stays in the spool.
 func benchRedirector(b *bench) error {
-	s, err := b.newSite()
+	stack, err := cluster.NewStack()
+	if err != nil {
+		return err
+	}
+	b.cleanup(func() {
+		if err := stack.Drop(); err != nil {
+			b.progress("%s was not dropped: %v", stack.Name, err)
+		}
+	})
+	s, err := b.newSite("--mysql", stack.MySQL)
 	if err != nil {
 		return err
 	}
@@ -16,7 +26,7 @@ func benchRedirector(b *bench) error {
 	if err != nil {
 		return err
 	}
-	if err := s.restartAs("redirector", "--kafka", nowhere); err != nil {
+	if err := s.restartAs("redirector", "--mysql", stack.MySQL, "--kafka", nowhere); err != nil {
 		return err
 	}
 	seconds := sized(b, 1, 5)
@@ -30,7 +40,7 @@ func benchRedirector(b *bench) error {
 	}
 	b.progress("collecting the spool")
 	s.Kill()
-	s.Args, s.Wrapper = []string{"serve"}, nil
+	s.Args, s.Wrapper = []string{"serve", "--mysql", stack.MySQL}, nil
 	if err := s.Start(); err != nil {
 		return err
 	}

@@ -20,8 +20,8 @@ type site struct {
 }
 
 // newSite starts "serve" on the server's core.
-func (b *bench) newSite() (*site, error) {
-	p, err := b.process("serve")
+func (b *bench) newSite(args ...string) (*site, error) {
+	p, err := b.process("serve", args...)
 	if err != nil {
 		return nil, err
 	}
