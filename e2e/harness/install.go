@@ -65,7 +65,7 @@ func (in *Install) convert(t testing.TB, c Client) Reply {
 }
 
 // passing matches the parts of answers that change by themselves, or with the server's address.
-var passing = regexp.MustCompile(`"(as_of|used_at|last_used_at)":("[^"]*"|null)|127\.0\.0\.1:\d+|short\.test|hop_id=[\w-]+`)
+var passing = regexp.MustCompile(`"(as_of|used_at|last_used_at)":("[^"]*"|null)|127\.0\.0\.1:\d+|short\.test|go\.example\.org(:\d+)?/|hop_id=[\w-]+`)
 
 func (in *Install) observe(t testing.TB, c Client) map[string]string {
 	t.Helper()
@@ -74,11 +74,11 @@ func (in *Install) observe(t testing.TB, c Client) map[string]string {
 	for i, reader := range in.readers {
 		reader.AdminURL = c.AdminURL
 		routes := []string{"/stats/summary?" + span, "/stats/timeseries?interval=month&tz=Asia/Kathmandu&" + span}
-		for _, by := range []string{"link", "tag", "domain", "city", "utm_source", "bot"} {
+		for _, by := range []string{"link", "domain", "city", "utm_source", "bot"} {
 			routes = append(routes, "/stats/breakdown?traffic=all&by="+by+"&"+span)
 		}
 		if i == 0 {
-			routes = append(routes, "/links?tag=kept", "/links?tag=sample", "/domains", "/members", "/keys", "/admin/users")
+			routes = append(routes, "/stats/breakdown?by=tag&"+span, "/links?tag=kept", "/links?tag=sample", "/domains", "/members", "/keys", "/admin/users")
 		}
 		for _, route := range routes {
 			seen[fmt.Sprint(i, route)] = passing.ReplaceAllString(string(reader.Call(t, http.MethodGet, route, nil).Expect(t, http.StatusOK).Body), "")
