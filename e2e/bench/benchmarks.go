@@ -19,6 +19,8 @@ func benchmarks() []benchmark {
 		{"collector", benchCollector},
 
 		// Statistics.
+		{"duckdb", benchDuckDB},
+		{"clickhouse", benchClickHouse},
 
 		// Lists of links.
 		{"lists", listLinks},

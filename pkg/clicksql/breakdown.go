@@ -30,7 +30,12 @@ func (s *Store) Breakdown(ctx context.Context, q stats.Query, g stats.Grouping) 
 	if err != nil {
 		return nil, err
 	}
-	r.addValues(g.By, column, "value")
+	if r.Coded {
+		r.addValues(g.By, column, "number")
+		r.decode = g.By
+	} else {
+		r.addValues(g.By, column, "value")
+	}
 	where := "true"
 	if g.Search != "" {
 		// Both databases match with RE2, so they agree on letter case in every script.

@@ -21,6 +21,8 @@ type report struct {
 	// join follows the source of raw rows.
 	join  string
 	parts []string
+	// decode is the attribute whose codes are the keys of the parts, if they are codes.
+	decode stats.Dimension
 }
 
 // measures are the aggregates of a part. Those left empty are zero.
@@ -103,13 +105,17 @@ func sum[K any](ctx context.Context, r *report, where, tail string, visit func(K
 	if len(r.parts) == 0 {
 		return nil
 	}
+	sums := "SELECT k, unit, sum(n_clicks) AS c, sum(n_visitors) AS v, sum(n_conversions) AS n, sum(n_converted) AS f, sum(n_revenue) AS r " +
+		"FROM (" + union(r.parts) + ") AS parts GROUP BY k, unit"
+	if r.decode != "" {
+		sums = fmt.Sprintf("SELECT value AS k, unit, c, v, n, f, r FROM (%s) AS coded JOIN (%s) AS named ON coded.k = named.code", sums, textsOf(r.decode))
+	}
 	// The widest amounts do not fit a float, so revenue travels as text: "EUR=120000 USD=5000".
 	sql := fmt.Sprintf(`SELECT k, CAST(sum(c) AS BIGINT) AS clicks, CAST(sum(v) AS BIGINT) AS visitors,
 			CAST(sum(n) AS BIGINT) AS conversions, CAST(sum(f) AS BIGINT), coalesce(%s, '')
-		FROM (SELECT k, unit, sum(n_clicks) AS c, sum(n_visitors) AS v, sum(n_conversions) AS n, sum(n_converted) AS f, sum(n_revenue) AS r
-			FROM (%s) AS parts WHERE %s GROUP BY k, unit) AS by_currency
+		FROM (%s) AS by_currency WHERE %s
 		GROUP BY k %s`,
-		fmt.Sprintf(r.Join, "CASE WHEN unit <> '' THEN concat(unit, '=', CAST(r AS VARCHAR)) END"), union(r.parts), where, tail)
+		fmt.Sprintf(r.Join, "CASE WHEN unit <> '' THEN concat(unit, '=', CAST(r AS VARCHAR)) END"), sums, where, tail)
 	return r.run(ctx, sql, func(row Row) error {
 		var key K
 		var c stats.Counts

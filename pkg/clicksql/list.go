@@ -96,16 +96,33 @@ func (b *statement) eachClick(ctx context.Context, tail string, visit func(*stat
 	var c stats.Click
 	var millis int64
 	fields := []any{&c.Workspace, &c.Link, &millis, &c.ID, &c.Domain, &c.Visitor, &c.Imported}
-	for _, a := range stats.Attributes {
-		fields = append(fields, a.Of(&c))
+	read := func(emit func() error) error {
+		sql := fmt.Sprintf("SELECT workspace, link, time, id, domain, visitor, imported, %s FROM clicks%s WHERE %s", textColumns(), b.Final, tail)
+		return b.run(ctx, sql, func(row Row) error {
+			if err := row.Scan(fields...); err != nil {
+				return err
+			}
+			c.Time = time.UnixMilli(millis).UTC()
+			return emit()
+		})
 	}
-	sql := fmt.Sprintf("SELECT workspace, link, time, id, domain, visitor, imported, %s FROM clicks%s WHERE %s", textColumns(), b.Final, tail)
-	return b.run(ctx, sql, func(row Row) error {
-		if err := row.Scan(fields...); err != nil {
-			return err
+	if !b.Coded {
+		for _, a := range stats.Attributes {
+			fields = append(fields, a.Of(&c))
 		}
-		c.Time = time.UnixMilli(millis).UTC()
-		visited := c
-		return visit(&visited)
+		return read(func() error { return visit(new(c)) })
+	}
+	var page codedPage
+	codes := make([]uint32, len(stats.Attributes))
+	for i := range codes {
+		fields = append(fields, &codes[i])
+	}
+	err := read(func() error {
+		page.clicks, page.codes = append(page.clicks, c), append(page.codes, codes...)
+		return nil
 	})
+	if err != nil {
+		return err
+	}
+	return page.each(ctx, b.engine, visit)
 }

@@ -92,7 +92,7 @@ func (b *statement) slots(where string) string {
 		return fmt.Sprintf("day * %d + %d * %s", dayMillis, slotMillis, b.divide(fmt.Sprintf("(%s - day * %d)", instant, dayMillis), slotMillis))
 	}
 	var parts []string
-	for traffic, condition := range map[stats.Traffic]string{stats.Human: isHuman, stats.Bots: isBot, stats.All: "true"} {
+	for traffic, condition := range map[stats.Traffic]string{stats.Human: b.isHuman(), stats.Bots: b.isBot(), stats.All: "true"} {
 		rows := fmt.Sprintf("clicks%s WHERE %s AND %s", b.Final, where, condition)
 		parts = append(parts,
 			fmt.Sprintf("SELECT day, '%s' AS traffic, %s AS slot, count(*) AS c, 0 AS a, 0 AS d FROM %s GROUP BY day, slot", traffic, slot("time"), rows),
@@ -110,7 +110,7 @@ func (b *statement) rollups(where string) string {
 	count := func(dimension stats.Dimension, value, number, key, where string) string {
 		return fmt.Sprintf(`SELECT day, '%s' AS dimension, %s AS value, %s AS number, count(*) FILTER (WHERE %s) AS hc, count(*) FILTER (WHERE %s) AS bc,
 			%s AS hv, %s AS bv, %s AS av FROM clicks%s WHERE %s GROUP BY day, %s`,
-			dimension, value, bigint(number), isHuman, isBot, visitorsWhere(isHuman), visitorsWhere(isBot), visitorsWhere("true"), b.Final, where, key)
+			dimension, value, bigint(number), b.isHuman(), b.isBot(), visitorsWhere(b.isHuman()), visitorsWhere(b.isBot()), visitorsWhere("true"), b.Final, where, key)
 	}
 	parts := []string{
 		count(stats.ByLink, "''", "link", "link", where),
@@ -119,7 +119,11 @@ func (b *statement) rollups(where string) string {
 	}
 	for _, a := range stats.Attributes {
 		column := `"` + string(a.Name) + `"`
-		parts = append(parts, count(a.Name, column, "0", column, where))
+		if b.Coded {
+			parts = append(parts, count(a.Name, "''", column, column, where))
+		} else {
+			parts = append(parts, count(a.Name, column, "0", column, where))
+		}
 	}
 	return union(parts)
 }

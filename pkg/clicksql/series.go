@@ -21,8 +21,8 @@ func (s *Store) Totals(ctx context.Context, q stats.Query) (stats.Totals, error)
 	e := edgesOf(q.From, q.To)
 	rolled, raw := r.split(e.keepVisitors)
 	r.addSlots(bigint("traffic = 'bot'"), "traffic <> 'all'", e, rolled)
-	r.addClicks(bigint(isBot), raw)
-	r.addConversions(bigint(isBot))
+	r.addClicks(bigint(r.isBot()), raw)
+	r.addConversions(bigint(r.isBot()))
 	err = sum(ctx, r, "true", "", func(bot int64, c stats.Counts) {
 		if bot == 1 {
 			totals.Bots = c.Clicks

@@ -68,9 +68,9 @@ func (b *statement) scope(q stats.Query) (string, error) {
 	switch q.Traffic {
 	case stats.All:
 	case stats.Bots:
-		conditions = append(conditions, isBot)
+		conditions = append(conditions, b.isBot())
 	default:
-		conditions = append(conditions, isHuman)
+		conditions = append(conditions, b.isHuman())
 	}
 	for _, set := range q.Links {
 		conditions = append(conditions, negated(b.linkIn(set.IDs), set.Exclude))
@@ -109,13 +109,21 @@ func (b *statement) filter(f stats.Filter) (string, error) {
 	if len(values) == 0 {
 		return "false", nil
 	}
-	return column + " IN (" + strings.Join(values, ", ") + ")", nil
+	list := strings.Join(values, ", ")
+	if b.Coded {
+		list = fmt.Sprintf("SELECT code FROM (%s) WHERE value IN (%s)", textsOf(f.Dimension), list)
+	}
+	return column + " IN (" + list + ")", nil
 }
 
-const (
-	isHuman = "bot = ''"
-	isBot   = "bot <> ''"
-)
+func (d Dialect) isHuman() string {
+	if d.Coded {
+		return "bot = 0"
+	}
+	return "bot = ''"
+}
+
+func (d Dialect) isBot() string { return negated(d.isHuman(), true) }
 
 func within(q stats.Query) string {
 	return fmt.Sprintf("workspace = %d AND time >= %d AND time < %d", q.Workspace, q.From.UnixMilli(), q.To.UnixMilli())

@@ -28,6 +28,8 @@ type Dialect struct {
 	Matches string
 	// Join is the format of the aggregate that joins texts with spaces, leaving out nulls.
 	Join string
+	// Coded is true if the columns of attributes hold codes from the table "texts", with 0 for the empty text.
+	Coded bool
 	// Page is the most rows that a stream asks for at once, or 0 if the driver streams results.
 	Page int
 	// Shared is true for a server, which other processes may be using.

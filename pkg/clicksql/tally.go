@@ -36,7 +36,7 @@ func (s *Store) Tallies(ctx context.Context, workspace int64, changed []time.Tim
 			CAST(count(*) FILTER (WHERE day >= %[1]d AND %[5]s) AS BIGINT) AS people,
 			CAST(count(*) FILTER (WHERE day >= %[1]d AND %[5]s AND imported) AS BIGINT) AS from_files
 		FROM clicks%[3]s WHERE workspace = %[4]d AND %[6]s GROUP BY k`,
-		first, among("day", numbers), s.dialect.Final, workspace, isHuman, onDays(raw))}
+		first, among("day", numbers), s.dialect.Final, workspace, s.dialect.isHuman(), onDays(raw))}
 	if len(rolled) > 0 {
 		parts = append(parts, fmt.Sprintf(`SELECT number, CAST(0 AS BIGINT),
 				CASE WHEN dimension = '%[1]s' THEN human_clicks ELSE 0 END, CASE WHEN dimension = '%[2]s' THEN human_clicks ELSE 0 END

@@ -25,10 +25,10 @@ type engine struct {
 	db   *sql.DB
 	// queries holds a token for each running query.
 	queries chan struct{}
-	// writing holds a token while clicks or conversions change. It guards newest.
+	// writing holds a token while clicks or conversions change. It guards latest and texts.
 	writing chan struct{}
-	// newest is no earlier than any stored click, so a later click cannot be a repeat.
-	newest int64
+	latest  latest
+	texts   dictionary
 }
 
 // Open opens the click store in a file, creating and migrating it as needed.
@@ -38,6 +38,7 @@ func Open(ctx context.Context, path string, options Options) (*clicksql.Store, e
 		return nil, fmt.Errorf("open %s: %w", path, err)
 	}
 	return clicksql.New(e, clicksql.Dialect{
+		Coded:   true,
 		Now:     now,
 		Divide:  "(%s // %d)",
 		Unhex:   "decode(unhex(%s))",
@@ -64,7 +65,10 @@ func open(ctx context.Context, path string, options Options) (*engine, error) {
 	e.db.SetMaxIdleConns(concurrentQueries + 2)
 	err = migrate(ctx, e.db)
 	if err == nil {
-		err = e.db.QueryRowContext(ctx, "SELECT coalesce(max(time), 0) FROM clicks").Scan(&e.newest)
+		err = e.db.QueryRowContext(ctx, "SELECT coalesce(max(time), 0) + 1 FROM clicks").Scan(&e.latest.since)
+	}
+	if err == nil {
+		err = e.texts.load(ctx, e)
 	}
 	if err != nil {
 		return nil, errors.Join(err, e.db.Close())

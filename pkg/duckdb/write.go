@@ -8,6 +8,7 @@ import (
 	"database/sql/driver"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	duck "github.com/duckdb/duckdb-go/v2"
@@ -25,43 +26,31 @@ func (e *engine) InsertClicks(ctx context.Context, clicks []*stats.Click) error 
 	if err != nil || len(clicks) == 0 {
 		return err
 	}
-	for _, c := range clicks {
-		e.newest = max(e.newest, c.Time.UnixMilli())
-	}
-	return e.transact(ctx, clicksql.ClickDays(clicks), 0, func(conn *sql.Conn) error {
-		return appendRows(conn, "clicks", clicks, func(row []driver.Value, c *stats.Click) []driver.Value {
-			row = append(row, c.Workspace, clicksql.DayNumber(c.Time), c.Link, c.Time.UnixMilli(), c.ID, c.Domain, c.Visitor, c.Imported)
-			for _, a := range stats.Attributes {
-				row = append(row, *a.Of(c))
+	e.latest.add(clicks)
+	codes, added, err := e.texts.encode(ctx, unqueued{e}, clicks)
+	if err == nil {
+		err = e.transact(ctx, clicksql.ClickDays(clicks), 0, func(conn *sql.Conn) error {
+			if err := appendTexts(conn, added); err != nil {
+				return err
 			}
-			return row
+			return appendClicks(conn, clicks, codes)
 		})
-	})
+	}
+	if err != nil {
+		e.texts.forget()
+	}
+	return err
 }
 
-// unstored leaves out repeats. Only clicks that are no later than the newest stored one are looked up.
-func (e *engine) unstored(ctx context.Context, clicks []*stats.Click) ([]*stats.Click, error) {
-	var suspects []*stats.Click
-	for _, c := range clicks {
-		if c.Time.UnixMilli() <= e.newest {
-			suspects = append(suspects, c)
+func appendClicks(conn *sql.Conn, clicks []*stats.Click, codes []uint32) error {
+	return appendRows(conn, "clicks", clicks, func(row []driver.Value, c *stats.Click) []driver.Value {
+		row = append(row, c.Workspace, clicksql.DayNumber(c.Time), c.Link, c.Time.UnixMilli(), c.ID, c.Domain, c.Visitor, c.Imported)
+		for _, code := range codes[:len(stats.Attributes)] {
+			row = append(row, code)
 		}
-	}
-	stored, err := clicksql.Stored(ctx, unqueued{e}, suspects)
-	if err != nil {
-		return nil, err
-	}
-	fresh := clicks[:0]
-	for _, c := range clicks {
-		repeat := false
-		if len(suspects) > 0 && suspects[0] == c {
-			repeat, suspects, stored = stored[0], suspects[1:], stored[1:]
-		}
-		if !repeat {
-			fresh = append(fresh, c)
-		}
-	}
-	return fresh, nil
+		codes = codes[len(stats.Attributes):]
+		return row
+	})
 }
 
 // unqueued runs a writer's queries at once, so that reports never hold up the collector.
@@ -102,6 +91,9 @@ func (e *engine) Delete(ctx context.Context, tables []string, where string, days
 				return err
 			}
 		}
+		if slices.Contains(tables, "clicks") {
+			return e.texts.prune(ctx, conn)
+		}
 		return nil
 	})
 }
@@ -141,6 +133,9 @@ func stamp(days []clicksql.Day, conversions int) string {
 }
 
 func appendRows[T any](conn *sql.Conn, table string, rows []T, values func([]driver.Value, T) []driver.Value) error {
+	if len(rows) == 0 {
+		return nil
+	}
 	return conn.Raw(func(raw any) error {
 		appender, err := duck.NewAppenderFromConn(raw.(driver.Conn), "", table)
 		if err != nil {
