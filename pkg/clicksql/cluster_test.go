@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net/url"
 	"os"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -63,4 +64,25 @@ func TestProcessesThatStartTogetherShareOneNewDatabase(t *testing.T) {
 	processes.Wait()
 	q := stats.Query{Workspace: 1, From: start, To: start.Add(day)}
 	expect(t, "totals", stats.Totals{Counts: stats.Counts{Clicks: 3}})(openClickHouse(t, address).Totals(t.Context(), q))
+}
+
+func TestAWrongPasswordEndsTheStart(t *testing.T) {
+	address := newDatabase(t)
+	address.User = url.UserPassword(address.User.Username(), "not-the-password")
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	_, err := clickhouse.Open(ctx, address.String(), slog.New(slog.NewTextHandler(t.Output(), nil)))
+	if err == nil || ctx.Err() != nil || strings.Contains(err.Error(), "not-the-password") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestADatabaseFromANewerVersionIsRefused(t *testing.T) {
+	address := newDatabase(t)
+	must(t, openClickHouse(t, address).Exec(t.Context(), "INSERT INTO migrations VALUES (999)"))
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	if _, err := clickhouse.Open(ctx, address.String(), slog.New(slog.DiscardHandler)); err == nil || !strings.Contains(err.Error(), "newer Hoptrail") {
+		t.Errorf("got %v", err)
+	}
 }

@@ -5,8 +5,10 @@ package duckdb
 import (
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
+	"net/url"
 	"os"
 	"strconv"
 	"strings"
@@ -52,12 +54,14 @@ func Open(ctx context.Context, path string, options Options) (*clicksql.Store, e
 const now = "epoch_ms(get_current_timestamp())"
 
 func open(ctx context.Context, path string, options Options) (*engine, error) {
-	if strings.Contains(path, "?") {
-		return nil, errors.New("the path of a DuckDB file cannot hold a question mark")
-	}
-	connector, err := duck.NewConnector(fmt.Sprintf("%s?memory_limit=%dB&threads=%d"+
-		"&autoinstall_known_extensions=false&autoload_known_extensions=false&storage_compatibility_version=v1.5.0",
-		path, options.Memory, options.Threads), nil)
+	// The driver reads its address as a URL but does not unescape the path, so the file is attached instead.
+	settings := fmt.Sprintf("?memory_limit=%dB&threads=%d&temp_directory=%s&autoinstall_known_extensions=false&autoload_known_extensions=false",
+		options.Memory, options.Threads, url.QueryEscape(path+".tmp"))
+	attach := fmt.Sprintf("ATTACH IF NOT EXISTS '%s' AS store (TYPE duckdb, STORAGE_VERSION 'v1.5.0'); USE store", strings.ReplaceAll(path, "'", "''"))
+	connector, err := duck.NewConnector(settings, func(conn driver.ExecerContext) error {
+		_, err := conn.ExecContext(context.Background(), attach, nil)
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -9,8 +9,12 @@ import (
 	"github.com/hoptrail/hoptrail/pkg/stats"
 )
 
-// overlapMillis covers how far out of order concurrent redirects usually reach the spool.
-const overlapMillis = 20
+const (
+	// overlapMillis covers how far out of order concurrent redirects usually reach the spool.
+	overlapMillis = 20
+	// mostLatest is reached only by a log whose clicks all have one time.
+	mostLatest = 50_000
+)
 
 // latest holds the time of every stored click from an instant on, by id.
 type latest struct {
@@ -41,7 +45,9 @@ func (l *latest) add(clicks []*stats.Click) {
 	for _, c := range clicks {
 		keep(c.ID, c.Time.UnixMilli())
 	}
-	l.times = times
+	if l.times = times; len(times) > mostLatest {
+		l.since, l.times = l.since+overlapMillis+1, nil
+	}
 }
 
 // unstored leaves out repeats. Live clicks need no query for that.
