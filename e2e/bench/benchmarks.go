@@ -26,5 +26,7 @@ func benchmarks() []benchmark {
 		{"lists", listLinks},
 
 		// Moving data in and out.
+		{"import", benchImport},
+		{"export", benchExport},
 	}
 }
