@@ -4,6 +4,26 @@
  */
 
 export interface paths {
+    "/api/v1/admin/backup": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download a backup
+         * @description Streams one archive of every workspace's links, accounts, settings, clicks and conversions, for `hoptrail restore`. It holds the instance's secrets. If the backup fails midway, the connection is cut.
+         */
+        get: operations["download-backup"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/admin/blocked-hosts": {
         parameters: {
             query?: never;
@@ -250,6 +270,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/exports/clicks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export clicks
+         * @description One row for each click, with its id and dimensions. By default it holds all clicks ever, of people and of bots.
+         */
+        get: operations["exportClicks"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/exports/links": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export links
+         * @description Every link that is not deleted, with its settings. A password is never exported, only the fact that there is one.
+         */
+        get: operations["exportLinks"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/geoip": {
         parameters: {
             query?: never;
@@ -261,6 +321,46 @@ export interface paths {
         get: operations["get-geoip"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/imports/clicks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Import click history
+         * @description The body is a CSV file, a workbook or NDJSON, whatever its Content-Type. A bad row does not stop the others, nothing is overwritten, and running a file again adds nothing. The fields are time, slug, short_url, domain, ip, user_agent, referrer, country, region, city, language, destination, potential_bot, type, id, visitor, rule, variant, trigger, network, device, os, browser, app, channel, utm_source, utm_medium, utm_campaign, utm_term, utm_content, bot, bot_reason.
+         */
+        post: operations["importClicks"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/imports/links": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Import links
+         * @description The body is a CSV file, a workbook or NDJSON, whatever its Content-Type. A bad row does not stop the others, nothing is overwritten, and running a file again adds nothing. The fields are url, slug, short_url, custom_url, domain, title, tags, created_at, clicks, archived, status, starts_at, expires_at, expired_url, max_clicks, password, protected, forward_query, redirect_status, pass_click_id, rules, variants, custom, former_domain, utm_source, utm_medium, utm_campaign, utm_term, utm_content.
+         */
+        post: operations["importLinks"];
         delete?: never;
         options?: never;
         head?: never;
@@ -776,6 +876,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/stats/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download a view as a spreadsheet
+         * @description A workbook has a sheet for the summary, one for the series and one for each breakdown. A CSV file has the same rows in one table, and its first column tells them apart.
+         */
+        get: operations["exportStats"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/stats/first-day": {
         parameters: {
             query?: never;
@@ -1057,6 +1177,13 @@ export interface components {
             /** @description For tag and untag. */
             tags?: string[];
         };
+        Column: {
+            /** @description Left out if the column is not used. */
+            field?: string;
+            name: string;
+            /** @description Its first values. */
+            samples: string[];
+        };
         Conversion: {
             /** Format: double */
             amount: number | null;
@@ -1143,6 +1270,42 @@ export interface components {
             at: string;
             edits: components["schemas"]["Edit"][];
             id: string;
+        };
+        ImportEvent: {
+            /**
+             * Format: int64
+             * @description How many rows are done.
+             */
+            done?: number;
+            /** @description Comes first. */
+            file?: components["schemas"]["Survey"];
+            problem?: components["schemas"]["Problem"];
+            /** @description Comes last, unless a problem does. */
+            report?: components["schemas"]["ImportReport"];
+            /** @description The next bytes of the result sheet. */
+            sheet?: string;
+        };
+        ImportReport: {
+            /** Format: int64 */
+            created: number;
+            /**
+             * @description How dates such as 03/04/2024 were read.
+             * @enum {string}
+             */
+            date_order?: "dmy" | "mdy";
+            dry_run: boolean;
+            /** Format: int64 */
+            failed: number;
+            file: components["schemas"]["Survey"];
+            /** @description In the file's order: up to 10,000 failures, and as many others. The result sheet has all. */
+            rows: components["schemas"]["Outcome"][];
+            rows_truncated: boolean;
+            /**
+             * Format: int64
+             * @description Those that were here already.
+             */
+            unchanged: number;
+            unregistered_domains: components["schemas"]["Unregistered"][];
         };
         Instance: {
             /** @description The address of the dashboard. */
@@ -1556,6 +1719,29 @@ export interface components {
             /** @description The name of the workspace that shares it. */
             workspace: string;
         };
+        Outcome: {
+            /** @description A failed row as the file has it. */
+            cells?: string[];
+            /** @description Stable, for programs to tell errors and notes apart. */
+            code?: string;
+            /** @description Why the row failed. */
+            error?: string;
+            /** @description The field at fault, when there is one. */
+            field?: string;
+            /**
+             * Format: int64
+             * @description Where the row starts in the file, from 1.
+             */
+            line: number;
+            /** @description What to know about a row that did not fail. */
+            note?: string;
+            /** @description Left out for a failure, and in a dry run if the slug is yet to be generated. */
+            short_url?: string;
+            /** @enum {string} */
+            status: "created" | "unchanged" | "failed";
+            /** @description A link's destination. */
+            url?: string;
+        };
         Param: {
             key: string;
             /** @description Empty matches any value. */
@@ -1850,6 +2036,19 @@ export interface components {
              */
             visitors: number;
         };
+        Survey: {
+            columns: components["schemas"]["Column"][];
+            /** @enum {string} */
+            format: "csv" | "xlsx" | "ndjson";
+            /** @description Sheets that have rows and were not read. */
+            other_worksheets?: string[];
+            /** @description Whose export the file is, if that is known. */
+            product?: string;
+            /** Format: int64 */
+            row_count: number;
+            /** @description The sheet of a workbook that was read. */
+            worksheet?: string;
+        };
         Tag: {
             name: string;
         };
@@ -1917,6 +2116,16 @@ export interface components {
              * @description Someone who returns on another UTC day counts again.
              */
             visitors: number;
+        };
+        Unregistered: {
+            /**
+             * Format: int64
+             * @description How many of the file's links or clicks are on it.
+             */
+            count: number;
+            host: string;
+            /** @description The domain that took its place. */
+            used: string;
         };
         Usage: {
             /** Format: int64 */
@@ -2018,6 +2227,35 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    "download-backup": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The archive. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zstd": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "list-blocked-hosts": {
         parameters: {
             query?: never;
@@ -2615,6 +2853,183 @@ export interface operations {
             };
         };
     };
+    exportClicks: {
+        parameters: {
+            query?: {
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                link?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "link.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                tag?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "tag.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                domain?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "domain.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                destination?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "destination.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                rule?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "rule.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                variant?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "variant.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                trigger?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "trigger.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                country?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "country.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                region?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "region.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                city?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "city.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                network?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "network.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                language?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "language.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                device?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "device.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                os?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "os.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                browser?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "browser.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                app?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "app.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                referrer?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "referrer.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                channel?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "channel.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_source?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_source.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_medium?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_medium.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_campaign?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_campaign.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_term?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_term.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_content?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_content.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                bot?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "bot.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                bot_reason?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "bot_reason.not"?: string[];
+                /** @description A date, or an instant in RFC 3339. It is included. The default is the first click. */
+                from?: string;
+                /** @description A date, which is included, or an instant, which is not. The default is today. */
+                to?: string;
+                /** @description The IANA time zone of dates and buckets. */
+                tz?: string;
+                /** @description Whose clicks to export. */
+                traffic?: "human" | "bot" | "all";
+                format?: "csv" | "xlsx" | "ndjson";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The file */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": string;
+                    "application/x-ndjson": string;
+                    "text/csv": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    exportLinks: {
+        parameters: {
+            query?: {
+                format?: "csv" | "xlsx" | "ndjson";
+                /** @description Keeps the links that have all of these tags. */
+                tag?: string[];
+                domain?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The file */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": string;
+                    "application/x-ndjson": string;
+                    "text/csv": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "get-geoip": {
         parameters: {
             query?: never;
@@ -2631,6 +3046,122 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["GeoIP"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    importClicks: {
+        parameters: {
+            query?: {
+                /** @description Reports what would happen, and stores nothing. */
+                dry_run?: boolean;
+                /** @description Stands for rows that name no domain, or one that is not registered. The default is the default domain. */
+                domain?: string;
+                /** @description A field, a colon, and a column's name or number, such as url:Landing page. With no column the field is left out. */
+                map?: string[];
+                /** @description A line, a column's number and the text to read in that cell, such as 14:2:https://example.com/. */
+                fix?: string[];
+                /** @description Of text with no byte-order mark, such as gbk or windows-1252. The default is UTF-8. */
+                encoding?: string;
+                /** @description The sheet of a workbook to read. The default is the one with the best header. */
+                worksheet?: string;
+                /** @description Whether the day or the month comes first in 03/04/2024. Needed only if the file does not show it. */
+                date_order?: "dmy" | "mdy";
+                /** @description The IANA time zone of times that name none. */
+                tz?: string;
+                /** @description Answers with the result sheet: each row of the file with its short URL, or its error and line. */
+                result?: "csv" | "xlsx" | "ndjson";
+                /** @description Answers with one JSON event on each line while the import runs. */
+                progress?: boolean;
+                /** @description The link of rows that name none. */
+                slug?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description The report; with result, the result sheet; with progress, an ImportEvent on each line */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportReport"];
+                    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": string;
+                    "application/x-ndjson": components["schemas"]["ImportEvent"] | string;
+                    "text/csv": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    importLinks: {
+        parameters: {
+            query?: {
+                /** @description Reports what would happen, and stores nothing. */
+                dry_run?: boolean;
+                /** @description Stands for rows that name no domain, or one that is not registered. The default is the default domain. */
+                domain?: string;
+                /** @description A field, a colon, and a column's name or number, such as url:Landing page. With no column the field is left out. */
+                map?: string[];
+                /** @description A line, a column's number and the text to read in that cell, such as 14:2:https://example.com/. */
+                fix?: string[];
+                /** @description Of text with no byte-order mark, such as gbk or windows-1252. The default is UTF-8. */
+                encoding?: string;
+                /** @description The sheet of a workbook to read. The default is the one with the best header. */
+                worksheet?: string;
+                /** @description Whether the day or the month comes first in 03/04/2024. Needed only if the file does not show it. */
+                date_order?: "dmy" | "mdy";
+                /** @description The IANA time zone of times that name none. */
+                tz?: string;
+                /** @description Answers with the result sheet: each row of the file with its short URL, or its error and line. */
+                result?: "csv" | "xlsx" | "ndjson";
+                /** @description Answers with one JSON event on each line while the import runs. */
+                progress?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description The report; with result, the result sheet; with progress, an ImportEvent on each line */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportReport"];
+                    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": string;
+                    "application/x-ndjson": components["schemas"]["ImportEvent"] | string;
+                    "text/csv": string;
                 };
             };
             /** @description Error */
@@ -4160,6 +4691,201 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ListListedClick"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    exportStats: {
+        parameters: {
+            query?: {
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                link?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "link.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                tag?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "tag.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                domain?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "domain.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                destination?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "destination.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                rule?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "rule.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                variant?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "variant.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                trigger?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "trigger.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                country?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "country.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                region?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "region.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                city?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "city.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                network?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "network.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                language?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "language.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                device?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "device.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                os?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "os.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                browser?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "browser.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                app?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "app.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                referrer?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "referrer.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                channel?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "channel.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_source?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_source.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_medium?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_medium.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_campaign?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_campaign.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_term?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_term.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_content?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_content.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                bot?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "bot.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                bot_reason?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "bot_reason.not"?: string[];
+                /** @description A date, or an instant in RFC 3339. It is included. The default is 30 days before to. */
+                from?: string;
+                /** @description A date, which is included, or an instant, which is not. The default is today. */
+                to?: string;
+                /** @description The IANA time zone of dates and buckets. */
+                tz?: string;
+                /** @description Whose clicks to count. A summary always shows people and bots apart. */
+                traffic?: "human" | "bot" | "all";
+                /** @description Adds the numbers of the period before, or of the year before. A running period is compared with as much as has passed. */
+                compare?: "previous" | "year";
+                /** @description Adds the numbers of a second segment. Each value is a filter, such as channel=email or device.not=desktop, and replaces the main filters on its dimension. */
+                versus?: string[];
+                /** @description A week starts on Monday. */
+                interval?: "minute" | "hour" | "day" | "week" | "month";
+                format?: "csv" | "xlsx";
+                /** @description The breakdowns to include. The default is every dimension that has a value. */
+                by?: string[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The file */
+            200: {
+                headers: {
+                    "Content-Disposition"?: string;
+                    "Content-Type"?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": string;
+                    "text/csv": string;
                 };
             };
             /** @description Unauthorized */
