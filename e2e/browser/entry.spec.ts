@@ -7,7 +7,7 @@ test("signing in returns to the page that was asked for, and a wrong password sa
   await page.getByRole("menuitem", { name: "Sign out" }).click();
   await expect(page).toHaveURL("/sign-in");
 
-  await page.goto("/links?sort=clicks");
+  await page.goto("/links?sort=most_clicked");
   await page.getByLabel("E-mail").fill(owner.email);
   await page.getByLabel("Password").fill("not the password");
   await page.getByRole("button", { name: "Sign in" }).click();
@@ -16,7 +16,7 @@ test("signing in returns to the page that was asked for, and a wrong password sa
 
   await page.getByLabel("Password").fill(owner.password);
   await page.getByRole("button", { name: "Sign in" }).click();
-  await expect(page).toHaveURL("/links?sort=clicks");
+  await expect(page).toHaveURL("/links?sort=most_clicked");
   await expect(page.getByRole("heading", { name: "Links" })).toBeVisible();
 });
 

@@ -5,7 +5,11 @@ import { preference } from "@/app/preference";
 export type ShortLink = Schemas["Link"];
 
 /** Reloads whatever shows links or their tags. */
-export const refreshLinks = () => queries.invalidateQueries({ queryKey: ["links"] });
+export function refreshLinks() {
+  // A list that is not on the screen would otherwise show its old rows for a moment on coming back.
+  queries.removeQueries({ queryKey: ["links", "list"], type: "inactive" });
+  return queries.invalidateQueries({ queryKey: ["links"] });
+}
 
 export function useTags() {
   const { data } = useQuery({

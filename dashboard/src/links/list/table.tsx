@@ -18,7 +18,9 @@ function useTrends(pages: ShortLink[][]) {
       .map((page) => {
         const link = page.map(({ id }) => id);
         return {
-          queryKey: ["links", "trends", link],
+          // Only new clicks change a line, so an edit does not ask for it again.
+          queryKey: ["trends", page.map(({ id, clicks }) => [id, clicks])],
+          staleTime: 60_000,
           queryFn: ({ signal }: { signal: AbortSignal }) =>
             body(api.GET("/api/v1/stats/sparklines", { signal, params: { query: { link, tz: localZone } } })),
         };
