@@ -1,10 +1,22 @@
+import { appendFileSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import tailwindcss from "@tailwindcss/vite";
 import react from "@vitejs/plugin-react";
-import { defineConfig } from "vite";
+import { defineConfig, type Plugin } from "vite";
+
+// Vite lists the licence of each package whose scripts are bundled. These are owed as well.
+const moreLicenses: Plugin = {
+  name: "more-licenses",
+  writeBundle({ dir }) {
+    for (const file of ["tailwindcss/LICENSE", "echarts/NOTICE", "echarts/licenses/LICENSE-d3"]) {
+      const text = readFileSync(new URL(`node_modules/${file}`, import.meta.url), "utf8");
+      appendFileSync(`${dir}/licenses.md`, `\n## ${file}\n\n${text.trim()}\n`);
+    }
+  },
+};
 
 export default defineConfig({
-  plugins: [react(), tailwindcss()],
+  plugins: [react(), tailwindcss(), moreLicenses],
   resolve: { alias: { "@": fileURLToPath(new URL("src", import.meta.url)) } },
   // dashboard.go replaces this word in each page that it serves.
   html: { cspNonce: "CSP_NONCE" },

@@ -33,76 +33,82 @@ test("links are paged, searched, filtered by tag and sorted by clicks", async ({
   await expect(rows(page)).toHaveCount(1);
 });
 
-test("selected links are tagged, archived, deleted with undo, restored and purged", async ({ page, hoptrail }) => {
-  const first = await hoptrail.createLink({ url: "https://example.com/1", slug: "first" });
-  await hoptrail.createLink({ url: "https://example.com/2", slug: "second" });
-  const status = async () => (await hoptrail.click(first.short_url)).status;
-  const act = async (name: string) => {
-    await page.getByLabel("Select all shown").check();
-    await page.getByRole("button", { name, exact: true }).click();
-  };
+test.describe("on a phone, in the dark theme", () => {
+  test.use({ viewport: { width: 390, height: 800 }, colorScheme: "dark" });
 
-  await page.goto("/links");
-  await act("Tag");
-  await page.getByRole("dialog").getByRole("button", { name: "Tags", exact: true }).click();
-  await page.keyboard.type("spring");
-  await expectAccessible(page);
-  await page.keyboard.press("Enter");
-  await page.getByRole("button", { name: "Add tags" }).click();
-  await expect(page.getByRole("button", { name: "Show links tagged spring" })).toHaveCount(2);
+  test("selected links are tagged, archived, deleted with undo, restored and purged", async ({ page, hoptrail }) => {
+    const first = await hoptrail.createLink({ url: "https://example.com/1", slug: "first" });
+    await hoptrail.createLink({ url: "https://example.com/2", slug: "second" });
+    const status = async () => (await hoptrail.click(first.short_url)).status;
+    const act = async (name: string) => {
+      await page.getByLabel("Select all shown").check();
+      await page.getByRole("button", { name, exact: true }).click();
+    };
 
-  await act("Delete");
-  await expect(rows(page)).toHaveCount(0);
-  await page.getByRole("button", { name: "Undo" }).click();
-  await expect(rows(page)).toHaveCount(2);
+    await page.goto("/links");
+    await act("Tag");
+    await page.getByRole("dialog").getByRole("button", { name: "Tags", exact: true }).click();
+    await page.keyboard.type("spring");
+    await expectAccessible(page);
+    await page.keyboard.press("Enter");
+    await page.getByRole("button", { name: "Add tags" }).click();
+    await expect(page.getByRole("button", { name: "Show links tagged spring" })).toHaveCount(2);
 
-  await act("Archive");
-  await expect(rows(page)).toHaveCount(0);
-  await page.getByRole("radio", { name: "Archived" }).click();
-  await expect(rows(page)).toHaveCount(2);
-  await expect.poll(status).toBe(302);
+    await act("Delete");
+    await expect(rows(page)).toHaveCount(0);
+    await page.getByRole("button", { name: "Undo" }).click();
+    await expect(rows(page)).toHaveCount(2);
 
-  await act("Delete");
-  await expect.poll(status).toBe(404);
-  await page.getByRole("radio", { name: "Bin" }).click();
-  await page.getByRole("button", { name: /^Actions for .*first/ }).click();
-  await page.getByRole("menuitem", { name: "Restore" }).click();
-  await expect(rows(page)).toHaveCount(1);
-  await expect.poll(status).toBe(302);
+    await act("Archive");
+    await expect(rows(page)).toHaveCount(0);
+    await page.getByRole("radio", { name: "Archived" }).click();
+    await expect(rows(page)).toHaveCount(2);
+    await expect.poll(status).toBe(302);
 
-  await act("Delete for good");
-  await page.getByRole("dialog").getByRole("button", { name: "Delete for good" }).click();
-  await expect(page.getByText("The bin is empty")).toBeVisible();
-  expect(await hoptrail.createLink({ url: "https://example.com/3", slug: "second" })).toMatchObject({ slug: "second" });
-});
+    await act("Delete");
+    await expect.poll(status).toBe(404);
+    await page.getByRole("radio", { name: "Bin" }).click();
+    await page.getByRole("button", { name: /^Actions for .*first/ }).click();
+    await page.getByRole("menuitem", { name: "Restore" }).click();
+    await expect(rows(page)).toHaveCount(1);
+    await expect.poll(status).toBe(302);
 
-test("a refusal is shown at its field, and what was typed stays", async ({ page, hoptrail, watch }) => {
-  watch.allowStatus(409);
-  watch.allowStatus(422);
-  await hoptrail.createLink({ url: "https://example.com/", slug: "taken" });
-  await page.goto("/links/new");
-  await page.getByLabel("Destination URL").fill("example.org/sale");
-  await page.getByLabel("Slug").fill("taken");
-  await page.locator("summary", { hasText: "Password" }).click();
-  await page.getByLabel("Ask visitors for a password").click();
-  await page.getByLabel("New password").fill("open sesame");
-  await page.getByRole("button", { name: "Create link" }).click();
-  await expect(page.getByLabel("Slug")).toHaveAccessibleDescription(/is taken/);
+    await act("Delete for good");
+    await page.getByRole("dialog").getByRole("button", { name: "Delete for good" }).click();
+    await expect(page.getByText("The bin is empty")).toBeVisible();
+    expect(await hoptrail.createLink({ url: "https://example.com/3", slug: "second" })).toMatchObject({
+      slug: "second",
+    });
+  });
 
-  await page.getByLabel("Slug").fill("sale");
-  await page.getByText("Redirect and tracking").click();
-  await page.getByLabel("Redirect status").selectOption("301");
-  await expect(page.getByText("Repeat clicks are not counted")).toBeVisible();
-  await page.getByRole("button", { name: "Create link" }).click();
-  await expect(page.getByLabel("Redirect status")).toHaveAccessibleDescription(/cannot go with a password/);
+  test("a refusal is shown at its field, and what was typed stays", async ({ page, hoptrail, watch }) => {
+    watch.allowStatus(409);
+    watch.allowStatus(422);
+    await hoptrail.createLink({ url: "https://example.com/", slug: "taken" });
+    await page.goto("/links/new");
+    await page.getByLabel("Destination URL").fill("example.org/sale");
+    await page.getByLabel("Slug").fill("taken");
+    await page.locator("summary", { hasText: "Password" }).click();
+    await page.getByLabel("Ask visitors for a password").click();
+    await page.getByLabel("New password").fill("open sesame");
+    await page.getByRole("button", { name: "Create link" }).click();
+    await expect(page.getByLabel("Slug")).toHaveAccessibleDescription(/is taken/);
 
-  await page.getByRole("navigation").getByRole("link", { name: "Links" }).click();
-  await page.getByRole("dialog", { name: "Leave without saving?" }).getByRole("button", { name: "Cancel" }).click();
-  await page.getByLabel("Redirect status").selectOption("307");
-  await page.getByRole("button", { name: "Create link" }).click();
-  await expect(page.getByRole("heading", { level: 1 })).toContainText("/sale");
-  expect(await hoptrail.api("GET", "/links?search=sale")).toMatchObject({
-    items: [{ url: "https://example.org/sale", has_password: true, redirect_status: 307 }],
+    await page.getByLabel("Slug").fill("sale");
+    await page.getByText("Redirect and tracking").click();
+    await page.getByLabel("Redirect status").selectOption("301");
+    await expect(page.getByText("Repeat clicks are not counted")).toBeVisible();
+    await page.getByRole("button", { name: "Create link" }).click();
+    await expect(page.getByLabel("Redirect status")).toHaveAccessibleDescription(/cannot go with a password/);
+
+    await page.getByRole("navigation").getByRole("link", { name: "Links" }).click();
+    await page.getByRole("dialog", { name: "Leave without saving?" }).getByRole("button", { name: "Cancel" }).click();
+    await page.getByLabel("Redirect status").selectOption("307");
+    await page.getByRole("button", { name: "Create link" }).click();
+    await expect(page.getByRole("heading", { level: 1 })).toContainText("/sale");
+    expect(await hoptrail.api("GET", "/links?search=sale")).toMatchObject({
+      items: [{ url: "https://example.org/sale", has_password: true, redirect_status: 307 }],
+    });
   });
 });
 

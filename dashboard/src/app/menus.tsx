@@ -1,33 +1,26 @@
 import { useMutation } from "@tanstack/react-query";
-import { Link, useNavigate } from "@tanstack/react-router";
+import { Link } from "@tanstack/react-router";
 import { BookOpen, ChevronsUpDown, LogOut, Plus, UserRound } from "lucide-react";
 import { useState } from "react";
-import { api, body, queries } from "@/api/client";
+import { api, body } from "@/api/client";
 import { Avatar } from "@/ui/avatar";
 import { FormDialog } from "@/ui/dialog";
 import { Field, Input } from "@/ui/field";
 import { Menu, MenuChoice, MenuItem, MenuSeparator } from "@/ui/menu";
 import { AppearanceItems } from "./appearance";
-import { meQuery, restartAt, switchWorkspace, useSession } from "./session";
+import { restartAt, useSession } from "./session";
 import { useShellText } from "./text";
 
 const triggerClass =
   "flex min-w-0 items-center gap-2.5 rounded-lg p-1.5 text-left transition-colors hover:bg-ink/5 data-[state=open]:bg-ink/5";
 
-function useOpenWorkspace() {
-  const navigate = useNavigate();
-  return async (id: string) => {
-    // The page that was open may show a link that the other workspace does not have.
-    await navigate({ to: "/links" });
-    switchWorkspace(id);
-  };
-}
+// The page that is open may show a link that the other workspace does not have, or hold unsaved changes to ask about.
+const open = (workspace: string) => restartAt(`/links?workspace=${workspace}`);
 
 export function WorkspaceMenu() {
   const t = useShellText();
   const { user, workspace, workspaces } = useSession();
   const [creating, setCreating] = useState(false);
-  const open = useOpenWorkspace();
   const trigger = (
     <button type="button" aria-label={`${t.workspace}: ${workspace.name}`} className={triggerClass}>
       <Avatar name={workspace.name} className="size-8 rounded-lg text-sm" />
@@ -42,7 +35,7 @@ export function WorkspaceMenu() {
   return (
     <>
       <Menu trigger={trigger} align="start" className="min-w-54">
-        <MenuChoice label={t.workspaces} value={workspace.id} options={options} onChange={(id) => void open(id)} />
+        <MenuChoice label={t.workspaces} value={workspace.id} options={options} onChange={open} />
         {user.admin && (
           <>
             <MenuSeparator />
@@ -60,15 +53,10 @@ export function WorkspaceMenu() {
 export function NewWorkspace({ onClose }: { onClose: () => void }) {
   const t = useShellText();
   const [name, setName] = useState("");
-  const open = useOpenWorkspace();
   const create = useMutation({
     meta: { inline: true },
     mutationFn: () => body(api.POST("/api/v1/workspaces", { body: { name } })),
-    async onSuccess({ id }) {
-      await queries.invalidateQueries(meQuery);
-      onClose();
-      await open(id);
-    },
+    onSuccess: ({ id }) => open(id),
   });
   return (
     <FormDialog

@@ -40,6 +40,6 @@ export function switchWorkspace(id: string) {
 
 /** Loads a page afresh once the user has changed, so that nothing of the last one's stays in memory. */
 export function restartAt(path: string) {
-  const target = new URL(path, location.origin);
-  location.assign(target.origin === location.origin ? target : "/");
+  const ours = URL.canParse(path, location.origin) && new URL(path, location.origin).origin === location.origin;
+  location.assign(ours ? path : "/");
 }

@@ -1,5 +1,4 @@
-import { useMemo } from "react";
-import { language, localeOf } from "./language";
+import { language, localeOf, type Language } from "./language";
 
 type Instant = string | number | Date;
 
@@ -61,8 +60,10 @@ function nameOf(names: Intl.DisplayNames, code: string) {
 
 export type Formats = ReturnType<typeof formats>;
 
+// Making them is slow, and every row of a list asks for them.
+const byLanguage: Partial<Record<Language, Formats>> = {};
+
 /** The formats of the user's language. */
 export function useFormat() {
-  const chosen = language.useValue();
-  return useMemo(() => formats(localeOf(chosen)), [chosen]);
+  return (byLanguage[language.useValue()] ??= formats(localeOf(language.get())));
 }

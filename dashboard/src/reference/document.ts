@@ -60,7 +60,7 @@ export function sectionsOf(document: Document) {
     ),
   );
   const tagOf = (operation: Operation) => operation.tags?.[0] ?? "";
-  return [...new Set([...firstTags, ...operations.map(tagOf).sort()])].map((tag) => ({
+  return [...new Set([...firstTags, ...operations.map(tagOf).sort((a, b) => a.localeCompare(b, "en"))])].map((tag) => ({
     tag,
     operations: operations.filter((operation) => tagOf(operation) === tag),
   }));

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { FileJson, SearchX } from "lucide-react";
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import { apiFetch } from "@/api/client";
 import { PublicHeader } from "@/app/appearance";
 import { Button } from "@/ui/button";
@@ -43,6 +43,10 @@ function Sections({ spec }: { spec: Document }) {
   const t = useReferenceText();
   const ui = useUiText();
   const [search, setSearch] = useState("");
+  // The browser looked for the fragment before the document had loaded.
+  useEffect(() => {
+    document.getElementById(location.hash.slice(1))?.scrollIntoView();
+  }, []);
   const wanted = search.trim().toLowerCase();
   const sections = sectionsOf(spec)
     .map(({ tag, operations }) => ({

@@ -30,7 +30,7 @@ export function Toaster() {
     <section
       aria-live="polite"
       aria-label={t.notifications}
-      className="pointer-events-none fixed inset-x-4 bottom-20 z-60 flex flex-col items-center gap-2 md:bottom-6 md:items-end"
+      className="pointer-events-none fixed inset-x-4 z-60 flex flex-col items-center gap-2 max-md:top-2 md:bottom-6 md:items-end"
     >
       {toasts.useValue().map((item) => (
         <ToastCard key={item.id} {...item} />

@@ -38,7 +38,7 @@ export function Condition({ kind, rule, zone, onChange }: ConditionProps) {
   if (kind === "time") {
     const { time = blankConditions.time } = rule;
     return (
-      <div className="grid gap-2">
+      <div className="grid gap-2 sm:pt-2 xl:grid-cols-2">
         {(["from", "until"] as const).map((end) => (
           <Field key={end} label={t[end]}>
             <MomentInput

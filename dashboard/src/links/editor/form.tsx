@@ -4,6 +4,7 @@ import { useEffect, useRef, useState, type ReactNode } from "react";
 import { ApiError, useProblemText } from "@/api/problem";
 import type { Schemas } from "@/api/client";
 import { Button } from "@/ui/button";
+import { cn } from "@/ui/cn";
 import { FormDialog } from "@/ui/dialog";
 import { ErrorNotice } from "@/ui/notice";
 import { Card } from "@/ui/page";
@@ -83,7 +84,13 @@ export function LinkForm({ link, start, readOnly, save, aside }: FormProps) {
         </fieldset>
         {!refusedField && <ErrorNotice error={error} />}
         {(unsaved || !link) && (
-          <div className="floating sticky bottom-17 z-10 flex items-center justify-end gap-2 py-2 pr-2 pl-4 md:bottom-4">
+          <div
+            className={cn(
+              "sticky bottom-17 z-10 flex items-center justify-end gap-2 md:bottom-4",
+              link &&
+                "mx-auto w-full max-w-md animate-appear rounded-2xl border border-line-strong bg-raised py-2 pr-2 pl-4 shadow-xl shadow-black/15",
+            )}
+          >
             {link && (
               <>
                 <span className="grow truncate text-[13px] text-muted">{t.unsaved}</span>

@@ -15,14 +15,12 @@ import { useLinkText } from "../text";
 import { useListText } from "./text";
 
 const localNetwork = "Local network";
+const isPerson = (click: Schemas["ListedClick"]) => !click.dimensions.bot;
 
 function useClicksOf(link: ShortLink | undefined) {
   const { data } = useQuery({
     queryKey: ["first-clicks", link?.id],
     enabled: Boolean(link),
-    refetchInterval: 1000,
-    // The link opens in another tab, and the click should be there on coming back.
-    refetchIntervalInBackground: true,
     queryFn: ({ signal }) =>
       body(
         api.GET("/api/v1/stats/clicks", {
@@ -30,9 +28,10 @@ function useClicksOf(link: ShortLink | undefined) {
           params: { query: { link: [link?.id ?? ""], traffic: "all", limit: 20 } },
         }),
       ),
+    refetchInterval: ({ state }) => (state.data?.items.some(isPerson) ? 5000 : 1000),
   });
   const clicks = data?.items ?? [];
-  const person = clicks.find((click) => !click.dimensions.bot);
+  const person = clicks.find(isPerson);
   // The link's total is worked out a moment after its clicks are stored.
   const stale = Boolean(person) && link?.clicks === 0;
   useEffect(() => {

@@ -33,6 +33,8 @@ export const Row = memo(function Row({ link, trend, selected, onSelect, onTag }:
   const format = useFormat();
   const name = readable(link.short_url);
   const destination = readable(link.url).replace(/^www\./, "");
+  // The demo also tags its links, which the label already says.
+  const tags = link.tags.filter((tag) => !(link.sample && tag === "sample"));
   const hostEnd = name.indexOf("/") + 1;
   return (
     <li
@@ -46,7 +48,7 @@ export const Row = memo(function Row({ link, trend, selected, onSelect, onTag }:
           <Checkbox aria-label={t.select(name)} checked={selected} onChange={() => onSelect(link.id)} />
         </label>
       )}
-      <Avatar name={destination} className="size-9 text-sm max-sm:hidden" />
+      <Avatar name={destination.split("/")[0] ?? ""} className="size-9 text-sm max-sm:hidden" />
       <div className="min-w-0 grow">
         <div className="flex flex-wrap items-center gap-x-1.5 gap-y-1">
           <span className="flex max-w-full min-w-0 items-center gap-0.5">
@@ -56,7 +58,7 @@ export const Row = memo(function Row({ link, trend, selected, onSelect, onTag }:
               title={name}
               className="flex min-w-0 rounded-xs font-semibold after:absolute after:inset-0"
             >
-              <span className="min-w-8 shrink-1000 truncate font-normal text-muted">{name.slice(0, hostEnd)}</span>
+              <span className="min-w-14 shrink-1000 truncate font-normal text-muted">{name.slice(0, hostEnd)}</span>
               <span className="truncate">{name.slice(hostEnd)}</span>
             </Link>
             <CopyButton
@@ -74,7 +76,7 @@ export const Row = memo(function Row({ link, trend, selected, onSelect, onTag }:
         </p>
       </div>
       <div className="flex shrink-0 gap-1 max-lg:hidden">
-        {link.tags.slice(0, shownTags).map((tag) => (
+        {tags.slice(0, shownTags).map((tag) => (
           <button
             key={tag}
             type="button"
@@ -85,9 +87,9 @@ export const Row = memo(function Row({ link, trend, selected, onSelect, onTag }:
             <span className="truncate">{tag}</span>
           </button>
         ))}
-        {link.tags.length > shownTags && (
-          <Badge title={link.tags.slice(shownTags).join(", ")} className="relative h-6">
-            +{link.tags.length - shownTags}
+        {tags.length > shownTags && (
+          <Badge title={tags.slice(shownTags).join(", ")} className="relative h-6">
+            +{tags.length - shownTags}
           </Badge>
         )}
       </div>

@@ -60,6 +60,7 @@ export function LinkTable({ pages, onTag }: { pages: ShortLink[][]; onTag: (tag:
         ) : (
           <div aria-hidden className="flex grow gap-2 pr-11">
             <span className="grow">{t.linkColumn}</span>
+            <span className="mr-3 max-xl:hidden">{t.createdColumn}</span>
             <span className="w-24 max-sm:hidden">{t.trendColumn}</span>
             <span className="w-20 text-right">{t.clicksColumn}</span>
           </div>
