@@ -12,8 +12,8 @@ import (
 type StatsStatus struct {
 	AsOf       time.Time `json:"as_of" doc:"Every click before this time is counted."`
 	LagSeconds float64   `json:"lag_seconds" doc:"How long ago as_of is."`
-	Dropped    int64     `json:"dropped" doc:"Redirects that could not be recorded, in all workspaces, since the redirectors started."`
-	SetAside   int64     `json:"set_aside" doc:"Records that could not be read, in all workspaces, since the collectors started."`
+	Dropped    int64     `json:"dropped" doc:"Redirects that could not be recorded, in all workspaces and over all time."`
+	SetAside   int64     `json:"set_aside" doc:"Records that could not be read, in all workspaces and over all time."`
 	Sample     bool      `json:"sample" doc:"True if the demo command filled this workspace."`
 }
 

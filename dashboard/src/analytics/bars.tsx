@@ -7,9 +7,10 @@ import { useCardText } from "./card-text";
 import { useAnalytics } from "./context";
 import { NeedsCities, Quiet } from "./empty";
 import { isAboutBots, valuesOf, withValues, type Dimension } from "./filters";
-import { useCurrencies } from "./metric";
+import { useCurrencies, useShareText } from "./metric";
 import { useValueName } from "./names";
 import { rankOf, useBreakdown, useGeoIP, useSummary, type Rank, type Row } from "./queries";
+import { Ring } from "./ring";
 import { Value } from "./value";
 
 const finerPlace: Partial<Record<Dimension, Dimension>> = { country: "region", region: "city" };
@@ -93,6 +94,7 @@ function Ranked({
   const f = useFormat();
   const { view, metric } = useAnalytics();
   const { currency } = useCurrencies();
+  const writeShare = useShareText();
   const pick = usePickRow(dimension);
   const rank = isAboutBots(dimension) ? "clicks" : rankOf(metric);
   const whole = useWhole(dimension, rank);
@@ -100,14 +102,15 @@ function Ranked({
   const width = (amount: number) => ({ width: `${(100 * amount) / longest}%` });
   const aside = (row: Row) => {
     if (row.compared) return t.versus(f.compact(row.compared[rank]));
-    if (rank !== "conversions") return whole > 0 ? f.percent(row[rank] / whole) : "";
+    if (rank !== "conversions") return whole > 0 ? writeShare(row[rank] / whole) : "";
     return metric === "revenue" && currency
       ? f.money(row.revenue[currency] ?? 0, currency)
-      : f.percent(row.conversion_rate);
+      : writeShare(row.conversion_rate);
   };
   const asideWidth = { minWidth: `${Math.max(5, ...rows.map((row) => aside(row).length))}ch` };
-  return (
-    <ol className={cn("flex flex-col gap-1 py-2.5 pr-1 pl-3 transition-opacity", stale && "opacity-60")}>
+  const hasRing = dimension === "device" && rows.some((row) => row[rank] > 0);
+  const list = (
+ <ol className={cn("flex flex-col gap-1 py-2.5 pr-1 pl-3 transition-opacity", stale && "opacity-60")}>
       {rows.map((row) => (
         <li key={row.value} className="group flex items-center">
           <button
@@ -125,7 +128,7 @@ function Ranked({
                 />
               )}
               <span className="relative min-w-0">
-                <Value dimension={dimension} row={row} />
+                <Value dimension={dimension} row={row} brief={narrow} />
               </span>
             </span>
             <data value={row[rank]} className="min-w-10 text-right font-medium tabular-nums">
@@ -144,5 +147,12 @@ function Ranked({
         </li>
       ))}
     </ol>
+  );
+  if (!hasRing) return list;
+  return (
+    <div className="flex h-full flex-col">
+      {list}
+      <Ring dimension={dimension} rows={rows} rank={rank} />
+    </div>
   );
 }

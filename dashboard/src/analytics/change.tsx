@@ -2,12 +2,15 @@ import { ArrowDownRight, ArrowUpRight } from "lucide-react";
 import { useFormat } from "@/i18n/format";
 import { cn } from "@/ui/cn";
 import { useCardText } from "./card-text";
+import { useAnalytics } from "./context";
 
 /** How a number differs from the one it is compared with. A neutral change is neither good nor bad news. */
 export function Change({ value, from, neutral }: { value: number; from: number; neutral?: boolean }) {
   const t = useCardText();
   const { locale } = useFormat();
-  if (value === 0 && from === 0) return null;
+  // One segment is no earlier state of the other, so neither is new and neither lead is good news.
+  const segments = useAnalytics().view.versus.length > 0;
+  if (from === 0 && (value === 0 || segments)) return null;
   const share = (value - from) / Math.abs(from);
   const digits = Math.abs(share) < 0.1 ? 1 : 0;
   const Arrow = share > 0 ? ArrowUpRight : ArrowDownRight;
@@ -16,7 +19,7 @@ export function Change({ value, from, neutral }: { value: number; from: number; 
     <span
       className={cn(
         "inline-flex items-center text-xs font-medium whitespace-nowrap tabular-nums",
-        neutral || share === 0 ? "text-muted" : colour,
+        neutral || segments || share === 0 ? "text-muted" : colour,
       )}
     >
       {from === 0 ? (

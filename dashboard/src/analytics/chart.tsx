@@ -104,14 +104,14 @@ function optionsFor(points: Point[], writeAmount: ChartProps["writeAmount"], for
   const compared = points.map((point) => point.compared);
   return {
     animation: false,
-    grid: { left: 8, right: 16, top: 12, bottom: 4, outerBoundsMode: "same", outerBoundsContain: "axisLabel" },
+    grid: { left: 0, right: 8, top: 12, bottom: 4, outerBoundsMode: "same", outerBoundsContain: "axisLabel" },
     xAxis: {
       type: "category",
       data: points.map((point) => point.label),
       boundaryGap: points.length === 1,
       axisLine: { lineStyle: { color: line } },
       axisTick: { show: false },
-      axisLabel: { ...text, margin: 12, padding: [0, 14], hideOverlap: true, alignMinLabel: "left" },
+      axisLabel: { ...text, margin: 12, padding: [0, 10], hideOverlap: true },
     },
     yAxis: {
       type: "value",

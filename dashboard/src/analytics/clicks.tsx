@@ -81,12 +81,15 @@ export function ClicksDialog({ onClose }: { onClose: () => void }) {
 function ClickTable({ label, clicks }: { label: string; clicks: Click[] }) {
   const t = useCardText();
   const names = useDimensionNames();
+  const { zone, now } = useAnalytics();
+  const today = todayIn(zone, now);
+  const isToday = (click: Click) => click.time.startsWith(today);
   if (clicks.length === 0) return <Quiet>{t.nothing}</Quiet>;
   return (
-    <Table label={label} className="min-w-215 table-fixed text-[13px] [&_td]:py-2 sm:[&_tr>:first-child]:pl-5">
-      <thead>
+    <Table label={label} className="table-fixed text-[13px] sm:min-w-200 max-sm:[&_td]:p-0 sm:[&_td]:py-2 sm:[&_td]:pr-0 sm:[&_tr>:first-child]:pl-5">
+      <thead className="max-sm:hidden">
         <tr>
-          <Th className="w-46">{t.time}</Th>
+          <Th className={clicks.every(isToday) ? "w-28" : "w-46"}>{t.time}</Th>
           <Th className="w-1/4">{names.link[0]}</Th>
           <Th>{t.place}</Th>
           <Th className="w-1/5">{names.device[0]}</Th>
@@ -95,25 +98,25 @@ function ClickTable({ label, clicks }: { label: string; clicks: Click[] }) {
       </thead>
       <tbody>
         {clicks.map((click) => (
-          <ClickRow key={`${click.link} ${click.time} ${click.id}`} click={click} />
+          <ClickRow key={`${click.link} ${click.time} ${click.id}`} click={click} today={isToday(click)} />
         ))}
       </tbody>
     </Table>
   );
 }
 
-function ClickRow({ click }: { click: Click }) {
+function ClickRow({ click, today }: { click: Click; today: boolean }) {
   const t = useCardText();
   const f = useFormat();
   const nameOf = useValueName();
-  const { zone, now } = useAnalytics();
+  const { zone } = useAnalytics();
   const { country = "", city, network, device = "", browser, app, os, bot, bot_reason = "" } = click.dimensions;
   const { referrer = "", trigger } = click.dimensions;
-  const today = click.time.startsWith(todayIn(zone, now));
+  
   const software = [app ? nameOf("app", app) : browser, os].filter(Boolean).join(" · ");
   return (
-    <tr className="animate-appear">
-      <Td className="whitespace-nowrap text-muted tabular-nums">
+    <tr className="animate-appear grid-cols-2 gap-x-3 max-sm:grid max-sm:px-4 max-sm:py-2.5 max-sm:first:border-0 max-sm:*:nth-2:order-first max-sm:*:nth-2:col-span-2 max-sm:*:nth-2:font-medium">
+      <Td className="content-center truncate text-muted tabular-nums">
         <time dateTime={click.time}>{today ? f.time(click.time, zone) : f.dateTime(click.time, zone)}</time>
       </Td>
       <Cell dimension="link" value={click.link}>

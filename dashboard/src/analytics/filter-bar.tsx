@@ -7,7 +7,7 @@ import { cn } from "@/ui/cn";
 import { useAnalytics } from "./context";
 import { FilterPicker, type Editable } from "./filter-picker";
 import { isAboutBots, paramOf, withValues, type Filter } from "./filters";
-import { useDimensionNames, useValueName, withoutScheme } from "./names";
+import { readable, useDimensionNames, useValueName } from "./names";
 import { useToolText } from "./text";
 
 /** The view's filters, to change. A filter on bots would match no person, so it also turns the view to bots. */
@@ -133,5 +133,5 @@ function LinkName({ id }: { id: string }) {
       return (await body(api.GET("/api/v1/stats/breakdown", { params: { query }, signal }))).items[0]?.label ?? id;
     },
   });
-  return data ? withoutScheme(data) : "…";
+  return data ? readable(data) : "…";
 }

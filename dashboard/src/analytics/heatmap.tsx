@@ -21,6 +21,7 @@ export function HeatmapCard() {
     new Date(Date.UTC(2024, 0, 1 + weekday, hour)).toLocaleString(f.locale, { ...options, timeZone: "UTC" });
   const cells = heat.data?.clicks.flat() ?? [];
   const most = Math.max(0, ...cells);
+  const least = Math.min(...cells);
   const describe = (cell: number) =>
     `${write({ weekday: "long", hour: "numeric" }, 0, cell)} · ${t.clickCount(cells[cell] ?? 0)}`;
   return (
@@ -63,7 +64,7 @@ export function HeatmapCard() {
                       <td
                         key={hour}
                         onPointerEnter={() => setHovered(weekday * 24 + hour)}
-                        style={{ background: shade(count, most) }}
+                        style={{ background: shade(count, least, most) }}
                         className="relative h-5 rounded-[3px] outline-ink hover:outline sm:h-7"
                       >
                         <span className="sr-only text-ink">{count}</span>
@@ -80,7 +81,8 @@ export function HeatmapCard() {
   );
 }
 
-function shade(count: number, most: number) {
-  const strength = count > 0 ? 10 + (90 * count) / most : 0;
+/** The scale starts at the quietest hour, or a busy workspace would be one flat colour. */
+function shade(count: number, least: number, most: number) {
+  const strength = count > 0 ? 8 + (92 * (count - least)) / Math.max(1, most - least) : 0;
   return `color-mix(in oklab, var(--chart-1) ${strength.toFixed(0)}%, var(--subtle))`;
 }

@@ -1,3 +1,4 @@
+import { useMemo } from "react";
 import { useFormat } from "@/i18n/format";
 import { useAnalytics } from "./context";
 import { useSummary, type Measures } from "./queries";
@@ -18,11 +19,11 @@ export function amountOf(measures: Measures & { bots?: number }, metric: Metric,
   return metric === "bots" ? (measures.bots ?? measures.clicks) : measures[metric];
 }
 
-/** Returns a function that writes revenue in each of its currencies. */
-export function useRevenueText() {
-  const f = useFormat();
-  return (revenue: Measures["revenue"]) =>
-    Object.entries(revenue)
-      .map(([currency, amount]) => f.money(amount, currency))
-      .join(" · ");
+/** Returns a function that writes a share with one decimal, so that a column of them lines up. */
+export function useShareText() {
+  const { locale } = useFormat();
+  return useMemo(() => {
+    const format = new Intl.NumberFormat(locale, { style: "percent", minimumFractionDigits: 1 });
+    return (share: number) => format.format(share);
+  }, [locale]);
 }

@@ -73,7 +73,7 @@ const useValueWords = messages<{ unknown: string; none: string; values: Names }>
       referrer: { "": "Direct" },
       tag: { "": "No tag" },
       app: { "": "Not in an app" },
-      trigger: { link: "Link clicks", qr: "QR scans" },
+      trigger: { link: "Link", qr: "QR code" },
       device: { desktop: "Desktop", mobile: "Mobile", tablet: "Tablet", other: "Other" },
       channel: {
         direct: "Direct",
@@ -112,7 +112,7 @@ const useValueWords = messages<{ unknown: string; none: string; values: Names }>
       tag: { "": "无标签" },
       app: { "": "非应用内", WeChat: "微信", Weibo: "微博", Douyin: "抖音", Xiaohongshu: "小红书", DingTalk: "钉钉" },
       network: { [localNetwork]: "本地网络" },
-      trigger: { link: "点击链接", qr: "扫描二维码" },
+      trigger: { link: "链接", qr: "二维码" },
       device: { desktop: "电脑", mobile: "手机", tablet: "平板", other: "其他" },
       channel: {
         direct: "直接访问",
@@ -145,7 +145,15 @@ const useValueWords = messages<{ unknown: string; none: string; values: Names }>
   },
 );
 
-export const withoutScheme = (url: string) => url.replace(/^https?:\/\//, "");
+/** An address as people read it: with no scheme, and with 春节 in place of its escapes. */
+export function readable(url: string) {
+  const bare = url.replace(/^https?:\/\//, "");
+  try {
+    return decodeURI(bare);
+  } catch {
+    return bare;
+  }
+}
 
 /** Returns a function that names a dimension's value in the user's language. A link needs the API's label. */
 export function useValueName() {
@@ -166,7 +174,7 @@ export function useValueName() {
         return value.split("/").at(-1) || value;
       case "link":
       case "destination":
-        return withoutScheme(label);
+        return readable(label);
       default:
         return value;
     }

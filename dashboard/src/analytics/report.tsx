@@ -9,7 +9,7 @@ import { Board } from "./board";
 import { AnalyticsProvider } from "./context";
 import { ExportMenu } from "./export-menu";
 import { Stamp } from "./freshness";
-import { withoutScheme } from "./names";
+import { readable } from "./names";
 import { useToolText } from "./text";
 
 /** A shared report, which anyone who has its address can read. */
@@ -36,7 +36,7 @@ export function ReportPage() {
             {({ name, tag, link }) => (
               <AnalyticsProvider reader={{}}>
                 <Page
-                  title={name || tag || link?.title || withoutScheme(link?.short_url ?? t.report)}
+                  title={name || tag || link?.title || readable(link?.short_url ?? t.report)}
                   description={<Stamp />}
                   actions={<ExportMenu />}
                   className="gap-4 md:pt-3"

@@ -12,10 +12,11 @@ import { ExcludeButton, usePickRow, useWhole } from "./bars";
 import { useCardText } from "./card-text";
 import { Change } from "./change";
 import { useAnalytics } from "./context";
+import { CurrencyPicker } from "./currency-picker";
 import { Quiet } from "./empty";
 import { ExportMenu } from "./export-menu";
 import { isAboutBots, type Dimension } from "./filters";
-import { useRevenueText } from "./metric";
+import { useCurrencies, useShareText } from "./metric";
 import { useDimensionNames, useValueName } from "./names";
 import { everyCountry } from "./places";
 import { rankOf, useBreakdown, type Rank, type Row } from "./queries";
@@ -43,14 +44,14 @@ export function TableDialog({ dimension, onClose }: { dimension: Dimension; onCl
     !local || `${nameOf(dimension, row.value)} ${row.label} ${row.value}`.toLowerCase().includes(search);
   return (
     <Dialog title={isAboutBots(dimension) ? one : many} description={useTimes().span(span)} size="xl" onClose={onClose}>
-      <div className="flex gap-2">
+      <div className="flex flex-wrap gap-2">
         <SearchInput
           label={t.search}
           value={typed}
           maxLength={200}
           onChange={(event) => setTyped(event.target.value)}
-          className="grow"
-        />
+          className="grow basis-48" />
+<CurrencyPicker />
         <ExportMenu by={dimension} />
       </div>
       <div className="-mx-5 -mb-5 h-[60dvh] *:max-h-full">
@@ -79,13 +80,14 @@ function Rows({ dimension, rows, sort, onSort }: RowsProps) {
   const t = useCardText();
   const f = useFormat();
   const [name] = useDimensionNames()[dimension];
-  const writeRevenue = useRevenueText();
+  const writeShare = useShareText();
+  const { currency } = useCurrencies();
   const pick = usePickRow(dimension);
   const whole = useWhole(dimension, sort);
   const bots = useAnalytics().view.traffic === "bot" || isAboutBots(dimension);
   const compared = rows.some((row) => row.compared);
   const converts = sort === "conversions" || rows.some((row) => row.conversions > 0);
-  const earns = rows.some((row) => Object.keys(row.revenue).length > 0);
+  const earns = currency && rows.some((row) => Object.keys(row.revenue).length > 0);
   const ranks: Rank[] = bots ? ["clicks"] : converts ? ["clicks", "visitors", "conversions"] : ["clicks", "visitors"];
   return (
     <Table label={name} className="text-[13px] whitespace-nowrap [&_td]:py-1">
@@ -124,14 +126,14 @@ function Rows({ dimension, rows, sort, onSort }: RowsProps) {
                 {f.number(row[rank])}
               </Td>
             ))}
-            {converts && <Td numeric>{f.percent(row.conversion_rate)}</Td>}
-            {earns && <Td numeric>{writeRevenue(row.revenue) || "–"}</Td>}
+            {converts && <Td numeric>{writeShare(row.conversion_rate)}</Td>}
+            {earns && <Td numeric>{row.revenue[currency] ? f.money(row.revenue[currency], currency) : "–"}</Td>}
             {row.compared && <Td numeric>{f.number(row.compared[sort])}</Td>}
             <Td numeric className="text-muted">
               {row.compared ? (
                 <Change value={row[sort]} from={row.compared[sort]} neutral={bots} />
               ) : (
-                whole > 0 && f.percent(row[sort] / whole)
+                whole > 0 && writeShare(row[sort] / whole)
               )}
             </Td>
             <Td className="pr-3 pl-0">

@@ -28,13 +28,13 @@ export function Tiles() {
           aria-pressed={metric === chosen}
           onClick={() => pick(metric)}
           className={cn(
-            "group relative flex min-w-0 flex-col gap-1 bg-surface px-3 py-3 text-left -outline-offset-2 transition-colors hover:bg-canvas sm:px-5 sm:py-4 lg:col-span-1",
+            "group relative grid min-w-0 grid-cols-[1fr_auto] content-start gap-y-1 bg-surface px-2.5 py-3 text-left -outline-offset-2 transition-colors hover:bg-canvas sm:px-5 sm:py-4 lg:col-span-1",
             "after:absolute after:inset-x-0 after:-bottom-px after:z-1 after:h-0.5 aria-pressed:after:bg-chart-1",
             index < 3 ? "col-span-2" : "col-span-3",
           )}
         >
-          <span className="text-[13px] font-medium text-muted group-aria-pressed:text-ink">{t.metrics[metric]}</span>
-          {summary ? <Total metric={metric} summary={summary} /> : <Skeleton className="mt-1 h-12 w-3/4" />}
+          <span className="truncate text-[13px] font-medium text-muted group-aria-pressed:text-ink">{t.metrics[metric]}</span>
+          {summary ? <Total metric={metric} summary={summary} /> : <Skeleton className="col-span-2 mt-1 h-12 w-3/4" />}
         </button>
       ))}
     </div>
@@ -47,9 +47,7 @@ function Total({ metric, summary }: { metric: Metric; summary: Schemas["StatsSum
   const { comparing } = useAnalytics();
   const { currency, currencies } = useCurrencies();
   const money = (amount: number, code: string) =>
-    Math.abs(amount) < 1000
-      ? f.money(amount, code)
-      : amount.toLocaleString(f.locale, { style: "currency", currency: code, maximumFractionDigits: 0 });
+    amount.toLocaleString(f.locale, { style: "currency", currency: code, trailingZeroDisplay: "stripIfInteger" });
   const write = (amount: number) => {
     if (metric !== "revenue") return f.number(amount);
     return currency ? money(amount, currency) : "–";
@@ -58,7 +56,7 @@ function Total({ metric, summary }: { metric: Metric; summary: Schemas["StatsSum
   const before = summary.compared && amountOf(summary.compared, metric, currency);
   const { clicks, visitors, bots } = summary;
   const notes = {
-    clicks: clicks > 0 && t.byPeople,
+    clicks: before !== undefined && clicks + before > 0 && t.before(write(before)),
     visitors: visitors > 0 && t.perVisitor((clicks / visitors).toLocaleString(f.locale, { maximumFractionDigits: 1 })),
     bots: bots > 0 && t.ofRequests(f.percent(bots / (bots + clicks))),
     conversions: value > 0 && t.ofClicks(f.percent(summary.conversion_rate)),
@@ -68,22 +66,16 @@ function Total({ metric, summary }: { metric: Metric; summary: Schemas["StatsSum
       .join(" "),
   };
   const note = (comparing && before !== undefined && (value || before) ? t.versus(write(before)) : notes[metric]) || "";
-  const long = write(value).length > 8;
+  const size = write(value).length > 8 ? "text-base/7 sm:text-[22px]/8" : "text-xl/7 sm:text-[26px]/8";
   return (
     <>
-      <span className="flex flex-wrap items-baseline gap-x-2">
-        <data
-          value={value}
-          className={cn(
-            "font-semibold tracking-tight",
-            long ? "text-base/7 sm:text-xl/8" : "text-xl/7 sm:text-[26px]/8",
-          )}
-        >
-          {write(value)}
-        </data>
+      <data value={value} className={cn("col-span-2 font-semibold tracking-tight wrap-anywhere", size)}>
+        {write(value)}
+      </data>
+      <span className="col-start-2 row-start-1 flex items-center">
         {before !== undefined && <Change value={value} from={before} neutral={metric === "bots"} />}
       </span>
-      <span className="mt-auto h-4 truncate text-xs text-muted" title={note}>
+      <span className="col-span-2 h-4 truncate text-xs text-muted" title={note}>
         {note}
       </span>
     </>

@@ -27,9 +27,10 @@ import {
   Users,
   type LucideIcon,
 } from "lucide-react";
+import { useInstance } from "@/app/session";
 import { useFormat } from "@/i18n/format";
 import type { Dimension } from "./filters";
-import { useValueName } from "./names";
+import { readable, useValueName } from "./names";
 
 const dimensionIcons: Partial<Record<Dimension, LucideIcon>> = {
   link: Link2,
@@ -88,12 +89,17 @@ export function ValueIcon({ dimension, value }: { dimension: Dimension; value: s
 interface ValueProps {
   dimension: Dimension;
   row: { value: string; label?: string; title?: string };
+  /** Leaves out the note. */
+  brief?: boolean;
 }
 
 /** A value with its icon, and faintly what tells it from its namesakes: a link's title, a city's region. */
-export function Value({ dimension, row }: ValueProps) {
+export function Value({ dimension, row, brief }: ValueProps) {
   const name = useValueName()(dimension, row.value, row.label);
   const f = useFormat();
+  // The default domain would take the room of what tells links apart.
+  const home = readable(useInstance()?.base_url ?? "");
+  const shown = dimension === "link" && name.startsWith(`${home}/`) ? name.slice(home.length) : name;
   const [country = "", region] = row.value.split("/");
   const above = dimension === "city" && region && region !== name ? region : country && f.country(country);
   const note = dimension === "region" || dimension === "city" ? above : row.title;
@@ -101,7 +107,7 @@ export function Value({ dimension, row }: ValueProps) {
     <span className="flex min-w-0 items-center gap-2" title={note ? `${name} · ${note}` : name}>
       <ValueIcon dimension={dimension} value={row.value} />
       <span className="truncate">
-        {name} {note && <span className="ml-1 text-muted">{note}</span>}
+        {shown} {note && !brief && <span className="ml-1 text-muted">{note}</span>}
       </span>
     </span>
   );

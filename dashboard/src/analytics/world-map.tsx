@@ -91,7 +91,8 @@ export default function WorldMap({ rows, rank, focus, onPick }: WorldMapProps) {
         viewBox={[left - margin, top - margin, right - left + 2 * margin, bottom - top + 2 * margin].join(" ")}
         onPointerMove={follow}
         onPointerLeave={() => setHover(undefined)}
-        className="absolute inset-0 size-full rounded-lg stroke-surface stroke-[0.5]"
+        strokeWidth={focus ? 1 : 0.5}
+className="absolute inset-0 size-full rounded-lg stroke-surface"
       >
         {countries.map(({ code, outline }, index) => (
           <path

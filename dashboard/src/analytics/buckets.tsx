@@ -1,0 +1,128 @@
+import { lazy, useCallback, useMemo } from "react";
+import type { Schemas } from "@/api/client";
+import { useFormat } from "@/i18n/format";
+import { Table, Td, Th } from "@/ui/table";
+import { useCardText } from "./card-text";
+import { Change } from "./change";
+import { useAnalytics } from "./context";
+import { Key, useLineNames } from "./legend";
+import { amountOf, useCurrencies } from "./metric";
+import { bucketSpan, type Interval } from "./range";
+import { useTimes } from "./times";
+
+const Chart = lazy(() => import("./chart"));
+
+interface BucketsProps {
+  items: Schemas["SeriesBucket"][];
+  interval: Interval;
+  summary: Schemas["StatsSummary"];
+  asTable: boolean;
+}
+
+/** A series as a chart or as a table. Picking a bucket narrows the range to it. */
+export function Buckets({ items, interval, summary, asTable }: BucketsProps) {
+  const t = useCardText();
+  const f = useFormat();
+  const times = useTimes();
+  const names = useLineNames();
+  const { view, metric, now, change } = useAnalytics();
+  const { currency } = useCurrencies();
+  const code = metric === "revenue" ? currency : undefined;
+  const write = (amount: number) => (code ? f.money(amount, code) : f.number(amount));
+  const writeShort = useCallback(
+    (amount: number) =>
+      amount.toLocaleString(f.locale, { notation: "compact", style: code ? "currency" : "decimal", currency: code }),
+    [f, code],
+  );
+  // The server's clock decides what is past, unless the pipeline lags behind this browser's.
+  const present = Math.max(now, Date.parse(summary.as_of));
+  const points = useMemo(() => {
+    const axis = times.axis(interval, items.length > 25);
+    return items.map((bucket, index) => {
+      const [start, end] = [bucket.time, items[index + 1]?.time ?? summary.to];
+      const begun = Date.parse(start) <= present || bucket.clicks > 0;
+      return {
+        bucket,
+        span: bucketSpan(index === 0 ? summary.from : start, end, interval),
+        label: axis.format(Date.parse(start)),
+        value: begun ? amountOf(bucket, metric, currency) : undefined,
+        compared: begun && bucket.compared ? amountOf(bucket.compared, metric, currency) : undefined,
+        unfinished: begun && Date.parse(end) > present,
+      };
+    });
+  }, [items, interval, summary.from, summary.to, present, metric, currency, times]);
+  const zoom = (index: number) => change({ range: points[index]!.span, interval: undefined });
+  const zooms = interval !== "minute";
+
+  if (asTable) {
+    return (
+      <div className="h-full *:h-full">
+        <Table label={t.chart(names.main)}>
+          <thead className="sticky top-0 bg-surface">
+            <tr>
+              <Th>{t.time}</Th>
+              <Th numeric>{names.main}</Th>
+              {names.second && <Th numeric>{names.second}</Th>}
+            </tr>
+          </thead>
+          <tbody className="[&_td]:py-1.5">
+            {points.map(({ bucket, value, compared, unfinished }, index) => {
+              const time = times.bucket(bucket.time, interval);
+              return value === undefined ? null : (
+                <tr key={bucket.time}>
+                  <Td>
+                    {zooms ? (
+                      <button type="button" onClick={() => zoom(index)} className="hover:underline">
+                        {time}
+                      </button>
+                    ) : (
+                      time
+                    )}
+                    {unfinished && <span className="text-muted"> · {t.soFar}</span>}
+                  </Td>
+                  <Td numeric>{write(value)}</Td>
+                  {names.second && <Td numeric>{compared === undefined ? "–" : write(compared)}</Td>}
+                </tr>
+              );
+            })}
+          </tbody>
+        </Table>
+      </div>
+    );
+  }
+
+  const tooltip = (index: number) => {
+    const { bucket, value, compared, unfinished } = points[index]!;
+    if (value === undefined) return null;
+    const earlier = view.compare !== "segment" && bucket.compared && times.bucket(bucket.compared.time, interval);
+    return (
+      <div className="floating grid min-w-48 animate-none grid-cols-[1fr_auto] gap-x-6 gap-y-1.5 px-3 py-2.5 text-[13px] text-muted">
+        <span className="font-medium text-ink">
+          {times.bucket(bucket.time, interval)}
+          {unfinished && <span className="font-normal text-muted"> · {t.soFar}</span>}
+        </span>
+        <span className="text-right">
+          {compared !== undefined && <Change value={value} from={compared} neutral={metric === "bots"} />}
+        </span>
+        <Key>{names.main}</Key>
+        <span className="text-right font-semibold text-ink tabular-nums">{write(value)}</span>
+        {compared !== undefined && (
+          <>
+            <Key second>{earlier || names.second}</Key>
+            <span className="text-right text-ink tabular-nums">{write(compared)}</span>
+          </>
+        )}
+        {zooms && <span className="col-span-2 text-xs pointer-coarse:hidden">{t.zoomHint}</span>}
+      </div>
+    );
+  };
+  return (
+    <Chart
+      label={t.chart(names.main)}
+      points={points}
+      writeAmount={writeShort}
+      tooltip={tooltip}
+      onPick={zooms ? zoom : undefined}
+    />
+  );
+}
