@@ -110,7 +110,7 @@ function Ranked({
   const asideWidth = { minWidth: `${Math.max(5, ...rows.map((row) => aside(row).length))}ch` };
   const hasRing = dimension === "device" && rows.some((row) => row[rank] > 0);
   const list = (
- <ol className={cn("flex flex-col gap-1 py-2.5 pr-1 pl-3 transition-opacity", stale && "opacity-60")}>
+    <ol className={cn("flex flex-col gap-1 py-2.5 pr-1 pl-3 transition-opacity", stale && "opacity-60")}>
       {rows.map((row) => (
         <li key={row.value} className="group flex items-center">
           <button

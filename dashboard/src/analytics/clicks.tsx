@@ -86,7 +86,10 @@ function ClickTable({ label, clicks }: { label: string; clicks: Click[] }) {
   const isToday = (click: Click) => click.time.startsWith(today);
   if (clicks.length === 0) return <Quiet>{t.nothing}</Quiet>;
   return (
-    <Table label={label} className="table-fixed text-[13px] sm:min-w-200 max-sm:[&_td]:p-0 sm:[&_td]:py-2 sm:[&_td]:pr-0 sm:[&_tr>:first-child]:pl-5">
+    <Table
+      label={label}
+      className="table-fixed text-[13px] sm:min-w-200 max-sm:[&_td]:p-0 sm:[&_td]:py-2 sm:[&_td]:pr-0 sm:[&_tr>:first-child]:pl-5"
+    >
       <thead className="max-sm:hidden">
         <tr>
           <Th className={clicks.every(isToday) ? "w-28" : "w-46"}>{t.time}</Th>
@@ -112,7 +115,7 @@ function ClickRow({ click, today }: { click: Click; today: boolean }) {
   const { zone } = useAnalytics();
   const { country = "", city, network, device = "", browser, app, os, bot, bot_reason = "" } = click.dimensions;
   const { referrer = "", trigger } = click.dimensions;
-  
+
   const software = [app ? nameOf("app", app) : browser, os].filter(Boolean).join(" · ");
   return (
     <tr className="animate-appear grid-cols-2 gap-x-3 max-sm:grid max-sm:px-4 max-sm:py-2.5 max-sm:first:border-0 max-sm:*:nth-2:order-first max-sm:*:nth-2:col-span-2 max-sm:*:nth-2:font-medium">

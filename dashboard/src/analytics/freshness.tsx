@@ -71,10 +71,12 @@ export function PipelineWarnings() {
   const close = <IconButton icon={X} label={ui.close} onClick={() => acknowledged.set(String(lost))} />;
   return (
     <div role="status" className="flex flex-col gap-2 empty:hidden">
-      {lag > 0 && (
-        <Notice tone="warning">{t.lagging(f.ago(0, lag * 1000))}</Notice>
+      {lag > 0 && <Notice tone="warning">{t.lagging(f.ago(0, lag * 1000))}</Notice>}
+      {lost > 0 && (
+        <Notice tone="warning" action={close}>
+          {t.dropped(lost)}
+        </Notice>
       )}
-      {lost > 0 && <Notice tone="warning" action={close}>{t.dropped(lost)}</Notice>}
     </div>
   );
 }

@@ -50,8 +50,9 @@ export function TableDialog({ dimension, onClose }: { dimension: Dimension; onCl
           value={typed}
           maxLength={200}
           onChange={(event) => setTyped(event.target.value)}
-          className="grow basis-48" />
-<CurrencyPicker />
+          className="grow basis-48"
+        />
+        <CurrencyPicker />
         <ExportMenu by={dimension} />
       </div>
       <div className="-mx-5 -mb-5 h-[60dvh] *:max-h-full">

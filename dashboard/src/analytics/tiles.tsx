@@ -33,7 +33,9 @@ export function Tiles() {
             index < 3 ? "col-span-2" : "col-span-3",
           )}
         >
-          <span className="truncate text-[13px] font-medium text-muted group-aria-pressed:text-ink">{t.metrics[metric]}</span>
+          <span className="truncate text-[13px] font-medium text-muted group-aria-pressed:text-ink">
+            {t.metrics[metric]}
+          </span>
           {summary ? <Total metric={metric} summary={summary} /> : <Skeleton className="col-span-2 mt-1 h-12 w-3/4" />}
         </button>
       ))}

@@ -30,7 +30,7 @@ export function Trend() {
       <div className="flex flex-wrap items-center gap-x-1">
         <Legend />
         {metric === "revenue" && <CurrencyPicker className="h-8" />}
-<Menu
+        <Menu
           trigger={
             <Button size="sm" variant="ghost">
               {t.intervals[interval]}
@@ -58,4 +58,3 @@ export function Trend() {
     </div>
   );
 }
-

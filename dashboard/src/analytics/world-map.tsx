@@ -92,7 +92,7 @@ export default function WorldMap({ rows, rank, focus, onPick }: WorldMapProps) {
         onPointerMove={follow}
         onPointerLeave={() => setHover(undefined)}
         strokeWidth={focus ? 1 : 0.5}
-className="absolute inset-0 size-full rounded-lg stroke-surface"
+        className="absolute inset-0 size-full rounded-lg stroke-surface"
       >
         {countries.map(({ code, outline }, index) => (
           <path
