@@ -23,9 +23,15 @@ test("a newsletter's first hour is watched live, with its bots and why they are 
   await expect(page.getByText("Clicks from this machine or a private network have no place.")).toBeVisible();
   await expect(page.getByRole("img", { name: "Clicks over time" })).toBeVisible();
 
-  await expectRows("Bots", [["Slack", 3], ["curl", 1]]);
+  await expectRows("Bots", [
+    ["Slack", 3],
+    ["curl", 1],
+  ]);
   await openTab("Why");
-  await expectRows("Bots", [["Fetched a preview", 3], ["A script or tool", 1]]);
+  await expectRows("Bots", [
+    ["Fetched a preview", 3],
+    ["A script or tool", 1],
+  ]);
   await row("Bots", "Fetched a preview").click();
   await expect(card("Latest clicks").getByRole("button", { name: /Slack/ })).toHaveCount(3);
   await openTab("Cities");
@@ -40,7 +46,11 @@ test("two channels are compared with each other and with the week before, and ex
   const shanghaiOffset = 8 * 3_600_000;
   const weekStart = (Math.floor((Date.now() + shanghaiOffset) / day) - 6) * day - shanghaiOffset;
   // One click just inside the week as Shanghai counts it, and four just before.
-  await addPastClicks(hoptrail, mail, [0, -1, -2, -3, -4].map((minutes) => new Date(weekStart + minutes * 60_000)));
+  await addPastClicks(
+    hoptrail,
+    mail,
+    [0, -1, -2, -3, -4].map((minutes) => new Date(weekStart + minutes * 60_000)),
+  );
   await clickMany(hoptrail, mail.short_url, 5, {});
   await clickMany(hoptrail, social.short_url, 2, {});
   await hoptrail.click((await hoptrail.createLink({ url: `${url}?utm_medium=social` })).short_url);
@@ -60,7 +70,7 @@ test("two channels are compared with each other and with the week before, and ex
   await page.getByRole("button", { name: "Choose segment B" }).click();
   await pickFilter("Channel", "Social");
   await expectTotals({ Clicks: 6 });
-  await expect(tile("Clicks")).toContainText("vs 2");
+  await expect(tile("Clicks")).toContainText("+200%vs 2");
 
   await page.getByRole("button", { name: "vs another segment" }).click();
   await page.getByRole("menuitemradio", { name: "Previous period" }).click();
@@ -72,7 +82,9 @@ test("two channels are compared with each other and with the week before, and ex
     await page.getByRole("group", { name: "This view" }).getByRole("menuitem", { name }).click();
     return started;
   };
-  const [header = [], ...rows] = readFileSync(await (await download("CSV")).path(), "utf8").split("\n").map((line) => line.split(","));
+  const [header = [], ...rows] = readFileSync(await (await download("CSV")).path(), "utf8")
+    .split("\n")
+    .map((line) => line.split(","));
   const cells = (table: string, ...columns: string[]) =>
     rows.filter((row) => row[0] === table).map((row) => columns.map((column) => row[header.indexOf(column)]));
   expect(cells("summary", "clicks", "compared_clicks")).toEqual([["6", "4"]]);
@@ -91,7 +103,11 @@ test.describe("with city data", () => {
     },
   });
 
-  test("a spike is explained by clicking through it, and the address is the view", async ({ page, context, hoptrail }) => {
+  test("a spike is explained by clicking through it, and the address is the view", async ({
+    page,
+    context,
+    hoptrail,
+  }) => {
     const { card, row, openTab, expectTotals, expectRows } = analyticsOn(page);
     const { short_url } = await hoptrail.createLink({ url });
     const forum = "https://news.ycombinator.com/item";
@@ -105,12 +121,21 @@ test.describe("with city data", () => {
     await page.goto("/analytics?tz=Europe/Berlin");
     await expectTotals({ Clicks: 19, Visitors: 4 });
     await card("Places").locator("[data-country=DE]").click();
-    await expectRows("Places", [["Bavaria", 12], ["Berlin", 3]]);
+    await expectRows("Places", [
+      ["Bavaria", 12],
+      ["Berlin", 3],
+    ]);
     await row("Places", "Bavaria").click();
     await row("Places", "Munich").click();
-    await expectRows("Sources", [["news.ycombinator.com", 11], ["Direct", 1]]);
+    await expectRows("Sources", [
+      ["news.ycombinator.com", 11],
+      ["Direct", 1],
+    ]);
     await row("Sources", "news.ycombinator.com").click();
-    await expectRows("Devices", [["Mobile", 9], ["Desktop", 2]]);
+    await expectRows("Devices", [
+      ["Mobile", 9],
+      ["Desktop", 2],
+    ]);
     await page.getByRole("button", { name: "Exclude Desktop" }).click();
     await openTab("Systems");
     await expectTotals({ Clicks: 9, Visitors: 1 });
@@ -128,7 +153,10 @@ test.describe("with city data", () => {
   });
 });
 
-test("the week's links are ranked by visitors, a campaign is archived, and what is stored is shown", async ({ page, hoptrail }) => {
+test("the week's links are ranked by visitors, a campaign is archived, and what is stored is shown", async ({
+  page,
+  hoptrail,
+}) => {
   const { card, pickRange, expectTotals, expectRows } = analyticsOn(page);
   const markup = "<img src=x onerror=alert(1)>";
   const finished = await hoptrail.createLink({ url, slug: "winter", title: markup, tags: ["winter"] });
@@ -139,10 +167,16 @@ test("the week's links are ranked by visitors, a campaign is archived, and what 
 
   await page.goto("/analytics");
   await pickRange("Last 7 days");
-  await expectRows("Links", [[`/winter ${markup}`, 5], ["/spring", 4]]);
+  await expectRows("Links", [
+    [`/winter ${markup}`, 5],
+    ["/spring", 4],
+  ]);
   await card("Links").getByRole("button", { name: "Rank by: Clicks" }).click();
   await page.getByRole("menuitemradio", { name: "Visitors" }).click();
-  await expectRows("Links", [["/spring", 4], ["/winter", 1]]);
+  await expectRows("Links", [
+    ["/spring", 4],
+    ["/winter", 1],
+  ]);
 
   await card("Links").getByRole("button", { name: "View all" }).click();
   await page.getByRole("searchbox").fill("WINT");
@@ -162,7 +196,12 @@ test("the week's links are ranked by visitors, a campaign is archived, and what 
   await expect(page.getByText("Until their link is deleted for good")).toBeVisible();
 });
 
-test("a report shared from the page shows its campaign alone, until it is revoked", async ({ page, stranger, hoptrail, watch }) => {
+test("a report shared from the page shows its campaign alone, until it is revoked", async ({
+  page,
+  stranger,
+  hoptrail,
+  watch,
+}) => {
   await clickMany(hoptrail, (await hoptrail.createLink({ url, slug: "shown", tags: ["client"] })).short_url, 2, {});
   await hoptrail.click((await hoptrail.createLink({ url, slug: "private" })).short_url);
   await hoptrail.counted({ clicks: 3 });

@@ -28,7 +28,11 @@ export async function addPastClicks(hoptrail: Hoptrail, link: Link, times: Date[
 /** The parts of the Analytics page, and of a shared report. */
 export function analyticsOn(page: Page) {
   const card = (name: string) => page.getByRole("region", { name, exact: true });
-  const tile = (name: string) => page.getByRole("group", { name: "Totals" }).getByRole("button").filter({ has: page.getByText(name, { exact: true }) });
+  const tile = (name: string) =>
+    page
+      .getByRole("group", { name: "Totals" })
+      .getByRole("button")
+      .filter({ has: page.getByText(name, { exact: true }) });
   return {
     card,
     tile,
@@ -46,7 +50,8 @@ export function analyticsOn(page: Page) {
       await page.keyboard.press("Escape");
     },
     async expectTotals(totals: Record<string, number>) {
-      for (const [name, total] of Object.entries(totals)) await expect(tile(name).locator("data")).toHaveText(String(total));
+      for (const [name, total] of Object.entries(totals))
+        await expect(tile(name).locator("data")).toHaveText(String(total));
     },
     /** Checks all the bars of a card, in order, each by a part of its name and by its number. */
     async expectRows(cardName: string, rows: [name: string, count: number][]) {
