@@ -20,7 +20,7 @@ test("a newsletter's first hour is watched live, with its bots and why they are 
   await hoptrail.click(link.short_url);
   await expectTotals({ Clicks: 3, Visitors: 2, Bots: 4 });
   await expect(card("Latest clicks").getByText("Local", { exact: true })).toHaveCount(3);
-  await expect(page.getByText("Clicks from this machine or a private network have no place.")).toBeVisible();
+  await expect(page.getByText("Clicks from this machine or a private network have no location.")).toBeVisible();
   await expect(page.getByRole("img", { name: "Clicks over time" })).toBeVisible();
 
   await expectRows("Bots", [
@@ -45,16 +45,17 @@ test("two channels are compared with each other and with the week before, and ex
   const [mail, social] = [await campaign("email"), await campaign("social")];
   const shanghaiOffset = 8 * 3_600_000;
   const weekStart = (Math.floor((Date.now() + shanghaiOffset) / day) - 6) * day - shanghaiOffset;
-  // One click just inside the week as Shanghai counts it, and four just before.
+  // One click as the week begins in Shanghai, four as the week before does, and one that misses that by a moment.
+  const earlier = [0, 1, 2, 3, -1].map((offset) => weekStart - 7 * day + offset);
   await addPastClicks(
     hoptrail,
     mail,
-    [0, -1, -2, -3, -4].map((minutes) => new Date(weekStart + minutes * 60_000)),
+    [weekStart, ...earlier].map((time) => new Date(time)),
   );
   await clickMany(hoptrail, mail.short_url, 5, {});
   await clickMany(hoptrail, social.short_url, 2, {});
   await hoptrail.click((await hoptrail.createLink({ url: `${url}?utm_medium=social` })).short_url);
-  await hoptrail.counted({ clicks: 13 });
+  await hoptrail.counted({ clicks: 14 });
 
   await page.goto("/analytics?tag=春节");
   await pickRange("Last 7 days");
@@ -70,7 +71,7 @@ test("two channels are compared with each other and with the week before, and ex
   await page.getByRole("button", { name: "Choose segment B" }).click();
   await pickFilter("Channel", "Social");
   await expectTotals({ Clicks: 6 });
-  await expect(tile("Clicks")).toContainText("+200%vs 2");
+  await expect(tile("Clicks")).toContainText(/\+200%\s*vs 2/);
 
   await page.getByRole("button", { name: "vs another segment" }).click();
   await page.getByRole("menuitemradio", { name: "Previous period" }).click();
@@ -184,7 +185,7 @@ test("the week's links are ranked by visitors, a campaign is archived, and what 
   await expectAccessible(page);
 
   await page.goto("/links?tag=winter");
-  await page.getByRole("checkbox", { name: /all/i }).check();
+  await page.getByRole("checkbox", { name: "Select all shown" }).check();
   await page.getByRole("button", { name: "Archive", exact: true }).click();
   await expect.poll(() => hoptrail.api("GET", `/links/${finished.id}`)).toMatchObject({ archived: true });
   await page.goto("/analytics?tag=winter");
@@ -194,6 +195,30 @@ test("the week's links are ranked by visitors, a campaign is archived, and what 
   await page.getByRole("link", { name: "Visitor privacy" }).click();
   await expect(page.getByText("No IP address")).toBeVisible();
   await expect(page.getByText("Until their link is deleted for good")).toBeVisible();
+});
+
+test("a range is picked on the calendar, narrowed to one day, and its clicks are paged through", async ({ page, hoptrail }) => {
+  const { expectTotals } = analyticsOn(page);
+  const link = await hoptrail.createLink({ url });
+  const noon = (date: number, count: number) => Array.from({ length: count }, () => new Date(Date.UTC(2025, 2, date, 12)));
+  await addPastClicks(hoptrail, link, [...noon(9, 1), ...noon(10, 3), ...noon(11, 52), ...noon(13, 1)]);
+
+  await page.goto("/analytics?from=2025-03-01&to=2025-03-31");
+  await page.getByRole("button", { name: /^Date range/ }).click();
+  await page.getByRole("button", { name: /March 12th/ }).click();
+  await page.getByRole("button", { name: /March 10th/ }).click();
+  await expectTotals({ Clicks: 55 });
+  await page.getByRole("img", { name: "Clicks over time" }).click();
+  await expect(page).toHaveURL(/from=2025-03-11&to=2025-03-11/);
+  await page.getByRole("button", { name: "Show as a table" }).click();
+  await expect(page.getByRole("row", { name: /Mar 11, 12:00 PM/ }).getByRole("cell").last()).toHaveText("52");
+
+  await page.getByRole("button", { name: "All clicks" }).click();
+  const rows = page.getByRole("dialog").locator("tbody tr");
+  await expect(rows).toHaveCount(50);
+  await page.getByRole("button", { name: "Older" }).click();
+  await expect(rows).toHaveCount(2);
+  await expect(page.getByRole("button", { name: "Older" })).toBeDisabled();
 });
 
 test("a report shared from the page shows its campaign alone, until it is revoked", async ({

@@ -136,7 +136,10 @@ function Ranked({
             </data>
             {!narrow && (
               <span
-                className="shrink-0 text-right text-xs whitespace-nowrap text-muted tabular-nums"
+                className={cn(
+                  "shrink-0 text-right text-xs whitespace-nowrap text-muted tabular-nums",
+                  !row.compared && "max-sm:hidden",
+                )}
                 style={asideWidth}
               >
                 {aside(row)}

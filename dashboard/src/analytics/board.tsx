@@ -1,5 +1,5 @@
 import { CircleAlert } from "lucide-react";
-import { ApiError, useProblemText } from "@/api/problem";
+import { useProblemText } from "@/api/problem";
 import { Button } from "@/ui/button";
 import { Card } from "@/ui/page";
 import { ErrorNotice } from "@/ui/notice";
@@ -10,7 +10,7 @@ import { useAnalytics } from "./context";
 import { FilterBar } from "./filter-bar";
 import { PipelineWarnings } from "./freshness";
 import { HeatmapCard } from "./heatmap";
-import { useSummary } from "./queries";
+import { isRefusal, useSummary } from "./queries";
 import { TableDialog } from "./table-dialog";
 import { useToolText } from "./text";
 import { Tiles } from "./tiles";
@@ -29,7 +29,7 @@ export function Board() {
         <PipelineWarnings />
         {data && <ErrorNotice error={error} />}
       </div>
-      {error && !data ? <Refusal error={error} retry={refetch} /> : <Numbers />}
+      {error && !data ? <Trouble error={error} retry={refetch} /> : <Numbers />}
     </div>
   );
 }
@@ -58,16 +58,15 @@ function Numbers() {
   );
 }
 
-/** A view that the server refuses, such as one with a mistyped zone, is refused again however often it is tried. */
-function Refusal({ error, retry }: { error: Error; retry: () => unknown }) {
+function Trouble({ error, retry }: { error: Error; retry: () => unknown }) {
   const t = useToolText();
   const explain = useProblemText();
   const { view, change } = useAnalytics();
-  const final = error instanceof ApiError && [403, 404, 422].includes(error.status);
+
   const reset = <Button onClick={() => change({ ...parseView({}), workspace: view.workspace })}>{t.resetView}</Button>;
   return (
     <Card>
-      {final ? (
+      {isRefusal(error) ? (
         <Empty icon={CircleAlert} title={t.cannotShow} action={reset}>
           {explain(error)}
         </Empty>

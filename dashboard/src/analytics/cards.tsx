@@ -6,7 +6,7 @@ import { Segmented, Tabs } from "@/ui/tabs";
 import { Bars } from "./bars";
 import { useCardText } from "./card-text";
 import { useAnalytics } from "./context";
-import type { Dimension } from "./filters";
+import { soleValue, type Dimension } from "./filters";
 import { useDimensionNames } from "./names";
 import { PlaceCredits, Places } from "./places";
 import { rankOf } from "./queries";
@@ -16,12 +16,15 @@ const utms = ["utm_source", "utm_medium", "utm_campaign", "utm_term", "utm_conte
 type Tab = Dimension | "map";
 
 const cards = {
-  links: ["link", "tag", "destination", "trigger"],
+  links: ["link", "tag", "destination", "domain", "trigger"],
   sources: ["referrer", "channel", ...utms],
   places: ["map", "country", "region", "city", "language"],
   devices: ["device", "browser", "os", "app", "network"],
   bots: ["bot", "bot_reason"],
 } satisfies Record<string, Tab[]>;
+
+/** A ranking of one link says nothing, so its card shows where its clicks were sent and why. */
+const oneLink: Tab[] = ["destination", "trigger", "variant", "rule"];
 
 const isUtm = (tab: string): tab is (typeof utms)[number] => tab.startsWith("utm_");
 
@@ -30,7 +33,8 @@ export function BreakdownCard({ name }: { name: keyof typeof cards }) {
   const t = useCardText();
   const names = useDimensionNames();
   const { view, shows, change } = useAnalytics();
-  const own: Tab[] = cards[name].filter((tab) => tab === "map" || shows(tab));
+  const tabs: Tab[] = name === "links" && soleValue(view.filters, "link") ? oneLink : cards[name];
+  const own = tabs.filter((tab) => tab === "map" || shows(tab));
   const tab = own.find((each) => view.tabs.includes(each)) ?? own[0]!;
   const open = (next: Tab) => {
     const others = view.tabs.filter((each) => !own.includes(each as Tab));
@@ -57,7 +61,7 @@ export function BreakdownCard({ name }: { name: keyof typeof cards }) {
               value={tab}
               options={utms.map((value) => ({ value, label: t.utms[value] }))}
               onChange={open}
-              className="mx-3 mt-2.5 -mb-1.5 h-8 overflow-x-auto *:px-2"
+              className="mx-3 mt-2.5 -mb-1.5 h-8 overflow-x-auto *:px-1"
             />
           )}
           <div className="grow">{tab === "map" ? <Places /> : <Bars key={tab} dimension={tab} limit={rows} />}</div>

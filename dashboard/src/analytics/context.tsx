@@ -36,7 +36,6 @@ function describe(view: View, span: Span, zone: string, now: number, reader: Rea
     selection: { ...span, tz: view.tz, traffic: view.traffic, ...filterParams(view.filters) },
     comparison: { compare: period, versus },
     comparing: Boolean(period ?? versus),
-    refetchInterval: running && (usual === "minute" || usual === "hour" ? 5000 : 30_000),
   };
 }
 

@@ -88,7 +88,7 @@ export function NeedsCities() {
     </Button>
   );
   return (
-    <Empty icon={MapPin} title={t.needsCities} action={action} className="h-full py-2">
+    <Empty icon={MapPin} title={t.needsCities} action={action} className="h-full py-6">
       {reader.admin ? t.needsCitiesAdmin : t.needsCitiesMember}
     </Empty>
   );

@@ -2,12 +2,13 @@ import { useQuery } from "@tanstack/react-query";
 import { Plus, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { api, body } from "@/api/client";
+import { readable } from "@/links/api";
 import { Button } from "@/ui/button";
 import { cn } from "@/ui/cn";
 import { useAnalytics } from "./context";
 import { FilterPicker, type Editable } from "./filter-picker";
 import { isAboutBots, paramOf, withValues, type Filter } from "./filters";
-import { readable, useDimensionNames, useValueName } from "./names";
+import { useDimensionNames, useValueName } from "./names";
 import { useToolText } from "./text";
 
 /** The view's filters, to change. A filter on bots would match no person, so it also turns the view to bots. */

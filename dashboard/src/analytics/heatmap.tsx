@@ -22,14 +22,15 @@ export function HeatmapCard() {
   const cells = heat.data?.clicks.flat() ?? [];
   const most = Math.max(0, ...cells);
   const least = Math.min(...cells);
-  const describe = (cell: number) =>
-    `${write({ weekday: "long", hour: "numeric" }, 0, cell)} · ${t.clickCount(cells[cell] ?? 0)}`;
+  const when = (cell: number) => write({ weekday: "long", hour: "numeric" }, 0, cell);
   return (
     <Card aria-label={title} className="flex flex-col">
       <div className="flex h-11 shrink-0 items-center justify-between gap-3 border-b px-4 sm:px-5">
         <h2 className="shrink-0 font-medium">{title}</h2>
         <p className="truncate text-xs text-muted">
-          {hovered !== undefined ? describe(hovered) : most > 0 && t.busiest(describe(cells.indexOf(most)))}
+          {hovered !== undefined
+            ? `${when(hovered)} · ${t.clickCount(cells[hovered] ?? 0)}`
+            : most > 0 && t.busiest(when(cells.indexOf(most)))}
         </p>
       </div>
       <Loaded query={heat} rows={5}>

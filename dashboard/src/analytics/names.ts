@@ -1,5 +1,6 @@
 import { useFormat } from "@/i18n/format";
 import { messages } from "@/i18n/language";
+import { readable } from "@/links/api";
 import type { Dimension } from "./filters";
 
 type Names = Partial<Record<Dimension, Record<string, string>>>;
@@ -144,16 +145,6 @@ const useValueWords = messages<{ unknown: string; none: string; values: Names }>
     },
   },
 );
-
-/** An address as people read it: with no scheme, and with 春节 in place of its escapes. */
-export function readable(url: string) {
-  const bare = url.replace(/^https?:\/\//, "");
-  try {
-    return decodeURI(bare);
-  } catch {
-    return bare;
-  }
-}
 
 /** Returns a function that names a dimension's value in the user's language. A link needs the API's label. */
 export function useValueName() {

@@ -1,5 +1,6 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { api, body, type Schemas } from "@/api/client";
+import { ApiError } from "@/api/problem";
 import { useAnalytics } from "./context";
 import { isAboutBots, type Dimension } from "./filters";
 import type { Metric } from "./view";
@@ -14,16 +15,35 @@ export function rankOf(metric: Metric): Rank {
   return metric === "bots" ? "clicks" : metric;
 }
 
+/** Milliseconds between renewals. A view of few clicks is cheap and shows each new one; a large one is neither. */
+function paceOf(summary?: Schemas["StatsSummary"]) {
+  const requests = summary ? summary.clicks + summary.bots : 0;
+  if (requests < 10_000) return 4000;
+  return requests < 1_000_000 ? 30_000 : 300_000;
+}
+
+type Load<T> = (signal: AbortSignal) => Promise<{ data?: T }>;
+
 /** The old numbers stay on screen until the new ones are there, and are renewed while the period runs. */
-function useStats<T>(route: string, query: object, load: (signal: AbortSignal) => Promise<{ data?: T }>) {
-  const { refetchInterval } = useAnalytics();
+function useRenewed<T>(route: string, query: object, load: Load<T>, pace: (data?: T) => number) {
+  const { running } = useAnalytics();
   return useQuery({
     queryKey: ["stats", route, query],
     queryFn: ({ signal }) => body(load(signal)),
     placeholderData: keepPreviousData,
-    refetchInterval,
+    refetchInterval: ({ state }) => running && !isRefusal(state.error) && pace(state.data),
     staleTime: 1000,
   });
+}
+
+function useStats<T>(route: string, query: object, load: Load<T>) {
+  const summary = useSummary().data;
+  return useRenewed(route, query, load, () => paceOf(summary));
+}
+
+/** Whether asking again would only be refused again, as with a mistyped zone or a revoked report. */
+export function isRefusal(error: Error | null) {
+  return error instanceof ApiError && [401, 403, 404, 422].includes(error.status);
 }
 
 /** The tiles always show a change: from the period before, unless the view compares with something else. */
@@ -31,7 +51,8 @@ export function useSummary() {
   const { selection, comparison, comparing, view, span } = useAnalytics();
   const nothingBefore = view.range === "all" || span.from < "2000";
   const query = { ...selection, ...(comparing || nothingBefore ? comparison : { compare: "previous" as const }) };
-  return useStats("summary", query, (signal) => api.GET("/api/v1/stats/summary", { params: { query }, signal }));
+  const load = (signal: AbortSignal) => api.GET("/api/v1/stats/summary", { params: { query }, signal });
+  return useRenewed<Schemas["StatsSummary"]>("summary", query, load, paceOf);
 }
 
 export function useSeries() {

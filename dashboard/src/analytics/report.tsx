@@ -1,15 +1,15 @@
 import { useQuery } from "@tanstack/react-query";
 import { Unlink } from "lucide-react";
 import { api, body } from "@/api/client";
-import { ApiError } from "@/api/problem";
 import { PublicHeader } from "@/app/appearance";
+import { readable } from "@/links/api";
 import { Page, useTitle } from "@/ui/page";
 import { Empty, Loaded } from "@/ui/states";
 import { Board } from "./board";
 import { AnalyticsProvider } from "./context";
 import { ExportMenu } from "./export-menu";
 import { Stamp } from "./freshness";
-import { readable } from "./names";
+import { isRefusal } from "./queries";
 import { useToolText } from "./text";
 
 /** A shared report, which anyone who has its address can read. */
@@ -20,7 +20,7 @@ export function ReportPage() {
     queryFn: ({ signal }) => body(api.GET("/api/v1/report", { signal })),
     refetchInterval: 30_000,
   });
-  const gone = report.error instanceof ApiError && [401, 403, 404].includes(report.error.status);
+  const gone = isRefusal(report.error);
   return (
     <div className="min-h-dvh">
       <PublicHeader>

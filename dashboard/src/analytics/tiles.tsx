@@ -77,7 +77,7 @@ function Total({ metric, summary }: { metric: Metric; summary: Schemas["StatsSum
       <span className="col-start-2 row-start-1 flex items-center">
         {before !== undefined && <Change value={value} from={before} neutral={metric === "bots"} />}
       </span>
-      <span className="col-span-2 h-4 truncate text-xs text-muted" title={note}>
+      <span className="col-span-2 text-xs text-muted sm:h-4 sm:truncate" title={note}>
         {note}
       </span>
     </>

@@ -40,7 +40,12 @@ export function Toolbar() {
         value={view.tz}
         onChange={(tz) => change({ tz })}
         trigger={
-          <Button variant="ghost" icon={Clock} aria-label={`${t.timeZone}: ${view.tz}`} className="px-2.5 lg:ml-auto">
+          <Button
+            variant="ghost"
+            icon={Clock}
+            aria-label={`${t.timeZone}: ${view.tz}`}
+            className="px-2.5 max-sm:min-w-0 max-sm:grow max-sm:basis-28 lg:ml-auto"
+          >
             <span className="max-w-44 truncate">{view.tz.replaceAll("_", " ")}</span>
           </Button>
         }
@@ -50,7 +55,7 @@ export function Toolbar() {
         value={view.traffic}
         options={traffics.map((value) => ({ value, label: t.traffics[value] }))}
         onChange={showTraffic}
-        className="max-sm:grow"
+        className="max-sm:w-full"
       />
     </div>
   );

@@ -29,8 +29,9 @@ import {
 } from "lucide-react";
 import { useInstance } from "@/app/session";
 import { useFormat } from "@/i18n/format";
+import { readable } from "@/links/api";
 import type { Dimension } from "./filters";
-import { readable, useValueName } from "./names";
+import { useValueName } from "./names";
 
 const dimensionIcons: Partial<Record<Dimension, LucideIcon>> = {
   link: Link2,

@@ -1,9 +1,10 @@
-import { useQuery } from "@tanstack/react-query";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { geoArea, geoNaturalEarth1, geoPath } from "d3-geo";
 import codes from "i18n-iso-countries/codes.json";
-import { useState, type PointerEvent } from "react";
+import { useMemo, useState, type PointerEvent } from "react";
 import { feature } from "topojson-client";
-import atlasUrl from "world-atlas/countries-50m.json?url";
+import coarseAtlas from "world-atlas/countries-110m.json?url";
+import fineAtlas from "world-atlas/countries-50m.json?url";
 import { useFormat } from "@/i18n/format";
 import { Failed, Skeleton } from "@/ui/states";
 import { useCardText } from "./card-text";
@@ -13,36 +14,33 @@ import { Value } from "./value";
 type Atlas = Parameters<typeof feature>[0];
 type Shape = GeoJSON.Feature<GeoJSON.Polygon | GeoJSON.MultiPolygon>;
 
-const width = 960;
+// Turned so that the edge runs through the Bering Strait. The frame leaves out Antarctica.
+const path = geoPath(geoNaturalEarth1().rotate([-11, 0]).scale(175).translate([480, 250]).precision(0)).digits(2);
+const wholeWorld = "40 0 900 425";
 
 // The atlas knows countries by their ISO number, which Kosovo lacks.
 const codeOf = (shape: Shape) =>
   shape.properties?.name === "Kosovo" ? "XK" : codes.find(([, , number]) => number === shape.id)?.[0];
 
-async function loadWorld() {
-  const atlas = (await (await fetch(atlasUrl)).json()) as Atlas;
-  const all = feature(atlas, atlas.objects.countries!) as { features: Shape[] };
-  const features = all.features.filter((shape) => codeOf(shape) !== "AQ");
-  const land = { type: "FeatureCollection", features } as const;
-  // Turned so that the edge runs through the Bering Strait. No resampling is needed at this level of detail.
-  const path = geoPath(geoNaturalEarth1().rotate([-11, 0]).precision(0).fitWidth(width, land)).digits(2);
-  const countries = features.map((shape) => {
-    const { geometry } = shape;
-    const parts = (geometry.type === "Polygon" ? [geometry.coordinates] : geometry.coordinates).map(
-      (coordinates) => ({ type: "Polygon", coordinates }) as const,
-    );
-    // Far islands would leave the country itself tiny in its close-up.
-    const area = geoArea(shape);
-    const largest = Math.max(...parts.map(geoArea));
-    const main = parts.filter((part) => geoArea(part) > largest / 4.5).map((part) => part.coordinates);
-    return {
-      code: codeOf(shape),
-      area,
-      outline: path(shape)!,
-      bounds: path.bounds({ type: "MultiPolygon", coordinates: main }),
-    };
-  });
-  return { countries: countries.sort((a, b) => b.area - a.area), height: path.bounds(land)[1][1] };
+async function loadCountries(url: string) {
+  const atlas = (await (await fetch(url)).json()) as Atlas;
+  const { features } = feature(atlas, atlas.objects.countries!) as { features: Shape[] };
+  return features
+    .map((shape) => ({ shape, code: codeOf(shape) }))
+    .filter(({ code }) => code !== "AQ")
+    .map((country) => ({ ...country, outline: path(country.shape)! }));
+}
+
+/** The view box of a country's close-up. It leaves out far islands, which would leave the country itself tiny. */
+function closeUp(shapes: Shape[]) {
+  const parts = shapes.flatMap(({ geometry }) =>
+    geometry.type === "Polygon" ? [geometry.coordinates] : geometry.coordinates,
+  );
+  const areas = parts.map((coordinates) => geoArea({ type: "Polygon", coordinates }));
+  const coordinates = parts.filter((_, index) => areas[index]! > Math.max(...areas) / 4.5);
+  const [[left, top], [right, bottom]] = path.bounds({ type: "MultiPolygon", coordinates });
+  const margin = Math.max(4, (right - left) / 8);
+  return [left - margin, top - margin, right - left + 2 * margin, bottom - top + 2 * margin].join(" ");
 }
 
 interface WorldMapProps {
@@ -57,12 +55,24 @@ interface WorldMapProps {
 export default function WorldMap({ rows, rank, focus, onPick }: WorldMapProps) {
   const t = useCardText();
   const f = useFormat();
-  const world = useQuery({ queryKey: ["world"], queryFn: loadWorld, staleTime: Infinity, structuralSharing: false });
+  // The fine atlas is seven times the size, and only a close-up shows the difference.
+  const url = focus ? fineAtlas : coarseAtlas;
+  const world = useQuery({
+    queryKey: ["atlas", url],
+    queryFn: () => loadCountries(url),
+    staleTime: Infinity,
+    structuralSharing: false,
+    placeholderData: keepPreviousData,
+  });
+  const countries = world.data;
+  const viewBox = useMemo(() => {
+    const shapes = countries?.filter(({ code }) => focus && code === focus).map(({ shape }) => shape);
+    return shapes?.length ? closeUp(shapes) : wholeWorld;
+  }, [countries, focus]);
   const [hover, setHover] = useState<{ code: string; x: number; y: number; flip: boolean }>();
   if (world.error) return <Failed error={world.error} retry={world.refetch} className="py-0" />;
-  if (!world.data) return <Skeleton className="absolute inset-0 h-auto" />;
+  if (!countries) return <Skeleton className="absolute inset-0 h-auto" />;
 
-  const { countries, height } = world.data;
   const amounts = new Map(rows.filter((row) => row.value).map((row) => [row.value, row[rank]]));
   const most = Math.max(1, ...amounts.values());
   const fill = (code = "") => {
@@ -71,12 +81,6 @@ export default function WorldMap({ rows, rank, focus, onPick }: WorldMapProps) {
     const strength = amount ? 18 + 82 * Math.sqrt(amount / most) : 0;
     return `color-mix(in oklab, var(--chart-1) ${strength.toFixed(0)}%, var(--line))`;
   };
-  const bounds = countries.find((country) => focus && country.code === focus)?.bounds;
-  const [[left, top], [right, bottom]] = bounds ?? [
-    [0, 0],
-    [width, height],
-  ];
-  const margin = bounds ? Math.max(4, (right - left) / 8) : 0;
   const follow = (event: PointerEvent<SVGSVGElement>) => {
     const code = (event.target as SVGElement).dataset.country;
     const box = event.currentTarget.getBoundingClientRect();
@@ -88,7 +92,7 @@ export default function WorldMap({ rows, rank, focus, onPick }: WorldMapProps) {
       <svg
         role="img"
         aria-label={t.mapLabel}
-        viewBox={[left - margin, top - margin, right - left + 2 * margin, bottom - top + 2 * margin].join(" ")}
+        viewBox={viewBox}
         onPointerMove={follow}
         onPointerLeave={() => setHover(undefined)}
         strokeWidth={focus ? 1 : 0.5}
