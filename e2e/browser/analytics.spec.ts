@@ -197,10 +197,14 @@ test("the week's links are ranked by visitors, a campaign is archived, and what 
   await expect(page.getByText("Until their link is deleted for good")).toBeVisible();
 });
 
-test("a range is picked on the calendar, narrowed to one day, and its clicks are paged through", async ({ page, hoptrail }) => {
+test("a range is picked on the calendar, narrowed to one day, and its clicks are paged through", async ({
+  page,
+  hoptrail,
+}) => {
   const { expectTotals } = analyticsOn(page);
   const link = await hoptrail.createLink({ url });
-  const noon = (date: number, count: number) => Array.from({ length: count }, () => new Date(Date.UTC(2025, 2, date, 12)));
+  const noon = (date: number, count: number) =>
+    Array.from({ length: count }, () => new Date(Date.UTC(2025, 2, date, 12)));
   await addPastClicks(hoptrail, link, [...noon(9, 1), ...noon(10, 3), ...noon(11, 52), ...noon(13, 1)]);
 
   await page.goto("/analytics?from=2025-03-01&to=2025-03-31");
@@ -211,7 +215,12 @@ test("a range is picked on the calendar, narrowed to one day, and its clicks are
   await page.getByRole("img", { name: "Clicks over time" }).click();
   await expect(page).toHaveURL(/from=2025-03-11&to=2025-03-11/);
   await page.getByRole("button", { name: "Show as a table" }).click();
-  await expect(page.getByRole("row", { name: /Mar 11, 12:00 PM/ }).getByRole("cell").last()).toHaveText("52");
+  await expect(
+    page
+      .getByRole("row", { name: /Mar 11, 12:00 PM/ })
+      .getByRole("cell")
+      .last(),
+  ).toHaveText("52");
 
   await page.getByRole("button", { name: "All clicks" }).click();
   const rows = page.getByRole("dialog").locator("tbody tr");

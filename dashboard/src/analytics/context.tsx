@@ -54,7 +54,7 @@ export function useAnalytics() {
 
 /** Reads the view from the address, and gives it to the parts of the page. */
 export function AnalyticsProvider({ reader, children }: { reader: Reader; children: ReactNode }) {
-  const search = useSearch({ strict: false }) as Search;
+  const search: Search = useSearch({ strict: false });
   const navigate = useNavigate();
   const view = useMemo(() => ({ ...parseView(search), workspace: reader.workspace }), [search, reader.workspace]);
   const zone = useMemo(() => (isZone(view.tz) ? view.tz : "UTC"), [view.tz]);
