@@ -35,13 +35,24 @@ var Binary = sync.OnceValues(func() (string, error) {
 	return path, nil
 })
 
-// FreeAddress returns a loopback address on which nothing listens.
+// FreeAddress returns a loopback address on which nothing listens. It leaves the port in TIME_WAIT, where a server can
+// bind it but the kernel does not hand it out again.
 func FreeAddress() (string, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return "", err
 	}
-	return listener.Addr().String(), listener.Close()
+	defer listener.Close()
+	client, err := net.Dial("tcp", listener.Addr().String())
+	if err != nil {
+		return "", err
+	}
+	defer client.Close()
+	accepted, err := listener.Accept()
+	if err != nil {
+		return "", err
+	}
+	return listener.Addr().String(), accepted.Close()
 }
 
 // Command returns a hoptrail command that takes no setting from the caller's environment.
