@@ -48,6 +48,11 @@ export const chineseProblems: Record<string, string | ((detail: string) => strin
   limit_reached: "已达到每个工作区 1,000 个的上限，请先撤销一个。",
   domain_taken: "此域名已被注册。",
   invalid_host: "请输入有效的域名，例如 go.example.com。",
+  domain_in_use: "此域名下仍有链接。请先迁移或永久删除它们，包括回收站中的链接。",
+  invalid_name: "请输入名称，不超过 100 个字符。",
+  invalid_root_url: (detail) => `无法使用此网址：${detail}`,
+  invalid_not_found_url: (detail) => `无法使用此网址：${detail}`,
+  not_found: "找不到此项，它可能已被删除。",
   forbidden: "你没有执行此操作的权限。",
   invalid_request: (detail) => `请求有误：${detail}`,
 };

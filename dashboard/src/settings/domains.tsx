@@ -61,7 +61,7 @@ const useText = messages(
     missing: "未知链接跳转地址",
     missingHint: "可选。不设置则显示“未找到”页面。",
     removeTitle: (host) => `移除 ${host}？`,
-    removeHint: "只能移除没有链接的域名。已删除的链接在彻底删除前也计算在内。",
+    removeHint: "只能移除没有链接的域名。已删除的链接在永久删除前也计算在内。",
     removed: "已移除域名。",
     waiting: (count, host) => `有 ${count} 个导入的链接原本位于 ${host}。`,
     move: "迁移至此",

@@ -58,7 +58,7 @@ const useText = messages(
     howLong: "保留多久",
     change: "修改保留期",
     clicks: "点击与转化",
-    forEver: "保留至所属链接被彻底删除",
+    forEver: "保留至所属链接被永久删除",
     days: (days) => `${days} 天后删除`,
     address: "IP 地址和完整的浏览器请求头",
     addressFor: "仅在点击传输途中保留：单机通常仅数秒，集群约 7 天",

@@ -59,7 +59,7 @@ const useText = messages(
     address: "报告地址",
     copy: "复制地址",
     open: "打开",
-    purged: "已被彻底删除的链接",
+    purged: "已被永久删除的链接",
     shared: (date) => `共享于 ${date}`,
     revokeTitle: "撤销此报告？",
     revokeHint: "报告地址将立即对所有人失效。",
