@@ -95,6 +95,8 @@ services:
     command: [api]
     environment:
       <<: *settings
+      # A large import is too much for /tmp, which is memory.
+      TMPDIR: /data
       HOPTRAIL_ADMIN_URL: https://${DASHBOARD_DOMAIN}
       HOPTRAIL_CLICKHOUSE_FILE: /run/secrets/clickhouse_url
       HOPTRAIL_REDIS_FILE: /run/secrets/redis_url
