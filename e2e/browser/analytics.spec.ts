@@ -205,12 +205,12 @@ test("a range is picked on the calendar, narrowed to one day, and its clicks are
   const link = await hoptrail.createLink({ url });
   const noon = (date: number, count: number) =>
     Array.from({ length: count }, () => new Date(Date.UTC(2025, 2, date, 12)));
-  await addPastClicks(hoptrail, link, [...noon(9, 1), ...noon(10, 3), ...noon(11, 52), ...noon(13, 1)]);
+  await addPastClicks(hoptrail, link, [...noon(8, 1), ...noon(10, 3), ...noon(11, 52), ...noon(14, 1)]);
 
   await page.goto("/analytics?from=2025-03-01&to=2025-03-31");
   await page.getByRole("button", { name: /^Date range/ }).click();
-  await page.getByRole("button", { name: /March 12th/ }).click();
-  await page.getByRole("button", { name: /March 10th/ }).click();
+  await page.getByRole("button", { name: /March 13th/ }).click();
+  await page.getByRole("button", { name: /March 9th/ }).click();
   await expectTotals({ Clicks: 55 });
   await page.getByRole("img", { name: "Clicks over time" }).click();
   await expect(page).toHaveURL(/from=2025-03-11&to=2025-03-11/);
