@@ -3,6 +3,7 @@ package stats
 import (
 	"cmp"
 	"context"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -66,11 +67,15 @@ func (s *Service) breakdown(ctx context.Context, v *view, g Grouping) ([]Row, er
 		return nil, err
 	}
 	if search != "" {
-		rows = slices.DeleteFunc(rows, func(r Row) bool {
-			return !strings.Contains(link.Fold(r.Label+"\n"+r.Title), search) && link.Fold(r.Value) != search
-		})
+		rows = slices.DeleteFunc(rows, func(r Row) bool { return !r.matches(search) })
 	}
 	return rows[:min(len(rows), limit)], nil
+}
+
+// matches reports whether folded text finds the row. A short URL is searched as people read it, without its escapes.
+func (r Row) matches(search string) bool {
+	unescaped, _ := url.PathUnescape(r.Label) // A label that is no URL is still searched as it is.
+	return strings.Contains(link.Fold(r.Label+"\n"+unescaped+"\n"+r.Title), search) || link.Fold(r.Value) == search
 }
 
 // compareRows gives each row its counts under the other query. While there is room, it adds the values that only the
