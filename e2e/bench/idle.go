@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"net/http"
 	"slices"
@@ -43,11 +44,16 @@ func benchIdle(b *bench) error {
 	if err != nil {
 		return err
 	}
+	private, err := procBytes(fmt.Sprintf("/proc/%d/status", p.PID()), "RssAnon")
+	if err != nil {
+		return err
+	}
 	longest := slices.Max(delays)
 	b.report(row{
 		what: "From a click to the statistics: median, longest", figure: showTime(median(delays)) + ", " + showTime(longest),
 		target: goal("2 s or less", longest <= 2*time.Second),
 	})
-	b.report(row{what: "Idle memory of `serve`", figure: showBytes(memory), target: goal("100 MB or less", memory <= 100e6)})
+	b.report(row{what: "Idle memory of `serve`, resident", figure: showBytes(memory), target: goal("100 MB or less", memory <= 100e6)})
+	b.report(row{what: "… without the program's own file, whose pages the kernel can drop", figure: showBytes(private)})
 	return nil
 }
