@@ -182,7 +182,7 @@ func (li *linkImporter) outcome(w *wanted) Outcome {
 			o.URL = *w.request.URL
 		}
 		if o.Code == "slug_taken" && !host.registered {
-			o.Error += fmt.Sprintf(" Register %s to keep the link on its own domain.", host.name)
+			o.Error += fmt.Sprintf(" If %s is yours, register it, and the link can keep its slug there.", host.name)
 		}
 		return o
 	}

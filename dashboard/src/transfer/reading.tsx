@@ -40,7 +40,7 @@ export function Reading({ needed, disabled, ...props }: Props & { needed: boolea
         >
           <span className="min-w-0 grow">
             <span className="block font-semibold">{t.reading}</span>
-            <span className="mt-0.5 block truncate text-[13px] text-muted">
+            <span className={cn("mt-0.5 block text-[13px] text-muted", !open && "truncate")}>
               {open || !used?.length ? t.readingHint : used.join(" · ")}
             </span>
           </span>
