@@ -151,7 +151,10 @@ func TestAFileThatNeedsAnOptionNamesIt(t *testing.T) {
 		l := importedLinks(t, p.Client)[c.slug]
 		harness.Equal(t, c.slug, l.Title+l.CreatedAt.UTC().Format(" 2006-01-02 15"), c.want)
 	}
-	imports(t, p.Client, "links", "https://example.com/x,y\nexample.org/z\nexample.org/z2\n", importCounts{Created: 3})
+	for _, route := range []string{"links?dry_run=true", "links"} {
+		list := imports(t, p.Client, route, "https://example.com/x,y\nexample.org/z\nexample.org/z2\x00\nexample.org/z\n", importCounts{Created: 3, Unchanged: 1})
+		harness.Equal(t, "the repeated row's note", list.Rows[3].Code, "shared_link")
+	}
 	p.NewKey(t, true).Call(t, http.MethodPost, "/imports/links", strings.NewReader("example.com/no")).Expect(t, http.StatusForbidden)
 	harness.Equal(t, "links", len(importedLinks(t, p.Client)), 6)
 }

@@ -15,7 +15,7 @@ func (t *Table) readNDJSON(ctx context.Context, in *lines) error {
 	object := map[string]json.RawMessage{}
 	return t.keep(ctx, func() (Row, error) {
 		l, err := in.next()
-		if err != nil || blank(l.text) || fence(l.text) {
+		if err != nil || blank(l.text) || fence(l.text) || comment(l.text) {
 			return Row{}, err
 		}
 		clear(object)

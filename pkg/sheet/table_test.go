@@ -75,7 +75,7 @@ func TestAFileAsPeopleSaveItReadsLikeACleanOne(t *testing.T) {
 		"details":         "Created,2025-01-31\nSource,https://example.com/\n\n" + clean,
 		"empty rows":      "\n,\n" + strings.ReplaceAll(clean, "\n", "\n  \n,\n"),
 		"code fence":      "```csv\n" + clean + "```\n",
-		"NDJSON":          `{"url":"https://example.com/a","title":"春节, one"}` + "\n\n" + `{"title":"two","url":"https://example.com/b"}`,
+		"NDJSON":          "# Links\n" + `{"url":"https://example.com/a","title":"春节, one"}` + "\n\n" + `{"title":"two","url":"https://example.com/b"}`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			equal(t, grid(t, file, sheet.Options{}), [][]string{{"url", "title"}, {"https://example.com/a", "春节, one"}, {"https://example.com/b", "two"}})

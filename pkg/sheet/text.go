@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding"
@@ -47,7 +48,8 @@ func (t *Table) readText(ctx context.Context, r io.Reader, options Options) erro
 		return nil
 	}
 	in.again = head
-	switch start := strings.Join(strings.Fields(head[0].text), ""); {
+	first := max(0, slices.IndexFunc(head, func(l line) bool { return !blank(l.text) && !comment(l.text) }))
+	switch start := strings.Join(strings.Fields(head[first].text), ""); {
 	case strings.HasPrefix(start, `{"`):
 		return t.readNDJSON(ctx, in)
 	case start == "[" || start == "{" || strings.HasPrefix(start, "[{"):
@@ -59,6 +61,9 @@ func (t *Table) readText(ctx context.Context, r io.Reader, options Options) erro
 
 // fence reports whether a line is the edge of a Markdown code block, as around a table copied from a chat.
 func fence(text string) bool { return strings.HasPrefix(text, "```") }
+
+// comment reports whether a line of NDJSON is a remark.
+func comment(text string) bool { return strings.HasPrefix(text, "#") || strings.HasPrefix(text, "//") }
 
 type line struct {
 	number int

@@ -24,6 +24,8 @@ type linkImporter struct {
 	lock string
 	// promised is what a dry run's earlier batches would have made: a hash of each link's URL by one of its identity.
 	promised map[uint64]uint64
+	// firstID is that of the first link that this run made. Ids only grow.
+	firstID int64
 }
 
 // wanted is one link that a row asks for.
@@ -188,7 +190,9 @@ func (li *linkImporter) outcome(w *wanted) Outcome {
 	}
 	o := Outcome{Status: Unchanged, URL: l.URL}
 	if w.result.Created {
-		o.Status = Created
+		o.Status, li.firstID = Created, cmp.Or(li.firstID, l.ID)
+	} else if w.place.slug == "" && (l.ID == 0 || li.firstID != 0 && l.ID >= li.firstID) {
+		o.remark("shared_link", "An earlier row has the same URL and settings, so they share a link. For a link each, give them different titles, tags or UTM values.")
 	}
 	if l.Slug != "" {
 		o.ShortURL = li.hosts.directory.ShortURL(l.Address())

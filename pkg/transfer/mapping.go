@@ -43,7 +43,10 @@ func (r record) raw(field string) string {
 	return ""
 }
 
-func (r record) text(field string) string { return strings.TrimSpace(r.raw(field)) }
+// text is without padding, which fixed-width exports make of NULs.
+func (r record) text(field string) string {
+	return strings.TrimSpace(strings.TrimRight(r.raw(field), "\x00"))
+}
 
 // value is text for a field in which "NULL" or "-" cannot be meant literally.
 func (r record) value(field string) string {
