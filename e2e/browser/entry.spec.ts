@@ -1,13 +1,12 @@
 import { expect, expectAccessible, owner, test } from "./support/test";
 
-test("signing in returns to the page that was asked for, and a wrong password says so", async ({ page, watch }) => {
+test("an ended session leads to sign-in and back to the same page, and a wrong password says so", async ({ page, watch }) => {
   watch.allowStatus(401);
   await page.goto("/links");
-  await page.getByRole("button", { name: "Account menu" }).click();
-  await page.getByRole("menuitem", { name: "Sign out" }).click();
-  await expect(page).toHaveURL("/sign-in");
+  await expect(page.getByText("No links yet")).toBeVisible();
+  await page.request.delete("/api/v1/session");
+  await page.getByRole("radio", { name: "Archived" }).click();
 
-  await page.goto("/links?sort=most_clicked");
   await page.getByLabel("E-mail").fill(owner.email);
   await page.getByLabel("Password").fill("not the password");
   await page.getByRole("button", { name: "Sign in" }).click();
@@ -16,8 +15,13 @@ test("signing in returns to the page that was asked for, and a wrong password sa
 
   await page.getByLabel("Password").fill(owner.password);
   await page.getByRole("button", { name: "Sign in" }).click();
-  await expect(page).toHaveURL("/links?sort=most_clicked");
-  await expect(page.getByRole("heading", { name: "Links" })).toBeVisible();
+  await expect(page).toHaveURL("/links?status=archived");
+
+  await page.getByRole("button", { name: "Account menu" }).click();
+  await page.getByRole("menuitem", { name: "Sign out" }).click();
+  await expect(page).toHaveURL("/sign-in");
+  await page.goto("/");
+  await expect(page.getByRole("heading", { name: "Sign in to Hoptrail" })).toBeVisible();
 });
 
 test("signing in never leads to another site", async ({ page, destination }) => {

@@ -30,7 +30,7 @@ export function formats(locale: string) {
     /** 0.125 is 12.5%. */
     percent: (share: number) => percent.format(share),
     money: (amount: number, currency: string) => amount.toLocaleString(locale, { style: "currency", currency }),
-    bytes(count: number) {
+    bytes: (count: number) => {
       const power = Math.min(Math.floor(Math.log10(Math.max(count, 1)) / 3), byteUnits.length - 1);
       return `${(count / 1000 ** power).toLocaleString(locale, { maximumFractionDigits: 1 })} ${byteUnits[power]}`;
     },
@@ -39,7 +39,7 @@ export function formats(locale: string) {
     dateTime: (at: Instant, timeZone?: string) =>
       new Date(at).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short", timeZone }),
     /** "3 minutes ago", "in 2 days", or "now" within a minute. */
-    ago(at: Instant, now = Date.now()) {
+    ago: (at: Instant, now = Date.now()) => {
       const seconds = (new Date(at).getTime() - now) / 1000;
       const span = spans.find(([, length]) => Math.abs(seconds) >= length);
       return span ? relative.format(Math.trunc(seconds / span[1]), span[0]) : relative.format(0, "second");

@@ -24,7 +24,7 @@ export function draftOf(link?: ShortLink) {
     /** Undefined keeps the saved password, and null removes it. */
     password: undefined as string | null | undefined,
     forward_query: link?.forward_query ?? true,
-    redirect_status: link?.redirect_status ?? (302 as number),
+    redirect_status: Number(link?.redirect_status ?? 302),
     pass_click_id: link?.pass_click_id ?? false,
     rules: (link?.rules ?? []).map(({ from = "", until = "", ...rule }, key): RuleDraft => ({
       ...rule,

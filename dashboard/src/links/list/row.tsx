@@ -49,49 +49,51 @@ export const Row = memo(function Row({ link, trend, selected, onSelect, onTag }:
         </label>
       )}
       <Avatar name={destination.split("/")[0] ?? ""} className="size-9 text-sm max-sm:hidden" />
-      <div className="min-w-0 grow">
-        <div className="flex flex-wrap items-center gap-x-1.5 gap-y-1">
-          <span className="flex max-w-full min-w-0 items-center gap-0.5">
-            <Link
-              to="/links/$id"
-              params={{ id: link.id }}
-              title={name}
-              className="flex min-w-0 rounded-xs font-semibold after:absolute after:inset-0"
-            >
-              <span className="min-w-14 shrink-1000 truncate font-normal text-muted">{name.slice(0, hostEnd)}</span>
-              <span className="truncate">{name.slice(hostEnd)}</span>
-            </Link>
-            <CopyButton
-              text={link.short_url}
-              label={words.copyLink}
-              className="relative h-6 rounded-md [&>svg]:size-3.5"
-            />
-          </span>
-          <LinkLabels link={link} />
+      <div className="flex min-w-0 grow gap-x-3 gap-y-1.5 max-lg:flex-col lg:items-center">
+        <div className="min-w-0 grow">
+          <div className="flex flex-wrap items-center gap-x-1.5 gap-y-1">
+            <span className="flex max-w-full min-w-0 items-center gap-0.5">
+              <Link
+                to="/links/$id"
+                params={{ id: link.id }}
+                title={name}
+                className="flex min-w-0 rounded-xs font-semibold after:absolute after:inset-0"
+              >
+                <span className="min-w-14 shrink-1000 truncate font-normal text-muted">{name.slice(0, hostEnd)}</span>
+                <span className="truncate">{name.slice(hostEnd)}</span>
+              </Link>
+              <CopyButton
+                text={link.short_url}
+                label={words.copyLink}
+                className="relative h-6 rounded-md [&>svg]:size-3.5"
+              />
+            </span>
+            <LinkLabels link={link} />
+          </div>
+          <p className="mt-0.5 flex items-center gap-1.5 text-[13px] text-muted">
+            <CornerDownRight className="size-3 text-faint" />
+            {link.title && <span className="max-w-[90%] shrink-0 truncate text-ink sm:max-w-3/5">{link.title}</span>}
+            <span className={cn("truncate", link.title && "max-sm:hidden")}>{destination}</span>
+          </p>
         </div>
-        <p className="mt-0.5 flex items-center gap-1.5 text-[13px] text-muted">
-          <CornerDownRight className="size-3 text-faint" />
-          {link.title && <span className="max-w-[90%] shrink-0 truncate text-ink sm:max-w-3/5">{link.title}</span>}
-          <span className={cn("truncate", link.title && "max-sm:hidden")}>{destination}</span>
-        </p>
-      </div>
-      <div className="flex shrink-0 gap-1 max-lg:hidden">
-        {tags.slice(0, shownTags).map((tag) => (
-          <button
-            key={tag}
-            type="button"
-            aria-label={t.filterBy(tag)}
-            onClick={() => onTag(tag)}
-            className={cn(tagClass(tag), "relative h-6 max-w-28")}
-          >
-            <span className="truncate">{tag}</span>
-          </button>
-        ))}
-        {tags.length > shownTags && (
-          <Badge title={tags.slice(shownTags).join(", ")} className="relative h-6">
-            +{tags.length - shownTags}
-          </Badge>
-        )}
+        <div className="flex shrink-0 gap-1 empty:hidden">
+          {tags.slice(0, shownTags).map((tag) => (
+            <button
+              key={tag}
+              type="button"
+              aria-label={t.filterBy(tag)}
+              onClick={() => onTag(tag)}
+              className={cn(tagClass(tag), "relative h-6 max-w-28")}
+            >
+              <span className="truncate">{tag}</span>
+            </button>
+          ))}
+          {tags.length > shownTags && (
+            <Badge title={tags.slice(shownTags).join(", ")} className="relative h-6">
+              +{tags.length - shownTags}
+            </Badge>
+          )}
+        </div>
       </div>
       <time dateTime={link.created_at} className="w-24 shrink-0 text-right text-[13px] text-muted max-xl:hidden">
         {format.date(link.created_at)}
