@@ -5,6 +5,9 @@ import { agents, expect, expectAccessible, test } from "./support/test";
 const url = "https://example.com/spring";
 const day = 86_400_000;
 
+// The first click on the page also waits for the chart and the map to load.
+test.use({ actionTimeout: 60_000 });
+
 test("a newsletter's first hour is watched live, with its bots and why they are bots", async ({ page, hoptrail }) => {
   const { card, row, openTab, pickRange, expectTotals, expectRows } = analyticsOn(page);
   const link = await hoptrail.createLink({ url, slug: "news" });
