@@ -59,7 +59,8 @@ func (r *report) addValues(dimension stats.Dimension, column, rolledColumn strin
 			fmt.Sprintf("rollups WHERE workspace = %d AND dimension = '%s' AND %s > 0 AND %s", r.q.Workspace, dimension, clicks, inBuilds(rolled)))
 	}
 	r.addClicks(column, raw)
-	r.addConversions(column)
+	r.addEarnings(rolledColumn, dimension, rolled)
+	r.addConversions(column, raw)
 }
 
 // byTag reads raw rows, since one visitor may have clicked several links of a tag.
@@ -82,7 +83,7 @@ func (r *report) byTag(ctx context.Context, g stats.Grouping) ([]stats.Group, er
 	r.join = fmt.Sprintf(" JOIN (SELECT DISTINCT CAST(item AS BIGINT) AS tagged, CAST(label AS BIGINT) AS tag FROM %s) AS tags ON link = tagged",
 		r.table(links, ranks))
 	r.addClicks("tag", r.days)
-	r.addConversions("tag")
+	r.addConversions("tag", r.days)
 	return top(ctx, r, g, "true", func(rank int64) string { return names[rank] })
 }
 

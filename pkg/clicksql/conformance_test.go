@@ -216,7 +216,7 @@ func TestErasedRowsLeaveEveryTable(t *testing.T) {
 		must(t, errors.Join(err, store.Discard(ctx, outdated)))
 		expired.Time = kept.Time.Add(time.Hour)
 		gone := map[string]string{
-			"clicks": "id <> 3", "conversions": "true", "credits": "true",
+			"clicks": "id <> 3", "conversions": "true", "credits": "true", "earnings": "true",
 			"slots":   fmt.Sprint("time < ", kept.Time.UnixMilli()),
 			"rollups": fmt.Sprint("(dimension = 'link' AND number = 2) OR value = 'secret.example' OR day < ", clicksql.DayNumber(kept.Time)),
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -62,31 +63,42 @@ func (r *report) add(key string, m measures, source string, more ...string) {
 // addClicks counts clicks and visitors from raw rows.
 func (r *report) addClicks(key string, days []dayState) {
 	if len(days) > 0 {
-		r.add(key, measures{clicks: "count(*)", visitors: visitorsWhere("true")},
+		r.add(key, measures{clicks: "count(*)", visitors: "count(DISTINCT visitor) FILTER (WHERE visitor <> 0)"},
 			fmt.Sprintf("clicks%s%s WHERE %s AND %s", r.Final, r.join, r.scope, onDays(days)), "day")
 	}
 }
 
-func visitorsWhere(condition string) string {
-	return "count(DISTINCT visitor) FILTER (WHERE visitor <> 0 AND " + condition + ")"
+// converting returns the days that may have conversions.
+func converting(days []dayState) []dayState {
+	return slices.DeleteFunc(slices.Clone(days), func(d dayState) bool { return d.conversions == 0 })
 }
 
-// addConversions counts the conversions of all days. Credits are whole rows, so they serve any filter and any edge.
-func (r *report) addConversions(key string) {
-	var converting []dayState
-	for _, d := range r.days {
-		if d.conversions > 0 {
-			converting = append(converting, d)
-		}
+// addEarnings counts the conversions of days whose clicks are read from rollups.
+func (r *report) addEarnings(key string, dimension stats.Dimension, days []dayState) {
+	if days = converting(days); len(days) == 0 {
+		return
 	}
+	where := fmt.Sprintf("workspace = %d AND dimension = '%s' AND %s", r.q.Workspace, dimension, inBuilds(days))
+	if dimension == bySlot {
+		where += fmt.Sprintf(" AND number >= %d AND number < %d", r.q.From.UnixMilli(), r.q.To.UnixMilli())
+	}
+	if r.q.Traffic != stats.All {
+		where += " AND " + negated("is_bot = 0", r.q.Traffic == stats.Bots)
+	}
+	m := measures{currency: "currency", conversions: "sum(conversions)", converted: "sum(converted)", revenue: "sum(revenue)"}
+	r.add(key, m, "earnings WHERE "+where, "currency")
+}
+
+// addConversions counts the conversions of days whose clicks are read raw. Credits serve any filter and any edge.
+func (r *report) addConversions(key string, days []dayState) {
 	m := measures{currency: "currency", conversions: "count(*)", converted: "sum(is_first)", revenue: "sum(amount)"}
-	rolled, raw := split(converting, always)
+	rolled, raw := split(converting(days), always)
 	if len(rolled) > 0 {
 		r.add(key, m, fmt.Sprintf("credits%s WHERE %s AND %s", r.join, r.scope, inBuilds(rolled)), "currency")
 	}
 	if len(raw) > 0 {
-		days := fmt.Sprintf("workspace = %d AND %s", r.q.Workspace, onDays(raw))
-		r.add(key, m, fmt.Sprintf("(%s) AS credited%s", r.credit(days, r.scope), r.join), "currency")
+		where := fmt.Sprintf("workspace = %d AND %s", r.q.Workspace, onDays(raw))
+		r.add(key, m, fmt.Sprintf("(%s) AS credited%s", r.credit(where, r.scope), r.join), "currency")
 	}
 }
 

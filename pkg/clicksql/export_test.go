@@ -4,8 +4,11 @@ import "context"
 
 // FailingAfter returns the same store as a process sees it that dies after some statements of a rebuild.
 func (s *Store) FailingAfter(statements int, err error) *Store {
-	return New(&dying{s.engine, statements, err}, s.dialect)
+	return s.Wrap(func(engine Engine) Engine { return &dying{engine, statements, err} })
 }
+
+// Wrap returns the same store on a decorated engine.
+func (s *Store) Wrap(decorate func(Engine) Engine) *Store { return New(decorate(s.engine), s.dialect) }
 
 // Rows counts the rows of a table that meet a condition, whatever answers make of them.
 func (s *Store) Rows(ctx context.Context, table, where string) (rows int64, err error) {

@@ -38,7 +38,7 @@ func workspaceOf(link int64) int64 { return 1 + link/12 }
 func (d *dice) click(at time.Time) stats.Click {
 	c := stats.Click{
 		ID: pick(d, d.Uint64(), d.Uint64(), 1, math.MaxUint64), Time: at, Link: d.link(), Domain: pick[int64](d, 1, 2, 10),
-		Visitor: d.Uint64N(12) * (math.MaxUint64 / 12), Imported: d.IntN(4) == 0,
+		Visitor: pick(d, d.Uint64(), d.Uint64N(12)*(math.MaxUint64/12), d.Uint64N(12)*(math.MaxUint64/12)), Imported: d.IntN(4) == 0,
 	}
 	c.Workspace = workspaceOf(c.Link)
 	for _, a := range stats.Attributes {

@@ -50,6 +50,7 @@ func (s *Store) Rebuild(ctx context.Context, days []stats.StaleDay) (int, error)
 		fmt.Sprintf("INSERT INTO rollups SELECT %s, * FROM (%s) AS counted", name, b.rollups(where)),
 		fmt.Sprintf("INSERT INTO credits (build, workspace, day, link, time, domain, %s, currency, amount, is_first) SELECT %d + day, * FROM (%s) AS credited",
 			textColumns(), base, b.credit(where, "true")),
+		fmt.Sprintf("INSERT INTO earnings SELECT %s, * FROM (%s) AS counted", name, b.earnings(fmt.Sprintf("%s AND build = %d + day", where, base))),
 		"INSERT INTO builds VALUES " + strings.Join(done, ", "),
 	} {
 		if err := s.engine.Exec(ctx, sql); err != nil {
@@ -86,48 +87,6 @@ func (s *Store) portion(ctx context.Context, days []stats.StaleDay) ([]stats.Sta
 	return days[:taken], err
 }
 
-// slots counts, for each quarter of an hour and kind of traffic, the clicks and the visitors first and last seen.
-func (b *statement) slots(where string) string {
-	slot := func(instant string) string {
-		return fmt.Sprintf("day * %d + %d * %s", dayMillis, slotMillis, b.divide(fmt.Sprintf("(%s - day * %d)", instant, dayMillis), slotMillis))
-	}
-	var parts []string
-	for traffic, condition := range map[stats.Traffic]string{stats.Human: b.isHuman(), stats.Bots: b.isBot(), stats.All: "true"} {
-		rows := fmt.Sprintf("clicks%s WHERE %s AND %s", b.Final, where, condition)
-		parts = append(parts,
-			fmt.Sprintf("SELECT day, '%s' AS traffic, %s AS slot, count(*) AS c, 0 AS a, 0 AS d FROM %s GROUP BY day, slot", traffic, slot("time"), rows),
-			fmt.Sprintf(`SELECT day, '%s', CASE WHEN side = 0 THEN arrived ELSE departed END, 0, CASE WHEN side = 0 THEN n ELSE 0 END, CASE WHEN side = 1 THEN n ELSE 0 END
-				FROM (SELECT day, arrived, departed, count(*) AS n
-					FROM (SELECT day, %s AS arrived, %s AS departed FROM %s AND visitor <> 0 GROUP BY day, visitor) AS visits
-					GROUP BY day, arrived, departed) AS stays
-				CROSS JOIN (SELECT 0 AS side UNION ALL SELECT 1) AS sides`, traffic, slot("min(time)"), slot("max(time)"), rows))
-	}
-	return "SELECT day, traffic, slot, sum(c), sum(a), sum(d) FROM (" + union(parts) + ") AS parts GROUP BY day, traffic, slot"
-}
-
-// rollups counts clicks and visitors for each value of each dimension.
-func (b *statement) rollups(where string) string {
-	count := func(dimension stats.Dimension, value, number, key, where string) string {
-		return fmt.Sprintf(`SELECT day, '%s' AS dimension, %s AS value, %s AS number, count(*) FILTER (WHERE %s) AS hc, count(*) FILTER (WHERE %s) AS bc,
-			%s AS hv, %s AS bv, %s AS av FROM clicks%s WHERE %s GROUP BY day, %s`,
-			dimension, value, bigint(number), b.isHuman(), b.isBot(), visitorsWhere(b.isHuman()), visitorsWhere(b.isBot()), visitorsWhere("true"), b.Final, where, key)
-	}
-	parts := []string{
-		count(stats.ByLink, "''", "link", "link", where),
-		count(importedLinks, "''", "link", "link", where+" AND imported"),
-		count(stats.ByDomain, "''", "domain", "domain", where),
-	}
-	for _, a := range stats.Attributes {
-		column := `"` + string(a.Name) + `"`
-		if b.Coded {
-			parts = append(parts, count(a.Name, "''", column, column, where))
-		} else {
-			parts = append(parts, count(a.Name, column, "0", column, where))
-		}
-	}
-	return union(parts)
-}
-
 // Outdated returns the builds that no new answer uses: those replaced, overtaken by a write, unfinished or crashed.
 func (s *Store) Outdated(ctx context.Context) ([]int64, error) {
 	var builds []int64
@@ -147,7 +106,7 @@ func (s *Store) Outdated(ctx context.Context) ([]int64, error) {
 // Discard deletes builds. Each must have been outdated for longer than TimeLimit.
 func (s *Store) Discard(ctx context.Context, builds []int64) error {
 	for some := range slices.Chunk(builds, eraseAtOnce) {
-		if err := s.engine.Delete(ctx, []string{"slots", "rollups", "credits", "builds"}, among("build", some), nil); err != nil {
+		if err := s.engine.Delete(ctx, []string{"slots", "rollups", "credits", "earnings", "builds"}, among("build", some), nil); err != nil {
 			return err
 		}
 	}

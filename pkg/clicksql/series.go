@@ -22,7 +22,8 @@ func (s *Store) Totals(ctx context.Context, q stats.Query) (stats.Totals, error)
 	rolled, raw := r.split(e.keepVisitors)
 	r.addSlots(bigint("traffic = 'bot'"), "traffic <> 'all'", e, rolled)
 	r.addClicks(bigint(r.isBot()), raw)
-	r.addConversions(bigint(r.isBot()))
+	r.addEarnings("is_bot", bySlot, rolled)
+	r.addConversions(bigint(r.isBot()), raw)
 	err = sum(ctx, r, "true", "", func(bot int64, c stats.Counts) {
 		if bot == 1 {
 			totals.Bots = c.Clicks
@@ -45,7 +46,8 @@ func (s *Store) Series(ctx context.Context, q stats.Query, instants []time.Time)
 	rolled, raw := r.split(e.keepVisitors)
 	r.addSlots(key, fmt.Sprintf("traffic = %s", r.text(string(r.traffic()))), e, rolled)
 	r.addClicks(key, raw)
-	r.addConversions(key)
+	r.addEarnings(r.bucket("number", e), bySlot, rolled)
+	r.addConversions(key, raw)
 	series := make([]stats.Counts, len(e)-1)
 	return series, sum(ctx, r, "true", "", func(bucket int64, c stats.Counts) { series[bucket] = c })
 }

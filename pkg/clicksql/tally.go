@@ -10,8 +10,8 @@ import (
 	"github.com/hoptrail/hoptrail/pkg/stats"
 )
 
-// importedLinks is the rollup that counts, by link, only the clicks that came from files.
-const importedLinks = "imported"
+// importedLinks is the rollup that counts by link the clicks that came from files, and all others under 0.
+const importedLinks = "imported_link"
 
 // Tallies counts the people since horizon on each link of a workspace that has any click on one of the changed UTC
 // days, or before horizon.

@@ -149,3 +149,20 @@ CREATE TABLE IF NOT EXISTS credits (
 ENGINE = MergeTree
 ORDER BY (workspace, day, link, time)
 SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;
+
+CREATE TABLE IF NOT EXISTS earnings (
+    workspace   Int64,
+    build       Int64,
+    day         Int64,
+    dimension   LowCardinality(String),
+    value       LowCardinality(String) CODEC(ZSTD),
+    number      Int64 CODEC(T64, LZ4),
+    is_bot      Int64 CODEC(T64, LZ4),
+    currency    LowCardinality(String),
+    conversions Int64 CODEC(T64, LZ4),
+    converted   Int64 CODEC(T64, LZ4),
+    revenue     Int64 CODEC(T64, LZ4)
+)
+ENGINE = MergeTree
+ORDER BY (workspace, dimension, day)
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;

@@ -131,3 +131,17 @@ CREATE TABLE credits (
     bot          UINTEGER NOT NULL,
     bot_reason   UINTEGER NOT NULL
 );
+
+CREATE TABLE earnings (
+    workspace   BIGINT NOT NULL,
+    build       BIGINT NOT NULL,
+    day         BIGINT NOT NULL,
+    dimension   VARCHAR NOT NULL,
+    value       VARCHAR NOT NULL,
+    number      BIGINT NOT NULL,
+    is_bot      BIGINT NOT NULL,
+    currency    VARCHAR NOT NULL,
+    conversions BIGINT NOT NULL,
+    converted   BIGINT NOT NULL,
+    revenue     BIGINT NOT NULL
+);
