@@ -8,7 +8,7 @@ import { agents, expect, expectAccessible, owner, test } from "./support/test";
 async function choose(box: Locator, typed: string) {
   const page = box.page();
   await box.click();
-  await page.getByPlaceholder("Search…").fill(typed);
+  await page.getByPlaceholder("Search").fill(typed);
   await page.keyboard.press("Enter");
   await page.keyboard.press("Escape");
   await expect(page.getByRole("listbox")).toBeHidden();

@@ -1976,7 +1976,7 @@ export interface components {
             as_of: string;
             /**
              * Format: int64
-             * @description Redirects that could not be recorded, in all workspaces, since the redirectors started.
+             * @description Redirects that could not be recorded, in all workspaces and over all time.
              */
             dropped: number;
             /**
@@ -1988,7 +1988,7 @@ export interface components {
             sample: boolean;
             /**
              * Format: int64
-             * @description Records that could not be read, in all workspaces, since the collectors started.
+             * @description Records that could not be read, in all workspaces and over all time.
              */
             set_aside: number;
         };

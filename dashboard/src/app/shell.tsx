@@ -67,7 +67,7 @@ function Navigation() {
         <Link
           key={to}
           to={to}
-          className="flex items-center font-medium text-muted transition-colors hover:text-ink aria-[current=page]:text-accent max-md:h-14 max-md:flex-1 max-md:flex-col max-md:justify-center max-md:gap-1 max-md:text-[11px] md:h-9 md:gap-2.5 md:rounded-lg md:px-3 md:hover:bg-ink/5 md:aria-[current=page]:bg-accent/8"
+          className="flex items-center font-medium whitespace-nowrap text-muted transition-colors hover:text-ink aria-[current=page]:text-accent max-md:h-14 max-md:flex-1 max-md:flex-col max-md:justify-center max-md:gap-1 max-md:text-[11px] md:h-9 md:gap-2.5 md:rounded-lg md:px-3 md:hover:bg-ink/5 md:aria-[current=page]:bg-accent/8"
         >
           <Icon className="max-md:size-5" />
           {label}

@@ -47,7 +47,7 @@ export function OptionList({ label, options, selected, onPick, creatable }: Opti
       <Command.Input
         value={search}
         onValueChange={setSearch}
-        placeholder={t.search}
+        placeholder={creatable ? t.searchOrAdd : t.search}
         className="h-10 w-full border-b bg-transparent px-3 text-base outline-none placeholder:text-faint sm:text-sm"
       />
       <Command.List label={label} className="max-h-64 overflow-y-auto p-1">
@@ -72,7 +72,7 @@ export function OptionList({ label, options, selected, onPick, creatable }: Opti
         )}
         {found.length === 0 && !offerTyped && (
           <Command.Item disabled className="px-2 py-4 text-center text-muted">
-            {t.noMatch}
+            {creatable ? t.typeToAdd : t.noMatch}
           </Command.Item>
         )}
       </Command.List>

@@ -95,7 +95,10 @@ export const Row = memo(function Row({ link, trend, selected, onSelect, onTag }:
           )}
         </div>
       </div>
-      <time dateTime={link.created_at} className="w-24 shrink-0 text-right text-[13px] text-muted max-xl:hidden">
+      <time
+        dateTime={link.created_at}
+        className="min-w-24 shrink-0 text-right text-[13px] whitespace-nowrap text-muted max-xl:hidden"
+      >
         {format.date(link.created_at)}
       </time>
       <Link
