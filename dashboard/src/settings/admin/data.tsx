@@ -29,8 +29,7 @@ const useText = messages(
     builtIn: "Built in",
     download: "Download cities",
     update: "Update",
-    outside:
-      "This makes the server download DB-IP Lite, or GeoLite2 if it has a licence key. Nothing is downloaded unless you ask.",
+    outside: "Only when you ask, the server downloads DB-IP Lite, or GeoLite2 if it has a licence key.",
     downloading: "Downloading. This can take a few minutes, and goes on if you leave the page.",
     updated: "GeoIP data updated.",
     backup: "Backup",
