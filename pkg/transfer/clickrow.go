@@ -106,7 +106,7 @@ func (row *clickRow) restore(c *stats.Click) {
 		if attribute.Name == "destination" {
 			limit = enrich.MaxDestination
 		}
-		*attribute.Of(c) = enrich.Text(row.raw(string(attribute.Name)), limit)
+		*attribute.Of(c) = enrich.Text(row.text(string(attribute.Name)), limit)
 	}
 	if c.Bot != "" || c.BotReason != "" {
 		c.Bot, c.BotReason = cmp.Or(c.Bot, agent.Unnamed), cmp.Or(c.BotReason, reasonImported)

@@ -36,16 +36,12 @@ type record struct {
 	mapping mapping
 }
 
-func (r record) raw(field string) string {
+// text is a cell without its padding, which fixed-width exports make of NULs.
+func (r record) text(field string) string {
 	if column, ok := r.mapping[field]; ok {
-		return r.Cells[column]
+		return strings.TrimSpace(strings.TrimRight(r.Cells[column], "\x00"))
 	}
 	return ""
-}
-
-// text is without padding, which fixed-width exports make of NULs.
-func (r record) text(field string) string {
-	return strings.TrimSpace(strings.TrimRight(r.raw(field), "\x00"))
 }
 
 // value is text for a field in which "NULL" or "-" cannot be meant literally.

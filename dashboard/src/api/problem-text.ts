@@ -24,7 +24,8 @@ export const chineseProblems: Record<string, string | ((detail: string) => strin
   no_address: "无法识别 IP 地址，此点击不计入访客数。",
   needs_password: "此链接原有密码，但文件中不含密码。设置新密码前它将保持锁定。",
   not_protected: "已存在的链接没有密码。",
-  shared_link: "前面有一行的网址和设置与此行相同，因此共用一个链接。如需各自的链接，请使用不同的标题、标签或 UTM 参数。",
+  shared_link:
+    "前面有一行的网址和设置与此行相同，因此共用一个链接。如需各自的链接，请使用不同的标题、标签或 UTM 参数。",
   in_bin: "此链接已存在，但在回收站中，恢复后即可使用。",
   inactive: "此链接在原服务中已停用，现已归档，但仍可跳转。",
   import_interrupted: "连接已中断。请重新导入此文件，已导入的内容不会重复。",
