@@ -119,7 +119,11 @@ func verifyArchive(ctx context.Context, term console, file *os.File) (backup.Sum
 	if err != nil {
 		return backup.Summary{}, fmt.Errorf("an archive is read twice, so it must be a file: %w", err)
 	}
-	return backup.Verify(ctx, readWithProgress(term, "Checking", file, size))
+	summary, err := backup.Verify(ctx, readWithProgress(term, "Checking", file, size))
+	if err != nil {
+		fmt.Fprintln(term.err) // The bar has not ended its line.
+	}
+	return summary, err
 }
 
 func readWithProgress(term console, label string, file *os.File, size int64) io.Reader {
