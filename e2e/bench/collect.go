@@ -62,7 +62,7 @@ func writeCities(path string, perSixteen, cities int) error {
 
 // fillTopic times a redirector while it only spools, and then lets it ship. It returns the number of clicks.
 func (b *bench) fillTopic(stack *cluster.Stack, repeats, seconds int) (runs loads, clicks int64, err error) {
-	s, err := b.newSite()
+	s, err := b.newSite("--mysql", stack.MySQL)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -70,7 +70,7 @@ func (b *bench) fillTopic(stack *cluster.Stack, repeats, seconds int) (runs load
 	if err != nil {
 		return nil, 0, err
 	}
-	if err := s.restartAs("redirector", "--kafka", nowhere); err != nil {
+	if err := s.restartAs("redirector", "--mysql", stack.MySQL, "--kafka", nowhere); err != nil {
 		return nil, 0, err
 	}
 	if err := s.warm(); err != nil {
@@ -88,7 +88,7 @@ func (b *bench) fillTopic(stack *cluster.Stack, repeats, seconds int) (runs load
 	}
 	b.progress("redirected %s; shipping %d clicks", showRate(runs.rate()), clicks)
 	s.Kill()
-	s.Args = []string{"redirector", "--kafka", stack.Kafka, "--kafka-topic", stack.Name}
+	s.Args = []string{"redirector", "--mysql", stack.MySQL, "--kafka", stack.Kafka, "--kafka-topic", stack.Name}
 	if err := s.Start(); err != nil {
 		return nil, 0, err
 	}
