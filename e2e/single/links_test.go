@@ -64,7 +64,7 @@ func TestLinksThroughTheAPI(t *testing.T) {
 		p.Create(t, harness.Object{"url": first.URL, "forward_query": true})
 		for _, extra := range []harness.Object{{"reuse": false}, {"password": "pw"}, {"max_clicks": 1}, {"expires_at": "2020-01-01T00:00:00Z"}} {
 			extra["url"] = first.URL
-			if p.Create(t, extra).ID == p.Create(t, extra).ID {
+			if one, another := p.Create(t, extra), p.Create(t, extra); one.ID == another.ID {
 				t.Errorf("%v got one link twice", extra)
 			}
 		}

@@ -66,7 +66,7 @@ func (f *Fields) apply(l *Link, p Policy, mayUseScarceSlug bool) error {
 		clean(&l.ExpiredURL, f.ExpiredURL, p.optionalDestination("expired_url")),
 		clean(&l.Rules, f.Rules, p.cleanRules),
 		clean(&l.Variants, f.Variants, p.cleanVariants),
-		l.Settings.check(),
+		l.check(),
 	)
 }
 

@@ -25,7 +25,7 @@ func (s *Service) Status(ctx context.Context, actor account.Actor) (Status, erro
 	if err != nil {
 		return Status{}, err
 	}
-	status := Status{Health: health, Lag: max(0, time.Now().Sub(health.AsOf))}
+	status := Status{Health: health, Lag: max(0, time.Since(health.AsOf))}
 	status.Sample, err = s.links.HasSampleLinks(ctx, actor.Workspace)
 	return status, err
 }
