@@ -51,6 +51,7 @@ func run(ctx context.Context, args []string, term console) error {
 		kong.Description("A link shortener built for click analytics.\n\n"+
 			"Each flag is also a variable: --mysql is HOPTRAIL_MYSQL, and HOPTRAIL_MYSQL_FILE names a file that holds it."),
 		kong.DefaultEnvars("HOPTRAIL"),
+		kong.PostBuild(shareRoleFlags),
 		kong.Resolvers(kong.ResolverFunc(settingFromFile)),
 		kong.Writers(term.out, term.err),
 		kong.BindTo(ctx, (*context.Context)(nil)),
