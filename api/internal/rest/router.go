@@ -37,6 +37,7 @@ type Router struct {
 func NewRouter(engine *gin.Engine, accounts *account.Service, proxies clientip.Proxies, log *slog.Logger) *Router {
 	config := huma.DefaultConfig("Hoptrail", "1")
 	config.OpenAPIPath, config.DocsPath, config.SchemasPath, config.CreateHooks = "/api/openapi", "", "", nil
+	config.Formats = jsonFormats()
 	config.Components.SecuritySchemes = securitySchemes()
 	return &Router{
 		Engine: engine, API: humagin.New(engine, config), Accounts: accounts, Proxies: proxies, Log: log,
