@@ -117,7 +117,7 @@ func (s *Service) Strays(ctx context.Context, d Domain) (int, error) {
 	return len(ids), err
 }
 
-// Adopt moves a domain's strays onto it, and returns how many moved and how many found their slug taken.
+// Adopt moves a domain's strays onto it, and returns how many moved and how many found their slug taken or are down.
 func (s *Service) Adopt(ctx context.Context, actor account.Actor, id int64) (moved, stuck int, err error) {
 	d, err := s.registered(ctx, actor, id)
 	if err != nil {
@@ -135,6 +135,9 @@ func (s *Service) Adopt(ctx context.Context, actor account.Actor, id int64) (mov
 	for pending := slices.Collect(slices.Chunk(ids, MaxBatch)); len(pending) > 0; pending = pending[1:] {
 		batch := pending[0]
 		_, err := s.changeOwn(ctx, actor, batch, func(l *Link) (Entry, error) {
+			if mayFreeSlug(actor, l) != nil {
+				return Entry{}, ErrTaken // It stays where it is, as one whose slug is taken does.
+			}
 			before := *l
 			l.Domain, l.FormerDomain = d.ID, ""
 			return Entry{Action: Edited, Edits: edits(&before, l, directory)}, nil

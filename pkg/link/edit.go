@@ -17,8 +17,12 @@ func (s *Service) Update(ctx context.Context, actor account.Actor, id int64, f F
 		return Link{}, err
 	}
 	return one(s.edit(ctx, actor, []int64{id}, func(l *Link, p Policy) error {
+		address := l.Address()
 		set(&l.PasswordHash, hash)
-		return f.apply(l, p, actor.Admin)
+		if err := f.apply(l, p, actor.Admin); err != nil || l.Address() == address {
+			return err
+		}
+		return mayFreeSlug(actor, l)
 	}))
 }
 
@@ -79,13 +83,8 @@ func (s *Service) Restore(ctx context.Context, actor account.Actor, ids []int64)
 
 // Purge removes links for good, frees their slugs and erases their clicks.
 func (s *Service) Purge(ctx context.Context, actor account.Actor, ids []int64) error {
-	// This only checks. A purge would free the slug of a link that was taken down, to be made again.
-	_, err := s.changeOwn(ctx, actor, ids, func(l *Link) (Entry, error) {
-		if l.TakenDown && !actor.Admin {
-			return Entry{}, fault.New(fault.Conflict, "taken_down", "The admin has taken this link down, so its slug cannot be freed.")
-		}
-		return Entry{}, nil
-	})
+	// This only checks.
+	_, err := s.changeOwn(ctx, actor, ids, func(l *Link) (Entry, error) { return Entry{}, mayFreeSlug(actor, l) })
 	if err != nil {
 		return err
 	}

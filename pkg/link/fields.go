@@ -170,6 +170,10 @@ func cleanTags(given []string) ([]string, error) {
 
 func cleanTime(field string) func(time.Time) (time.Time, error) {
 	return func(t time.Time) (time.Time, error) {
+		// The parser lets such an offset through, but it cannot be written again.
+		if _, offset := t.Zone(); max(offset, -offset) >= 24*60*60 {
+			return t, fault.BadField(field, "The time's offset from UTC must be less than 24 hours.")
+		}
 		if t = t.UTC(); !t.IsZero() && (t.UnixMilli() <= 0 || t.Year() > 9999) {
 			return t, fault.BadField(field, "The time must be after the start of 1970, and before the year 10000.")
 		}

@@ -48,13 +48,21 @@ func (s *Service) takeDown(ctx context.Context, admin account.Actor, ids []int64
 	})
 }
 
+// mayFreeSlug keeps a link that was taken down at its address, where the same link could otherwise be made again.
+func mayFreeSlug(actor account.Actor, l *Link) error {
+	if l.TakenDown && !actor.Admin {
+		return fault.New(fault.Conflict, "taken_down", "The admin has taken this link down, so its slug cannot be freed.")
+	}
+	return nil
+}
+
 // BlockedHosts returns the hosts that no link may lead to.
 func (s *Service) BlockedHosts(ctx context.Context) ([]string, error) {
 	return s.store.BlockedHosts(ctx)
 }
 
-// Block refuses new links to a host and its subdomains, and takes down those that lead there. It returns the host as
-// it is listed, and how many links it took down.
+// Block refuses new links to a host and its subdomains, takes down those that lead there, and clears the domains'
+// fallbacks that do. It returns the host as it is listed, and how many links it took down.
 func (s *Service) Block(ctx context.Context, admin account.Actor, typed string) (string, int, error) {
 	host, err := CleanHost(strings.TrimPrefix(strings.TrimSpace(typed), "*."))
 	if err != nil {
@@ -70,7 +78,11 @@ func (s *Service) Block(ctx context.Context, admin account.Actor, typed string) 
 	if err := s.store.BlockHost(ctx, host); err != nil {
 		return "", 0, err
 	}
-	ids, err := s.linksLeadingTo(ctx, host)
+	blocked := Policy{Blocked: map[string]bool{host: true}}
+	if err := s.clearFallbacks(ctx, blocked); err != nil {
+		return "", 0, err
+	}
+	ids, err := s.linksBlockedBy(ctx, blocked)
 	if err != nil {
 		return "", 0, err
 	}
@@ -82,20 +94,43 @@ func (s *Service) Block(ctx context.Context, admin account.Actor, typed string) 
 	return host, len(ids), nil
 }
 
-func (s *Service) linksLeadingTo(ctx context.Context, host string) ([]int64, error) {
-	policy := Policy{Blocked: map[string]bool{host: true}}
-	leadsThere := func(destination string) bool {
-		scheme, rest, _ := strings.Cut(destination, "://")
-		parsed, err := whatwg.Parse(scheme + "://" + rest[:authorityEnd(rest)])
-		if err != nil {
-			return false
-		}
-		_, blocked := policy.blocks(parsed.Hostname())
-		return blocked
+// blocksURL reports whether a stored destination is on a blocked host.
+func (p Policy) blocksURL(destination string) bool {
+	scheme, rest, _ := strings.Cut(destination, "://")
+	parsed, err := whatwg.Parse(scheme + "://" + rest[:authorityEnd(rest)])
+	if err != nil {
+		return false
 	}
+	_, blocked := p.blocks(parsed.Hostname())
+	return blocked
+}
+
+// clearFallbacks matters because a link that is taken down sends its visitors to its domain's not-found destination.
+func (s *Service) clearFallbacks(ctx context.Context, p Policy) error {
+	domains, err := s.store.Domains(ctx)
+	if err != nil {
+		return err
+	}
+	for _, d := range domains {
+		cleared := d
+		for _, url := range []*string{&cleared.RootURL, &cleared.NotFoundURL} {
+			if p.blocksURL(*url) {
+				*url = ""
+			}
+		}
+		if cleared != d {
+			if err := s.store.UpdateDomain(ctx, cleared, s.now()); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Service) linksBlockedBy(ctx context.Context, p Policy) ([]int64, error) {
 	var ids []int64
 	err := s.store.EachLink(ctx, AllWorkspaces, func(l *Link) error {
-		if !l.TakenDown && slices.ContainsFunc(l.destinations(), leadsThere) {
+		if !l.TakenDown && slices.ContainsFunc(l.destinations(), p.blocksURL) {
 			ids = append(ids, l.ID)
 		}
 		return nil
