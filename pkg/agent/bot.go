@@ -28,21 +28,17 @@ const (
 const Unnamed = "Unknown"
 
 var (
-	botWords = []string{"crawl", "spider", "scraper", "headless", "http:", "https:", "www."}
-	// jobWords also occur in the names of phone apps, so they do not count in an app's web view.
+	botWords = []string{"crawl", "spider", "scraper", "headless", "+http"}
+	webMarks = []string{"http:", "https:", "www."}
+	// jobWords also occur in the names of apps, add-ons and devices, so they do not count in an agent that is open to those.
 	jobWords = []string{
 		"scan", "monitor", "preview", "fetch", "check", "validat", "uptime", "synthetic", "archiv", "index", "screenshot",
 		"audit", "probe", "inspect", "analyz", "verif", "render", "finder", "watcher", "security", "agent", "-user/", "google-", "-google",
 		"feed", "rss", "proxy", "insight", "optimiz", "webhook", "parser", "seo", "survey", "research", "test",
-	}
-	// personalMarks are what people's devices and text browsers put into agents that do not start with "Mozilla".
-	personalMarks = []string{
-		"android", "iphone", "ipad", "ios ", "ios/", "darwin/", "windows ", "macintosh", "mac os", "midp", "symbian", "blackberry", "nokia",
-		"opera", "ucweb", "browse", "lynx/", "links (", "elinks", "w3m/", "dillo", "netsurf", "[fban/", "safari/", "firefox/",
-		"roku", "sonos", "player", "playstation", "nintendo", "smarttv", "appletv", "hbbtv", "itunes/", "vlc/", "outlook", "microsoft office",
+		"diagnos", "measur", "observ", "downloader", "favicon", "contact", "http client", "httpclient",
 	}
 	// compatibleBrowsers are the few real ones that say "compatible".
-	compatibleBrowsers = []string{"msie ", "konqueror", "positive/", "opera", "icab", "omniweb", "browse", "netfront", "polaris", "teleca", "amiga"}
+	compatibleBrowsers = []string{"konqueror", "positive/", "opera", "icab", "omniweb", "browse", "netfront", "polaris", "teleca", "amiga"}
 	// plainWords say what a bot is, and not which.
 	plainWords = []string{"bot", "robot", "crawler", "webcrawler", "spider", "scraper"}
 	// usualTokens are in any browser's agent, and so cannot be a bot's name.
@@ -51,8 +47,13 @@ var (
 		"windows", "nt", "win64", "wow64", "x64", "x11", "linux", "x86_64", "macintosh", "intel", "mac", "os", "android", "iphone", "cpu", "rv", "http", "https",
 	}
 
-	botWord  = regexp.MustCompile(`bots?($|[^a-z])|\bbot`)
-	hostName = regexp.MustCompile(`[a-z][0-9]*\.(com|net|org|io|ai|co|info|app|dev|ly|eu|de|fr|ru|uk|nl|jp|cn)($|[ /;),])|[a-z]@[a-z][a-z0-9-]*\.[a-z]`)
+	botWord = regexp.MustCompile(`bots?($|[^a-z])|\bbot`)
+	// compatibleSystem is "compatible" followed by Internet Explorer's version or a platform, where a bot puts its name.
+	compatibleSystem = regexp.MustCompile(`msie ?[0-9]|compatible; ?([uni];|linux)`)
+	// engineNote is a remark inside the engine's fixed phrase, where services that render pages sign.
+	engineNote  = regexp.MustCompile(`khtml, like gecko[;,] ?([a-z]+)`)
+	hostName    = regexp.MustCompile(`[a-z][0-9]*\.(com|net|org|io|ai|co|info|app|dev|ly|eu|de|fr|ru|uk|nl|jp|cn)($|[ /;),])`)
+	mailAddress = regexp.MustCompile(`[a-z]@[a-z][a-z0-9-]*\.[a-z]`)
 	// androidModel is chosen by the maker, and may be anything: CUBOT is a brand of phones.
 	androidModel = regexp.MustCompile(`android [0-9.]+; ([a-z]{2}[-_][a-z]{2}; )?[^;)]*`)
 	token        = regexp.MustCompile(`[A-Za-z0-9][A-Za-z0-9._-]*`)
@@ -93,34 +94,30 @@ func declaration(lower string) int {
 	if at := indexAny(lower, botWords); at >= 0 {
 		return at
 	}
-	if at := strings.Index(lower, "compatible"); at >= 0 && !containsAny(lower, compatibleBrowsers) {
+	// Small browsers give their home page too.
+	callsItselfBrowser := strings.Contains(lower, " browser")
+	if at := indexAny(lower, webMarks); at >= 0 && !callsItselfBrowser {
 		return at
 	}
-	if inApp(lower) {
+	if at := strings.Index(lower, "compatible"); at >= 0 && !containsAny(lower, compatibleBrowsers) && !compatibleSystem.MatchString(lower) {
+		return at
+	}
+	if mail := mailAddress.FindStringIndex(lower); mail != nil {
+		return mail[0]
+	}
+	if openToAdditions(lower) {
 		return -1
+	}
+	if note := engineNote.FindStringSubmatchIndex(lower); note != nil && !slices.Contains(usualTokens, lower[note[2]:note[3]]) {
+		return note[2]
 	}
 	if at := indexAny(lower, jobWords); at >= 0 {
 		return at
 	}
-	if host := hostName.FindStringIndex(lower); host != nil {
+	if host := hostName.FindStringIndex(lower); host != nil && !callsItselfBrowser {
 		return host[0]
 	}
 	return -1
-}
-
-// inApp reports whether the agent is that of a phone app's web view, to which apps add what they like.
-func inApp(lower string) bool {
-	_, afterBuild, apple := strings.Cut(lower, "like gecko) mobile/")
-	return strings.Contains(lower, "; wv)") || apple && !strings.Contains(afterBuild, "safari/") || apps.find(lower) != ""
-}
-
-func browserShaped(lower string) bool {
-	if !strings.HasPrefix(lower, "mozilla") {
-		return containsAny(lower, personalMarks)
-	}
-	// A browser names its platform in brackets, and then either its engine or several details of the platform.
-	_, platform, bracketed := strings.Cut(lower, "(")
-	return bracketed && (strings.Contains(platform, ";") || strings.Contains(platform, "webkit") || strings.Contains(platform, "gecko"))
 }
 
 // nameAt returns the word at a position if it can be a name, or else the first word that no browser has.

@@ -51,7 +51,7 @@ var knownBots = []struct {
 		named("PetalBot", "petalbot"),
 	}},
 	{ReasonScanner, rules{
-		named("Microsoft Office", "ms-office", "office existence discovery", "office protocol discovery"),
+		named("Microsoft Office", "compatible; ms-office", "office existence discovery", "office protocol discovery"),
 		named("Google Safety", "google-safety"),
 		named("Proofpoint", "proofpoint"),
 		named("Mimecast", "mimecast"),
@@ -75,7 +75,7 @@ var knownBots = []struct {
 		named("Application Insights", "appinsights"),
 		named("Lighthouse", "lighthouse"),
 		named("GTmetrix", "gtmetrix"),
-		named("WebPageTest", " ptst/"),
+		named("WebPageTest", " ptst/", " ptst "),
 	}},
 	{ReasonHeadless, rules{
 		named("Headless Chrome", "headlesschrome"),
