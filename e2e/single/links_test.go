@@ -134,8 +134,9 @@ func TestLinksThroughTheAPI(t *testing.T) {
 	t.Run("a batch has a result for each link", func(t *testing.T) {
 		type result struct{ Status int }
 		links := []harness.Object{{"url": "e.com/b1", "slug": "batch"}, {"url": "nope"}, {"url": "e.com/b1", "slug": "batch"}, {"url": "e.com/b2", "slug": "batch"}}
+		links = append(links, harness.Object{"title": "No URL"}, nil, harness.Object{"url": "e.com/b3", "expires_at": "soon"}, harness.Object{"url": "e.com/b4"})
 		got := harness.Decode[harness.List[result]](t, p.Call(t, "POST", "/links/batch", harness.Object{"links": links}), http.StatusOK)
-		harness.Equal(t, "results", got.Items, []result{{201}, {422}, {200}, {409}})
+		harness.Equal(t, "results", got.Items, []result{{201}, {422}, {200}, {409}, {422}, {422}, {422}, {201}})
 		refusal(t, p.Call(t, "POST", "/links/batch", harness.Object{"links": slices.Repeat(links[:1], 1001)}), 422, "invalid_links", "1000")
 	})
 

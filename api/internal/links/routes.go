@@ -36,8 +36,10 @@ func (h Routes) Mount(r *rest.Router) {
 	rest.Handle(r, rest.Editor, rest.CreatedOrFound[Link](r, create), h.create)
 
 	batch := op(http.MethodPost, "/links/batch", "create-links", "Create up to 1,000 links")
-	batch.MaxBodyBytes, batch.BodyReadTimeout = maxBatchBytes, time.Minute
-	rest.Handle(r, rest.Editor, batch, h.createMany)
+	batch.MaxBodyBytes, batch.BodyReadTimeout, batch.SkipValidateBody = maxBatchBytes, time.Minute, true
+	rest.Handle(r, rest.Editor, batch, func(ctx context.Context, c rest.Caller, in *struct{ Body LinkBatch }) (*rest.Reply[rest.List[BatchResult]], error) {
+		return h.createMany(ctx, c, r, in.Body)
+	})
 
 	rest.Handle(r, rest.Viewer, op(http.MethodGet, "/links", "list-links", "List and search links"), h.list)
 	rest.Handle(r, rest.Viewer, op(http.MethodGet, "/links/{id}", "get-link", "Get a link"), h.get)

@@ -55,8 +55,7 @@ func show(d *link.Directory, l link.Link) Link {
 	}
 }
 
-// LinkOptions are the fields, other than the URL, that a request may send. The service checks their limits, so that in
-// a batch one bad link does not stop the others.
+// LinkOptions are the fields, other than the URL, that a request may send. The service checks their limits.
 type LinkOptions struct {
 	Slug     *string                  `json:"slug,omitempty" doc:"Up to 200 characters. A new link without one gets a generated code."`
 	Domain   *string                  `json:"domain,omitempty" doc:"A registered host. Empty for the default domain."`

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"math"
+	"net"
 	"net/http"
 	"strconv"
 	"strings"
@@ -71,6 +72,9 @@ func ProblemOf(err error) *Problem {
 	f, ok := errors.AsType[*fault.Error](err)
 	if !ok {
 		f = fault.New(fault.Internal, "internal", "Something went wrong on the server. Its log has the cause.")
+		if failed, ok := errors.AsType[*net.OpError](err); ok && failed.Op == "dial" {
+			f = fault.New(fault.Unavailable, "store_unavailable", "A database does not answer. Try again shortly.")
+		}
 	}
 	status := statuses[f.Kind]
 	return &Problem{

@@ -15,7 +15,6 @@ import (
 
 	"github.com/hoptrail/hoptrail/pkg/account"
 	"github.com/hoptrail/hoptrail/pkg/clientip"
-	"github.com/hoptrail/hoptrail/pkg/fault"
 )
 
 // Prefix starts the path of every route.
@@ -86,12 +85,13 @@ func (r *Router) ClientIP(req *http.Request) netip.Addr {
 	return r.Proxies.Client(peer, strings.Join(req.Header.Values("X-Forwarded-For"), ","))
 }
 
-// Problem translates an error, and logs it if the caller will not be told its cause.
+// Problem translates an error, and logs it if the cause is on the server.
 func (r *Router) Problem(ctx context.Context, operation string, err error) *Problem {
-	if fault.KindOf(err) == fault.Internal && ctx.Err() == nil {
+	problem := ProblemOf(err)
+	if problem.Status >= http.StatusInternalServerError && ctx.Err() == nil {
 		r.Log.Error("request failed", "operation", operation, "error", err)
 	}
-	return ProblemOf(err)
+	return problem
 }
 
 // Reply is a response with a JSON body.
