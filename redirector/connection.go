@@ -1,6 +1,7 @@
 package redirector
 
 import (
+	"encoding/binary"
 	"errors"
 	"io"
 	"net"
@@ -50,12 +51,25 @@ type connection struct {
 // Read turns control bytes into spaces, as HTTP allows. fasthttp would refuse the visitor over one in any header.
 func (c *connection) Read(buffer []byte) (int, error) {
 	n, err := c.stream.Read(buffer)
-	for i, b := range buffer[:n] {
-		if (b < ' ' && b != '\r' && b != '\n' && b != '\t') || b == 0x7f {
-			buffer[i] = ' '
+	// Eight bytes are tested at once, since only the ends of lines hold any such byte. Byte by byte, this took 2% of a core.
+	const ones, tops = 0x0101010101010101, 0x8080808080808080
+	rest := buffer[:n]
+	for ; len(rest) >= 8; rest = rest[8:] {
+		// A byte's top bit is clear in word, and set in one of the other two, if it is below a space or is DEL.
+		if word := binary.LittleEndian.Uint64(rest); ((word-' '*ones)|(word&^tops+ones))&^word&tops != 0 {
+			blankControls(rest[:8])
 		}
 	}
+	blankControls(rest)
 	return n, err
+}
+
+func blankControls(data []byte) {
+	for i, b := range data {
+		if (b < ' ' && b != '\r' && b != '\n' && b != '\t') || b == 0x7f {
+			data[i] = ' '
+		}
+	}
 }
 
 func (c *connection) Write(answer []byte) (int, error) {

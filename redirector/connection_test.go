@@ -85,3 +85,22 @@ func TestAStreamCarriesMoreThanASocketHoldsAndReportsItsEnd(t *testing.T) {
 		t.Error("writing to a closed peer did not fail")
 	}
 }
+
+func TestEveryControlByteBecomesASpaceWhereverItStands(t *testing.T) {
+	for _, around := range []byte{'a', ' ', '~', 0x80, 0xff} {
+		for b := range 256 {
+			for at := range 11 {
+				sent := bytes.Repeat([]byte{around}, 11)
+				sent[at] = byte(b)
+				want := bytes.Clone(sent)
+				if (b < ' ' || b == 0x7f) && b != '\t' && b != '\r' && b != '\n' {
+					want[at] = ' '
+				}
+				got := make([]byte, len(sent))
+				if _, err := (&connection{stream: bytes.NewBuffer(sent)}).Read(got); err != nil || !bytes.Equal(got, want) {
+					t.Fatalf("%q was read as %q, error %v", sent, got, err)
+				}
+			}
+		}
+	}
+}

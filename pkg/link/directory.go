@@ -13,14 +13,15 @@ import (
 
 // Directory is the list of domains at one moment.
 type Directory struct {
-	Base   Origin
-	byID   map[int64]Domain
-	byHost map[string]Domain
+	Base     Origin
+	byID     map[int64]Domain
+	byHost   map[string]Domain
+	baseName string
 }
 
 // NewDirectory indexes the domains.
 func NewDirectory(base Origin, domains []Domain) *Directory {
-	d := &Directory{Base: base, byID: map[int64]Domain{}, byHost: map[string]Domain{}}
+	d := &Directory{Base: base, byID: map[int64]Domain{}, byHost: map[string]Domain{}, baseName: hostname(base.Host)}
 	for _, domain := range domains {
 		d.byID[domain.ID] = domain
 		if !domain.Removed && domain.ID != DefaultDomain {
@@ -46,7 +47,7 @@ func (d *Directory) Lookup(host string) (Domain, bool) {
 	if domain, ok := d.byHost[name]; ok {
 		return domain, true
 	}
-	return d.byID[DefaultDomain], name == hostname(d.Base.Host)
+	return d.byID[DefaultDomain], name == d.baseName
 }
 
 // Usable returns the domain that someone typed, if the workspace may make links on it. No name means the default domain.

@@ -15,14 +15,16 @@ func Forward(destination, query string) string {
 	if _, rest, _ := strings.Cut(destination, ":"); query == "" || !strings.HasPrefix(rest, "//") {
 		return destination
 	}
-	base, fragment, hasFragment := strings.Cut(destination, "#")
+	base, _, _ := strings.Cut(destination, "#")
+	fragment := destination[len(base):]
 	base, ownQuery, _ := strings.Cut(base, "?")
 
 	own := map[string]bool{}
 	for pair := range strings.SplitSeq(ownQuery, "&") {
 		own[keyOf(pair)] = true
 	}
-	var added []string
+	// With room for the usual query on the stack, the result is all that a visit allocates.
+	added := make([]string, 0, 8)
 	replaced := map[string]bool{}
 	for pair := range strings.SplitSeq(query, "&") {
 		key := keyOf(pair)
@@ -39,17 +41,25 @@ func Forward(destination, query string) string {
 		return destination
 	}
 
-	var kept []string
+	var location strings.Builder
+	location.Grow(len(destination) + len(query) + 1)
+	location.WriteString(base)
+	separator := byte('?')
+	write := func(pair string) {
+		location.WriteByte(separator)
+		location.WriteString(pair)
+		separator = '&'
+	}
 	for pair := range strings.SplitSeq(ownQuery, "&") {
 		if pair != "" && !replaced[keyOf(pair)] {
-			kept = append(kept, pair)
+			write(pair)
 		}
 	}
-	location := base + "?" + strings.Join(append(kept, added...), "&")
-	if hasFragment {
-		location += "#" + fragment
+	for _, pair := range added {
+		write(pair)
 	}
-	return location
+	location.WriteString(fragment)
+	return location.String()
 }
 
 // keyOf returns a pair's key as the destination will read it.
