@@ -39,22 +39,22 @@ export function analyticsOn(page: Page) {
     /** The bar of a card whose name starts with the text. */
     row: (cardName: string, text: string) => card(cardName).getByRole("button", { name: new RegExp(`^${text}`) }),
     openTab: (name: string) => page.getByRole("tab", { name, exact: true }).click(),
-    async pickRange(preset: string) {
+    pickRange: async (preset: string) => {
       await page.getByRole("button", { name: /^Date range/ }).click();
       await page.getByRole("button", { name: preset, exact: true }).click();
     },
     /** Chooses a filter in the menu that has just been opened. */
-    async pickFilter(dimension: string, value: string) {
+    pickFilter: async (dimension: string, value: string) => {
       await page.getByRole("option", { name: dimension, exact: true }).click();
       await page.getByRole("option", { name: value }).click();
       await page.keyboard.press("Escape");
     },
-    async expectTotals(totals: Record<string, number>) {
+    expectTotals: async (totals: Record<string, number>) => {
       for (const [name, total] of Object.entries(totals))
         await expect(tile(name).locator("data")).toHaveText(String(total));
     },
     /** Checks all the bars of a card, in order, each by a part of its name and by its number. */
-    async expectRows(cardName: string, rows: [name: string, count: number][]) {
+    expectRows: async (cardName: string, rows: [name: string, count: number][]) => {
       const items = card(cardName).getByRole("listitem");
       await expect(items.locator("data")).toHaveText(rows.map(([, count]) => String(count)));
       await expect(items).toContainText(rows.map(([name]) => name));
