@@ -73,7 +73,7 @@ func (s *Service) assignFromURLs(ctx context.Context, domain int64, links []*Lin
 		byURL[l.URL] = append(byURL[l.URL], l)
 	}
 	// A URL that has many links already needs many rounds, so each pass tries twice as many as the last.
-	for round, rounds := 0, 1; len(byURL) > 0; round, rounds = round+rounds, min(rounds*2, maxLookahead/len(links)) {
+	for round, rounds := 0, 1; len(byURL) > 0; round, rounds = round+rounds, min(rounds*2, maxLookahead/len(links)+1) {
 		var all []Address
 		candidates := map[string][]Address{}
 		for url := range byURL {

@@ -10,8 +10,12 @@ import (
 	"github.com/hoptrail/hoptrail/pkg/fault"
 )
 
-// MaxBatch is how many links one call may create or change.
-const MaxBatch = 1000
+const (
+	// MaxBatch is how many links one request may create or change.
+	MaxBatch = 1000
+	// MaxCreations is how many links one transaction may create. Other writers wait for it, for about a second.
+	MaxCreations = 10_000
+)
 
 // maxRaces bounds how often a creation starts over. Each lost race means that another process made progress.
 const maxRaces = 200
@@ -32,7 +36,7 @@ func (s *Service) Create(ctx context.Context, actor account.Actor, r Request) (R
 	return results[0], results[0].Err
 }
 
-// CreateMany makes up to MaxBatch links in one transaction. A refused request does not stop the others.
+// CreateMany makes up to MaxCreations links in one transaction. A refused request does not stop the others.
 func (s *Service) CreateMany(ctx context.Context, actor account.Actor, requests []Request) ([]Result, error) {
 	b, err := s.newBatch(ctx, actor, requests)
 	if err != nil {
@@ -78,8 +82,8 @@ func (s *Service) newBatch(ctx context.Context, actor account.Actor, requests []
 	if err := mayEdit(actor); err != nil {
 		return nil, err
 	}
-	if len(requests) > MaxBatch {
-		return nil, fault.BadField("links", "The batch has %d links; the limit is %d.", len(requests), MaxBatch)
+	if len(requests) > MaxCreations {
+		return nil, fault.BadField("links", "The batch has %d links; the limit is %d.", len(requests), MaxCreations)
 	}
 	policy, err := s.policy(ctx)
 	if err != nil {

@@ -32,7 +32,7 @@ func OpenSQLite(ctx context.Context, path string) (*Store, error) {
 
 	var err error
 	// A link may be printed as soon as it is made, so each commit is synced.
-	s.writer, err = open("_journal_mode=WAL&_synchronous=FULL&_txlock=immediate&_cache_size=-32000", 1)
+	s.writer, err = open("_journal_mode=WAL&_synchronous=FULL&_txlock=immediate&_cache_size=-64000", 1)
 	if err == nil {
 		err = migrate(ctx, s.pools[0], goose.DialectSQLite3, "sqlite")
 	}

@@ -15,8 +15,6 @@ import (
 	"github.com/hoptrail/hoptrail/pkg/stats"
 )
 
-const clicksPerBatch = 10_000
-
 // clickImporter enriches rows as the collector would, and stores those that the click store does not have.
 type clickImporter struct {
 	*Import

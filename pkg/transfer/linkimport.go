@@ -15,8 +15,6 @@ import (
 	"github.com/hoptrail/hoptrail/pkg/link"
 )
 
-const linksPerBatch = link.MaxBatch
-
 // linkImporter turns rows into requests for link.Service, whose rules make a second run add nothing.
 type linkImporter struct {
 	*Import
@@ -72,7 +70,7 @@ func (li *linkImporter) store(ctx context.Context, batch []record) ([][]Outcome,
 		return nil, err
 	}
 	open := slices.DeleteFunc(slices.Clone(wants), func(w *wanted) bool { return w.settled })
-	for chunk := range slices.Chunk(open, link.MaxBatch) {
+	for chunk := range slices.Chunk(open, link.MaxCreations) {
 		if err := li.create(ctx, chunk); err != nil {
 			return nil, err
 		}

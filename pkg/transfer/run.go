@@ -43,9 +43,9 @@ type importer interface {
 // Run imports the file. An error before any progress means that nothing was stored; after it, running the file
 // again carries on.
 func (im *Import) Run(ctx context.Context, out Output) (*Report, error) {
-	start, size := im.startLinks, linksPerBatch
+	start := im.startLinks
 	if im.kind == Clicks {
-		start, size = im.startClicks, clicksPerBatch
+		start = im.startClicks
 	}
 	rows, err := start(ctx)
 	if err != nil {
@@ -57,7 +57,7 @@ func (im *Import) Run(ctx context.Context, out Output) (*Report, error) {
 	}
 	defer results.close()
 	report, done := &Report{DryRun: im.options.DryRun, DateOrder: im.calendar.Order, File: im.File, Rows: []Outcome{}}, 0
-	for batch, err := range im.batches(size) {
+	for batch, err := range im.batches() {
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
@@ -82,9 +82,14 @@ func (im *Import) Run(ctx context.Context, out Output) (*Report, error) {
 // batchBytes keeps a batch of very long rows small.
 const batchBytes, cellOverhead = 8 << 20, 16
 
-func (im *Import) batches(size int) iter.Seq2[[]record, error] {
+// Batches start small, so that progress shows, and grow with the file: each commit rewrites a page of every index for
+// most of its links, unless it has more links than the index has pages.
+const firstBatch, largestBatch = 1000, 10_000
+
+func (im *Import) batches() iter.Seq2[[]record, error] {
 	return func(yield func([]record, error) bool) {
-		batch, bytes := make([]record, 0, size), 0
+		var batch []record
+		bytes, done := 0, 0
 		for r, err := range im.records() {
 			if err != nil {
 				yield(nil, err)
@@ -93,11 +98,11 @@ func (im *Import) batches(size int) iter.Seq2[[]record, error] {
 			for _, cell := range r.Cells {
 				bytes += len(cell) + cellOverhead
 			}
-			if batch = append(batch, r); len(batch) == size || bytes > batchBytes {
+			if batch = append(batch, r); len(batch) == min(max(done/10, firstBatch), largestBatch) || bytes > batchBytes {
 				if !yield(batch, nil) {
 					return
 				}
-				batch, bytes = batch[:0], 0
+				batch, bytes, done = batch[:0], 0, done+len(batch)
 			}
 		}
 		if len(batch) > 0 {
