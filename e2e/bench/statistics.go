@@ -108,6 +108,9 @@ func benchStatistics(b *bench, name string, clicks int, sample sampleStore) erro
 			return err
 		}
 		defer stores[i].Close()
+	}
+	b.progress("measuring")
+	for i := range stores {
 		if times[i], _, err = year.timed(b, stores[i], 7); err != nil {
 			return err
 		}
