@@ -1,6 +1,7 @@
 package single
 
 import (
+	"mime/multipart"
 	"net/http"
 	"strings"
 	"testing"
@@ -43,6 +44,31 @@ func TestTheYOURLSAPIAnswersInEveryFormatUnderOurRules(t *testing.T) {
 	stranger := p.NewWorkspace(t, "Agency").NewKey(t, false).Key
 	answers(t, ask(stranger, "action=url-stats&shorturl=menu"), 404, "<errorCode>404")
 	answers(t, ask(stranger, "action=db-stats"), 200, "<total_links>0<")
+}
+
+func TestTheYOURLSAPITakesTheMultipartFormThatPHPSends(t *testing.T) {
+	t.Parallel()
+	p := harness.Serve(t)
+	post := func(contentType, body string) harness.Reply {
+		reply, err := p.Do(t.Context(), http.MethodPost, p.AdminURL+"/yourls-api.php", strings.NewReader(body), "Content-Type", contentType)
+		harness.Must(t, err)
+		return reply
+	}
+	shorten := func(title string) harness.Reply {
+		var body strings.Builder
+		form := multipart.NewWriter(&body)
+		for name, value := range map[string]string{
+			"signature": p.Key, "action": "shorturl", "format": "json", "url": "https://example.com/a", "keyword": "menu", "title": title,
+		} {
+			harness.Must(t, form.WriteField(name, value))
+		}
+		harness.Must(t, form.Close())
+		return post(form.FormDataContentType(), body.String())
+	}
+	answers(t, shorten("Menu"), 200, `"title":"Menu"`, `"shorturl":"`+p.LinksURL+`/menu"`)
+	long := strings.Repeat("x", 1<<20)
+	answers(t, shorten(long), 413, "limit of 1 MiB")
+	answers(t, post("application/x-www-form-urlencoded", "title="+long), 413, "limit of 1 MiB")
 }
 
 func TestBitlysRoutesAnswerUnderOurRules(t *testing.T) {

@@ -2,7 +2,6 @@ package compat
 
 import (
 	"encoding/json"
-	"errors"
 	"net/http"
 	"strings"
 
@@ -65,8 +64,8 @@ func bitlyRefusal(p *rest.Problem) gin.H {
 
 func (c *call) decode(body any) error {
 	err := json.NewDecoder(c.request.Body).Decode(body)
-	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		return fault.New(fault.TooLarge, "too_large", "The request is over the limit of %d MiB.", maxBody>>20)
+	if err := checkBodySize(err); err != nil {
+		return err
 	}
 	if err != nil {
 		return fault.New(fault.Invalid, "invalid_request", "The body is not the JSON that this route takes: %v.", err)

@@ -4,6 +4,7 @@ package compat
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"strings"
 
@@ -74,6 +75,14 @@ func (h routes) refuse(c *gin.Context, err error) *rest.Problem {
 		problem.Status = http.StatusBadRequest
 	}
 	return problem
+}
+
+// checkBodySize returns a fault if reading a body failed because it is over the limit.
+func checkBodySize(readErr error) error {
+	if _, ok := errors.AsType[*http.MaxBytesError](readErr); ok {
+		return fault.New(fault.TooLarge, "too_large", "The request is over the limit of %d MiB.", maxBody>>20)
+	}
+	return nil
 }
 
 // bearer also takes a key without the word, as Bitly does.

@@ -2,6 +2,7 @@ package compat
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
@@ -34,9 +35,9 @@ func (h routes) yourls(c *gin.Context) {
 }
 
 func (h routes) yourlsAction(c *gin.Context) (yourlsReply, error) {
-	// FormValue hides a body that is too large.
-	if err := c.Request.ParseForm(); c.Request.ContentLength > maxBody || err != nil && c.Request.ContentLength < 0 {
-		return yourlsReply{}, fault.New(fault.TooLarge, "too_large", "The request is over the limit of %d MiB.", maxBody>>20)
+	// FormValue hides a body that is too large. PHP's curl sends an array of fields as a multipart form.
+	if err := checkBodySize(errors.Join(c.Request.ParseForm(), c.Request.ParseMultipartForm(maxBody))); err != nil {
+		return yourlsReply{}, err
 	}
 	form := c.Request.FormValue
 	key := cmp.Or(form("signature"), bearer(c.Request))
