@@ -37,24 +37,16 @@ func (c *backupCommand) Run(ctx context.Context, term console) error {
 	if c.File == "" {
 		c.File = backup.FileName(time.Now())
 	}
-	// The archive gets its name only once it has been read back, so a failure never replaces a good one.
-	partial, err := os.CreateTemp(filepath.Dir(c.File), filepath.Base(c.File)+".partial-*")
+	var summary backup.Summary
+	err := writeWhole(c.File, func(file *os.File) (err error) {
+		if err := c.write(ctx, term, file); err != nil {
+			return err
+		}
+		// An archive counts as whole only once it has been read back.
+		summary, err = verifyArchive(ctx, term, file)
+		return err
+	})
 	if err != nil {
-		return err
-	}
-	defer os.Remove(partial.Name())
-	defer partial.Close()
-	if err := c.write(ctx, term, partial); err != nil {
-		return err
-	}
-	summary, err := verifyArchive(ctx, term, partial)
-	if err != nil {
-		return err
-	}
-	if err := partial.Sync(); err != nil {
-		return err
-	}
-	if err := os.Rename(partial.Name(), c.File); err != nil {
 		return err
 	}
 	fmt.Fprintf(term.out, "Wrote %s: %s.\n", c.File, contents(summary))

@@ -43,7 +43,7 @@ func (c *exportCommand) Run(ctx context.Context, term console) (err error) {
 			return err
 		}
 	}
-	return writeWhole(c.File, func(file io.Writer) error {
+	return writeWhole(c.File, func(file *os.File) error {
 		bar := term.progress(-1, "Exporting", true)
 		defer bar.Close()
 		return c.write(ctx, term, io.MultiWriter(file, bar))

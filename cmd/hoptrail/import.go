@@ -91,7 +91,7 @@ func (f *importFlags) run(ctx context.Context, term console, kind transfer.Kind,
 	if f.Result == "" {
 		err = work(nil)
 	} else if r.out.SheetFormat, err = formatOf(f.Result); err == nil {
-		err = writeWhole(f.Result, work)
+		err = writeWhole(f.Result, func(file *os.File) error { return work(file) })
 	}
 	if err != nil {
 		return err

@@ -1,13 +1,12 @@
 package main
 
 import (
-	"io"
 	"os"
 	"path/filepath"
 )
 
 // writeWhole gives a file its name only once it is complete, so that a failure never replaces a good one.
-func writeWhole(path string, write func(io.Writer) error) error {
+func writeWhole(path string, write func(*os.File) error) error {
 	partial, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".partial-*")
 	if err != nil {
 		return err
