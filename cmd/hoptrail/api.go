@@ -25,16 +25,7 @@ func (c *apiCommand) Run(ctx context.Context, term console) error {
 	}
 	n := newNode(c.nodeFlags, term)
 	return n.runService(ctx, c.AdminListen, func(a *admin) error {
-		a.needs = []need{{"the link store", n.store.Ping}}
-		a.awaited.Store("the click store")
-		clicks, err := n.openClickStore(ctx, c.clickStoreFlags)
-		if err != nil {
-			return err
-		}
-		if n.shared, err = n.openRedis(ctx, c.redisFlags); err != nil {
-			return err
-		}
-		if a.app, err = n.newAPI(ctx, c.apiFlags, addrs, clicks); err != nil {
+		if _, err := n.startAPI(ctx, a, c.clickStoreFlags, c.redisFlags, c.apiFlags, addrs); err != nil {
 			return err
 		}
 		fmt.Fprintf(term.out, "The API is running.\n  Dashboard: %s\n", addrs.adminURL)

@@ -29,16 +29,8 @@ func (c *serveCommand) Run(ctx context.Context, term console) error {
 		return err
 	}
 	return n.runService(ctx, c.AdminListen, func(a *admin) error {
-		a.needs = []need{{"the link store", n.store.Ping}}
-		a.awaited.Store("the click store")
-		clicks, err := n.openClickStore(ctx, c.clickStoreFlags)
+		clicks, err := n.startAPI(ctx, a, c.clickStoreFlags, c.redisFlags, c.apiFlags, addrs)
 		if err != nil {
-			return err
-		}
-		if n.shared, err = n.openRedis(ctx, c.redisFlags); err != nil {
-			return err
-		}
-		if a.app, err = n.newAPI(ctx, c.apiFlags, addrs, clicks); err != nil {
 			return err
 		}
 		spooled, err := n.openSpool(c.redirectorFlags)

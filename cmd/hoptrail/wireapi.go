@@ -6,12 +6,28 @@ import (
 
 	"github.com/hoptrail/hoptrail/api"
 	"github.com/hoptrail/hoptrail/dashboard"
+	"github.com/hoptrail/hoptrail/pkg/clicksql"
 	"github.com/hoptrail/hoptrail/pkg/stats"
 )
 
 type apiFlags struct {
 	linkFlags    `embed:""`
 	accountFlags `embed:""`
+}
+
+// startAPI opens the click store and Redis, gives the admin listener the API, and returns the click store.
+func (n *node) startAPI(ctx context.Context, a *admin, store clickStoreFlags, cache redisFlags, flags apiFlags, addrs addresses) (*clicksql.Store, error) {
+	a.needs = []need{{"the link store", n.store.Ping}}
+	a.awaited.Store("the click store")
+	clicks, err := n.openClickStore(ctx, store)
+	if err != nil {
+		return nil, err
+	}
+	if n.shared, err = n.openRedis(ctx, cache); err != nil {
+		return nil, err
+	}
+	a.app, err = n.newAPI(ctx, flags, addrs, clicks)
+	return clicks, err
 }
 
 // newAPI returns the handler of the API and the dashboard.
