@@ -183,5 +183,5 @@ func TestTheShippedCaddyfileAndSettingsRunACluster(t *testing.T) {
 		harness.Must(t, d.processes[name].Start())
 	}
 	awaitAsOf(t, api.Client)
-	harness.Equal(t, "clicks, whose own forwarding header is not believed", clicksBy(t, api.Client, "country", ""), map[string]int64{"": 22})
+	harness.Equal(t, "clicks, whose own forwarding header is not believed", api.ClicksBy(t, "country", ""), map[string]int64{"": 22})
 }

@@ -129,8 +129,8 @@ func (l *ledger) audit(t *testing.T, api harness.Client) {
 	for _, c := range clicks {
 		perLink[c.Link]++
 	}
-	harness.Equal(t, "clicks by link", clicksBy(t, api, "link", ""), perLink)
-	harness.Equal(t, "clicks by country", clicksBy(t, api, "country", ""), map[string]int64{"GB": int64(len(clicks))})
+	harness.Equal(t, "clicks by link", api.ClicksBy(t, "link", ""), perLink)
+	harness.Equal(t, "clicks by country", api.ClicksBy(t, "country", ""), map[string]int64{"GB": int64(len(clicks))})
 
 	sparklines := map[string]int64{}
 	for _, line := range harness.Get[harness.List[struct {

@@ -39,11 +39,11 @@ func TestAReplayChangesNoNumberAndRevivesNothing(t *testing.T) {
 		return metric(t, replayer, "hoptrail_collector_stored_total") == 21 && metric(t, replayer, "hoptrail_kafka_consumer_lag") == 0
 	})
 	harness.Equal(t, "summary", harness.Get[harness.Summary](t, c.Client, "/stats/summary"), harness.Summary{Clicks: 21, Visitors: 2})
-	harness.Equal(t, "links", clicksBy(t, c.Client, "link", ""), map[string]int64{kept.ID: 21})
+	harness.Equal(t, "links", c.ClicksBy(t, "link", ""), map[string]int64{kept.ID: 21})
 
 	c.Visit(t, "/"+kept.Slug, "X-Forwarded-For", harness.London).Expect(t, http.StatusFound)
 	awaitAsOf(t, c.Client)
-	harness.Equal(t, "only a new click has the new place", clicksBy(t, c.Client, "country", ""), map[string]int64{"GB": 21, "FR": 1})
+	harness.Equal(t, "only a new click has the new place", c.ClicksBy(t, "country", ""), map[string]int64{"GB": 21, "FR": 1})
 }
 
 func TestGarbageInTheTopicBlocksNothingAndStaysCounted(t *testing.T) {

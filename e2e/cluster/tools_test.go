@@ -123,16 +123,3 @@ func encodeClick(t *testing.T, l harness.Link, at time.Time, ip, query string) [
 		IP: netip.MustParseAddr(ip), UserAgent: harness.Browser, Query: query,
 	})
 }
-
-// clicksBy returns the people's clicks for each value of a dimension.
-func clicksBy(t *testing.T, api harness.Client, dimension, query string) map[string]int64 {
-	t.Helper()
-	counts := map[string]int64{}
-	for _, row := range harness.Get[harness.List[struct {
-		Value  string
-		Clicks int64
-	}]](t, api, "/stats/breakdown?by="+dimension+"&"+query).Items {
-		counts[row.Value] = row.Clicks
-	}
-	return counts
-}

@@ -32,3 +32,17 @@ func (c Client) AddPastClicks(t testing.TB, clicks []PastClick) {
 	report := Decode[struct{ Created int }](t, c.Call(t, http.MethodPost, "/imports/clicks", &file), http.StatusOK)
 	Equal(t, "imported clicks", report.Created, len(clicks))
 }
+
+// ClicksBy returns the clicks for each value of a dimension. query holds the breakdown's other parameters.
+func (c Client) ClicksBy(t testing.TB, dimension, query string) map[string]int64 {
+	t.Helper()
+	type row struct {
+		Value  string
+		Clicks int64
+	}
+	counts := map[string]int64{}
+	for _, r := range Get[List[row]](t, c, "/stats/breakdown?by="+dimension+"&"+query).Items {
+		counts[r.Value] = r.Clicks
+	}
+	return counts
+}

@@ -17,22 +17,6 @@ import (
 	"github.com/hoptrail/hoptrail/pkg/geo/geotest"
 )
 
-// awaitEnriched waits until the clicks of people and bots on a link have these values of a dimension.
-func awaitEnriched(t *testing.T, p *harness.Process, l harness.Link, by string, want map[string]int64) {
-	t.Helper()
-	type group struct {
-		Value  string
-		Clicks int64
-	}
-	harness.Eventually(t, time.Minute, by, want, func() map[string]int64 {
-		got := map[string]int64{}
-		for _, g := range harness.Get[harness.List[group]](t, p.Client, "/stats/breakdown?traffic=all&limit=50&by="+by+"&link="+l.ID).Items {
-			got[g.Value] = g.Clicks
-		}
-		return got
-	})
-}
-
 func TestClicksAreEnriched(t *testing.T) {
 	t.Parallel()
 	p := harness.Serve(t, harness.GeoIPFlags(t)...)
@@ -50,7 +34,7 @@ func TestClicksAreEnriched(t *testing.T) {
 			p.Visit(t, path)
 		}
 		p.AwaitSummary(t, "link="+l.ID, harness.Summary{Clicks: 3, Visitors: 1})
-		awaitEnriched(t, p, l, "network", map[string]int64{"Local network": 3})
+		awaitClicksBy(t, p, l, "network", map[string]int64{"Local network": 3})
 	})
 
 	run("bots are redirected and counted with a reason", func(t *testing.T, l harness.Link, path string) {
@@ -61,15 +45,15 @@ func TestClicksAreEnriched(t *testing.T) {
 			p.Visit(t, path, "User-Agent", agent).Expect(t, http.StatusFound)
 		}
 		p.AwaitSummary(t, "link="+l.ID, harness.Summary{Bots: 5})
-		awaitEnriched(t, p, l, "bot_reason", map[string]int64{"head_request": 1, "link_preview": 2, "http_library": 1, "no_agent": 1})
+		awaitClicksBy(t, p, l, "bot_reason", map[string]int64{"head_request": 1, "link_preview": 2, "http_library": 1, "no_agent": 1})
 	})
 
 	run("addresses are placed however a proxy writes them", func(t *testing.T, l harness.Link, path string) {
 		for _, address := range []string{harness.Tokyo, "[" + harness.Tokyo + "]:443", "::ffff:" + harness.London, harness.London + ":5000", harness.Linkoping} {
 			p.Visit(t, path, "X-Forwarded-For", address)
 		}
-		awaitEnriched(t, p, l, "city", map[string]int64{"JP/Tokyo/Tokyo": 2, "GB/England/London": 2, "SE/Östergötland/Linköping": 1})
-		awaitEnriched(t, p, l, "network", map[string]int64{"": 2, "Thames Fibre": 2, "Norr Bredband": 1})
+		awaitClicksBy(t, p, l, "city", map[string]int64{"JP/Tokyo/Tokyo": 2, "GB/England/London": 2, "SE/Östergötland/Linköping": 1})
+		awaitClicksBy(t, p, l, "network", map[string]int64{"": 2, "Thames Fibre": 2, "Norr Bredband": 1})
 		p.AwaitSummary(t, "link="+l.ID, harness.Summary{Clicks: 5, Visitors: 3})
 	})
 
@@ -81,17 +65,17 @@ func TestClicksAreEnriched(t *testing.T) {
 		} {
 			p.Visit(t, path+"?utm_term=%ff%00", headers...).Expect(t, http.StatusFound)
 		}
-		awaitEnriched(t, p, l, "referrer", map[string]int64{"": 4, "example.org": 1})
-		awaitEnriched(t, p, l, "browser", map[string]int64{"Chrome": 5})
-		awaitEnriched(t, p, l, "utm_term", map[string]int64{"\ufffd\ufffd": 5})
+		awaitClicksBy(t, p, l, "referrer", map[string]int64{"": 4, "example.org": 1})
+		awaitClicksBy(t, p, l, "browser", map[string]int64{"Chrome": 5})
+		awaitClicksBy(t, p, l, "utm_term", map[string]int64{"\ufffd\ufffd": 5})
 	})
 
 	run("the visit's campaign replaces the destination's", func(t *testing.T, l harness.Link, path string) {
 		p.Visit(t, path)
 		p.Visit(t, path+"?utm_source=b&hop_qr=1")
-		awaitEnriched(t, p, l, "utm_source", map[string]int64{"a": 1, "b": 1})
-		awaitEnriched(t, p, l, "utm_campaign", map[string]int64{"spring": 2})
-		awaitEnriched(t, p, l, "trigger", map[string]int64{"link": 1, "qr": 1})
+		awaitClicksBy(t, p, l, "utm_source", map[string]int64{"a": 1, "b": 1})
+		awaitClicksBy(t, p, l, "utm_campaign", map[string]int64{"spring": 2})
+		awaitClicksBy(t, p, l, "trigger", map[string]int64{"link": 1, "qr": 1})
 	})
 
 	run("browsers, apps and tablets have their own names", func(t *testing.T, l harness.Link, path string) {
@@ -104,9 +88,9 @@ func TestClicksAreEnriched(t *testing.T) {
 		} {
 			p.Visit(t, path, "User-Agent", agent)
 		}
-		awaitEnriched(t, p, l, "browser", map[string]int64{"Edge": 1, "Opera": 1, "Samsung Internet": 1, "Chrome": 1, "Safari": 3})
-		awaitEnriched(t, p, l, "app", map[string]int64{"": 5, "WeChat": 1, "Instagram": 1})
-		awaitEnriched(t, p, l, "device", map[string]int64{"desktop": 2, "mobile": 3, "tablet": 2})
+		awaitClicksBy(t, p, l, "browser", map[string]int64{"Edge": 1, "Opera": 1, "Samsung Internet": 1, "Chrome": 1, "Safari": 3})
+		awaitClicksBy(t, p, l, "app", map[string]int64{"": 5, "WeChat": 1, "Instagram": 1})
+		awaitClicksBy(t, p, l, "device", map[string]int64{"desktop": 2, "mobile": 3, "tablet": 2})
 	})
 }
 
@@ -121,12 +105,12 @@ func TestLookupsImproveWithNoRestartOnceAGoodFileIsInPlace(t *testing.T) {
 	harness.Must(t, err)
 	for i, content := range [][]byte{good[:len(good)/2], good} {
 		p.Visit(t, "/"+l.Slug, "X-Forwarded-For", harness.London)
-		awaitEnriched(t, p, l, "country", map[string]int64{"GB": int64(i + 1)})
+		awaitClicksBy(t, p, l, "country", map[string]int64{"GB": int64(i + 1)})
 		harness.Must(t, os.WriteFile(file, content, 0o600))
 	}
 	harness.Eventually(t, time.Minute, "data in use", geoIPState{Cities: true}, func() geoIPState { return harness.Get[geoIPState](t, p.Client, "/geoip") })
 	p.Visit(t, "/"+l.Slug, "X-Forwarded-For", harness.London)
-	awaitEnriched(t, p, l, "city", map[string]int64{"": 2, "GB/England/London": 1})
+	awaitClicksBy(t, p, l, "city", map[string]int64{"": 2, "GB/England/London": 1})
 	harness.Equal(t, "warnings", strings.Count(p.Output(), "cannot read a GeoIP file"), 1)
 }
 

@@ -50,7 +50,7 @@ func TestAPasswordHidesTheDestinationAndOnlyUnlockingIsAClick(t *testing.T) {
 		unlocked := postPassword(t, p, "/plan?referrer=x", url.Values{"password": {password}, "referrer": {"https://news.example/"}}, "Referer", l.ShortURL)
 		harness.Equal(t, "unlocking", unlocked.Answer()+unlocked.Header.Get("Set-Cookie"), "303 "+guardedURL+"?referrer=x")
 	}
-	awaitClicksBy(t, p, l, "referrer", map[string]int{"news.example": 2})
+	awaitClicksBy(t, p, l, "referrer", map[string]int64{"news.example": 2})
 
 	p.Call(t, http.MethodPatch, "/links/"+l.ID, harness.Object{"password": "another"}).Expect(t, http.StatusOK)
 	time.Sleep(time.Second)
@@ -116,7 +116,7 @@ func TestAClickLimitIsExactAndOutlivesARestart(t *testing.T) {
 	time.Sleep(time.Second)
 	p.Answers(t, "/five", "302 "+guardedURL)
 	p.Answers(t, "/five", "302 https://example.com/late")
-	awaitClicksBy(t, p, l, "rule", map[string]int{"": 6, "expired": 1})
+	awaitClicksBy(t, p, l, "rule", map[string]int64{"": 6, "expired": 1})
 }
 
 func TestBotsAndWrongPasswordsDoNotUseUpALink(t *testing.T) {

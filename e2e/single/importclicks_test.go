@@ -13,18 +13,6 @@ import (
 
 const allTime = "from=2000-01-01"
 
-func allTimeBy(t *testing.T, c harness.Client, query string) map[string]int {
-	t.Helper()
-	counts := map[string]int{}
-	for _, row := range harness.Get[harness.List[struct {
-		Value  string
-		Clicks int
-	}]](t, c, "/stats/breakdown?"+allTime+"&by="+query).Items {
-		counts[row.Value] = row.Clicks
-	}
-	return counts
-}
-
 func TestARawClickFileIsEnrichedAndCountedOnce(t *testing.T) {
 	t.Parallel()
 	p := harness.Serve(t, harness.GeoIPFlags(t)...)
@@ -43,8 +31,8 @@ func TestARawClickFileIsEnrichedAndCountedOnce(t *testing.T) {
 	harness.Equal(t, "another workspace's link", report.Rows[5].Code, "no_link")
 	imports(t, p.Client, "clicks", file, importCounts{Unchanged: 5, Failed: 3})
 	p.AwaitSummary(t, allTime, harness.Summary{Clicks: 4, Visitors: 1, Bots: 1})
-	harness.Equal(t, "cities", allTimeBy(t, p.Client, "city"), map[string]int{"GB/England/London": 3, "": 1})
-	harness.Equal(t, "referrers", allTimeBy(t, p.Client, "referrer&utm_campaign=spring"), map[string]int{"linkedin.com": 3})
+	harness.Equal(t, "cities", p.ClicksBy(t, "city", allTime), map[string]int64{"GB/England/London": 3, "": 1})
+	harness.Equal(t, "referrers", p.ClicksBy(t, "referrer", allTime+"&utm_campaign=spring"), map[string]int64{"linkedin.com": 3})
 
 	// A longer log of the same visits adds only what is new, even where the repeats are in different batches.
 	longer := header + same + strings.Repeat(row("other", "2024-05-07", ""), 10_000) + same + same
@@ -67,9 +55,9 @@ func TestYOURLSAndShlinkLogsAreNotCountedOnTopOfTheOpeningBalance(t *testing.T) 
 		"2021-03-05T00:00:00+00:00,,"+agent+",,Hong Kong,,,,https://example.com/earlier,valid_short_url\n", importCounts{Created: 1})
 
 	p.AwaitSummary(t, allTime, harness.Summary{Clicks: 4, Visitors: 1, Bots: 1})
-	harness.Equal(t, "countries", allTimeBy(t, p.Client, "country"), map[string]int{"NZ": 1, "DE": 1, "HK": 1, "": 1})
-	harness.Equal(t, "cities", allTimeBy(t, p.Client, "city&utm_source=mail"), map[string]int{"DE/Bavaria/Munich": 1})
-	harness.Equal(t, "destinations", allTimeBy(t, p.Client, "destination&country=HK"), map[string]int{"https://example.com/earlier": 1})
+	harness.Equal(t, "countries", p.ClicksBy(t, "country", allTime), map[string]int64{"NZ": 1, "DE": 1, "HK": 1, "": 1})
+	harness.Equal(t, "cities", p.ClicksBy(t, "city", allTime+"&utm_source=mail"), map[string]int64{"DE/Bavaria/Munich": 1})
+	harness.Equal(t, "destinations", p.ClicksBy(t, "destination", allTime+"&country=HK"), map[string]int64{"https://example.com/earlier": 1})
 	p.Visit(t, "/yo").Expect(t, http.StatusFound)
 	harness.Eventually(t, time.Minute, "totals", []int64{5 + 1, 2}, func() []int64 {
 		links := importedLinks(t, p.Client)

@@ -14,18 +14,10 @@ import (
 )
 
 // awaitClicksBy waits until a link's clicks, people's and bots', are spread over a dimension as wanted.
-func awaitClicksBy(t *testing.T, p *harness.Process, l harness.Link, dimension string, want map[string]int) {
+func awaitClicksBy(t *testing.T, p *harness.Process, l harness.Link, dimension string, want map[string]int64) {
 	t.Helper()
-	type item struct {
-		Value  string
-		Clicks int
-	}
-	harness.Eventually(t, time.Minute, "clicks by "+dimension, want, func() map[string]int {
-		got := map[string]int{}
-		for _, i := range harness.Get[harness.List[item]](t, p.Client, "/stats/breakdown?traffic=all&by="+dimension+"&link="+l.ID).Items {
-			got[i.Value] = i.Clicks
-		}
-		return got
+	harness.Eventually(t, time.Minute, "clicks by "+dimension, want, func() map[string]int64 {
+		return p.ClicksBy(t, dimension, "traffic=all&link="+l.ID)
 	})
 }
 
@@ -65,8 +57,8 @@ func TestLocationKeepsEveryByteAndGainsTheVisitsQuery(t *testing.T) {
 	l := p.Create(t, harness.Object{"slug": "app", "url": "https://example.com/app?affiliate=7&utm_source=a#/home"})
 	p.Answers(t, "/app?src=qr&affiliate=9", "302 https://example.com/app?affiliate=7&utm_source=a&src=qr#/home")
 	p.Answers(t, "/app?utm_source=b&hop_qr=1", "302 https://example.com/app?affiliate=7&utm_source=b#/home")
-	awaitClicksBy(t, p, l, "utm_source", map[string]int{"a": 1, "b": 1})
-	awaitClicksBy(t, p, l, "trigger", map[string]int{"link": 1, "qr": 1})
+	awaitClicksBy(t, p, l, "utm_source", map[string]int64{"a": 1, "b": 1})
+	awaitClicksBy(t, p, l, "trigger", map[string]int64{"link": 1, "qr": 1})
 
 	p.Create(t, harness.Object{"slug": "fixed", "url": "https://example.com/", "forward_query": false})
 	p.Answers(t, "/fixed?x=1", "302 https://example.com/")
@@ -145,7 +137,7 @@ func TestBotsAreRedirectedAndPrefetchesDeclined(t *testing.T) {
 	for _, agent := range []string{"curl/8.5.0", "", "WhatsApp/2.23.20.0 A"} {
 		p.Answers(t, "/news", "302 https://example.com/", "User-Agent", agent)
 	}
-	awaitClicksBy(t, p, l, "bot_reason", map[string]int{"": 1, "head_request": 1, "http_library": 1, "no_agent": 1, "link_preview": 1})
+	awaitClicksBy(t, p, l, "bot_reason", map[string]int64{"": 1, "head_request": 1, "http_library": 1, "no_agent": 1, "link_preview": 1})
 }
 
 func TestLargeOrOddHeadersAreRedirectedAndCounted(t *testing.T) {
@@ -159,7 +151,7 @@ func TestLargeOrOddHeadersAreRedirectedAndCounted(t *testing.T) {
 	harness.Equal(t, "odd bytes", visitRaw(t, p, "GET /odd?q=\xff%zz HTTP/1.1\r\nHost: x\r\nUser-Agent: "+harness.Browser+odd+
 		"\r\nReferer: https://news.example/"+odd+"\r\nAccept-Language: "+odd+"\r\nX-Forwarded-For: "+odd+"\r\nX-Other: "+odd+"\r\n\r\n"), http.StatusFound)
 	harness.Equal(t, "HTTP/1.0", visitRaw(t, p, "GET /odd HTTP/1.0\r\n\r\n"), http.StatusFound)
-	awaitClicksBy(t, p, l, "referrer", map[string]int{"news.example": 3, "": 1})
+	awaitClicksBy(t, p, l, "referrer", map[string]int64{"news.example": 3, "": 1})
 
 	harness.Equal(t, "a broken escape", visitRaw(t, p, "GET /%zz HTTP/1.1\r\nHost: x\r\n\r\n"), http.StatusNotFound)
 	harness.Equal(t, "not HTTP", visitRaw(t, p, "hello\r\n\r\n"), http.StatusBadRequest)
@@ -170,7 +162,7 @@ func TestLargeOrOddHeadersAreRedirectedAndCounted(t *testing.T) {
 
 func TestOnlyATrustedProxyNamesTheVisitor(t *testing.T) {
 	t.Parallel()
-	for proxies, want := range map[string]map[string]int{"127.0.0.1,10.0.0.0/8": {"SE": 2, "JP": 1, "GB": 1}, "10.0.0.0/8": {"": 4}} {
+	for proxies, want := range map[string]map[string]int64{"127.0.0.1,10.0.0.0/8": {"SE": 2, "JP": 1, "GB": 1}, "10.0.0.0/8": {"": 4}} {
 		p := harness.Serve(t, append(harness.GeoIPFlags(t), "--trusted-proxies", proxies)...)
 		l := p.Create(t, harness.Object{"slug": "geo", "url": "https://example.com/"})
 		for _, chain := range []string{"198.51.100.9, 89.160.20.115, 10.0.0.7", "[2001:218::5]:443", "::ffff:81.2.69.142"} {

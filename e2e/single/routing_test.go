@@ -34,7 +34,7 @@ func TestTheFirstRuleThatAVisitorMeetsDecides(t *testing.T) {
 	p.Answers(t, "/ruled", "302 https://example.com/french", "Accept-Language", "fr-CA;q=1, en;q=0.8")
 	p.Answers(t, "/ruled?src=poster", "302 https://example.com/poster")
 	p.Answers(t, "/ruled?src=mail", "302 https://example.com/rest", "Accept-Language", "en, fr;q=0.5")
-	awaitClicksBy(t, p, l, "rule", map[string]int{"bavaria": 1, "germany": 1, "ios": 1, "tablet": 1, "french": 1, "poster": 1, "": 1})
+	awaitClicksBy(t, p, l, "rule", map[string]int64{"bavaria": 1, "germany": 1, "ios": 1, "tablet": 1, "french": 1, "poster": 1, "": 1})
 }
 
 func TestVariantsFollowTheirWeightsAndKeepTheirVisitors(t *testing.T) {
@@ -43,7 +43,7 @@ func TestVariantsFollowTheirWeightsAndKeepTheirVisitors(t *testing.T) {
 	l := p.Create(t, harness.Object{"slug": "split", "url": "https://example.com/", "variants": []harness.Object{
 		{"url": "https://example.com/A", "weight": 3}, {"url": "https://example.com/B", "weight": 1},
 	}})
-	seen := map[string]int{}
+	seen := map[string]int64{}
 	for i := range 200 {
 		from := fmt.Sprint("198.51.100.", i)
 		first := p.Visit(t, "/split", "X-Forwarded-For", from).Answer()
@@ -70,7 +70,7 @@ func TestEachVisitPassesAClickIDOfItsOwn(t *testing.T) {
 		ids[id] = true
 	}
 	harness.Equal(t, "different ids", len(ids), 2)
-	awaitClicksBy(t, p, l, "destination", map[string]int{l.URL: 2})
+	awaitClicksBy(t, p, l, "destination", map[string]int64{l.URL: 2})
 }
 
 func TestALinkAnswersWithItsOwnStatus(t *testing.T) {
@@ -103,8 +103,8 @@ func TestEachDomainHasItsOwnSlugsFallbacksAndCertificate(t *testing.T) {
 	p.Answers(t, "/", "302 https://brand.example/", "Host", "go.brand.example")
 	p.Answers(t, "/only-home", "302 https://brand.example/lost", "Host", "go.brand.example")
 	p.Answers(t, "/nothing", "404", "Host", "hop.example")
-	awaitClicksBy(t, p, home, "domain", map[string]int{"hop.example": 2})
-	awaitClicksBy(t, p, brand, "domain", map[string]int{"go.brand.example": 1})
+	awaitClicksBy(t, p, home, "domain", map[string]int64{"hop.example": 2})
+	awaitClicksBy(t, p, brand, "domain", map[string]int64{"go.brand.example": 1})
 
 	for domain, want := range map[string]string{
 		"hop.example": "200", "go.brand.example": "200", "GO.brand.example": "200", "brand.example": "404", "x.go.brand.example": "404", "": "404",

@@ -11,23 +11,9 @@ import (
 	"github.com/hoptrail/hoptrail/e2e/harness"
 )
 
-// installSchemathesis returns the path of the pinned version. pip asks no index for what is already installed.
-func installSchemathesis(t *testing.T) string {
-	venv := filepath.Join(harness.Root(), ".cache", "schemathesis")
-	for _, step := range [][]string{
-		{"python3", "-m", "venv", venv},
-		{filepath.Join(venv, "bin", "pip"), "install", "--quiet", "--disable-pip-version-check", "--requirement", "testdata/schemathesis.txt"},
-	} {
-		if output, err := exec.CommandContext(t.Context(), step[0], step[1:]...).CombinedOutput(); err != nil {
-			t.Fatalf("%s: %v\n%s", strings.Join(step, " "), err, output)
-		}
-	}
-	return filepath.Join(venv, "bin", "schemathesis")
-}
-
 func TestNoGeneratedRequestGetsAServerErrorOrAReplyOutsideTheSchema(t *testing.T) {
 	t.Parallel()
-	tool := installSchemathesis(t)
+	tool := filepath.Join(installPython(t, "schemathesis", "testdata/schemathesis.txt"), "schemathesis")
 	p := harness.Serve(t)
 	// The only owner and admin may call every route, and no request can take those rights away.
 	owner := p.SetUp(t)
@@ -49,8 +35,8 @@ func TestNoGeneratedRequestGetsAServerErrorOrAReplyOutsideTheSchema(t *testing.T
 		"--exclude-path", "/api/v1/admin/geoip/update", "--exclude-name", "DELETE /api/v1/session",
 		"--phases", "examples,fuzzing")
 	run.Dir = t.TempDir()
-	output, err := run.CombinedOutput()
-	t.Logf("%s", output)
+	printed, err := run.CombinedOutput()
+	t.Logf("%s", printed)
 	harness.Must(t, err)
 	// Had the session or its rights ended on the way, the later routes would only have been refused.
 	owner.Call(t, "GET", "/keys", nil).Expect(t, 200)
