@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"net/url"
+	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -34,48 +35,51 @@ func listedLink(i int) *link.Link {
 // listLinks times pages of the links API on SQLite at two sizes, ten times apart.
 func listLinks(b *bench) error {
 	large := sized(b, 250_000, 5_000_000)
-	p, err := b.process("serve", "--data", b.dir)
-	if err != nil {
-		return err
-	}
-	var pages []listPage
-	var times [2][]time.Duration
-	for round, span := range [][2]int{{0, large / 10}, {large / 10, large}} {
-		if err := addListedLinks(b, span[0], span[1]); err != nil {
+	sizes := [2]int{large / 10, large}
+	var servers [2]*harness.Process
+	for i, size := range sizes {
+		var err error
+		if servers[i], err = b.process("serve"); err != nil {
 			return err
 		}
+		if err := addListedLinks(b, servers[i].Data, size); err != nil {
+			return err
+		}
+	}
+	b.progress("measuring")
+	for _, p := range servers {
 		if err := p.Start(); err != nil {
 			return err
 		}
-		pages = listPages(span[1])
-		for _, page := range pages {
-			took, err := timed(21, func() error { return page.check(b, p.Client) })
-			if err != nil {
+	}
+	pages := [2][]listPage{listPages(sizes[0]), listPages(sizes[1])}
+	for n, page := range pages[1] {
+		var times [2]time.Duration
+		for i, p := range servers {
+			var err error
+			if times[i], err = timed(101, func() error { return pages[i][n].check(b, p.Client) }); err != nil {
 				return err
 			}
-			times[round] = append(times[round], took)
 		}
-		if err := p.Stop(); err != nil {
-			return err
-		}
-	}
-	for i, page := range pages {
 		b.report(row{
-			what: fmt.Sprintf("%d links: %s", large, page.what), figure: showTime(times[1][i]),
-			baseline: showTime(times[0][i]) + " at a tenth", ratio: float64(times[1][i]) / float64(times[0][i]), target: atMost(3),
+			what: fmt.Sprintf("%d links: %s", large, page.what), figure: showTime(times[1]),
+			baseline: showTime(times[0]) + " for a tenth", ratio: over(times[1], times[0]), target: atMost(3),
 		})
 	}
 	return nil
 }
 
-func addListedLinks(b *bench, from, to int) error {
-	store, err := sqlstore.OpenSQLite(b.ctx, filepath.Join(b.dir, "links.sqlite"))
+func addListedLinks(b *bench, data string, to int) error {
+	if err := os.Mkdir(data, 0o700); err != nil {
+		return err
+	}
+	store, err := sqlstore.OpenSQLite(b.ctx, filepath.Join(data, "links.sqlite"))
 	if err != nil {
 		return err
 	}
 	defer store.Close()
 	const batch = 50_000
-	for ; from < to; from += batch {
+	for from := 0; from < to; from += batch {
 		links := make([]*link.Link, min(batch, to-from))
 		for i := range links {
 			links[i] = listedLink(from + i)
