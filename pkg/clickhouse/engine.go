@@ -3,6 +3,7 @@ package clickhouse
 import (
 	"context"
 	"fmt"
+	"time"
 
 	ch "github.com/ClickHouse/clickhouse-go/v2"
 	"github.com/ClickHouse/clickhouse-go/v2/ext"
@@ -55,6 +56,10 @@ func external(table clicksql.Table) (*ext.Table, error) {
 
 // explain gives an error the same form as DuckDB's, and tells a server that is away from one that refuses.
 func explain(ctx context.Context, err error) error {
+	// The driver gives its socket the context's deadline, and the socket's timer can fire first.
+	if deadline, ok := ctx.Deadline(); ok && err != nil && !time.Now().Before(deadline) {
+		<-ctx.Done()
+	}
 	switch {
 	case err == nil:
 		return nil
