@@ -1,6 +1,9 @@
 package sqlstore
 
 import (
+	"cmp"
+	"slices"
+
 	"gorm.io/gorm"
 
 	"github.com/hoptrail/hoptrail/pkg/link"
@@ -42,6 +45,8 @@ func (x *linkIndex) insert(tx *gorm.DB) error {
 	if err := insertAll(tx, x.tags); err != nil {
 		return err
 	}
+	// In the order of its key, a large batch visits each page of the table once.
+	slices.SortFunc(x.words, func(a, b wordRow) int { return cmp.Or(cmp.Compare(a.Word, b.Word), cmp.Compare(a.LinkID, b.LinkID)) })
 	return insertAll(tx, x.words)
 }
 

@@ -127,9 +127,11 @@ func TestSlugsDifferByCaseAccentAndEmoji(t *testing.T) {
 		}
 		_, err := f.Create(t.Context(), linkOwner, linkTo("https://e.com/nfd", "cafe\u0301"))
 		f.equal("the NFD spelling", fault.KindOf(err), fault.Conflict)
-		like, err := s.SlugsLike(t.Context(), link.Address{Domain: link.DefaultDomain, Slug: "CAF\u00c9"})
-		f.ok(err)
-		f.equal("slugs in another case", like, []string{"caf\u00e9"})
+		for visited, want := range map[string][]string{"CAF\u00c9": {"caf\u00e9"}, "kq7": {"Kq7", "kQ7"}} {
+			like, err := s.SlugsLike(t.Context(), link.Address{Domain: link.DefaultDomain, Slug: visited})
+			f.ok(err)
+			f.equal("slugs like "+visited, slices.Sorted(slices.Values(like)), want)
+		}
 	})
 }
 

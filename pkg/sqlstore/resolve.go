@@ -70,8 +70,10 @@ func (s *Store) LinkAt(ctx context.Context, a link.Address) (link.Link, error) {
 // SlugsLike returns up to two custom slugs of undeleted links that differ from the address's only in letter case.
 func (s *Store) SlugsLike(ctx context.Context, a link.Address) ([]string, error) {
 	var slugs []string
-	err := s.read(ctx).Model(&linkRow{}).Where("domain_id = ? AND folded_slug = ? AND deleted_at = 0", a.Domain, link.Fold(a.Slug)).
-		Limit(2).Pluck("slug", &slugs).Error
+	folded := link.Fold(a.Slug)
+	err := s.read(ctx).Raw(`SELECT slug FROM links WHERE domain_id = ? AND slug = ? AND folded_slug = slug AND deleted_at = 0
+		UNION ALL SELECT slug FROM links WHERE domain_id = ? AND folded_slug = ? AND folded_slug <> slug AND deleted_at = 0
+		LIMIT 2`, a.Domain, folded, a.Domain, folded).Scan(&slugs).Error
 	return slugs, err
 }
 

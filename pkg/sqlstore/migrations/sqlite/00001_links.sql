@@ -76,7 +76,8 @@ CREATE TABLE links (
 );
 CREATE UNIQUE INDEX links_address ON links (domain_id, slug);
 CREATE UNIQUE INDEX links_request ON links (request_hash) WHERE request_hash IS NOT NULL;
-CREATE INDEX links_folded ON links (domain_id, folded_slug) WHERE folded_slug IS NOT NULL;
+-- A slug with no capitals is found by links_address, which spares most imports an index of scattered writes.
+CREATE INDEX links_folded ON links (domain_id, folded_slug) WHERE folded_slug <> slug;
 CREATE INDEX links_by_age ON links (workspace_id, shelf, created_at);
 CREATE INDEX links_by_clicks ON links (workspace_id, shelf, clicks);
 CREATE INDEX links_former ON links (workspace_id, former_domain) WHERE former_domain IS NOT NULL;
