@@ -49,12 +49,16 @@ func (s *Store) Clicks(ctx context.Context, q stats.Query, after stats.Position,
 	return clicks, nil
 }
 
+// forgetAfter rows are some 15 MB of an embedded store.
+const forgetAfter = 500_000
+
 // EachClick streams a query's clicks from the oldest. The click is valid until visit returns.
 func (s *Store) EachClick(ctx context.Context, q stats.Query, visit func(*stats.Click) error) error {
 	r, err := s.report(ctx, q)
 	if err != nil {
 		return err
 	}
+	cached := 0
 	for i := range r.days {
 		for resume := "true"; ; {
 			var last stats.Position
@@ -65,6 +69,9 @@ func (s *Store) EachClick(ctx context.Context, q stats.Query, visit func(*stats.
 				rows++
 				return visit(c)
 			})
+			if cached += rows; err == nil && cached >= forgetAfter && r.Forget != nil {
+				cached, err = 0, r.Forget(ctx)
+			}
 			if err != nil {
 				return err
 			}

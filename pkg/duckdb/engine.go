@@ -12,6 +12,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"sync"
 
 	duck "github.com/duckdb/duckdb-go/v2"
 
@@ -31,6 +32,9 @@ type engine struct {
 	writing chan struct{}
 	latest  latest
 	texts   dictionary
+	// working is read-locked by every statement, so that forget can tell when none is running.
+	working sync.RWMutex
+	memory  uint64
 }
 
 // Open opens the click store in a file, creating and migrating it as needed.
@@ -47,7 +51,8 @@ func Open(ctx context.Context, path string, options Options) (*clicksql.Store, e
 		Matches: "regexp_matches(%s, %s)",
 		Join:    "string_agg(%s, ' ')",
 		// The driver holds a whole result in memory.
-		Page: 10_000,
+		Page:   10_000,
+		Forget: e.forget,
 	}), nil
 }
 
@@ -65,7 +70,7 @@ func open(ctx context.Context, path string, options Options) (*engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &engine{path: path, db: sql.OpenDB(connector), queries: make(chan struct{}, concurrentQueries), writing: make(chan struct{}, 1)}
+	e := &engine{path: path, memory: options.Memory, db: sql.OpenDB(connector), queries: make(chan struct{}, concurrentQueries), writing: make(chan struct{}, 1)}
 	e.db.SetMaxIdleConns(concurrentQueries + 2)
 	err = migrate(ctx, e.db)
 	if err == nil {
@@ -100,7 +105,9 @@ func (e *engine) Query(ctx context.Context, query string, tables []clicksql.Tabl
 
 func (e *engine) query(ctx context.Context, query string, tables []clicksql.Table, computed func(), each func(clicksql.Row) error) error {
 	with, args := withTables(tables)
+	e.working.RLock()
 	rows, err := e.db.QueryContext(ctx, with+query, args...)
+	e.working.RUnlock()
 	computed()
 	if err != nil {
 		return explain(ctx, err)
@@ -147,6 +154,8 @@ func explain(ctx context.Context, err error) error {
 }
 
 func (e *engine) Exec(ctx context.Context, statement string) error {
+	e.working.RLock()
+	defer e.working.RUnlock()
 	_, err := e.db.ExecContext(ctx, statement)
 	return explain(ctx, err)
 }

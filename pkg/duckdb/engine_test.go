@@ -132,3 +132,18 @@ func TestTheStoredFormIsPinned(t *testing.T) {
 		}
 	}
 }
+
+func TestForgettingKeepsTheClicksAndTheMemoryLimit(t *testing.T) {
+	e := must(open(t.Context(), filepath.Join(t.TempDir(), "clicks.duckdb"), small))
+	defer e.Close()
+	if err := e.InsertClicks(t.Context(), []*stats.Click{{Workspace: 1, Link: 1, ID: 1, Time: noon}}); err != nil {
+		t.Fatal(err)
+	}
+	if err := e.forget(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	var got string
+	if err := e.db.QueryRow("SELECT count(*) || ' in ' || current_setting('memory_limit') FROM clicks").Scan(&got); err != nil || got != "1 in 256.0 MiB" {
+		t.Errorf("got %q, error %v", got, err)
+	}
+}

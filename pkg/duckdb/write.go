@@ -100,6 +100,8 @@ func (e *engine) Delete(ctx context.Context, tables []string, where string, days
 
 // transact makes a change and stamps its days in one transaction, so no write is ever seen unfinished.
 func (e *engine) transact(ctx context.Context, days []clicksql.Day, conversions int, change func(*sql.Conn) error) error {
+	e.working.RLock()
+	defer e.working.RUnlock()
 	conn, err := e.db.Conn(ctx)
 	if err != nil {
 		return err
