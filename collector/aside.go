@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -25,16 +26,19 @@ type aside struct {
 	folder string
 	log    *slog.Logger
 
-	count atomic.Int64
-	// files is how many the folder holds.
-	files   atomic.Int64
+	count   atomic.Int64
 	logging rate.Sometimes
+
+	// mu keeps a recount of the folder apart from a save.
+	mu sync.Mutex
+	// files is how many the folder holds.
+	files int
 }
 
 func newAside(folder string, log *slog.Logger) *aside {
 	a := &aside{folder: folder, log: log, logging: rate.Sometimes{First: 3, Interval: 10 * time.Second}}
 	entries, _ := os.ReadDir(folder) // The folder is made for the first record.
-	a.files.Store(int64(len(entries)))
+	a.files = len(entries)
 	return a
 }
 
@@ -53,7 +57,9 @@ func (a *aside) keep(record []byte, cause error) {
 
 // save names a file by its content, so that a replay adds none.
 func (a *aside) save(record []byte) (string, error) {
-	if a.files.Load() >= maxAsideFiles {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.files >= maxAsideFiles {
 		return "", fmt.Errorf("%s is full", a.folder)
 	}
 	sum := sha256.Sum256(record)
@@ -64,17 +70,19 @@ func (a *aside) save(record []byte) (string, error) {
 	if err := os.MkdirAll(a.folder, 0o700); err != nil {
 		return "", err
 	}
-	a.files.Add(1)
+	a.files++
 	return path, os.WriteFile(path, record[:min(len(record), maxAsideBytes)], 0o600)
 }
 
 // deleteBefore deletes old records, which may hold an address.
 func (a *aside) deleteBefore(cutoff time.Time) error {
+	a.mu.Lock()
+	defer a.mu.Unlock()
 	entries, err := os.ReadDir(a.folder)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	a.files.Store(int64(len(entries)))
+	a.files = len(entries)
 	for _, entry := range entries {
 		if info, err := entry.Info(); err != nil || !info.ModTime().Before(cutoff) {
 			continue
@@ -82,7 +90,7 @@ func (a *aside) deleteBefore(cutoff time.Time) error {
 		if err := os.Remove(filepath.Join(a.folder, entry.Name())); err != nil {
 			return err
 		}
-		a.files.Add(-1)
+		a.files--
 	}
 	return nil
 }
