@@ -5,8 +5,9 @@ SIZE ?= quick
 ONLY ?=
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 
-# Test binaries link faster without debug information.
-GO_TEST := go test -ldflags=-w -timeout 30m
+# Test binaries link faster without debug information. No result is cached, since Go cannot see that a black-box test
+# depends on the binary.
+GO_TEST := go test -ldflags=-w -timeout 30m -count=1
 LINT_VERSION := 2.12.2
 GOLANGCI_LINT := $(or $(shell command -v golangci-lint),.cache/golangci-lint-$(LINT_VERSION)/bin/golangci-lint)
 NODE_PROJECTS := dashboard e2e/browser
@@ -25,7 +26,7 @@ test: dashboard/node_modules
 
 # One package at a time, so that the fault tests have the processors to themselves.
 test-cluster:
-	$(WITH_SERVICES) $(GO_TEST) -count=1 -p 1 -tags cluster \
+	$(WITH_SERVICES) $(GO_TEST) -p 1 -tags cluster \
 		$$(git grep -l '^//go:build.*cluster' -- '*_test.go' | xargs -n1 dirname | sort -u | sed 's|^|./|')
 
 test-browser: e2e/browser/node_modules
@@ -33,10 +34,10 @@ test-browser: e2e/browser/node_modules
 	npm --prefix e2e/browser test
 
 test-tools:
-	$(GO_TEST) -count=1 -tags tools ./e2e/tools
+	$(GO_TEST) -tags tools ./e2e/tools
 
 test-release:
-	$(GO_TEST) -count=1 -tags release ./e2e/release
+	$(GO_TEST) -tags release ./e2e/release
 
 lint: $(GOLANGCI_LINT) $(NODE_PROJECTS:=/node_modules)
 	$(GOLANGCI_LINT) run ./... ./e2e/...
