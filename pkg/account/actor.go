@@ -1,6 +1,8 @@
 // Package account holds users, workspaces and everything that grants access to them.
 package account
 
+import "github.com/hoptrail/hoptrail/pkg/fault"
+
 import "slices"
 
 // FirstWorkspace exists in every install.
@@ -39,6 +41,14 @@ type Actor struct {
 	Name string
 	// Report is set for the reader of a shared report, who has no role.
 	Report *Scope
+}
+
+// MayEdit refuses an actor who cannot change the workspace's links and clicks.
+func (a Actor) MayEdit() error {
+	if a.Role < Editor {
+		return fault.New(fault.Forbidden, "forbidden", "This needs an editor, or a key that is not read-only.")
+	}
+	return nil
 }
 
 // Scope is all that a shared report shows: one link or one tag.

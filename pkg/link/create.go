@@ -79,7 +79,7 @@ type outcome struct {
 }
 
 func (s *Service) newBatch(ctx context.Context, actor account.Actor, requests []Request) (*batch, error) {
-	if err := mayEdit(actor); err != nil {
+	if err := actor.MayEdit(); err != nil {
 		return nil, err
 	}
 	if len(requests) > MaxCreations {

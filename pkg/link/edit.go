@@ -124,7 +124,7 @@ func (s *Service) edit(ctx context.Context, actor account.Actor, ids []int64, ch
 
 // changeOwn changes links of the actor's workspace: all of them, or none.
 func (s *Service) changeOwn(ctx context.Context, actor account.Actor, ids []int64, change func(*Link) (Entry, error)) ([]Link, error) {
-	if err := mayEdit(actor); err != nil {
+	if err := actor.MayEdit(); err != nil {
 		return nil, err
 	}
 	if len(ids) > MaxBatch {

@@ -11,7 +11,6 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/hoptrail/hoptrail/pkg/account"
 	"github.com/hoptrail/hoptrail/pkg/fault"
 )
 
@@ -179,12 +178,4 @@ func cleanTime(field string) func(time.Time) (time.Time, error) {
 		}
 		return t.Truncate(time.Millisecond), nil
 	}
-}
-
-// mayEdit refuses an actor who cannot change links.
-func mayEdit(actor account.Actor) error {
-	if actor.Role < account.Editor {
-		return fault.New(fault.Forbidden, "forbidden", "This needs an editor, or a key that is not read-only.")
-	}
-	return nil
 }

@@ -33,3 +33,13 @@ func Until(ctx context.Context, log *slog.Logger, server string, try func() erro
 	}
 	return err
 }
+
+// Sleep reports whether the time passed before ctx ended.
+func Sleep(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-time.After(d):
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}

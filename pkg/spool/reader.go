@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/hoptrail/hoptrail/pkg/click"
+	"github.com/hoptrail/hoptrail/pkg/retry"
 )
 
 const (
@@ -54,7 +55,7 @@ func (s *Spool) Fetch(ctx context.Context) ([][]byte, error) {
 		s.advance()
 		if err != nil {
 			s.log.Warn("the spool cannot be read for now", "error", err)
-			if !sleep(ctx, time.Second) {
+			if !retry.Sleep(ctx, time.Second) {
 				return nil, ctx.Err()
 			}
 		}
@@ -78,19 +79,9 @@ func (s *Spool) awaitBatch(ctx context.Context) error {
 		}
 	}
 	if s.Backlog().Bytes < batchBytes {
-		sleep(ctx, batchEvery-time.Since(s.reader.fetched))
+		retry.Sleep(ctx, batchEvery-time.Since(s.reader.fetched))
 	}
 	return nil
-}
-
-// sleep reports whether the time passed before ctx ended.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
-	}
 }
 
 // unconsumed returns the oldest ranges to read, and their size. Only the last can reach beyond a batch.

@@ -78,8 +78,8 @@ type fix struct {
 
 // Open reads a file, and finds out what its columns are.
 func (s *Service) Open(ctx context.Context, actor account.Actor, kind Kind, file io.Reader, options Options) (*Import, error) {
-	if actor.Role < account.Editor {
-		return nil, fault.New(fault.Forbidden, "forbidden", "This needs an editor, or a key that is not read-only.")
+	if err := actor.MayEdit(); err != nil {
+		return nil, err
 	}
 	zone, err := time.LoadLocation(options.Zone)
 	if err != nil || zone == time.Local {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/hoptrail/hoptrail/pkg/link"
+	"github.com/hoptrail/hoptrail/pkg/retry"
 	"github.com/hoptrail/hoptrail/pkg/stats"
 )
 
@@ -92,18 +93,8 @@ func (k *Keeper) repeat(ctx context.Context, name string, rest time.Duration, ro
 			logged = began
 			k.log.Warn("cannot "+name+"; will try again", "error", err)
 		}
-		if !sleep(ctx, min(max(rest*time.Since(began), time.Second), longestRest)) {
+		if !retry.Sleep(ctx, min(max(rest*time.Since(began), time.Second), longestRest)) {
 			return
 		}
-	}
-}
-
-// sleep reports whether it slept to the end.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/hoptrail/hoptrail/pkg/clicksql"
 	"github.com/hoptrail/hoptrail/pkg/duckdb"
 	"github.com/hoptrail/hoptrail/pkg/link"
+	"github.com/hoptrail/hoptrail/pkg/retry"
 	"github.com/hoptrail/hoptrail/pkg/sqlstore"
 	"github.com/hoptrail/hoptrail/pkg/stats"
 )
@@ -195,7 +196,7 @@ func TestARunningKeeperRollsUpPastDaysAndLeavesToday(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	var running sync.WaitGroup
 	running.Go(func() { f.keeper.Run(ctx) })
-	for f.stale() > 1 && sleep(ctx, 200*time.Millisecond) {
+	for f.stale() > 1 && retry.Sleep(ctx, 200*time.Millisecond) {
 		continue
 	}
 	cancel()

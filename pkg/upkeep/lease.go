@@ -5,6 +5,8 @@ import (
 	"crypto/rand"
 	"log/slog"
 	"time"
+
+	"github.com/hoptrail/hoptrail/pkg/retry"
 )
 
 const (
@@ -32,7 +34,7 @@ func UnderLease(ctx context.Context, leases Leases, log *slog.Logger, work func(
 		}
 		return held && err == nil
 	}
-	for ok := true; ok; ok = sleep(ctx, renewEvery) {
+	for ok := true; ok; ok = retry.Sleep(ctx, renewEvery) {
 		if !lease(ctx, leaseTerm) {
 			continue
 		}
@@ -44,7 +46,7 @@ func UnderLease(ctx context.Context, leases Leases, log *slog.Logger, work func(
 			work(held)
 		}()
 		for renewed := true; renewed; {
-			renewed = sleep(ctx, renewEvery) && lease(ctx, leaseTerm)
+			renewed = retry.Sleep(ctx, renewEvery) && lease(ctx, leaseTerm)
 		}
 		lose()
 		<-done
