@@ -1,95 +1,29 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"os"
-	"path/filepath"
-	"runtime"
 	"strconv"
 	"time"
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/hoptrail/hoptrail/e2e/cluster"
-	"github.com/hoptrail/hoptrail/e2e/harness"
-	"github.com/hoptrail/hoptrail/pkg/clickhouse"
 	"github.com/hoptrail/hoptrail/pkg/clicksql"
-	"github.com/hoptrail/hoptrail/pkg/duckdb"
 )
 
 // clicksSetting replaces the number of clicks in the statistics benchmarks.
 const clicksSetting = "HOPTRAIL_BENCH_CLICKS"
 
-// sampleStore fills a new click store with a year of sample clicks.
-type sampleStore func(b *bench, clicks int) (*clicksql.Store, error)
-
 func benchDuckDB(b *bench) error {
-	return benchStatistics(b, "DuckDB", sized(b, 500_000, 10_000_000), func(b *bench, clicks int) (*clicksql.Store, error) {
-		data, err := runDemo(b, clicks)
-		if err != nil {
-			return nil, err
-		}
-		// These are serve's defaults.
-		options := duckdb.Options{Memory: 1 << 30, Threads: max(1, runtime.GOMAXPROCS(0)/2)}
-		return duckdb.Open(b.ctx, filepath.Join(data, "clicks.duckdb"), options)
-	})
+	return benchStatistics(b, "DuckDB", sized(b, 500_000, 10_000_000), sampleDuckDB)
 }
 
 func benchClickHouse(b *bench) error {
-	return benchStatistics(b, "ClickHouse", sized(b, 500_000, 100_000_000), func(b *bench, clicks int) (*clicksql.Store, error) {
-		stack, err := cluster.NewStack()
-		if err != nil {
-			return nil, err
-		}
-		b.cleanup(func() {
-			if err := stack.Drop(); err != nil {
-				b.progress("cannot drop the sample: %v", err)
-			}
-		})
-		if _, err := runDemo(b, clicks, "HOPTRAIL_CLICKHOUSE="+stack.ClickHouse); err != nil {
-			return nil, err
-		}
-		if err := awaitMerges(b, stack); err != nil {
-			return nil, err
-		}
-		ctx, cancel := context.WithTimeout(b.ctx, time.Minute)
-		defer cancel()
-		return clickhouse.Open(ctx, stack.ClickHouse, slog.Default())
-	})
+	return benchStatistics(b, "ClickHouse", sized(b, 500_000, 100_000_000), sampleClickHouse)
 }
 
-// runDemo returns the data folder that `hoptrail demo` has filled. The command also builds the rollups.
-func runDemo(b *bench, clicks int, env ...string) (string, error) {
-	b.progress("loading %s clicks", humanize.Comma(int64(clicks)))
-	data := filepath.Join(b.dir, strconv.Itoa(clicks))
-	demo, err := harness.Command("demo", "--data", data, "--clicks", strconv.Itoa(clicks))
-	if err != nil {
-		return "", err
-	}
-	demo.Env = append(demo.Env, env...)
-	if output, err := demo.CombinedOutput(); err != nil {
-		return "", fmt.Errorf("hoptrail demo: %w: %s", err, output[max(0, len(output)-500):])
-	}
-	return data, nil
-}
-
-// awaitMerges lets the server finish the merges that the load set off, which would slow both sides of a ratio.
-func awaitMerges(b *bench, stack *cluster.Stack) error {
-	db, err := stack.OpenClickHouse()
-	if err != nil {
-		return err
-	}
-	defer db.Close()
-	return b.await("ClickHouse's merges", 5*time.Minute, time.Second, func() (idle bool, err error) {
-		err = db.QueryRowContext(b.ctx, "SELECT count() = 0 FROM system.merges WHERE database = currentDatabase()").Scan(&idle)
-		return idle, err
-	})
-}
-
-func benchStatistics(b *bench, name string, clicks int, sample sampleStore) error {
+func benchStatistics(b *bench, name string, clicks int, sample func(*bench, int) (*clicksql.Store, error)) error {
 	if setting := os.Getenv(clicksSetting); setting != "" {
 		var err error
 		if clicks, err = strconv.Atoi(setting); err != nil || clicks < 1000 {

@@ -110,13 +110,11 @@ func benchExport(b *bench) error {
 		if err != nil {
 			return nil, err
 		}
-		demo, err := harness.Command("demo", "--data", p.Data, "--clicks", fmt.Sprint(clicks))
+		data, err := sampleFolder(b, clicks)
 		if err != nil {
 			return nil, err
 		}
-		if output, err := demo.CombinedOutput(); err != nil {
-			return nil, fmt.Errorf("demo: %w\n%s", err, output)
-		}
+		p.Args = append(p.Args, "--data", data)
 		return func() (transferCost, error) { return b.exportClicks(p, clicks) }, nil
 	})
 }
