@@ -15,6 +15,7 @@ import (
 	"gorm.io/gorm/logger"
 
 	"github.com/hoptrail/hoptrail/pkg/fault"
+	"github.com/hoptrail/hoptrail/pkg/retry"
 )
 
 //go:embed migrations
@@ -37,15 +38,22 @@ func openGorm(dialect gorm.Dialector) (*gorm.DB, error) {
 	})
 }
 
-// migrate applies the numbered migrations in a folder of migrations/.
-func migrate(ctx context.Context, db *sql.DB, dialect goose.Dialect, folder string, options ...goose.ProviderOption) error {
+// migrate applies the numbered migrations in a folder of migrations/. It refuses a database that has had later ones.
+func migrate(ctx context.Context, db *sql.DB, dialect goose.Dialect, folder string) error {
 	files, err := fs.Sub(migrations, "migrations/"+folder)
 	if err != nil {
 		return err
 	}
-	provider, err := goose.NewProvider(dialect, db, files, append(options, goose.WithDisableGlobalRegistry(true))...)
+	provider, err := goose.NewProvider(dialect, db, files, goose.WithDisableGlobalRegistry(true))
 	if err != nil {
 		return err
+	}
+	applied, known, err := provider.GetVersions(ctx)
+	if err != nil {
+		return fmt.Errorf("read the link store's version: %w", err)
+	}
+	if applied > known {
+		return retry.Permanent(fmt.Errorf("its schema has version %d and this Hoptrail knows only %d: use a newer Hoptrail", applied, known))
 	}
 	if _, err := provider.Up(ctx); err != nil {
 		return fmt.Errorf("migrate the link store: %w", err)

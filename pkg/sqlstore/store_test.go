@@ -1,8 +1,16 @@
 package sqlstore
 
 import (
+	"context"
+	"log/slog"
 	"path/filepath"
+	"strings"
 	"testing"
+	"time"
+
+	"github.com/pressly/goose/v3"
+
+	"github.com/hoptrail/hoptrail/pkg/retry"
 )
 
 // openers holds a way to open an empty store for each database. MySQL joins under the cluster tag.
@@ -24,4 +32,22 @@ func eachStore(t *testing.T, test func(*testing.T, *Store)) {
 			test(t, s)
 		})
 	}
+}
+
+func TestADatabaseFromANewerVersionIsRefusedWithoutAWait(t *testing.T) {
+	eachStore(t, func(t *testing.T, s *Store) {
+		if err := s.write(t.Context()).Exec("INSERT INTO " + versionsTable + " (version_id, is_applied) VALUES (999, TRUE)").Error; err != nil {
+			t.Fatal(err)
+		}
+		dialect, folder := goose.DialectSQLite3, "sqlite"
+		if s.mysql {
+			dialect, folder = goose.DialectMySQL, "mysql"
+		}
+		ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second)
+		defer cancel()
+		err := retry.Until(ctx, slog.New(slog.DiscardHandler), folder, func() error { return migrate(ctx, s.pools[0], dialect, folder) })
+		if err == nil || !strings.Contains(err.Error(), "version 999") || !strings.Contains(err.Error(), "use a newer Hoptrail") {
+			t.Errorf("got %v", err)
+		}
+	})
 }
