@@ -46,6 +46,18 @@ func TestTheYOURLSAPIAnswersInEveryFormatUnderOurRules(t *testing.T) {
 	answers(t, ask(stranger, "action=db-stats"), 200, "<total_links>0<")
 }
 
+func TestTheYOURLSAPIKeepsUnescapedSemicolonsAndPercentSigns(t *testing.T) {
+	t.Parallel()
+	p := harness.Serve(t)
+	const fields = "action=shorturl&format=json&title=a;b+100%+%41%4&url=https://example.com/a;v="
+	for _, c := range []struct{ query, body, want string }{{query: fields + "1", want: "a;v=1"}, {body: fields + "2", want: "a;v=2"}} {
+		reply, err := p.Do(t.Context(), http.MethodPost, p.AdminURL+"/yourls-api.php?signature="+p.Key+"&"+c.query, strings.NewReader(c.body),
+			"Content-Type", "application/x-www-form-urlencoded; charset=UTF-8")
+		harness.Must(t, err)
+		answers(t, reply, 200, `"title":"a;b 100% A%4"`, `"url":"https://example.com/`+c.want+`"`)
+	}
+}
+
 func TestTheYOURLSAPITakesTheMultipartFormThatPHPSends(t *testing.T) {
 	t.Parallel()
 	p := harness.Serve(t)

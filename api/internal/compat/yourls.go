@@ -2,7 +2,6 @@ package compat
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
@@ -35,8 +34,7 @@ func (h routes) yourls(c *gin.Context) {
 }
 
 func (h routes) yourlsAction(c *gin.Context) (yourlsReply, error) {
-	// FormValue hides a body that is too large. PHP's curl sends an array of fields as a multipart form.
-	if err := checkBodySize(errors.Join(c.Request.ParseForm(), c.Request.ParseMultipartForm(maxBody))); err != nil {
+	if err := parsePHPForm(c.Request); err != nil {
 		return yourlsReply{}, err
 	}
 	form := c.Request.FormValue

@@ -1,0 +1,37 @@
+package compat
+
+import (
+	"io"
+	"mime"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strings"
+)
+
+// escapeOrStray matches a whole escape, or else a character for which Go drops the parameter and PHP does not.
+var escapeOrStray = regexp.MustCompile(`%[[:xdigit:]]{2}|[%;]`)
+
+// parsePHPForm fills the request's form with all that PHP would keep. Its error is a body that is too large, which
+// FormValue would hide.
+func parsePHPForm(req *http.Request) error {
+	req.URL.RawQuery = escapeStrays(req.URL.RawQuery)
+	if kind, _, _ := mime.ParseMediaType(req.Header.Get("Content-Type")); kind == "application/x-www-form-urlencoded" {
+		body, err := io.ReadAll(req.Body)
+		if err != nil {
+			return checkBodySize(err)
+		}
+		req.Body = io.NopCloser(strings.NewReader(escapeStrays(string(body))))
+	}
+	// PHP's curl sends an array of fields as a multipart form. This call reads both kinds.
+	return checkBodySize(req.ParseMultipartForm(maxBody))
+}
+
+func escapeStrays(form string) string {
+	return escapeOrStray.ReplaceAllStringFunc(form, func(match string) string {
+		if len(match) > 1 {
+			return match
+		}
+		return url.QueryEscape(match)
+	})
+}
