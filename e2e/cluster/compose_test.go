@@ -5,7 +5,6 @@ package cluster_test
 import (
 	"encoding/json"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -32,26 +31,15 @@ type composeService struct {
 	Healthcheck struct{ Test []string }
 }
 
-func output(t *testing.T, env []string, command ...string) []byte {
-	t.Helper()
-	var complaints strings.Builder
-	cmd := exec.CommandContext(t.Context(), command[0], command[1:]...)
-	cmd.Env, cmd.Stderr = append(os.Environ(), env...), &complaints
-	printed, err := cmd.Output()
-	if err != nil {
-		t.Fatalf("%s: %v\n%s%s", command, err, printed, &complaints)
-	}
-	return printed
-}
-
 func loadCompose(t *testing.T, env ...string) composeProject {
 	compose, err := services.Tool("docker-compose")
 	harness.Must(t, err)
 	p := composeProject{dir: t.TempDir()}
-	output(t, nil, "cp", "-R", filepath.Join(harness.Root(), "docker-compose.yml"), filepath.Join(harness.Root(), "deploy"), p.dir)
-	output(t, nil, filepath.Join(p.dir, "deploy", "make-secrets.sh"))
+	harness.Tool{}.Run(t, "cp", "-R", filepath.Join(harness.Root(), "docker-compose.yml"), filepath.Join(harness.Root(), "deploy"), p.dir)
+	harness.Tool{}.Run(t, filepath.Join(p.dir, "deploy", "make-secrets.sh"))
 	env = append(env, "SHORT_DOMAIN=go.short.test", "DASHBOARD_DOMAIN=links.short.test")
-	harness.Must(t, json.Unmarshal(output(t, env, compose, "--file", filepath.Join(p.dir, "docker-compose.yml"), "config", "--format", "json"), &p))
+	config := harness.Tool{Env: append(os.Environ(), env...)}.Run(t, compose, "--file", filepath.Join(p.dir, "docker-compose.yml"), "config", "--format", "json")
+	harness.Must(t, json.Unmarshal([]byte(config), &p))
 	return p
 }
 
@@ -97,7 +85,7 @@ func TestTheComposeFileIsPinnedCheckedAndClosed(t *testing.T) {
 	})
 
 	first := p.secret(t, "mysql_url")
-	output(t, nil, filepath.Join(p.dir, "deploy", "make-secrets.sh"))
+	harness.Tool{}.Run(t, filepath.Join(p.dir, "deploy", "make-secrets.sh"))
 	if p.secret(t, "mysql_url") != first || loadCompose(t).secret(t, "mysql_url") == first {
 		t.Error("a password must stay the same in one install, and differ between two")
 	}

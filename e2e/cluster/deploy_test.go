@@ -80,7 +80,7 @@ func deploy(t *testing.T) *deployment {
 		p.Env = append(append(p.Env, settings(name)...), "HOPTRAIL_KAFKA_TOPIC="+shared.Name)
 		harness.Must(t, p.Start())
 		binary, _ := harness.Binary() // It has just run.
-		output(t, p.Env, append([]string{binary}, project.Services[name].Healthcheck.Test[2:]...)...)
+		harness.Tool{Env: append(os.Environ(), p.Env...)}.Run(t, append([]string{binary}, project.Services[name].Healthcheck.Test[2:]...)...)
 	}
 	d.startCaddy(t, append(settings("caddy"), "ASK_PORT="+portOf(freeAddress(t))), command("caddy"), https)
 	return d
@@ -115,7 +115,8 @@ func (d *deployment) startCaddy(t *testing.T, env, command []string, https strin
 			}
 		}
 	}
-	harness.Must(t, json.Unmarshal(output(t, env, append([]string{command[0], "adapt"}, command[2:]...)...), &adapted))
+	config := harness.Tool{Env: append(os.Environ(), env...)}.Run(t, append([]string{command[0], "adapt"}, command[2:]...)...)
+	harness.Must(t, json.Unmarshal([]byte(config), &adapted))
 	coversAll := false
 	for _, policy := range adapted.Apps.TLS.Automation.Policies {
 		harness.Equal(t, "issuers", policy.Issuers, []struct{ Module string }{{"internal"}})

@@ -15,17 +15,6 @@ import (
 	"github.com/hoptrail/hoptrail/e2e/harness"
 )
 
-func run(t *testing.T, dir string, command ...string) string {
-	t.Helper()
-	cmd := exec.CommandContext(t.Context(), command[0], command[1:]...)
-	cmd.Dir = dir
-	output, err := cmd.CombinedOutput()
-	if err != nil {
-		t.Fatalf("%v: %v\n%s", command, err, output)
-	}
-	return string(output)
-}
-
 func doesTheMainJob(t *testing.T, program string) {
 	t.Helper()
 	p := harness.Prepare(t, "serve")
@@ -43,15 +32,15 @@ func doesTheMainJob(t *testing.T, program string) {
 }
 
 func TestTheArchiveRunsElsewhereAndHoldsEveryLicence(t *testing.T) {
-	run(t, harness.Root(), "make", "dist", "VERSION=1.2.3")
+	harness.Tool{Dir: harness.Root()}.Run(t, "make", "dist", "VERSION=1.2.3")
 	archives, err := filepath.Glob(filepath.Join(harness.Root(), "dist", "hoptrail-1.2.3-*.tar.gz"))
 	harness.Must(t, err)
 	harness.Equal(t, "archives", len(archives), 1)
 	dir := t.TempDir()
-	run(t, dir, "tar", "-xzf", archives[0], "--strip-components=1")
+	harness.Tool{Dir: dir}.Run(t, "tar", "-xzf", archives[0], "--strip-components=1")
 
 	program := filepath.Join(dir, "hoptrail")
-	harness.Equal(t, "version", strings.Fields(run(t, dir, program, "version"))[1], "1.2.3")
+	harness.Equal(t, "version", strings.Fields(harness.Tool{Dir: dir}.Run(t, program, "version"))[1], "1.2.3")
 	doesTheMainJob(t, program)
 
 	info, err := buildinfo.ReadFile(program)
@@ -69,15 +58,15 @@ func TestTheArchiveRunsElsewhereAndHoldsEveryLicence(t *testing.T) {
 
 func TestGoInstallFromACloneNeedsNothingOfIt(t *testing.T) {
 	clone, bin := t.TempDir(), t.TempDir()
-	run(t, clone, "git", "clone", "--quiet", "file://"+harness.Root(), ".")
-	run(t, clone, "env", "GOBIN="+bin, "go", "install", "./cmd/hoptrail")
+	harness.Tool{Dir: clone}.Run(t, "git", "clone", "--quiet", "file://"+harness.Root(), ".")
+	harness.Tool{Dir: clone}.Run(t, "env", "GOBIN="+bin, "go", "install", "./cmd/hoptrail")
 	harness.Must(t, os.RemoveAll(clone))
 	doesTheMainJob(t, filepath.Join(bin, "hoptrail"))
 }
 
 func TestTheStaticBuildSaysWhichBuildHasTheEmbeddedStores(t *testing.T) {
 	program := filepath.Join(t.TempDir(), "hoptrail")
-	run(t, harness.Root(), "env", "CGO_ENABLED=0", "go", "build", "-o", program, "./cmd/hoptrail")
+	harness.Tool{Dir: harness.Root()}.Run(t, "env", "CGO_ENABLED=0", "go", "build", "-o", program, "./cmd/hoptrail")
 	output, err := exec.CommandContext(t.Context(), program, "serve", "--data", t.TempDir(), "--listen", "127.0.0.1:0", "--admin-listen", "127.0.0.1:0").CombinedOutput()
 	if err == nil || !strings.Contains(string(output), "CGO_ENABLED=1") || strings.Count(string(output), "\n") != 1 {
 		t.Errorf("error %v, output:\n%s", err, output)

@@ -9,7 +9,6 @@ import (
 	"net/http/httputil"
 	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -17,25 +16,12 @@ import (
 	"github.com/hoptrail/hoptrail/e2e/harness"
 )
 
-// output runs a command and returns what it printed. Given an environment, it has no other, and so no proxy.
-func output(t *testing.T, env []string, command ...string) string {
-	t.Helper()
-	cmd := exec.CommandContext(t.Context(), command[0], command[1:]...)
-	var problems strings.Builder
-	cmd.Env, cmd.Stderr = env, &problems
-	printed, err := cmd.Output()
-	if err != nil {
-		t.Fatalf("%s: %v\n%s%s", command[0], err, printed, &problems)
-	}
-	return string(printed)
-}
-
 // installPython returns the folder of the programs that a file of pinned requirements installs. pip asks no index for
 // what is already there.
 func installPython(t *testing.T, name, requirements string) string {
 	venv := filepath.Join(harness.Root(), ".cache", name)
-	output(t, nil, "python3", "-m", "venv", venv)
-	output(t, nil, filepath.Join(venv, "bin", "pip"), "install", "--quiet", "--disable-pip-version-check", "--requirement", requirements)
+	harness.Tool{}.Run(t, "python3", "-m", "venv", venv)
+	harness.Tool{}.Run(t, filepath.Join(venv, "bin", "pip"), "install", "--quiet", "--disable-pip-version-check", "--requirement", requirements)
 	return filepath.Join(venv, "bin")
 }
 
@@ -44,7 +30,7 @@ func TestThePythonClientOfYOURLSWorksUnchanged(t *testing.T) {
 	python := filepath.Join(installPython(t, "yourls", "testdata/yourls/requirements.txt"), "python")
 	p := harness.Serve(t)
 	p.Call(t, http.MethodPost, "/imports/links", strings.NewReader("keyword,url,timestamp,clicks\nold,https://example.com/old,2019-02-03 04:05:06,41")).Expect(t, http.StatusOK)
-	harness.Equal(t, "output", output(t, []string{"PYTHONUTF8=1"}, python, "testdata/yourls/client.py", p.AdminURL+"/yourls-api.php", p.Key),
+	harness.Equal(t, "output", harness.Tool{Env: []string{"PYTHONUTF8=1"}}.Run(t, python, "testdata/yourls/client.py", p.AdminURL+"/yourls-api.php", p.Key),
 		p.LinksURL+`/menu https://example.com/a?b=c&d=e+f 春节 menu menu
 https://example.com/a?b=c&d=e+f https://example.com/b
 41 2019-02-03 04:05:06
@@ -62,7 +48,7 @@ func TestTheNodeClientOfBitlyWorksUnchangedBehindTLS(t *testing.T) {
 	project := filepath.Join(harness.Root(), ".cache", "bitly")
 	harness.Must(t, os.RemoveAll(project))
 	harness.Must(t, os.CopyFS(project, os.DirFS("testdata/bitly")))
-	output(t, nil, "npm", "ci", "--prefix", project, "--prefer-offline", "--ignore-scripts", "--no-audit", "--no-fund")
+	harness.Tool{}.Run(t, "npm", "ci", "--prefix", project, "--prefer-offline", "--ignore-scripts", "--no-audit", "--no-fund")
 
 	p := harness.Serve(t, harness.GeoIPFlags(t)...)
 	p.Create(t, harness.Object{"url": "https://example.com/counted", "slug": "counted"})
@@ -79,7 +65,7 @@ func TestTheNodeClientOfBitlyWorksUnchangedBehindTLS(t *testing.T) {
 	harness.Must(t, os.WriteFile(certificate, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: proxy.Certificate().Raw}), 0o600))
 	port := proxy.URL[strings.LastIndex(proxy.URL, ":")+1:]
 
-	harness.Equal(t, "output", output(t, []string{"NODE_EXTRA_CA_CERTS=" + certificate}, "node", filepath.Join(project, "client.cjs"), port, p.Key),
+	harness.Equal(t, "output", harness.Tool{Env: []string{"NODE_EXTRA_CA_CERTS=" + certificate}}.Run(t, "node", filepath.Join(project, "client.cjs"), port, p.Key),
 		`https://example.com/a?b=c&d=e+f true
 春节 x
 2 7
