@@ -1,10 +1,12 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"net"
 	"net/netip"
 	"net/url"
+	"strconv"
 	"strings"
 
 	"github.com/hoptrail/hoptrail/pkg/clientip"
@@ -13,7 +15,7 @@ import (
 
 // adminListenFlag is the one address that every role has.
 type adminListenFlag struct {
-	AdminListen string `default:"127.0.0.1:8081" help:"Address for health checks, metrics, the API and the dashboard."`
+	AdminListen string `default:"127.0.0.1:8081" help:"Address for health checks and metrics, and in serve and api for the API and the dashboard."`
 }
 
 // addressFlags say where Hoptrail listens, and how the outside reaches it.
@@ -32,12 +34,23 @@ type addresses struct {
 	proxies  clientip.Proxies
 }
 
-func (f addressFlags) resolve() (addresses, error) {
-	base, err := publicOrigin("--base-url", f.BaseURL, f.Listen)
+// resolveListening is resolve for a process that listens on both addresses.
+func (f *addressFlags) resolveListening(ctx context.Context, n *node) (addresses, error) {
+	if err := n.choosePort(ctx, "--listen", &f.Listen); err != nil {
+		return addresses{}, err
+	}
+	if err := n.choosePort(ctx, "--admin-listen", &f.AdminListen); err != nil {
+		return addresses{}, err
+	}
+	return f.resolve()
+}
+
+func (f *addressFlags) resolve() (addresses, error) {
+	base, err := publicOrigin("--base-url", f.BaseURL, "--listen", f.Listen)
 	if err != nil {
 		return addresses{}, err
 	}
-	admin, err := publicOrigin("--admin-url", f.AdminURL, f.AdminListen)
+	admin, err := publicOrigin("--admin-url", f.AdminURL, "--admin-listen", f.AdminListen)
 	if err != nil {
 		return addresses{}, err
 	}
@@ -55,16 +68,18 @@ func (f addressFlags) resolve() (addresses, error) {
 	return a, nil
 }
 
-func publicOrigin(flag, given, listen string) (link.Origin, error) {
+// localOrigin is where this machine reaches a listener.
+func localOrigin(flag, address string) (link.Origin, error) {
+	host, port, err := splitAddress(flag, address)
+	if host == "" || net.ParseIP(host).IsUnspecified() {
+		host = "localhost"
+	}
+	return link.Origin{Scheme: "http", Host: net.JoinHostPort(host, strconv.Itoa(port))}, err
+}
+
+func publicOrigin(flag, given, listenFlag, listen string) (link.Origin, error) {
 	if given == "" {
-		host, port, err := net.SplitHostPort(listen)
-		if err != nil {
-			return link.Origin{}, fmt.Errorf("cannot listen on %q: write it as host:port", listen)
-		}
-		if host == "" || net.ParseIP(host).IsUnspecified() {
-			host = "localhost"
-		}
-		return link.Origin{Scheme: "http", Host: net.JoinHostPort(host, port)}, nil
+		return localOrigin(listenFlag, listen)
 	}
 	u, err := url.Parse(strings.TrimSuffix(given, "/"))
 	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Hostname() == "" || u.Path != "" || u.RawQuery != "" || u.User != nil {

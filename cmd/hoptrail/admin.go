@@ -33,7 +33,13 @@ type need struct {
 
 // runService opens the admin listener and the link store, lets start set up a role, and waits for the end.
 func (n *node) runService(ctx context.Context, address string, start func(*admin) error) (err error) {
-	defer func() { err = errors.Join(err, n.stop()) }()
+	defer func() {
+		// A service that is asked to stop while it starts has not failed.
+		if errors.Is(err, context.Canceled) {
+			err = nil
+		}
+		err = errors.Join(err, n.stop())
+	}()
 	a := &admin{app: http.NotFoundHandler()}
 	a.awaited.Store("the link store")
 	closeAdmin, err := n.startAdmin(ctx, address, a)
@@ -49,12 +55,15 @@ func (n *node) runService(ctx context.Context, address string, start func(*admin
 	if err := start(a); err != nil {
 		return err
 	}
+	for flag, listener := range n.chosen {
+		n.log.Info("listening on a free port", "flag", flag, "address", listener.Addr())
+	}
 	a.ready.Store(true)
 	return n.wait(ctx)
 }
 
 func (n *node) startAdmin(ctx context.Context, address string, a *admin) (drain func() error, err error) {
-	listener, err := listen(ctx, "--admin-listen", address)
+	listener, err := n.listen(ctx, "--admin-listen", address)
 	if err != nil {
 		return nil, err
 	}

@@ -19,11 +19,14 @@ func (c *apiCommand) Run(ctx context.Context, term console) error {
 	if c.MySQL == "" || c.ClickHouse == "" {
 		return errors.New("an API process needs --mysql and --clickhouse; on one machine, use serve")
 	}
+	n := newNode(c.nodeFlags, term)
+	if err := n.choosePort(ctx, "--admin-listen", &c.AdminListen); err != nil {
+		return err
+	}
 	addrs, err := c.resolve()
 	if err != nil {
 		return err
 	}
-	n := newNode(c.nodeFlags, term)
 	return n.runService(ctx, c.AdminListen, func(a *admin) error {
 		if _, err := n.startAPI(ctx, a, c.clickStoreFlags, c.redisFlags, c.apiFlags, addrs); err != nil {
 			return err

@@ -7,7 +7,6 @@ import (
 	"math"
 	"net/http"
 	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -67,12 +66,10 @@ func (c *backupCommand) write(ctx context.Context, term console, to io.Writer) e
 		}
 		return bar.Finish()
 	}
-	if _, err := os.Stat(filepath.Join(c.Data, "links.sqlite")); c.MySQL == "" && err != nil {
-		return fmt.Errorf("there is nothing to back up in %s; name the data folder with --data, or a running server with --api-key", c.Data)
+	if err := c.requireStores(c.clickStoreFlags); err != nil {
+		return fmt.Errorf("nothing to back up: %w", err)
 	}
-	opened := false
 	err := withStores(ctx, c.nodeFlags, c.clickStoreFlags, term, func(n *node, clicks *clicksql.Store) error {
-		opened = true
 		if err := n.refuseUnfinishedRestore(ctx); err != nil {
 			return err
 		}
@@ -87,10 +84,7 @@ func (c *backupCommand) write(ctx context.Context, term console, to io.Writer) e
 		}
 		return bar.Finish()
 	})
-	if err != nil && !opened {
-		return fmt.Errorf("%w. To back up a running server, give an admin's key with --api-key", err)
-	}
-	return err
+	return orThroughServer(err)
 }
 
 // storeSpooled collects the clicks that a killed server left in its spool.

@@ -19,7 +19,7 @@ import (
 const leastDuckDBMemory = 256 * humanize.MiByte
 
 type clickStoreFlags struct {
-	ClickHouse    string `name:"clickhouse" placeholder:"URL" help:"Keep clicks in ClickHouse: clickhouse://user:password@host:9000/database?secure=true. Without it, they are in the data folder."`
+	ClickHouse    string `name:"clickhouse" placeholder:"URL" help:"Keep clicks in ClickHouse: clickhouse://user:password@host:9000/database?secure=true. A cluster's roles need it; elsewhere the default is the data folder."`
 	DuckDBMemory  string `name:"duckdb-memory" default:"1GiB" placeholder:"SIZE" help:"Most memory that the embedded click store may use, at least 256MiB. Larger reports spill to disk."`
 	DuckDBThreads uint16 `name:"duckdb-threads" placeholder:"N" help:"Most cores that one report may use in the embedded click store. The default is half of them, which leaves the rest to redirects."`
 }
@@ -48,7 +48,7 @@ func (n *node) openDuckDB(ctx context.Context, flags clickStoreFlags) (*clicksql
 	if err := os.MkdirAll(n.flags.Data, 0o700); err != nil {
 		return nil, err
 	}
-	return duckdb.Open(ctx, filepath.Join(n.flags.Data, "clicks.duckdb"), options)
+	return duckdb.Open(ctx, filepath.Join(n.flags.Data, clickStoreFile), options)
 }
 
 // startUpkeep runs beside every collector. Where processes share the click store, a lease picks one of them.
@@ -62,9 +62,4 @@ func (n *node) startUpkeep(clicks *clicksql.Store) {
 		}
 		return nil
 	})
-}
-
-// catchUp brings the links' totals and the rollups up to date, for commands that load clicks and exit.
-func (n *node) catchUp(ctx context.Context, clicks *clicksql.Store, progress func(done, total int)) error {
-	return upkeep.New(clicks, n.store, n.log).CatchUp(ctx, progress)
 }

@@ -19,6 +19,9 @@ func (c *collectorCommand) Run(ctx context.Context, term console) error {
 		return errors.New("a collector needs --mysql, --kafka and --clickhouse; on one machine, use serve")
 	}
 	n := newNode(c.nodeFlags, term)
+	if err := n.choosePort(ctx, "--admin-listen", &c.AdminListen); err != nil {
+		return err
+	}
 	topic, err := n.openTopic(c.kafkaFlags)
 	if err != nil {
 		return err

@@ -2,12 +2,46 @@ package main
 
 import (
 	"crypto/rand"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 
 	"github.com/gofrs/flock"
 )
+
+// The embedded stores, in the data folder.
+const (
+	linkStoreFile  = "links.sqlite"
+	clickStoreFile = "clicks.duckdb"
+)
+
+var errInUse = errors.New("in use by another process")
+
+// requireLinkStore is for commands that work on what an install holds. Opening a mistyped folder would make an empty one.
+func (f nodeFlags) requireLinkStore() error {
+	if f.MySQL != "" {
+		return nil
+	}
+	return f.requireFile(linkStoreFile, "--mysql")
+}
+
+// requireStores is requireLinkStore for both stores.
+func (f nodeFlags) requireStores(clicks clickStoreFlags) error {
+	if err := f.requireLinkStore(); err != nil || clicks.ClickHouse != "" {
+		return err
+	}
+	return f.requireFile(clickStoreFile, "--clickhouse")
+}
+
+func (f nodeFlags) requireFile(name, serverFlag string) error {
+	_, err := os.Stat(filepath.Join(f.Data, name))
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("there is no %s in %s; name the data folder with --data, or the server with %s", name, f.Data, serverFlag)
+	}
+	return err
+}
 
 // claimData makes the data folder, and keeps other processes that claim it out until this one stops.
 func (n *node) claimData() error {
@@ -20,7 +54,7 @@ func (n *node) claimData() error {
 		return fmt.Errorf("%w; choose another folder with --data", err)
 	}
 	if !locked {
-		return fmt.Errorf("the data folder %s is in use by another process; stop that one, or choose another folder with --data", n.flags.Data)
+		return fmt.Errorf("the data folder %s is %w; stop that one, or choose another folder with --data", n.flags.Data, errInUse)
 	}
 	n.onStop(lock.Unlock)
 	return nil

@@ -61,9 +61,8 @@ func (c *exportCommand) write(ctx context.Context, term console, out io.Writer) 
 		_, err = io.Copy(out, resp.Body)
 		return err
 	}
-	// Opening a mistyped folder would make an empty install, and export that.
-	if _, err := os.Stat(c.Data); err != nil && c.MySQL == "" {
-		return fmt.Errorf("%w; name the data folder with --data", err)
+	if err := c.requireStores(c.clickStoreFlags); err != nil {
+		return err
 	}
 	return c.withStores(ctx, term, func(services *api.Config, actor account.Actor) error {
 		var filter transfer.LinkFilter

@@ -27,7 +27,7 @@ func (f geoDownloadFlags) updater(data string) *geo.Updater {
 }
 
 type geoipUpdateCommand struct {
-	Data string `default:"./data" help:"Folder of the embedded stores and the spool."`
+	Data string `default:"./data" help:"Folder of the embedded stores, the spool and the GeoIP files."`
 
 	geoDownloadFlags `embed:""`
 }

@@ -14,7 +14,7 @@ type healthCommand struct {
 }
 
 func (c *healthCommand) Run(ctx context.Context, term console) error {
-	origin, err := publicOrigin("--admin-listen", "", c.AdminListen)
+	origin, err := localOrigin("--admin-listen", c.AdminListen)
 	if err != nil {
 		return err
 	}

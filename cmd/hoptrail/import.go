@@ -50,6 +50,11 @@ type importClicksCommand struct {
 }
 
 func (c *importClicksCommand) Run(ctx context.Context, term console) error {
+	if !c.remote() {
+		if err := c.requireStores(c.clickStoreFlags); err != nil {
+			return err
+		}
+	}
 	return c.run(ctx, term, transfer.Clicks, c.Slug)
 }
 

@@ -39,7 +39,7 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A second signal ends the process at once.
 	context.AfterFunc(ctx, stop)
-	if err := run(ctx, os.Args[1:], console{os.Stdin, os.Stdout, os.Stderr}); err != nil && !errors.Is(err, context.Canceled) {
+	if err := run(ctx, os.Args[1:], console{os.Stdin, os.Stdout, os.Stderr}); err != nil {
 		fmt.Fprintln(os.Stderr, "hoptrail:", err)
 		os.Exit(1)
 	}
@@ -52,6 +52,7 @@ func run(ctx context.Context, args []string, term console) error {
 			"Each flag is also a variable: --mysql is HOPTRAIL_MYSQL, and HOPTRAIL_MYSQL_FILE names a file that holds it."),
 		kong.DefaultEnvars("HOPTRAIL"),
 		kong.PostBuild(shareRoleFlags),
+		kong.PostBuild(hideUnusedFlags),
 		kong.Resolvers(kong.ResolverFunc(settingFromFile)),
 		kong.Writers(term.out, term.err),
 		kong.BindTo(ctx, (*context.Context)(nil)),
@@ -64,5 +65,9 @@ func run(ctx context.Context, args []string, term console) error {
 	if err != nil {
 		return err
 	}
-	return command.Run()
+	err = command.Run()
+	if ctx.Err() != nil && errors.Is(err, context.Canceled) {
+		return fmt.Errorf("interrupted: %w", err)
+	}
+	return err
 }

@@ -18,7 +18,7 @@ import (
 
 // nodeFlags are taken by every command that opens the stores.
 type nodeFlags struct {
-	Data     string     `default:"./data" help:"Folder of the embedded stores and the spool."`
+	Data     string     `default:"./data" help:"Folder of the embedded stores, the spool and the GeoIP files."`
 	LogLevel slog.Level `default:"info" help:"Least level to log: debug, info, warn or error."`
 
 	linkStoreFlags `embed:""`
@@ -37,6 +37,9 @@ type node struct {
 	// shared is nil without Redis.
 	shared *redis.Cache
 
+	// chosen holds the listeners whose port the system chose, by their flag.
+	chosen map[string]net.Listener
+
 	stops  []func() error
 	failed chan error
 }
@@ -47,18 +50,9 @@ func newNode(flags nodeFlags, term console) *node {
 		term:    term,
 		log:     slog.New(slog.NewTextHandler(term.err, &slog.HandlerOptions{Level: flags.LogLevel})),
 		metrics: prometheus.NewRegistry(),
+		chosen:  map[string]net.Listener{},
 		failed:  make(chan error, 1),
 	}
-}
-
-// withNode opens the link store and calls use. Afterwards it stops what use started.
-func withNode(ctx context.Context, flags nodeFlags, term console, use func(*node) error) error {
-	n := newNode(flags, term)
-	err := n.open(ctx)
-	if err == nil {
-		err = use(n)
-	}
-	return errors.Join(err, n.stop())
 }
 
 // open opens what every command needs.
@@ -116,13 +110,4 @@ func (n *node) wait(ctx context.Context) error {
 	case err := <-n.failed:
 		return err
 	}
-}
-
-// listen opens the address that a flag names.
-func listen(ctx context.Context, flag, address string) (net.Listener, error) {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
-	if err != nil {
-		return nil, fmt.Errorf("%w; choose another address with %s", err, flag)
-	}
-	return listener, nil
 }

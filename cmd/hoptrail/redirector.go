@@ -19,11 +19,11 @@ func (c *redirectorCommand) Run(ctx context.Context, term console) error {
 	if c.MySQL == "" || len(c.Kafka) == 0 {
 		return errors.New("a redirector needs --mysql and --kafka; on one machine, use serve")
 	}
-	addrs, err := c.resolve()
+	n := newNode(c.nodeFlags, term)
+	addrs, err := c.resolveListening(ctx, n)
 	if err != nil {
 		return err
 	}
-	n := newNode(c.nodeFlags, term)
 	topic, err := n.openTopic(c.kafkaFlags)
 	if err != nil {
 		return err

@@ -53,3 +53,11 @@ func (f remoteFlags) call(ctx context.Context, method, route string, query url.V
 	}
 	return nil, errors.New(problem.Detail)
 }
+
+// orThroughServer adds the other way to do the job, if a running server holds the data folder.
+func orThroughServer(err error) error {
+	if errors.Is(err, errInUse) {
+		return fmt.Errorf("%w. To work through a running server, give --api-key", err)
+	}
+	return err
+}

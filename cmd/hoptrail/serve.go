@@ -20,11 +20,11 @@ type serveCommand struct {
 }
 
 func (c *serveCommand) Run(ctx context.Context, term console) error {
-	addrs, err := c.resolve()
+	n := newNode(c.nodeFlags, term)
+	addrs, err := c.resolveListening(ctx, n)
 	if err != nil {
 		return err
 	}
-	n := newNode(c.nodeFlags, term)
 	if err := n.claimData(); err != nil {
 		return err
 	}

@@ -21,7 +21,7 @@ const (
 )
 
 func TestTheSettingsReferenceMatchesTheFlags(t *testing.T) {
-	parser, err := kong.New(&cli{}, kong.Name("hoptrail"))
+	parser, err := kong.New(&cli{}, kong.Name("hoptrail"), kong.PostBuild(hideUnusedFlags))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -2,28 +2,35 @@ package main
 
 import (
 	"context"
+	"errors"
 
 	"github.com/hoptrail/hoptrail/pkg/clicksql"
+	"github.com/hoptrail/hoptrail/pkg/upkeep"
 )
 
-// withStores opens both stores for a command that works on them and exits. If either is embedded, it claims the data folder.
-func withStores(ctx context.Context, flags nodeFlags, clickFlags clickStoreFlags, term console, use func(*node, *clicksql.Store) error) error {
-	return withNode(ctx, flags, term, func(n *node) error {
-		if flags.MySQL == "" || clickFlags.ClickHouse == "" {
-			if err := n.claimData(); err != nil {
-				return err
-			}
-		}
-		clicks, err := n.openClickStore(ctx, clickFlags)
-		if err != nil {
+// withStores opens both stores for a command that works on them and exits. If either is embedded, it first claims the
+// data folder, so that it migrates nothing under a running server.
+func withStores(ctx context.Context, flags nodeFlags, clickFlags clickStoreFlags, term console, use func(*node, *clicksql.Store) error) (err error) {
+	n := newNode(flags, term)
+	defer func() { err = errors.Join(err, n.stop()) }()
+	if flags.MySQL == "" || clickFlags.ClickHouse == "" {
+		if err := n.claimData(); err != nil {
 			return err
 		}
-		return use(n, clicks)
-	})
+	}
+	if err := n.open(ctx); err != nil {
+		return err
+	}
+	clicks, err := n.openClickStore(ctx, clickFlags)
+	if err != nil {
+		return err
+	}
+	return use(n, clicks)
 }
 
-// rollUp is catchUp with a progress bar.
+// rollUp brings the links' totals and the rollups up to date, for commands that load clicks and exit.
 func (n *node) rollUp(ctx context.Context, clicks *clicksql.Store) error {
 	bar := n.term.progress(100, "Preparing reports", false)
-	return n.catchUp(ctx, clicks, func(done, total int) { _ = bar.Set(100 * done / total) }) // A bar that cannot be drawn stops nothing.
+	progress := func(done, total int) { _ = bar.Set(100 * done / total) } // A bar that cannot be drawn stops nothing.
+	return upkeep.New(clicks, n.store, n.log).CatchUp(ctx, progress)
 }

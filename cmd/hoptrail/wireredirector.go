@@ -69,7 +69,7 @@ func (n *node) startRedirector(
 	if err != nil {
 		return err
 	}
-	listener, err := listen(ctx, "--listen", address)
+	listener, err := n.listen(ctx, "--listen", address)
 	if err != nil {
 		return err
 	}

@@ -2,10 +2,10 @@ package main
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/hoptrail/hoptrail/api"
 	"github.com/hoptrail/hoptrail/pkg/account"
+	"github.com/hoptrail/hoptrail/pkg/clicksql"
 	"github.com/hoptrail/hoptrail/pkg/enrich"
 	"github.com/hoptrail/hoptrail/pkg/transfer"
 )
@@ -36,12 +36,8 @@ func (f *transferFlags) withStores(ctx context.Context, term console, use func(*
 	if err != nil {
 		return err
 	}
-	return withNode(ctx, f.nodeFlags, term, func(n *node) error {
-		if err := n.claimData(); err != nil {
-			return fmt.Errorf("%w; to work through a running server, give --api-key", err)
-		}
-		clicks, err := n.openClickStore(ctx, f.clickStoreFlags)
-		if err != nil {
+	return orThroughServer(withStores(ctx, f.nodeFlags, f.clickStoreFlags, term, func(n *node, clicks *clicksql.Store) error {
+		if err := n.refuseUnfinishedRestore(ctx); err != nil {
 			return err
 		}
 		config := &api.Config{Base: addrs.base, Clicks: clicks}
@@ -51,5 +47,5 @@ func (f *transferFlags) withStores(ctx context.Context, term console, use func(*
 			}
 		}
 		return use(config, account.Actor{Workspace: account.FirstWorkspace, Role: account.Owner, Admin: true, Name: "hoptrail import"})
-	})
+	}))
 }

@@ -53,8 +53,7 @@ func (t Target) Restore(ctx context.Context, archive io.Reader, verified Summary
 		err = damaged("it changed while it was read")
 	}
 	if err != nil {
-		// Not wrapped, since a command that ends with a cancelled context reports success.
-		return fmt.Errorf("the restore is unfinished; run it again: %s", err.Error())
+		return fmt.Errorf("the restore is unfinished; run it again: %w", err)
 	}
 	return t.Links.EndRestore(ctx)
 }
