@@ -45,13 +45,25 @@ func TestTheArchiveRunsElsewhereAndHoldsEveryLicence(t *testing.T) {
 
 	info, err := buildinfo.ReadFile(program)
 	harness.Must(t, err)
-	wanted := []string{"LICENSE", "NOTICE.md", "licenses/dashboard.md", "licenses/go/LICENSE"}
+	wanted := []string{"LICENSE", "NOTICE.md", "licenses/dashboard.md", "licenses/go/LICENSE", "licenses/duckdb-third-party.txt"}
 	for _, module := range info.Deps {
 		wanted = append(wanted, "licenses/"+module.Path)
 	}
 	for _, path := range wanted {
 		if _, err := os.Stat(filepath.Join(dir, path)); err != nil {
 			t.Error(err)
+		}
+	}
+}
+
+func TestTheLicencesCoverTheCodeInsideDuckDB(t *testing.T) {
+	dir := t.TempDir()
+	harness.Tool{Dir: dir}.Run(t, filepath.Join(harness.Root(), "scripts", "licenses.sh"), "licenses")
+	texts, err := os.ReadFile(filepath.Join(dir, "licenses", "duckdb-third-party.txt"))
+	harness.Must(t, err)
+	for _, part := range []string{"brotli", "fmt", "icu", "jemalloc", "libpg_query", "mbedtls", "re2", "utf8proc", "yyjson", "zstd"} {
+		if !strings.Contains(string(texts), "third_party/"+part+"/LICENSE ====") {
+			t.Errorf("the licence of %s is missing", part)
 		}
 	}
 }
