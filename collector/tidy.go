@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hoptrail/hoptrail/pkg/enrich"
+	"github.com/hoptrail/hoptrail/pkg/retry"
 )
 
 const tidyEvery = 10 * time.Minute
@@ -18,10 +19,8 @@ func (c *Collector) tidy(ctx context.Context) {
 		if err != nil && ctx.Err() == nil {
 			c.config.Log.Warn("old salts or set-aside records were not deleted", "error", err)
 		}
-		select {
-		case <-ctx.Done():
+		if !retry.Sleep(ctx, tidyEvery) {
 			return
-		case <-time.After(tidyEvery):
 		}
 	}
 }

@@ -1,9 +1,11 @@
 // Package account holds users, workspaces and everything that grants access to them.
 package account
 
-import "github.com/hoptrail/hoptrail/pkg/fault"
+import (
+	"slices"
 
-import "slices"
+	"github.com/hoptrail/hoptrail/pkg/fault"
+)
 
 // FirstWorkspace exists in every install.
 const FirstWorkspace int64 = 1

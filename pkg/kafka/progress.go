@@ -11,6 +11,7 @@ import (
 	"github.com/segmentio/kafka-go"
 
 	"github.com/hoptrail/hoptrail/pkg/pipeline"
+	"github.com/hoptrail/hoptrail/pkg/retry"
 )
 
 const (
@@ -64,10 +65,8 @@ func (p *Progress) Run(ctx context.Context) error {
 		p.mu.Lock()
 		p.failure = err
 		p.mu.Unlock()
-		select {
-		case <-ctx.Done():
+		if !retry.Sleep(ctx, sampleEvery) {
 			return nil
-		case <-time.After(sampleEvery):
 		}
 	}
 }

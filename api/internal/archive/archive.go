@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
-	"github.com/danielgtaylor/huma/v2/adapters/humagin"
 
 	"github.com/hoptrail/hoptrail/api/internal/rest"
 	"github.com/hoptrail/hoptrail/pkg/backup"
@@ -24,24 +23,14 @@ func Mount(r *rest.Router, source backup.Source) {
 			"It holds the instance's secrets. If the backup fails midway, the connection is cut.",
 		Responses: map[string]*huma.Response{"200": {
 			Description: "The archive.",
-			Content:     map[string]*huma.MediaType{mediaType: {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}},
+			Content:     map[string]*huma.MediaType{mediaType: rest.File()},
 		}},
 	}
 	rest.Handle(r, rest.Admin, op, func(ctx context.Context, _ rest.Caller, _ *struct{}) (*huma.StreamResponse, error) {
-		return &huma.StreamResponse{Body: func(stream huma.Context) {
-			w := humagin.Unwrap(stream).Writer
+		return r.Stream(func(w http.ResponseWriter) error {
 			w.Header().Set("Content-Type", mediaType)
 			w.Header().Set("Content-Disposition", "attachment; filename="+backup.FileName(time.Now()))
-			err := source.Write(ctx, w)
-			if err == nil {
-				return
-			}
-			problem := r.Problem(ctx, op.OperationID, err)
-			if w.Written() {
-				panic(http.ErrAbortHandler)
-			}
-			w.Header().Del("Content-Disposition")
-			problem.Write(w)
-		}}, nil
+			return source.Write(ctx, w)
+		}), nil
 	})
 }

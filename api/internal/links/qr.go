@@ -30,7 +30,7 @@ type qrOutput struct {
 }
 
 func withImages(op huma.Operation) huma.Operation {
-	file := &huma.MediaType{Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}
+	file := rest.File()
 	op.Description = "The code holds the short URL with hop_qr=1, so that its scans are counted apart."
 	op.Responses = map[string]*huma.Response{"200": {Description: "The image", Content: map[string]*huma.MediaType{"image/svg+xml": file, "image/png": file}}}
 	return op

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/hoptrail/hoptrail/api/internal/rest"
+	"github.com/hoptrail/hoptrail/pkg/conversion"
 	"github.com/hoptrail/hoptrail/pkg/stats"
 )
 
@@ -20,7 +21,7 @@ type Measures struct {
 func measuresOf(c stats.Counts) Measures {
 	m := Measures{Clicks: c.Clicks, Visitors: c.Visitors, Conversions: c.Conversions, ConversionRate: c.Rate(), Revenue: map[string]float64{}}
 	for currency, amount := range c.Revenue {
-		m.Revenue[currency] = float64(amount) / 10_000
+		m.Revenue[currency] = float64(amount) / conversion.Scale
 	}
 	return m
 }

@@ -30,7 +30,7 @@ func exportOperation() huma.Operation {
 	op := WithFilters(operation("export", "exportStats", "Download a view as a spreadsheet"))
 	op.Description = "A workbook has a sheet for the summary, one for the series and one for each breakdown. " +
 		"A CSV file has the same rows in one table, and its first column tells them apart."
-	file := &huma.MediaType{Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}
+	file := rest.File()
 	op.Responses = map[string]*huma.Response{
 		"200": {Description: "The file", Content: map[string]*huma.MediaType{"text/csv": file, sheet.XLSX.ContentType(): file}},
 	}

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
-	"github.com/danielgtaylor/huma/v2/adapters/humagin"
 
 	"github.com/hoptrail/hoptrail/api/internal/rest"
 	"github.com/hoptrail/hoptrail/api/internal/statistics"
@@ -62,7 +61,7 @@ func (h routes) mountExports() {
 }
 
 func (h routes) exportLinks(ctx context.Context, caller rest.Caller, in *linkExportParams) (*huma.StreamResponse, error) {
-	return h.stream(func(w http.ResponseWriter) error {
+	return h.router.Stream(func(w http.ResponseWriter) error {
 		attach(w, "links", in.Format)
 		return h.transfer.ExportLinks(ctx, caller.Actor, transfer.LinkFilter{Tags: in.Tags, Domain: in.Domain}, in.Format, w)
 	}), nil
@@ -77,28 +76,10 @@ func (h routes) exportClicks(ctx context.Context, caller rest.Caller, in *clickE
 	if err != nil {
 		return nil, err
 	}
-	return h.stream(func(w http.ResponseWriter) error {
+	return h.router.Stream(func(w http.ResponseWriter) error {
 		attach(w, "clicks", in.Format)
 		return h.transfer.ExportClicks(ctx, q, in.Format, w)
 	}), nil
-}
-
-// stream answers with a problem if write fails before its first byte. After it the connection is broken, so that a
-// part of a file cannot pass for the whole.
-func (h routes) stream(write func(http.ResponseWriter) error) *huma.StreamResponse {
-	return &huma.StreamResponse{Body: func(ctx huma.Context) {
-		w := humagin.Unwrap(ctx).Writer
-		err := write(w)
-		if err == nil {
-			return
-		}
-		problem := h.router.Problem(ctx.Context(), ctx.Operation().OperationID, err)
-		if w.Written() {
-			panic(http.ErrAbortHandler)
-		}
-		w.Header().Del("Content-Disposition")
-		problem.Write(w)
-	}}
 }
 
 func attach(w http.ResponseWriter, name string, format sheet.Format) {
@@ -106,10 +87,6 @@ func attach(w http.ResponseWriter, name string, format sheet.Format) {
 	w.Header().Set("Content-Disposition", `attachment; filename="hoptrail-`+name+"-"+time.Now().UTC().Format(time.DateOnly)+"."+string(format)+`"`)
 }
 
-func binary() *huma.MediaType {
-	return &huma.MediaType{Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}
-}
-
 func fileContent() map[string]*huma.MediaType {
-	return map[string]*huma.MediaType{"text/csv": binary(), sheet.XLSX.ContentType(): binary(), sheet.NDJSON.ContentType(): binary()}
+	return map[string]*huma.MediaType{"text/csv": rest.File(), sheet.XLSX.ContentType(): rest.File(), sheet.NDJSON.ContentType(): rest.File()}
 }

@@ -75,13 +75,13 @@ func (h routes) importOperation(kind transfer.Kind, id, summary string) huma.Ope
 	content["application/json"] = &huma.MediaType{Schema: schemas.Schema(reflect.TypeFor[ImportReport](), true, "")}
 	// OpenAPI 3.1 cannot describe the lines of a stream, so this describes one line.
 	content[sheet.NDJSON.ContentType()].Schema = &huma.Schema{
-		AnyOf: []*huma.Schema{schemas.Schema(reflect.TypeFor[ImportEvent](), true, ""), binary().Schema},
+		AnyOf: []*huma.Schema{schemas.Schema(reflect.TypeFor[ImportEvent](), true, ""), rest.File().Schema},
 	}
 	return huma.Operation{
 		OperationID: id, Method: http.MethodPost, Path: "/imports/" + string(kind), Summary: summary, Tags: []string{tag},
 		Description: "The body is a CSV file, a workbook or NDJSON, whatever its Content-Type. A bad row does not stop the others, nothing is " +
 			"overwritten, and running a file again adds nothing. The fields are " + strings.Join(kind.Fields(), ", ") + ".",
-		RequestBody: &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{"application/octet-stream": binary()}},
+		RequestBody: &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{"application/octet-stream": rest.File()}},
 		Responses: map[string]*huma.Response{
 			"200": {Description: "The report; with result, the result sheet; with progress, an ImportEvent on each line", Content: content},
 		},
@@ -101,7 +101,7 @@ func (h routes) importFile(ctx context.Context, caller rest.Caller, kind transfe
 		_, _ = io.CopyN(io.Discard, in.request.Body, 256<<20)
 		return nil, err
 	}
-	return h.stream(func(w http.ResponseWriter) error {
+	return h.router.Stream(func(w http.ResponseWriter) error {
 		defer job.Close()
 		switch {
 		case in.Progress:
