@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"context"
+	"errors"
 	"io"
 	"net/http"
 	"os"
@@ -12,6 +13,9 @@ import (
 	"testing"
 
 	"github.com/alecthomas/kong"
+	"github.com/gofrs/flock"
+
+	"github.com/hoptrail/hoptrail/pkg/sqlstore"
 )
 
 var silent = console{in: strings.NewReader(""), out: io.Discard, err: io.Discard}
@@ -32,6 +36,38 @@ func TestACommandThatNeedsAnInstallCreatesNothingInAWrongFolder(t *testing.T) {
 	}
 	if made, _ := os.ReadDir(empty); len(made) > 0 {
 		t.Errorf("made %v", made)
+	}
+}
+
+func TestACommandOpensNoStoreInAFolderThatIsInUse(t *testing.T) {
+	data := t.TempDir()
+	lock := flock.New(filepath.Join(data, "lock"))
+	if err := lock.Lock(); err != nil {
+		t.Fatal(err)
+	}
+	defer lock.Close()
+	if err := run(t.Context(), []string{"import", "-", "--data", data}, silent); !errors.Is(err, errInUse) {
+		t.Errorf("got %v", err)
+	}
+	if made, _ := os.ReadDir(data); len(made) != 1 {
+		t.Errorf("the folder holds %v", made)
+	}
+}
+
+func TestNothingIsImportedOrExportedDuringARestore(t *testing.T) {
+	data := t.TempDir()
+	store, err := sqlstore.OpenSQLite(t.Context(), filepath.Join(data, linkStoreFile))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := errors.Join(store.BeginRestore(t.Context(), "checksum", 1), store.Close()); err != nil {
+		t.Fatal(err)
+	}
+	for _, command := range []string{"import -", "export links"} {
+		err := run(t.Context(), append(strings.Fields(command), "--data", data), silent)
+		if err == nil || !strings.Contains(err.Error(), "a restore into these stores") {
+			t.Errorf("%s: got %v", command, err)
+		}
 	}
 }
 
