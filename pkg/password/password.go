@@ -10,8 +10,8 @@ import (
 	"github.com/hoptrail/hoptrail/pkg/fault"
 )
 
-// MaxLength is in bytes.
-const MaxLength = 1024
+// maxLength is in bytes.
+const maxLength = 1024
 
 // patience is how long a caller waits for its turn before being told to come back.
 const patience = 5 * time.Second
@@ -24,8 +24,8 @@ func NewHasher() *Hasher { return &Hasher{turn: make(chan struct{}, 1)} }
 
 // Hash returns a salted argon2id hash that names its own parameters.
 func (h *Hasher) Hash(ctx context.Context, password string) (string, error) {
-	if len(password) > MaxLength {
-		return "", fault.BadField("password", "The password has %d bytes; the limit is %d.", len(password), MaxLength)
+	if len(password) > maxLength {
+		return "", fault.BadField("password", "The password has %d bytes; the limit is %d.", len(password), maxLength)
 	}
 	if err := h.wait(ctx); err != nil {
 		return "", err
@@ -36,7 +36,7 @@ func (h *Hasher) Hash(ctx context.Context, password string) (string, error) {
 
 // Matches reports whether hash was made from password.
 func (h *Hasher) Matches(ctx context.Context, password, hash string) (bool, error) {
-	if len(password) > MaxLength {
+	if len(password) > maxLength {
 		return false, nil
 	}
 	if err := h.wait(ctx); err != nil {

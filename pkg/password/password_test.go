@@ -21,7 +21,7 @@ func TestOnlyTheRightPasswordMatches(t *testing.T) {
 }
 
 func TestAnOverlongPasswordIsRefused(t *testing.T) {
-	if _, err := NewHasher().Hash(t.Context(), strings.Repeat("x", MaxLength+1)); fault.KindOf(err) != fault.Invalid {
+	if _, err := NewHasher().Hash(t.Context(), strings.Repeat("x", maxLength+1)); fault.KindOf(err) != fault.Invalid {
 		t.Fatalf("error %v", err)
 	}
 }

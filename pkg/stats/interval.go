@@ -6,8 +6,8 @@ import (
 	"github.com/hoptrail/hoptrail/pkg/fault"
 )
 
-// MaxBuckets is the length of the longest series: a month of minutes, or five years of hours.
-const MaxBuckets = 50_000
+// maxBuckets is the length of the longest series: a month of minutes, or five years of hours.
+const maxBuckets = 50_000
 
 // Interval is the width of a series' buckets, on the clocks and calendar of a zone.
 type Interval string
@@ -77,7 +77,7 @@ func (p Period) edges(interval Interval) ([]time.Time, error) {
 	}
 	edges := []time.Time{p.From}
 	for t := p.From; t.Before(p.To); edges = append(edges, t) {
-		if len(edges) > MaxBuckets {
+		if len(edges) > maxBuckets {
 			return nil, &fault.Error{
 				Kind: fault.Invalid, Code: "too_many_buckets", Field: "interval",
 				Message: "This range has more than 50,000 buckets of one " + string(interval) + ". Choose a shorter range or a longer interval.",

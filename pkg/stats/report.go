@@ -37,7 +37,7 @@ func (s *Service) Report(ctx context.Context, req Request, interval Interval, di
 	}
 	chosen := len(dimensions) > 0
 	if !chosen {
-		dimensions = slices.DeleteFunc(Dimensions(), func(d Dimension) bool { return !Visible(req.Actor, d) })
+		dimensions = slices.DeleteFunc(Dimensions(), func(d Dimension) bool { return !visible(req.Actor, d) })
 	}
 	for i, by := range dimensions {
 		if slices.Contains(dimensions[:i], by) {

@@ -43,9 +43,9 @@ func Dimensions() []Dimension {
 	return all
 }
 
-// Visible reports whether the actor may filter and group by a dimension. Tags and destinations are the workspace's
+// visible reports whether the actor may filter and group by a dimension. Tags and destinations are the workspace's
 // own business, and a destination may be behind a password, so a shared report has neither.
-func Visible(actor account.Actor, d Dimension) bool {
+func visible(actor account.Actor, d Dimension) bool {
 	return actor.Report == nil || (d != ByTag && d != "destination")
 }
 
@@ -60,7 +60,7 @@ func checkDimension(actor account.Actor, field string, d Dimension) error {
 			Message: quoted(string(d)) + " is not a dimension. The dimensions are " + strings.Join(names, ", ") + ".",
 		}
 	}
-	if !Visible(actor, d) {
+	if !visible(actor, d) {
 		return fault.New(fault.Forbidden, "forbidden", "A shared report does not show the dimension %s.", d)
 	}
 	return nil

@@ -83,7 +83,7 @@ func (s *Service) Heatmap(ctx context.Context, req Request) (Heatmap, error) {
 
 func (s *Service) heatmap(ctx context.Context, v *view) (heat Heatmap, err error) {
 	// A long range is read in parts, to keep each below the limit on buckets.
-	const part = MaxBuckets / 2 * time.Hour
+	const part = maxBuckets / 2 * time.Hour
 	for p, q := v.period, v.query; p.From.Before(v.period.To); p.From = p.To {
 		if p.To = p.From.Add(part); p.To.After(v.period.To) {
 			p.To = v.period.To
