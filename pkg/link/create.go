@@ -159,6 +159,9 @@ func (s *Service) plan(ctx context.Context, b *batch) (*plan, error) {
 			if l.Slug != "" {
 				byAddress[l.Address()] = l
 			}
+			if l.Slug != "" && l.hasLastingHash() {
+				l.markHash(dormantHash)
+			}
 			p.outcomes[i], p.fresh = outcome{link: l, created: true}, append(p.fresh, l)
 		}
 	}

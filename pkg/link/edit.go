@@ -138,14 +138,16 @@ func (s *Service) changeOwn(ctx context.Context, actor account.Actor, ids []int6
 	})
 }
 
-// change stamps each link for which change returns an action. Its request can no longer get it again.
+// change stamps each link for which change returns an action. Its request can no longer get it again, unless it was imported.
 func (s *Service) change(ctx context.Context, actor account.Actor, ids []int64, change func(*Link) (Entry, error)) ([]Link, error) {
 	return s.store.UpdateLinks(ctx, ids, func(l *Link) (Entry, error) {
 		entry, err := change(l)
 		if err != nil || entry.Action == "" {
 			return Entry{}, err
 		}
-		if !l.hasLastingHash() {
+		if l.hasLastingHash() {
+			l.markHash(lastingHash)
+		} else {
 			l.RequestHash = nil
 		}
 		l.UpdatedAt = s.now()

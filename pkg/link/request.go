@@ -40,12 +40,18 @@ type Import struct {
 const (
 	passingHash = 0
 	lastingHash = 1
+	// dormantHash is a lasting hash that nothing looks up yet: its link is found by the slug that the request named,
+	// until it is edited. A store need not index it, which spares a large import a third of its scattered writes.
+	dormantHash = 2
 	hashSize    = 16
 )
 
 func (l *Link) hasLastingHash() bool {
-	return len(l.RequestHash) > 0 && l.RequestHash[0] == lastingHash
+	return len(l.RequestHash) > 0 && l.RequestHash[0] != passingHash
 }
+
+// markHash replaces the first byte of the hash, which other copies of the link may share.
+func (l *Link) markHash(kind byte) { l.RequestHash = append([]byte{kind}, l.RequestHash[1:]...) }
 
 // hash identifies the request within its workspace. It is nil for a request that must always make a new link.
 func (r *Request) hash(l *Link) ([]byte, error) {

@@ -46,10 +46,10 @@ func (s *Store) LinksAt(ctx context.Context, addresses []link.Address) (map[link
 	return links, nil
 }
 
-// LinksByRequest returns the links that have these request hashes.
+// LinksByRequest returns the links that have these request hashes. It leaves out dormant ones, as SQLite's index does.
 func (s *Store) LinksByRequest(ctx context.Context, hashes [][]byte) (map[string]link.Link, error) {
 	links := map[string]link.Link{}
-	return links, linksWith(ctx, s, hashes, func(l link.Link) { links[string(l.RequestHash)] = l }, "request_hash IN ?")
+	return links, linksWith(ctx, s, hashes, func(l link.Link) { links[string(l.RequestHash)] = l }, "request_hash < x'02' AND request_hash IN ?")
 }
 
 // EachLink visits the links of a workspace, or of link.AllWorkspaces, by id and deleted ones included. It holds no

@@ -175,6 +175,15 @@ func TestAnImportedLinkIsMadeOnceWhateverHappensToIt(t *testing.T) {
 			f.ok(s.SetClicks(t.Context(), map[int64]link.Tally{first.ID: tally}))
 			f.equal(fmt.Sprint("clicks with ", tally), f.create(r).Link.Clicks, want)
 		}
+
+		named := linkTo("https://e.com/", "old")
+		named.Import = &link.Import{}
+		first = f.create(named).Link
+		for _, edit := range []link.Fields{{}, {URL: new("https://e.com/new")}, {Slug: new("new")}} {
+			_, err := f.Update(t.Context(), linkOwner, first.ID, edit)
+			f.ok(err)
+			f.equal("the link of a row with a slug", f.create(named).Link.ID, first.ID)
+		}
 	})
 }
 

@@ -75,7 +75,8 @@ CREATE TABLE links (
     search_text     TEXT NOT NULL
 );
 CREATE UNIQUE INDEX links_address ON links (domain_id, slug);
-CREATE UNIQUE INDEX links_request ON links (request_hash) WHERE request_hash IS NOT NULL;
+-- A hash that starts with 2 is dormant: its link is found by its address.
+CREATE UNIQUE INDEX links_request ON links (request_hash) WHERE request_hash < x'02';
 -- A slug with no capitals is found by links_address, which spares most imports an index of scattered writes.
 CREATE INDEX links_folded ON links (domain_id, folded_slug) WHERE folded_slug <> slug;
 CREATE INDEX links_by_age ON links (workspace_id, shelf, created_at);
