@@ -16,7 +16,8 @@ const (
 	// walkLimit is how many links a walk looks at before it gives way to the index. An install with no more links than
 	// this only ever walks, and so finds a search term inside a word too.
 	walkLimit = 20_000
-	// fewLinks is how many links of an index are sorted without trying a walk first.
+	// fewLinks is how many links of an index are sorted without trying a walk first. For more, the walk goes as far as
+	// the index is long, so that a wrong guess at most doubles the work.
 	fewLinks = 1000
 	// maxProbes bounds how many words of a search are tried for the rarest.
 	maxProbes = 12
@@ -29,7 +30,7 @@ func (s *Store) ListLinks(ctx context.Context, q link.Query) ([]link.Link, error
 		return nil, err
 	}
 	var links []link.Link
-	for walked, step := 0, q.Limit; lead == nil || (size >= fewLinks && walked < walkLimit); step = min(step*4, valuesPerQuery) {
+	for walked, step := 0, q.Limit; lead == nil || (size >= fewLinks && walked < size); step = min(step*4, valuesPerQuery) {
 		positions, err := s.positions(ctx, q, step)
 		if err != nil || len(positions) == 0 {
 			return links, err
@@ -101,7 +102,7 @@ func (s *Store) matching(ctx context.Context, q link.Query, ids any) ([]link.Lin
 }
 
 // narrowest returns the subquery that names the fewest links while covering all of the query's, and its size up to
-// fewLinks. It is nil when the list is to be walked.
+// walkLimit. It is nil when the list is to be walked.
 func (s *Store) narrowest(ctx context.Context, q link.Query) (lead *gorm.DB, size int, err error) {
 	leads := s.leads(ctx, q)
 	if len(leads) == 0 {
@@ -111,11 +112,7 @@ func (s *Store) narrowest(ctx context.Context, q link.Query) (lead *gorm.DB, siz
 	if err := s.read(ctx).Raw("SELECT value FROM counters WHERE name = 'links'").Scan(&made).Error; err != nil || made <= walkLimit {
 		return nil, 0, err
 	}
-	// With several common leads, counting further tells a word on thousands of links from one on millions.
-	size = fewLinks
-	if len(leads) > 1 {
-		size = walkLimit
-	}
+	size = walkLimit
 	for _, candidate := range leads {
 		var n int
 		if err := s.read(ctx).Raw("SELECT count(*) FROM (?) AS probe", candidate.Limit(size)).Scan(&n).Error; err != nil {
