@@ -1,4 +1,5 @@
 import { ChevronDown, Maximize2 } from "lucide-react";
+import { utmKeys, type UtmKey } from "@/links/utm";
 import { Button } from "@/ui/button";
 import { Menu, MenuChoice } from "@/ui/menu";
 import { Card } from "@/ui/page";
@@ -11,13 +12,11 @@ import { useDimensionNames } from "./names";
 import { PlaceCredits, Places } from "./places";
 import { rankOf } from "./queries";
 
-const utms = ["utm_source", "utm_medium", "utm_campaign", "utm_term", "utm_content"] as const;
-
 type Tab = Dimension | "map";
 
 const cards = {
   links: ["link", "tag", "destination", "domain", "trigger"],
-  sources: ["referrer", "channel", ...utms],
+  sources: ["referrer", "channel", ...utmKeys],
   places: ["map", "country", "region", "city", "language"],
   devices: ["device", "browser", "os", "app", "network"],
   bots: ["bot", "bot_reason"],
@@ -26,7 +25,7 @@ const cards = {
 /** A ranking of one link says nothing, so its card shows where its clicks were sent and why. */
 const oneLink: Tab[] = ["destination", "trigger", "variant", "rule"];
 
-const isUtm = (tab: string): tab is (typeof utms)[number] => tab.startsWith("utm_");
+const isUtm = (tab: string): tab is UtmKey => tab.startsWith("utm_");
 
 /** One of the tabbed cards of ranked bars. */
 export function BreakdownCard({ name }: { name: keyof typeof cards }) {
@@ -59,7 +58,7 @@ export function BreakdownCard({ name }: { name: keyof typeof cards }) {
             <Segmented
               label={t.utm}
               value={tab}
-              options={utms.map((value) => ({ value, label: t.utms[value] }))}
+              options={utmKeys.map((value) => ({ value, label: t.utms[value] }))}
               onChange={open}
               className="mx-3 mt-2.5 -mb-1.5 h-8 overflow-x-auto *:px-1"
             />

@@ -18,7 +18,7 @@ function reportToken() {
 }
 
 /** The headers that say which workspace or shared report a request is for. */
-export function scopeHeaders(): Record<string, string> {
+function scopeHeaders(): Record<string, string> {
   const token = reportToken();
   if (token) return { "X-Report-Token": token };
   return currentWorkspace.get() ? { "X-Workspace": currentWorkspace.get() } : {};

@@ -4,7 +4,8 @@ import { meQuery, useSession } from "@/app/session";
 import { messages } from "@/i18n/language";
 import { Field, Input } from "@/ui/field";
 import { toast } from "@/ui/toast";
-import { FormCard, useChange, useCommonText } from "./parts";
+import { FormCard, useChange } from "./forms";
+import { useCommonText } from "./text";
 
 const useText = messages(
   {

@@ -11,9 +11,10 @@ import { Field, Input } from "@/ui/field";
 import { MenuItem } from "@/ui/menu";
 import { Notice } from "@/ui/notice";
 import { Card, CardHeader } from "@/ui/page";
-import { Loaded } from "@/ui/states";
 import { useUiText } from "@/ui/text";
-import { Confirm, Row, RowIcon, RowMenu, Rows, useChange, useCommonText } from "./parts";
+import { Confirm, useChange } from "./forms";
+import { LoadedRows, Row, RowIcon, RowMenu } from "./rows";
+import { useCommonText } from "./text";
 
 type Domain = Schemas["Domain"];
 
@@ -140,7 +141,7 @@ export function Domains() {
       {isOwner && domains.data?.items.filter((domain) => domain.waiting_links > 0).map(offer)}
       <Card>
         <CardHeader title={t.title} description={t.hint} actions={isOwner && add} />
-        <Loaded query={domains}>{({ items }) => <Rows>{items.map(row)}</Rows>}</Loaded>
+        <LoadedRows query={domains}>{row}</LoadedRows>
       </Card>
       {editing && <DomainForm old={editing === "new" ? undefined : editing} onClose={() => setEditing(undefined)} />}
       {removing && (

@@ -10,9 +10,11 @@ import { Button } from "@/ui/button";
 import { FormDialog } from "@/ui/dialog";
 import { Field, Input } from "@/ui/field";
 import { Card, CardHeader } from "@/ui/page";
-import { Empty, Loaded } from "@/ui/states";
-import { Confirm, Reveal, Row, RowIcon, Rows, useChange, useCommonText } from "./parts";
+import { Empty } from "@/ui/states";
+import { Confirm, Reveal, useChange } from "./forms";
 import { RolePicker, type Role } from "./roles";
+import { LoadedRows, Row, RowIcon } from "./rows";
+import { useCommonText } from "./text";
 
 const useText = messages(
   {
@@ -65,31 +67,29 @@ export function Invitations() {
   return (
     <Card>
       <CardHeader title={t.title} />
-      <Loaded query={invitations} rows={1}>
-        {({ items }) =>
-          items.length === 0 ? (
-            <Empty icon={Mail} title={t.none} className="py-8">
-              {t.noneHint}
-            </Empty>
-          ) : (
-            <Rows>
-              {items.map((invitation) => (
-                <Row
-                  key={invitation.id}
-                  lead={<RowIcon icon={Mail} />}
-                  title={invitation.note || t.unnamed}
-                  badges={<Badge>{shell.roles[invitation.role]}</Badge>}
-                  detail={t.expires(format.dateTime(invitation.expires_at))}
-                >
-                  <Button size="sm" onClick={() => setRevoking(invitation)}>
-                    {common.revoke}
-                  </Button>
-                </Row>
-              ))}
-            </Rows>
-          )
+      <LoadedRows
+        query={invitations}
+        rows={1}
+        empty={
+          <Empty icon={Mail} title={t.none} className="py-8">
+            {t.noneHint}
+          </Empty>
         }
-      </Loaded>
+      >
+        {(invitation) => (
+          <Row
+            key={invitation.id}
+            lead={<RowIcon icon={Mail} />}
+            title={invitation.note || t.unnamed}
+            badges={<Badge>{shell.roles[invitation.role]}</Badge>}
+            detail={t.expires(format.dateTime(invitation.expires_at))}
+          >
+            <Button size="sm" onClick={() => setRevoking(invitation)}>
+              {common.revoke}
+            </Button>
+          </Row>
+        )}
+      </LoadedRows>
       {revoking && (
         <Confirm
           title={t.revokeTitle}

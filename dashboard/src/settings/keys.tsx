@@ -10,10 +10,12 @@ import { FormDialog } from "@/ui/dialog";
 import { Field, Input } from "@/ui/field";
 import { MenuItem } from "@/ui/menu";
 import { Card, CardHeader } from "@/ui/page";
-import { Empty, Loaded } from "@/ui/states";
+import { Empty } from "@/ui/states";
 import { Switch } from "@/ui/switch";
 import { useUiText } from "@/ui/text";
-import { Confirm, Reveal, Row, RowIcon, RowMenu, Rows, useChange, useCommonText } from "./parts";
+import { Confirm, Reveal, useChange } from "./forms";
+import { LoadedRows, Row, RowIcon, RowMenu } from "./rows";
+import { useCommonText } from "./text";
 
 type Key = Schemas["APIKey"];
 
@@ -121,17 +123,16 @@ export function Keys() {
   return (
     <Card>
       <CardHeader title={t.title} description={description} actions={create} />
-      <Loaded query={keys}>
-        {({ items }) =>
-          items.length > 0 ? (
-            <Rows>{items.map(row)}</Rows>
-          ) : (
-            <Empty icon={KeyRound} title={t.none}>
-              {t.noneHint}
-            </Empty>
-          )
+      <LoadedRows
+        query={keys}
+        empty={
+          <Empty icon={KeyRound} title={t.none}>
+            {t.noneHint}
+          </Empty>
         }
-      </Loaded>
+      >
+        {row}
+      </LoadedRows>
       {editing && <KeyForm old={editing === "new" ? undefined : editing} onClose={() => setEditing(undefined)} />}
       {revoking && (
         <Confirm

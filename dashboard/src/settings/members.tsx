@@ -11,11 +11,12 @@ import { Button } from "@/ui/button";
 import { FormDialog } from "@/ui/dialog";
 import { MenuItem } from "@/ui/menu";
 import { Card, CardHeader } from "@/ui/page";
-import { Loaded } from "@/ui/states";
 import { useUiText } from "@/ui/text";
 import { Invitations, NewInvitation } from "./invitations";
-import { Confirm, Row, RowMenu, Rows, useChange, useCommonText } from "./parts";
+import { Confirm, useChange } from "./forms";
 import { RolePicker } from "./roles";
+import { LoadedRows, Row, RowMenu } from "./rows";
+import { useCommonText } from "./text";
 
 type Member = Schemas["Member"];
 
@@ -63,33 +64,29 @@ export function Members() {
     <>
       <Card>
         <CardHeader title={t.title} description={t.hint} actions={isOwner && invite} />
-        <Loaded query={members}>
-          {({ items }) => (
-            <Rows>
-              {items.map((member) => (
-                <Row
-                  key={member.id}
-                  lead={<Avatar name={member.name} className="size-9 text-sm" />}
-                  title={member.name}
-                  badges={member.id === user.id && <Badge>{common.you}</Badge>}
-                  detail={member.email}
-                >
-                  <span className="px-1 text-[13px] text-muted">{shell.roles[member.role]}</span>
-                  {isOwner && (
-                    <RowMenu name={member.name}>
-                      <MenuItem icon={UserPen} onSelect={() => setEditing(member)}>
-                        {t.changeRole}
-                      </MenuItem>
-                      <MenuItem danger icon={UserMinus} onSelect={() => setRemoving(member)}>
-                        {common.remove}
-                      </MenuItem>
-                    </RowMenu>
-                  )}
-                </Row>
-              ))}
-            </Rows>
+        <LoadedRows query={members}>
+          {(member) => (
+            <Row
+              key={member.id}
+              lead={<Avatar name={member.name} className="size-9 text-sm" />}
+              title={member.name}
+              badges={member.id === user.id && <Badge>{common.you}</Badge>}
+              detail={member.email}
+            >
+              <span className="px-1 text-[13px] text-muted">{shell.roles[member.role]}</span>
+              {isOwner && (
+                <RowMenu name={member.name}>
+                  <MenuItem icon={UserPen} onSelect={() => setEditing(member)}>
+                    {t.changeRole}
+                  </MenuItem>
+                  <MenuItem danger icon={UserMinus} onSelect={() => setRemoving(member)}>
+                    {common.remove}
+                  </MenuItem>
+                </RowMenu>
+              )}
+            </Row>
           )}
-        </Loaded>
+        </LoadedRows>
       </Card>
       {isOwner && <Invitations />}
       {inviting && <NewInvitation onClose={() => setInviting(false)} />}

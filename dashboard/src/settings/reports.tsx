@@ -12,7 +12,9 @@ import { MenuItem } from "@/ui/menu";
 import { Notice } from "@/ui/notice";
 import { Card, CardHeader } from "@/ui/page";
 import { Empty, Loaded } from "@/ui/states";
-import { Confirm, Reveal, Row, RowIcon, RowMenu, Rows, useChange, useCommonText } from "./parts";
+import { Confirm, Reveal, useChange } from "./forms";
+import { LoadedRows, Row, RowIcon, RowMenu } from "./rows";
+import { useCommonText } from "./text";
 
 type Report = Schemas["SharedReport"];
 
@@ -114,17 +116,16 @@ export function Reports() {
   return (
     <Card>
       <CardHeader title={t.title} description={t.hint} actions={create} />
-      <Loaded query={reports}>
-        {({ items }) =>
-          items.length > 0 ? (
-            <Rows>{items.map(row)}</Rows>
-          ) : (
-            <Empty icon={Share2} title={t.none}>
-              {t.noneHint}
-            </Empty>
-          )
+      <LoadedRows
+        query={reports}
+        empty={
+          <Empty icon={Share2} title={t.none}>
+            {t.noneHint}
+          </Empty>
         }
-      </Loaded>
+      >
+        {row}
+      </LoadedRows>
       {creating && <ShareTag onClose={() => setCreating(false)} />}
       {revoking && (
         <Confirm

@@ -5,10 +5,10 @@ import { messages } from "@/i18n/language";
 
 export type Role = Schemas["Member"]["role"];
 
-export const roles: Role[] = ["viewer", "editor", "owner"];
+const roles: Role[] = ["viewer", "editor", "owner"];
 
 /** What each role may do. */
-export const useRoleText = messages(
+const useRoleText = messages(
   {
     role: "Role",
     viewer: "Sees links and statistics, and exports them.",

@@ -12,7 +12,9 @@ import { Field, Input } from "@/ui/field";
 import { MenuItem } from "@/ui/menu";
 import { Card, CardHeader } from "@/ui/page";
 import { toast } from "@/ui/toast";
-import { Confirm, FormCard, Row, RowMenu, Rows, useChange, useCommonText } from "./parts";
+import { Confirm, FormCard, useChange } from "./forms";
+import { Row, RowMenu, Rows } from "./rows";
+import { useCommonText } from "./text";
 
 const useText = messages(
   {

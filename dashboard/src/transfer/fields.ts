@@ -1,6 +1,5 @@
 import { messages } from "@/i18n/language";
-
-const utm = ["utm_source", "utm_medium", "utm_campaign", "utm_term", "utm_content"];
+import { utmKeys } from "@/links/utm";
 
 /** The fields that people map by hand. Those that only an export has are offered when the file has them. */
 export const fieldsOf = {
@@ -8,13 +7,13 @@ export const fieldsOf = {
     ..."url slug short_url custom_url domain title tags created_at clicks archived status starts_at expires_at expired_url max_clicks password".split(
       " ",
     ),
-    ...utm,
+    ...utmKeys,
   ],
   clicks: [
     ..."time slug short_url domain ip user_agent referrer country region city language destination potential_bot".split(
       " ",
     ),
-    ...utm,
+    ...utmKeys,
   ],
 };
 

@@ -6,7 +6,7 @@ import { cn } from "./cn";
 import { ErrorNotice } from "./notice";
 import { useUiText } from "./text";
 
-const widths = { sm: "sm:max-w-md", md: "sm:max-w-xl", lg: "sm:max-w-3xl", xl: "sm:max-w-5xl" };
+const widths = { sm: "sm:max-w-md", md: "sm:max-w-xl", xl: "sm:max-w-5xl" };
 
 interface DialogProps {
   title: ReactNode;

@@ -48,10 +48,6 @@ export function Input({ className, ...rest }: ComponentProps<"input">) {
   return <input {...useField()} className={cn(controlClass, className)} {...rest} />;
 }
 
-export function Textarea({ className, ...rest }: ComponentProps<"textarea">) {
-  return <textarea {...useField()} className={cn(controlClass, "h-auto py-2", className)} {...rest} />;
-}
-
 /** The browser's own select, which is the best one on a phone. Long lists go in a Combobox. */
 export function Select({ className, ...rest }: ComponentProps<"select">) {
   return (

@@ -56,8 +56,15 @@ export function Failed({ error, retry, className }: { error: Error; retry?: () =
   );
 }
 
+/** The part of a query that Loaded reads. */
+export interface Loadable<T> {
+  data: T | undefined;
+  error: Error | null;
+  refetch: () => unknown;
+}
+
 interface LoadedProps<T> {
-  query: { data: T | undefined; error: Error | null; refetch: () => unknown };
+  query: Loadable<T>;
   rows?: number;
   children: (data: T) => ReactNode;
 }

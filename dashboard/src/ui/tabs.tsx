@@ -11,17 +11,16 @@ interface ChoiceProps<T> {
   className?: string;
 }
 
-/** The look of a tab, also for links that act as tabs. */
-export const tabClass =
-  "flex h-11 shrink-0 items-center gap-1.5 border-b-2 border-transparent font-medium whitespace-nowrap text-muted -outline-offset-2 transition-colors hover:text-ink aria-[current=page]:border-ink aria-[current=page]:text-ink data-[state=active]:border-ink data-[state=active]:text-ink";
+const tabClass =
+  "flex h-11 shrink-0 items-center gap-1.5 border-b-2 border-transparent font-medium whitespace-nowrap text-muted -outline-offset-2 transition-colors hover:text-ink data-[state=active]:border-ink data-[state=active]:text-ink";
 
-type TabsProps<T> = ChoiceProps<T> & { aside?: ReactNode; children: ReactNode };
+type TabsProps<T> = ChoiceProps<T> & { children: ReactNode };
 
-/** Underlined tabs. The children are the chosen tab's content; className goes to the bar, and aside to its right. */
-export function Tabs<T extends string>({ label, value, options, onChange, className, aside, children }: TabsProps<T>) {
+/** Underlined tabs. The children are the chosen tab's content, and className goes to the bar. */
+export function Tabs<T extends string>({ label, value, options, onChange, className, children }: TabsProps<T>) {
   return (
     <Radix.Root value={value} onValueChange={(next) => onChange(next as T)} className="flex min-w-0 grow flex-col">
-      <div className={cn("flex items-center justify-between gap-3 border-b", className)}>
+      <div className={cn("flex border-b", className)}>
         <Radix.List aria-label={label} className="-mb-px flex gap-5 overflow-x-auto">
           {options.map((option) => (
             <Radix.Trigger key={option.value} value={option.value} className={tabClass}>
@@ -29,7 +28,6 @@ export function Tabs<T extends string>({ label, value, options, onChange, classN
             </Radix.Trigger>
           ))}
         </Radix.List>
-        {aside}
       </div>
       <Radix.Content value={value} className="grow -outline-offset-2">
         {children}

@@ -6,11 +6,12 @@ import { api, body } from "@/api/client";
 import { ApiError } from "@/api/problem";
 import { Button } from "@/ui/button";
 import { CopyButton } from "@/ui/copy";
-import { Field, Input, Select } from "@/ui/field";
+import { Field, Input } from "@/ui/field";
 import { ErrorNotice } from "@/ui/notice";
 import { Card, CardHeader, Page } from "@/ui/page";
 import { readable, refreshLinks, useNewDomain, type ShortLink } from "../api";
 import { BackToLinks } from "../back";
+import { DomainSelect } from "../domain-select";
 import { UrlInput } from "../editor/inputs";
 import { NextSteps } from "../made";
 import { useLinkText } from "../text";
@@ -28,7 +29,7 @@ export function CampaignPage() {
   const t = useCampaignText();
   const words = useLinkText();
   const nameOf = useChannelName();
-  const { domains, domain, setDomain } = useNewDomain();
+  const { domain, setDomain } = useNewDomain();
   const [url, setUrl] = useState("");
   const [name, setName] = useState("");
   const [channels, setChannels] = useState<Channel[]>([]);
@@ -84,11 +85,7 @@ export function CampaignPage() {
             <Input required pattern=".*\S.*" value={name} onChange={(event) => setName(event.target.value)} />
           </Field>
           <Field label={words.domain}>
-            <Select value={domain} onChange={(event) => setDomain(event.target.value)}>
-              {domains.map((host) => (
-                <option key={host}>{host}</option>
-              ))}
-            </Select>
+            <DomainSelect value={domain} onChange={setDomain} />
           </Field>
         </Card>
         <Channels channels={channels} onChange={setChannels} />

@@ -1,7 +1,8 @@
-import { Field, Input, Select } from "@/ui/field";
+import { Field, Input } from "@/ui/field";
 import { Notice } from "@/ui/notice";
 import { Card } from "@/ui/page";
-import { useDomains, type ShortLink } from "../api";
+import { type ShortLink } from "../api";
+import { DomainSelect } from "../domain-select";
 import { TagsInput } from "../tags";
 import { useLinkText } from "../text";
 import type { Editing } from "./draft";
@@ -11,7 +12,6 @@ import { useEditorText } from "./text";
 export function Basics({ draft, set, errorOf, link }: Editing & { link?: ShortLink }) {
   const t = useEditorText();
   const words = useLinkText();
-  const domains = useDomains();
   const moved = link && (draft.slug.trim() !== link.slug || draft.domain !== link.domain);
   return (
     <Card className="flex flex-col gap-4 p-4 sm:p-5">
@@ -20,11 +20,7 @@ export function Basics({ draft, set, errorOf, link }: Editing & { link?: ShortLi
       </Field>
       <div className="grid gap-4 sm:grid-cols-[2fr_3fr]">
         <Field label={words.domain} error={errorOf("domain")}>
-          <Select value={draft.domain} onChange={(event) => set({ domain: event.target.value })}>
-            {domains.map((host) => (
-              <option key={host}>{host}</option>
-            ))}
-          </Select>
+          <DomainSelect value={draft.domain} onChange={(domain) => set({ domain })} />
         </Field>
         <Field label={t.slug} error={errorOf("slug")}>
           <Input

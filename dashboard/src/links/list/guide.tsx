@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { ArrowRight, Bot, Check, ExternalLink, X } from "lucide-react";
 import { useEffect, type ReactNode } from "react";
+import { localNetwork } from "@/analytics/names";
 import { api, body, type Schemas } from "@/api/client";
 import { useInstance } from "@/app/session";
 import { useFormat } from "@/i18n/format";
@@ -14,7 +15,6 @@ import { readable, refreshLinks, type ShortLink } from "../api";
 import { useLinkText } from "../text";
 import { useListText } from "./text";
 
-const localNetwork = "Local network";
 const isPerson = (click: Schemas["ListedClick"]) => !click.dimensions.bot;
 
 function useClicksOf(link: ShortLink | undefined) {

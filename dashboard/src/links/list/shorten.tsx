@@ -4,9 +4,9 @@ import { useEffect, useState } from "react";
 import { api } from "@/api/client";
 import { Button } from "@/ui/button";
 import { copyText } from "@/ui/copy";
-import { Select } from "@/ui/field";
 import { ErrorNotice } from "@/ui/notice";
 import { readable, refreshLinks, useNewDomain, type ShortLink } from "../api";
+import { DomainSelect } from "../domain-select";
 import { NextSteps } from "../made";
 import { useLinkText } from "../text";
 import { useListText } from "./text";
@@ -78,16 +78,12 @@ export function Shorten({ onMade }: { onMade: (link: ShortLink) => void }) {
           />
         </label>
         {domains.length > 1 && (
-          <Select
+          <DomainSelect
             aria-label={words.domain}
             value={domain}
-            onChange={(event) => setDomain(event.target.value)}
+            onChange={setDomain}
             className="max-sm:order-last max-sm:w-full sm:max-w-52"
-          >
-            {domains.map((host) => (
-              <option key={host}>{host}</option>
-            ))}
-          </Select>
+          />
         )}
         <Button type="submit" variant="primary" busy={status.isPending}>
           {t.shorten}

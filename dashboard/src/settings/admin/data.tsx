@@ -12,7 +12,9 @@ import { Card, CardHeader } from "@/ui/page";
 import { Loaded } from "@/ui/states";
 import { Switch } from "@/ui/switch";
 import { toast } from "@/ui/toast";
-import { Confirm, FormCard, Row, RowIcon, Rows, useChange, useCommonText } from "../parts";
+import { Confirm, FormCard, useChange } from "../forms";
+import { Row, RowIcon, Rows } from "../rows";
+import { useCommonText } from "../text";
 
 const useText = messages(
   {

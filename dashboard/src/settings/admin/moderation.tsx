@@ -9,8 +9,9 @@ import { Button } from "@/ui/button";
 import { Input } from "@/ui/field";
 import { ErrorNotice, Notice } from "@/ui/notice";
 import { Card, CardHeader } from "@/ui/page";
-import { Empty, Loaded } from "@/ui/states";
-import { Confirm, Row, RowIcon, Rows } from "../parts";
+import { Empty } from "@/ui/states";
+import { Confirm } from "../forms";
+import { LoadedRows, Row, RowIcon, Rows } from "../rows";
 
 const useText = messages(
   {
@@ -164,27 +165,19 @@ function BlockedHosts() {
       <OneLineForm key={hosts.data?.items.length} label={t.host} onSubmit={setBlocking}>
         <Button type="submit">{t.block}</Button>
       </OneLineForm>
-      <Loaded query={hosts} rows={1}>
-        {({ items }) =>
-          items.length === 0 ? (
-            <Empty icon={ShieldCheck} title={t.none} className="py-8" />
-          ) : (
-            <Rows>
-              {items.map(({ host }) => (
-                <Row key={host} lead={<RowIcon icon={Ban} />} title={host}>
-                  <Button
-                    size="sm"
-                    busy={unblock.isPending && unblock.variables === host}
-                    onClick={() => unblock.mutate(host)}
-                  >
-                    {t.unblock}
-                  </Button>
-                </Row>
-              ))}
-            </Rows>
-          )
-        }
-      </Loaded>
+      <LoadedRows query={hosts} rows={1} empty={<Empty icon={ShieldCheck} title={t.none} className="py-8" />}>
+        {({ host }) => (
+          <Row key={host} lead={<RowIcon icon={Ban} />} title={host}>
+            <Button
+              size="sm"
+              busy={unblock.isPending && unblock.variables === host}
+              onClick={() => unblock.mutate(host)}
+            >
+              {t.unblock}
+            </Button>
+          </Row>
+        )}
+      </LoadedRows>
       {blocking && (
         <Confirm
           title={t.blockTitle(blocking)}

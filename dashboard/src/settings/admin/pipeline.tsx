@@ -7,7 +7,7 @@ import { Badge } from "@/ui/badge";
 import { Notice } from "@/ui/notice";
 import { Card, CardHeader } from "@/ui/page";
 import { Loaded } from "@/ui/states";
-import { Row, RowIcon, Rows } from "../parts";
+import { Row, RowIcon, Rows } from "../rows";
 
 const useText = messages(
   {

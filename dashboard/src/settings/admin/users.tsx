@@ -9,9 +9,10 @@ import { Avatar } from "@/ui/avatar";
 import { Badge } from "@/ui/badge";
 import { MenuItem } from "@/ui/menu";
 import { Card, CardHeader } from "@/ui/page";
-import { Loaded } from "@/ui/states";
 import { useUiText } from "@/ui/text";
-import { Confirm, Row, RowMenu, Rows, useCommonText } from "../parts";
+import { Confirm } from "../forms";
+import { LoadedRows, Row, RowMenu } from "../rows";
+import { useCommonText } from "../text";
 
 type User = Schemas["InstanceUser"];
 
@@ -62,40 +63,36 @@ export function AllUsers() {
   return (
     <Card>
       <CardHeader title={t.title} description={t.hint} />
-      <Loaded query={users}>
-        {({ items }) => (
-          <Rows>
-            {items.map((user) => (
-              <Row
-                key={user.id}
-                lead={<Avatar name={user.name} className="size-9 text-sm" />}
-                title={user.name}
-                badges={
-                  <>
-                    {user.admin && <Badge tone="accent">{t.admin}</Badge>}
-                    {user.id === me.id && <Badge>{common.you}</Badge>}
-                  </>
-                }
-                detail={user.email}
-              >
-                {user.signed_in_at && (
-                  <span className="px-1 text-[13px] text-muted max-sm:hidden">
-                    {t.signedIn(format.date(user.signed_in_at))}
-                  </span>
-                )}
-                <RowMenu name={user.name}>
-                  <MenuItem icon={user.admin ? ShieldOff : Shield} onSelect={() => setToggling(user)}>
-                    {user.admin ? t.demote : t.promote}
-                  </MenuItem>
-                  <MenuItem danger icon={Trash2} disabled={user.id === me.id} onSelect={() => setDeleting(user)}>
-                    {ui.delete}
-                  </MenuItem>
-                </RowMenu>
-              </Row>
-            ))}
-          </Rows>
+      <LoadedRows query={users}>
+        {(user) => (
+          <Row
+            key={user.id}
+            lead={<Avatar name={user.name} className="size-9 text-sm" />}
+            title={user.name}
+            badges={
+              <>
+                {user.admin && <Badge tone="accent">{t.admin}</Badge>}
+                {user.id === me.id && <Badge>{common.you}</Badge>}
+              </>
+            }
+            detail={user.email}
+          >
+            {user.signed_in_at && (
+              <span className="px-1 text-[13px] text-muted max-sm:hidden">
+                {t.signedIn(format.date(user.signed_in_at))}
+              </span>
+            )}
+            <RowMenu name={user.name}>
+              <MenuItem icon={user.admin ? ShieldOff : Shield} onSelect={() => setToggling(user)}>
+                {user.admin ? t.demote : t.promote}
+              </MenuItem>
+              <MenuItem danger icon={Trash2} disabled={user.id === me.id} onSelect={() => setDeleting(user)}>
+                {ui.delete}
+              </MenuItem>
+            </RowMenu>
+          </Row>
         )}
-      </Loaded>
+      </LoadedRows>
       {toggling && (
         <Confirm
           title={(toggling.admin ? t.demoteTitle : t.promoteTitle)(toggling.name)}
