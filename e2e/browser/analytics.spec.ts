@@ -255,7 +255,24 @@ test("a report shared from the page shows its campaign alone, until it is revoke
 
   watch.allowStatus(401);
   await page.getByRole("button", { name: "Revoke" }).click();
+  await page.getByRole("dialog", { name: "Revoke this report?" }).getByRole("button", { name: "Revoke" }).click();
   await expect(page.getByRole("button", { name: "Create report" })).toBeVisible();
   await stranger.reload();
   await expect(stranger.getByText("This report is no longer available")).toBeVisible();
+});
+
+test.describe("with a 24-hour clock", () => {
+  test.use({ locale: "en-GB" });
+
+  test("one click on a brand's long domain shows its slug, its hour and a singular", async ({ page, hoptrail }) => {
+    const { card, tile } = analyticsOn(page);
+    const domain = "links.a-brand-with-a-long-name.example";
+    await hoptrail.api("POST", "/domains", { host: domain });
+    await hoptrail.click((await hoptrail.createLink({ url, domain, slug: "poster" })).short_url);
+    await page.goto("/analytics");
+    await expect(tile("Visitors")).toContainText("1 click each");
+    await expect(card("When people click")).toContainText(/Busiest: \w+,? \d+:00/);
+    const slug = card("Latest clicks").getByText("/poster", { exact: true });
+    expect(await slug.evaluate(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth)).toBe(0);
+  });
 });

@@ -102,7 +102,7 @@ test("rules and a schedule in Berlin time are tried without a click, and then ho
   await page.goto(`/links/${link.id}`);
   await page.getByText("Targeting rules").click();
   const rules = [
-    ["System", "iOS", "https://apps.example/ios"],
+    ["System", "iPhone", "https://apps.example/ios"],
     ["Language", "German", "https://example.com/de"],
     ["System", "Android", "https://play.example/android"],
   ] as const;
@@ -125,6 +125,8 @@ test("rules and a schedule in Berlin time are tried without a click, and then ho
     starts_at: "2020-06-01T07:00:00Z",
     expires_at: "2090-01-01T22:59:00Z",
   });
+
+  await expect(page.locator("summary", { hasText: "Schedule and limit" })).toContainText("Berlin");
 
   const tester = page.getByRole("region", { name: "Try a visitor" });
   const verdict = tester.getByRole("status");
@@ -201,6 +203,7 @@ test("an even split shows sign-ups and revenue per variant, and everyone is sent
   await expect(variant("A").getByRole("definition")).toHaveText([a, a, "0", "–", /^0%likely 0% to/]);
   await expect(variant("B").getByRole("definition")).toHaveText([b, b, "25", "€250.00", /likely .+% to .+%/]);
   await expect(page.getByText("Variant B converts best")).toBeVisible();
+  await expect(page.getByText("140 clicks")).toBeVisible();
 
   await variant("B").getByRole("button", { name: "Pick as winner" }).click();
   await page.getByRole("button", { name: "Send everyone" }).click();

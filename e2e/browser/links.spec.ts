@@ -135,3 +135,44 @@ test("HTML in a title, a tag or a rule's name stays text", async ({ page, hoptra
   await expect(page.getByRole("insertion").last()).toContainText(tag);
   await expect(injected).toHaveCount(0);
 });
+
+test("a campaign of more links than a page shows is archived in one step, and no other link is", async ({
+  page,
+  hoptrail,
+}) => {
+  await hoptrail.createLink({ url: "https://example.com/", slug: "evergreen" });
+  for (const batch of [0, 1]) {
+    const links = Array.from({ length: 520 }, (_, n) => ({
+      url: `https://example.com/${batch}/${n}`,
+      tags: ["spring"],
+    }));
+    await hoptrail.api("POST", "/links/batch", { links });
+  }
+  const selectRest = page.getByRole("button", { name: "Select the rest" });
+  await page.goto("/links");
+  await page.getByLabel("Select all shown").check();
+  await selectRest.click();
+  await expect(page.getByText("1,041 selected")).toBeVisible();
+
+  await page.getByRole("button", { name: "Show links tagged spring" }).first().click();
+  await expect(page.getByText("50 selected")).toBeVisible();
+  await selectRest.click();
+  await expect(page.getByText("1,040 selected")).toBeVisible();
+  await page.getByRole("button", { name: "Archive", exact: true }).click();
+  await expect(page.getByText("1,040 links archived")).toBeVisible();
+  expect(await hoptrail.api("GET", "/links")).toMatchObject({ items: [{ slug: "evergreen" }] });
+});
+
+test("a slug is drawn as it is spelled, and the way back from its page keeps the search", async ({
+  page,
+  hoptrail,
+}) => {
+  await hoptrail.createLink({ url: "https://example.com/1", slug: "3x7" });
+  await hoptrail.createLink({ url: "https://example.com/2", slug: "other" });
+  await page.goto("/links?search=3x7");
+  await page.getByRole("link", { name: /3x7$/ }).click();
+  await expect(page.getByLabel("Slug")).toHaveCSS("font-variant-ligatures", "no-contextual");
+  await page.getByRole("main").getByRole("link", { name: "Links" }).click();
+  await expect(page.getByLabel("Search links")).toHaveValue("3x7");
+  await expect(rows(page)).toHaveCount(1);
+});

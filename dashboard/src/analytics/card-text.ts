@@ -18,7 +18,7 @@ export const useCardText = messages(
     rate: "Rate",
     ofClicks: (share: string) => `${share} of clicks`,
     ofRequests: (share: string) => `${share} of requests`,
-    perVisitor: (clicks: string) => `${clicks} clicks each`,
+    perVisitor: (clicks: string) => `${clicks} ${clicks === "1" ? "click" : "clicks"} each`,
     before: (value: string) => `${value} before`,
     versus: (value: string) => `vs ${value}`,
     isNew: "New",

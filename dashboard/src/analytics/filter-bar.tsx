@@ -123,7 +123,7 @@ function Chip({ filter, ...list }: Editable & { filter: Filter }) {
 /** The reader of a report may not fetch a link, and knows it only by its row in the statistics. */
 function LinkName({ id }: { id: string }) {
   const { reader } = useAnalytics();
-  const { data } = useQuery({
+  const { data, isError } = useQuery({
     queryKey: ["stats", "link-name", id],
     staleTime: 60_000,
     async queryFn({ signal }) {
@@ -134,5 +134,6 @@ function LinkName({ id }: { id: string }) {
       return (await body(api.GET("/api/v1/stats/breakdown", { params: { query }, signal }))).items[0]?.label ?? id;
     },
   });
-  return data ? readable(data) : "…";
+  if (data) return readable(data);
+  return isError ? id : "…";
 }

@@ -22,7 +22,7 @@ export function HeatmapCard() {
   const cells = heat.data?.clicks.flat() ?? [];
   const most = Math.max(0, ...cells);
   const least = Math.min(...cells);
-  const when = (cell: number) => write({ weekday: "long", hour: "numeric" }, 0, cell);
+  const when = (cell: number) => write({ weekday: "long", hour: "numeric", minute: "2-digit" }, 0, cell);
   return (
     <Card aria-label={title} className="flex flex-col">
       <div className="flex h-11 shrink-0 items-center justify-between gap-3 border-b px-4 sm:px-5">

@@ -3,12 +3,12 @@ import { Share2 } from "lucide-react";
 import { useState } from "react";
 import { api, body, queries } from "@/api/client";
 import { stringifySearch } from "@/app/search";
+import { RevokeReport } from "@/settings/reports";
 import { Button } from "@/ui/button";
 import { CopyInput } from "@/ui/copy";
 import { Dialog } from "@/ui/dialog";
 import { Field, Input } from "@/ui/field";
 import { Loaded } from "@/ui/states";
-import { toast } from "@/ui/toast";
 import { useAnalytics } from "./context";
 import { soleValue } from "./filters";
 import { useToolText } from "./text";
@@ -53,6 +53,7 @@ export function ShareButton() {
 function Reports({ link, tag }: { link?: string; tag?: string }) {
   const t = useToolText();
   const [name, setName] = useState("");
+  const [revoking, setRevoking] = useState<string>();
   const reports = useQuery({
     queryKey: ["reports", "of", link, tag],
     async queryFn({ signal }) {
@@ -60,14 +61,9 @@ function Reports({ link, tag }: { link?: string; tag?: string }) {
       return items.filter((report) => (link ? report.link?.id === link : report.tag === tag));
     },
   });
-  const refresh = () => queries.invalidateQueries({ queryKey: ["reports"] });
   const create = useMutation({
     mutationFn: () => api.POST("/api/v1/reports", { body: { link_id: link, tag, name } }),
-    onSuccess: refresh,
-  });
-  const revoke = useMutation({
-    mutationFn: (id: string) => api.DELETE("/api/v1/reports/{id}", { params: { path: { id } } }),
-    onSuccess: () => refresh().then(() => toast(t.revoked)),
+    onSuccess: () => queries.invalidateQueries({ queryKey: ["reports"] }),
   });
   const form = (
     <form
@@ -86,21 +82,24 @@ function Reports({ link, tag }: { link?: string; tag?: string }) {
     </form>
   );
   return (
-    <Loaded query={reports} rows={1}>
-      {(items) =>
-        items.length === 0
-          ? form
-          : items.map((report) => (
-              <div key={report.id} className="flex items-end gap-2">
-                <Field label={t.reportAddress} className="grow">
-                  <CopyInput value={report.url} />
-                </Field>
-                <Button variant="ghost" disabled={revoke.isPending} onClick={() => revoke.mutate(report.id)}>
-                  {t.revoke}
-                </Button>
-              </div>
-            ))
-      }
-    </Loaded>
+    <>
+      <Loaded query={reports} rows={1}>
+        {(items) =>
+          items.length === 0
+            ? form
+            : items.map((report) => (
+                <div key={report.id} className="flex items-end gap-2">
+                  <Field label={t.reportAddress} className="grow">
+                    <CopyInput value={report.url} />
+                  </Field>
+                  <Button variant="ghost" onClick={() => setRevoking(report.id)}>
+                    {t.revoke}
+                  </Button>
+                </div>
+              ))
+        }
+      </Loaded>
+      {revoking && <RevokeReport id={revoking} onClose={() => setRevoking(undefined)} />}
+    </>
   );
 }

@@ -72,7 +72,6 @@ export const useToolText = messages(
     createReport: "Create report",
     reportAddress: "Address of the report",
     revoke: "Revoke",
-    revoked: "The report is revoked.",
     fresh: (time: string) => `Complete up to ${time}`,
     live: "Live",
     lagging: (ago: string) =>
@@ -146,7 +145,6 @@ export const useToolText = messages(
     createReport: "创建报告",
     reportAddress: "报告地址",
     revoke: "撤销",
-    revoked: "报告已撤销。",
     fresh: (time) => `数据截至 ${time}`,
     live: "实时",
     lagging: (ago) => `统计有延迟：数据截至${ago}，之后的点击正在排队处理。`,

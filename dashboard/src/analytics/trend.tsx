@@ -30,27 +30,29 @@ export function Trend() {
       <div className="flex flex-wrap items-center gap-x-1">
         <Legend />
         {metric === "revenue" && <CurrencyPicker className="h-8" />}
-        <Menu
-          trigger={
-            <Button size="sm" variant="ghost">
-              {t.intervals[interval]}
-              <ChevronDown />
-            </Button>
-          }
-        >
-          <MenuChoice
-            label={t.interval}
-            value={interval}
-            options={intervals.map((value) => ({ value, label: t.intervals[value] }))}
-            onChange={(next) => change({ interval: next === view.interval ? undefined : next })}
+        <div className="ml-auto flex items-center gap-1">
+          <Menu
+            trigger={
+              <Button size="sm" variant="ghost">
+                {t.intervals[interval]}
+                <ChevronDown />
+              </Button>
+            }
+          >
+            <MenuChoice
+              label={t.interval}
+              value={interval}
+              options={intervals.map((value) => ({ value, label: t.intervals[value] }))}
+              onChange={(next) => change({ interval: next === view.interval ? undefined : next })}
+            />
+          </Menu>
+          <IconButton
+            icon={asTable ? ChartLine : Table2}
+            label={asTable ? t.showChart : t.showTable}
+            onClick={() => setAsTable(!asTable)}
+            className="-mr-1.5"
           />
-        </Menu>
-        <IconButton
-          icon={asTable ? ChartLine : Table2}
-          label={asTable ? t.showChart : t.showTable}
-          onClick={() => setAsTable(!asTable)}
-          className="-mr-1.5"
-        />
+        </div>
       </div>
       <div className={cn("mt-1 h-64 transition-opacity", series.isPlaceholderData && "opacity-60")}>
         <Suspense fallback={waiting}>{content}</Suspense>

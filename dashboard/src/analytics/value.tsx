@@ -98,17 +98,20 @@ interface ValueProps {
 export function Value({ dimension, row, brief }: ValueProps) {
   const name = useValueName()(dimension, row.value, row.label);
   const f = useFormat();
-  // The default domain would take the room of what tells links apart.
+  // A domain would take the room of what tells links apart, so the default one is left out and another is cut short.
   const home = readable(useInstance()?.base_url ?? "");
-  const shown = dimension === "link" && name.startsWith(`${home}/`) ? name.slice(home.length) : name;
+  const host = (dimension === "link" && /^[^/]+(?=\/)/.exec(name)?.[0]) || "";
   const [country = "", region] = row.value.split("/");
   const above = dimension === "city" && region && region !== name ? region : country && f.country(country);
   const note = dimension === "region" || dimension === "city" ? above : row.title;
   return (
     <span className="flex min-w-0 items-center gap-2" title={note ? `${name} · ${note}` : name}>
       <ValueIcon dimension={dimension} value={row.value} />
-      <span className="truncate">
-        {shown} {note && !brief && <span className="ml-1 text-muted">{note}</span>}
+      <span className="flex min-w-0">
+        {host && host !== home && <span className="min-w-8 truncate text-muted">{host}</span>}
+        <span className="truncate not-first:max-w-[calc(100%-2rem)] not-first:shrink-0">
+          {name.slice(host.length)} {note && !brief && <span className="ml-1 text-muted">{note}</span>}
+        </span>
       </span>
     </span>
   );

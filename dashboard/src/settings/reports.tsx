@@ -127,18 +127,25 @@ export function Reports() {
         {row}
       </LoadedRows>
       {creating && <ShareTag onClose={() => setCreating(false)} />}
-      {revoking && (
-        <Confirm
-          title={t.revokeTitle}
-          description={t.revokeHint}
-          action={common.revoke}
-          call={() => api.DELETE("/api/v1/reports/{id}", { params: { path: { id: revoking.id } } })}
-          stale={[queryKey]}
-          done={t.revoked}
-          onClose={() => setRevoking(undefined)}
-        />
-      )}
+      {revoking && <RevokeReport id={revoking.id} onClose={() => setRevoking(undefined)} />}
     </Card>
+  );
+}
+
+/** Asks first, because a new report would have another address. */
+export function RevokeReport({ id, onClose }: { id: string; onClose: () => void }) {
+  const t = useText();
+  const common = useCommonText();
+  return (
+    <Confirm
+      title={t.revokeTitle}
+      description={t.revokeHint}
+      action={common.revoke}
+      call={() => api.DELETE("/api/v1/reports/{id}", { params: { path: { id: id } } })}
+      stale={[queryKey]}
+      done={t.revoked}
+      onClose={onClose}
+    />
   );
 }
 

@@ -5,7 +5,12 @@ import type { Option } from "@/ui/combobox";
 import { optionsOf } from "../tags";
 import { useRuleText } from "./rule-text";
 
-const systems = ["iOS", "Android", "HarmonyOS", "Windows", "macOS", "Linux", "ChromeOS"];
+// The names that the server gives to systems. A rule with any other would match nobody.
+const systems = [
+  { value: "iOS", label: "iOS", note: "iPhone, iPad" },
+  ...optionsOf(["Android", "HarmonyOS", "Windows", "macOS", "Linux", "ChromeOS"]),
+  ...optionsOf(["BSD", "KaiOS", "PlayStation", "Tizen", "webOS", "Windows Phone", "Xbox"]),
+];
 // The commonest on the web. Any other tag can be typed.
 const languages =
   "ar bg bn ca cs da de el en es et fa fi fil fr he hi hr hu id it ja ko lt lv ms nb nl pl pt pt-BR ro ru sk sl sr sv sw ta th tr uk ur vi zh zh-CN zh-HK zh-TW".split(
@@ -22,7 +27,7 @@ export function useChoices() {
         .map((value) => ({ value, label: name(value), note: value }))
         .sort((a, b) => a.label.localeCompare(b.label, format.locale));
     return {
-      os: optionsOf(systems),
+      os: systems,
       devices: Object.entries(devices).map(([value, label]) => ({ value, label })),
       languages: named(languages, format.language),
       countries: named(

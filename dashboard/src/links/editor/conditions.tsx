@@ -76,7 +76,7 @@ function Values({
   return (
     <Combobox
       multiple
-      creatable={kind !== "devices" && kind !== "countries"}
+      creatable={kind === "languages" || kind === "regions"}
       label={t.conditions[kind]}
       placeholder={placeholder}
       options={[...optionsOf(unlisted), ...options]}

@@ -1,5 +1,5 @@
 import { CalendarClock, Lock, Route, Signpost } from "lucide-react";
-import { useFormat } from "@/i18n/format";
+import { localZone, useFormat } from "@/i18n/format";
 import { Field, Input, Select } from "@/ui/field";
 import { Notice } from "@/ui/notice";
 import { Switch } from "@/ui/switch";
@@ -49,6 +49,7 @@ export function ScheduleFold({ draft, set, zone, errorOf }: Editing) {
   const summary = joined([
     start && t.from(format.dateTime(start, zone)),
     end && t.until(format.dateTime(end, zone)),
+    (start || end) && zone !== localZone && zone.split("/").at(-1)?.replaceAll("_", " "),
     draft.max_clicks && t.atMost(Number(draft.max_clicks)),
   ]);
   const refused = (["starts_at", "expires_at", "max_clicks", "expired_url"] as const).some(errorOf);

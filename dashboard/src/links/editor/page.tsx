@@ -52,6 +52,8 @@ export function LinkPage() {
   const link = useQuery({
     queryKey: keyOf(id),
     queryFn: ({ signal }) => body(api.GET("/api/v1/links/{id}", { signal, params: { path: { id } } })),
+    // The heading's count keeps up with the A/B results below it.
+    refetchInterval: ({ state }) => (state.error ? false : 10_000),
   });
   return (
     <Loaded query={link} rows={6}>

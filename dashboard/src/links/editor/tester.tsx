@@ -75,7 +75,7 @@ export function Tester({ link, rules, zone, unsaved }: TesterProps) {
           <Field key={trait} label={t.conditions[kind]}>
             <Combobox
               label={t.conditions[kind]}
-              creatable={kind === "os" || kind === "languages"}
+              creatable={kind === "languages"}
               options={[{ value: "", label: t.unknown }, ...choices[kind]]}
               selected={[visitor[trait as keyof typeof traits]]}
               onPick={(value) => set({ [trait]: value })}

@@ -1,8 +1,7 @@
 import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
 import { Link, useNavigate, useSearch } from "@tanstack/react-router";
 import { Archive, Link2, Megaphone, Plus, SearchX, Trash2 } from "lucide-react";
-import { useCallback } from "react";
-import { api, body } from "@/api/client";
+import { useCallback, useEffect } from "react";
 import { preference } from "@/app/preference";
 import { useInstance, useSession } from "@/app/session";
 import { Button } from "@/ui/button";
@@ -12,8 +11,10 @@ import { Card, Page } from "@/ui/page";
 import { Empty, Loaded } from "@/ui/states";
 import { useUiText } from "@/ui/text";
 import { useDebounced } from "@/ui/use-debounced";
+import { lastListView } from "../back";
 import type { ListView } from "../routes";
 import { useLinkText } from "../text";
+import { fetchLinks } from "./fetch";
 import { FlagHint, Guide } from "./guide";
 import { Shorten } from "./shorten";
 import { LinkTable } from "./table";
@@ -25,12 +26,10 @@ const shelfIcons = { active: Link2, archived: Archive, deleted: Trash2 };
 /** The id of the link that the first run's guide follows, until it is hidden. */
 const guided = preference<string>("guided-link", "");
 
-function useLinks({ search, tag, domain, status, sort }: ListView) {
-  const query = { search: useDebounced(search), tag, domain, status, sort, limit: 50 };
+function useLinks(query: ListView) {
   return useInfiniteQuery({
     queryKey: ["links", "list", query],
-    queryFn: ({ signal, pageParam }) =>
-      body(api.GET("/api/v1/links", { signal, params: { query: { ...query, cursor: pageParam || undefined } } })),
+    queryFn: ({ signal, pageParam }) => fetchLinks(query, 50, pageParam, signal),
     initialPageParam: "",
     getNextPageParam: (page) => page.next_cursor,
     placeholderData: keepPreviousData,
@@ -51,7 +50,9 @@ export function LinksPage() {
     [navigate],
   );
   const showTag = useCallback((tag: string) => change({ tag: [tag] }), [change]);
-  const list = useLinks(view);
+  useEffect(() => lastListView.set(view), [view]);
+  const query = { ...view, search: useDebounced(view.search) };
+  const list = useLinks(query);
   const guidedId = guided.useValue();
 
   const shelf = view.status ?? "active";
@@ -99,7 +100,13 @@ export function LinksPage() {
           className={cn("transition-opacity delay-300", list.isPlaceholderData && "opacity-60")}
         >
           <Loaded query={list} rows={6}>
-            {() => (none ? empty : <LinkTable key={shelf} pages={pages} onTag={showTag} />)}
+            {() =>
+              none ? (
+                empty
+              ) : (
+                <LinkTable key={shelf} pages={pages} view={query} more={list.hasNextPage} onTag={showTag} />
+              )
+            }
           </Loaded>
         </Card>
         {list.data && <ErrorNotice error={list.error} />}

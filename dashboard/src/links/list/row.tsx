@@ -59,8 +59,8 @@ export const Row = memo(function Row({ link, trend, selected, onSelect, onTag }:
                 title={name}
                 className="flex min-w-0 rounded-xs font-semibold after:absolute after:inset-0"
               >
-                <span className="min-w-14 shrink-1000 truncate font-normal text-muted">{name.slice(0, hostEnd)}</span>
-                <span className="truncate">{name.slice(hostEnd)}</span>
+                <span className="min-w-14 truncate font-normal text-muted">{name.slice(0, hostEnd)}</span>
+                <span className="max-w-[calc(100%-3.5rem)] shrink-0 truncate">{name.slice(hostEnd)}</span>
               </Link>
               <CopyButton
                 text={link.short_url}

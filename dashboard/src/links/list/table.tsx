@@ -1,12 +1,15 @@
-import { useQueries } from "@tanstack/react-query";
-import { useCallback, useState } from "react";
+import { useMutation, useQueries } from "@tanstack/react-query";
+import { useCallback, useState, type SetStateAction } from "react";
 import { api, body } from "@/api/client";
 import { useSession } from "@/app/session";
 import { localZone } from "@/i18n/format";
+import { Button } from "@/ui/button";
 import { toggled } from "@/ui/combobox";
 import { Checkbox } from "@/ui/field";
 import type { ShortLink } from "../api";
+import type { ListView } from "../routes";
 import { BulkActions } from "./bulk";
+import { fetchAllLinks } from "./fetch";
 import { Row } from "./row";
 import { useListText } from "./text";
 
@@ -29,18 +32,38 @@ function useTrends(pages: ShortLink[][]) {
   return new Map(results.flatMap(({ data }) => data?.items.map(({ link, clicks }) => [link, clicks] as const) ?? []));
 }
 
-export function LinkTable({ pages, onTag }: { pages: ShortLink[][]; onTag: (tag: string) => void }) {
+interface LinkTableProps {
+  pages: ShortLink[][];
+  view: ListView;
+  /** Whether the view has links beyond these pages. */
+  more: boolean;
+  onTag: (tag: string) => void;
+}
+
+export function LinkTable({ pages, view, more, onTag }: LinkTableProps) {
   const t = useListText();
   const { canEdit } = useSession();
   const trends = useTrends(pages);
   const [ticked, setTicked] = useState<string[]>([]);
-  const onSelect = useCallback((id: string) => setTicked((ids) => toggled(ids, id)), []);
+  const { reset, ...whole } = useMutation({
+    mutationFn: async (screen: string) => ({ screen, links: await fetchAllLinks(view) }),
+  });
+  const tick = useCallback(
+    (next: SetStateAction<string[]>) => {
+      reset();
+      setTicked(next);
+    },
+    [reset],
+  );
+  const onSelect = useCallback((id: string) => tick((ids) => toggled(ids, id)), [tick]);
   // A link whose clicks changed between two pages can be on both.
   const links = [...new Map(pages.flat().map((link) => [link.id, link])).values()];
-  const ids = new Set(ticked);
-  // Only what is on the screen can be acted on.
-  const selected = links.filter(({ id }) => ids.has(id));
-  const all = selected.length === links.length;
+  // Links beyond the screen stay selected only until it changes: one just restored must not be purged with the rest.
+  const screen = JSON.stringify([view, links.map(({ id }) => id)]);
+  const everything = whole.data?.screen === screen ? whole.data.links : undefined;
+  const ids = new Set(everything?.map(({ id }) => id) ?? ticked);
+  const selected = everything ?? links.filter(({ id }) => ids.has(id));
+  const all = links.every(({ id }) => ids.has(id));
   return (
     <>
       <div className="sticky top-0 z-20 flex h-11 items-center gap-3 rounded-t-xl border-b bg-surface pr-2 pl-4 text-xs font-medium text-muted">
@@ -49,13 +72,13 @@ export function LinkTable({ pages, onTag }: { pages: ShortLink[][]; onTag: (tag:
             aria-label={t.selectAll}
             checked={all}
             ref={(box) => void (box && (box.indeterminate = !all && selected.length > 0))}
-            onChange={() => setTicked(all ? [] : links.map(({ id }) => id))}
+            onChange={() => tick(all ? [] : links.map(({ id }) => id))}
           />
         )}
         {selected.length > 0 ? (
           <div className="flex grow items-center justify-between text-[13px] text-ink">
             {t.selected(selected.length)}
-            <BulkActions links={selected} onDone={() => setTicked([])} />
+            <BulkActions links={selected} onDone={() => tick([])} />
           </div>
         ) : (
           <div aria-hidden className="flex grow gap-2 pr-11">
@@ -66,6 +89,19 @@ export function LinkTable({ pages, onTag }: { pages: ShortLink[][]; onTag: (tag:
           </div>
         )}
       </div>
+      {all && more && !everything && (
+        <div className="border-b bg-accent-soft/50 py-1 text-center">
+          <Button
+            variant="ghost"
+            size="sm"
+            busy={whole.isPending}
+            onClick={() => whole.mutate(screen)}
+            className="text-accent"
+          >
+            {t.selectRest}
+          </Button>
+        </div>
+      )}
       <ul className="divide-y overflow-hidden rounded-b-xl">
         {links.map((link) => (
           <Row
