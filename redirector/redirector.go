@@ -8,9 +8,11 @@ import (
 	"net/netip"
 	"runtime/debug"
 	"strings"
+	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/valyala/fasthttp"
+	"golang.org/x/time/rate"
 
 	"github.com/hoptrail/hoptrail/pkg/agent"
 	"github.com/hoptrail/hoptrail/pkg/click"
@@ -20,6 +22,14 @@ import (
 	"github.com/hoptrail/hoptrail/pkg/link"
 	"github.com/hoptrail/hoptrail/redirector/internal/page"
 	"github.com/hoptrail/hoptrail/redirector/internal/resolve"
+)
+
+// An unknown slug costs some twenty times what a cached link does. Past this rate each is answered late, which slows the
+// client that floods and no visitor of a real link.
+const (
+	unknownPerSecond = 100
+	unknownBurst     = 1000
+	floodDelay       = 200 * time.Millisecond
 )
 
 // Store is the link store.
@@ -51,6 +61,7 @@ type Redirector struct {
 	links   *resolve.Resolver
 	agents  *agent.Parser
 	guard   *guard
+	unknown *rate.Limiter
 	metrics *metrics
 }
 
@@ -62,7 +73,10 @@ func New(ctx context.Context, config Config) (*Redirector, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Redirector{config: config, links: links, agents: agent.NewParser(), guard: newGuard(), metrics: newMetrics(config.Metrics)}, nil
+	return &Redirector{
+		config: config, links: links, agents: agent.NewParser(), guard: newGuard(),
+		unknown: rate.NewLimiter(unknownPerSecond, unknownBurst), metrics: newMetrics(config.Metrics),
+	}, nil
 }
 
 func (r *Redirector) handle(c *fasthttp.RequestCtx) {
@@ -127,6 +141,9 @@ func (r *Redirector) serveLink(c *fasthttp.RequestCtx, slug string) {
 		}
 	}
 	if entry == nil {
+		if !r.unknown.Allow() {
+			time.Sleep(floodDelay)
+		}
 		elsewhere(c, domain.NotFoundURL)
 		return
 	}

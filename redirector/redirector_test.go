@@ -110,6 +110,24 @@ func TestWithoutTheStoreCachedLinksRedirectAndOthersGet503(t *testing.T) {
 	}
 }
 
+func TestAFloodOfUnknownSlugsIsHeldToItsRate(t *testing.T) {
+	t.Parallel()
+	conn, began := start(t, func(*click.Event) {}).dial(t), time.Now()
+	visit := func(path string, status int) {
+		_, err := io.WriteString(conn, request(path))
+		must(t, err)
+		expect(t, conn, status)
+	}
+	for i := range unknownBurst + 2*unknownPerSecond {
+		visit(fmt.Sprint("/unknown", i), http.StatusNotFound)
+	}
+	// No machine is too slow for a least time.
+	if took := time.Since(began); took < 1500*time.Millisecond {
+		t.Errorf("two seconds' worth of unknown slugs were answered in %v", took)
+	}
+	visit("/plain", http.StatusFound)
+}
+
 func TestAPanicCostsOnlyItsOwnVisit(t *testing.T) {
 	t.Parallel()
 	r := start(t, func(e *click.Event) {
