@@ -110,7 +110,7 @@ func (f folder) sync() error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(dir.Sync(), dir.Close())
+	return errors.Join(fsync(dir), dir.Close())
 }
 
 // keepAside saves damaged bytes. It returns fs.ErrExist if an earlier pass over the segment did.

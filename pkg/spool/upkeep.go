@@ -88,7 +88,7 @@ func (s *Spool) sync() error {
 
 	var err error
 	for _, g := range unsynced {
-		err = errors.Join(err, g.file.Sync())
+		err = errors.Join(err, fsync(g.file))
 	}
 	if newName {
 		err = errors.Join(err, s.folder.sync())
