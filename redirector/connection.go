@@ -51,12 +51,15 @@ type connection struct {
 // Read turns control bytes into spaces, as HTTP allows. fasthttp would refuse the visitor over one in any header.
 func (c *connection) Read(buffer []byte) (int, error) {
 	n, err := c.stream.Read(buffer)
-	// Eight bytes are tested at once, since only the ends of lines hold any such byte. Byte by byte, this took 2% of a core.
+	// Eight bytes are tested at once, each in its top bit. Byte by byte, this took 2% of a core.
 	const ones, tops = 0x0101010101010101, 0x8080808080808080
 	rest := buffer[:n]
 	for ; len(rest) >= 8; rest = rest[8:] {
-		// A byte's top bit is clear in word, and set in one of the other two, if it is below a space or is DEL.
-		if word := binary.LittleEndian.Uint64(rest); ((word-' '*ones)|(word&^tops+ones))&^word&tops != 0 {
+		word := binary.LittleEndian.Uint64(rest)
+		low := word &^ tops
+		belowSpace, del := ^(low + (0x80-' ')*ones), low+ones
+		notCR, notLF := (low^'\r'*ones)+0x7f*ones, (low^'\n'*ones)+0x7f*ones
+		if (belowSpace&notCR&notLF|del)&^word&tops != 0 {
 			blankControls(rest[:8])
 		}
 	}

@@ -202,8 +202,8 @@ func redirect(c *fasthttp.RequestCtx, location string, status int) {
 		caching = "private, max-age=86400"
 	}
 	c.SetStatusCode(status)
-	c.Response.Header.Set(fasthttp.HeaderLocation, location)
-	c.Response.Header.Set(fasthttp.HeaderCacheControl, caching)
+	c.Response.Header.SetCanonical([]byte(fasthttp.HeaderLocation), []byte(location))
+	c.Response.Header.SetCanonical([]byte(fasthttp.HeaderCacheControl), []byte(caching))
 }
 
 func plainText(c *fasthttp.RequestCtx, status int, body string) {

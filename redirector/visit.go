@@ -41,7 +41,7 @@ func newVisit(c *fasthttp.RequestCtx, entry *resolve.Entry, domain int64, proxie
 		IP:        proxies.Client(conn.peer, forwardedFor(header)),
 		UserAgent: cut(borrow(header.UserAgent()), maxAgent),
 		Referrer:  cut(borrow(header.Referer()), maxReferrer),
-		Language:  cut(borrow(header.Peek(fasthttp.HeaderAcceptLanguage)), maxLanguage),
+		Language:  cut(borrow(header.PeekCanonical([]byte(fasthttp.HeaderAcceptLanguage))), maxLanguage),
 		Query:     cut(query, maxQuery),
 	}}
 	return &conn.visit
@@ -84,7 +84,7 @@ func scanned(query string) bool {
 // prefetch reports whether a browser is only guessing that its user will follow the link.
 func prefetch(header *fasthttp.RequestHeader) bool {
 	for _, name := range [...]string{"Sec-Purpose", "Purpose", "X-Moz"} {
-		if strings.Contains(borrow(header.Peek(name)), "prefetch") {
+		if strings.Contains(borrow(header.PeekCanonical([]byte(name))), "prefetch") {
 			return true
 		}
 	}

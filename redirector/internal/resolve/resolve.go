@@ -216,6 +216,9 @@ func (r *Resolver) keep(a link.Address, entry *Entry, stamp int64) bool {
 	defer r.mu.RUnlock()
 	current := r.history.unchangedSince(a, stamp)
 	if current {
+		// Side by side, the slug and the URL cost a visit one trip to main memory.
+		text := a.Slug + entry.URL
+		a.Slug, entry.URL = text[:len(a.Slug)], text[len(a.Slug):]
 		r.links.Set(table.Key(a), entry)
 	}
 	return current
