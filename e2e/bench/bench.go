@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hoptrail/hoptrail/e2e/cluster"
 	"github.com/hoptrail/hoptrail/e2e/harness"
 )
 
@@ -66,6 +67,15 @@ func (b *bench) process(role string, args ...string) (*harness.Process, error) {
 	p, err := harness.NewProcess(dir, role, args...)
 	b.cleanup(p.Kill)
 	return p, err
+}
+
+// newStack names databases and a topic that are dropped at the benchmark's end.
+func (b *bench) newStack() (*cluster.Stack, error) {
+	stack, err := cluster.NewStack()
+	if err == nil {
+		b.cleanup(func() { _ = stack.Drop() }) // What is left has a name that no later run uses.
+	}
+	return stack, err
 }
 
 // call asks the API, and decodes its answer into reply unless that is nil. Any status but a 2xx is an error.

@@ -39,14 +39,6 @@ func benchCollector(b *bench) error {
 	return nil
 }
 
-func (b *bench) newStack() (*cluster.Stack, error) {
-	stack, err := cluster.NewStack()
-	if err == nil {
-		b.cleanup(func() { _ = stack.Drop() }) // What is left has a name that no later run uses.
-	}
-	return stack, err
-}
-
 // writeCities gives every IPv4 address a city, in some ranges for each /16.
 func writeCities(path string, perSixteen, cities int) error {
 	var ranges []geotest.Range
@@ -62,15 +54,8 @@ func writeCities(path string, perSixteen, cities int) error {
 
 // fillTopic times a redirector while it only spools, and then lets it ship. It returns the number of clicks.
 func (b *bench) fillTopic(stack *cluster.Stack, repeats, seconds int) (runs loads, clicks int64, err error) {
-	s, err := b.newSite("--mysql", stack.MySQL)
+	s, err := b.newSpoolingSite(stack)
 	if err != nil {
-		return nil, 0, err
-	}
-	nowhere, err := harness.FreeAddress()
-	if err != nil {
-		return nil, 0, err
-	}
-	if err := s.restartAs("redirector", "--mysql", stack.MySQL, "--kafka", nowhere); err != nil {
 		return nil, 0, err
 	}
 	if err := s.warm(); err != nil {

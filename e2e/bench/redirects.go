@@ -1,32 +1,15 @@
 package main
 
-import (
-	"time"
-
-	"github.com/hoptrail/hoptrail/e2e/cluster"
-	"github.com/hoptrail/hoptrail/e2e/harness"
-)
+import "time"
 
 // benchRedirector measures the redirector role while its Kafka is down, so that every click stays in the spool.
 func benchRedirector(b *bench) error {
-	stack, err := cluster.NewStack()
+	stack, err := b.newStack()
 	if err != nil {
 		return err
 	}
-	b.cleanup(func() {
-		if err := stack.Drop(); err != nil {
-			b.progress("%s was not dropped: %v", stack.Name, err)
-		}
-	})
-	s, err := b.newSite("--mysql", stack.MySQL)
+	s, err := b.newSpoolingSite(stack)
 	if err != nil {
-		return err
-	}
-	nowhere, err := harness.FreeAddress()
-	if err != nil {
-		return err
-	}
-	if err := s.restartAs("redirector", "--mysql", stack.MySQL, "--kafka", nowhere); err != nil {
 		return err
 	}
 	seconds := sized(b, 1, 5)

@@ -70,16 +70,13 @@ func sampleDuckDB(b *bench, clicks int) (*clicksql.Store, error) {
 }
 
 func sampleClickHouse(b *bench, clicks int) (*clicksql.Store, error) {
-	stack, err := cluster.NewStack()
+	newStack := b.newStack
+	if os.Getenv(keepSetting) != "" {
+		newStack = cluster.NewStack
+	}
+	stack, err := newStack()
 	if err != nil {
 		return nil, err
-	}
-	if os.Getenv(keepSetting) == "" {
-		b.cleanup(func() {
-			if err := stack.Drop(); err != nil {
-				b.progress("cannot drop the sample: %v", err)
-			}
-		})
 	}
 	s := b.sample("clickhouse", clicks)
 	if kept, err := os.ReadFile(s.receipt()); err == nil {

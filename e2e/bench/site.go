@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/hoptrail/hoptrail/e2e/cluster"
 	"github.com/hoptrail/hoptrail/e2e/harness"
 )
 
@@ -38,13 +39,21 @@ func (b *bench) newSite(args ...string) (*site, error) {
 	return s, err
 }
 
-// restartAs runs another role on the same data.
-func (s *site) restartAs(args ...string) error {
-	if err := s.Stop(); err != nil {
-		return err
+// newSpoolingSite starts a redirector whose Kafka is away, so that every click stays in its spool.
+func (b *bench) newSpoolingSite(stack *cluster.Stack) (*site, error) {
+	s, err := b.newSite("--mysql", stack.MySQL)
+	if err != nil {
+		return nil, err
 	}
-	s.Args = args
-	return s.Start()
+	nowhere, err := harness.FreeAddress()
+	if err != nil {
+		return nil, err
+	}
+	if err := s.Stop(); err != nil {
+		return nil, err
+	}
+	s.Args = []string{"redirector", "--mysql", stack.MySQL, "--kafka", nowhere}
+	return s, s.Start()
 }
 
 // visit sends the traffic for some seconds.
