@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/go-sql-driver/mysql"
-	"github.com/pressly/goose/v3"
 	gormmysql "gorm.io/driver/mysql"
 
 	"github.com/hoptrail/hoptrail/pkg/retry"
@@ -151,7 +150,7 @@ func migrateMySQL(ctx context.Context, config *mysql.Config) error {
 	if !locked {
 		return errors.New("another process is migrating the database")
 	}
-	return migrate(ctx, pool, goose.DialectMySQL, "mysql")
+	return migrate(ctx, pool, true)
 }
 
 func createDatabase(ctx context.Context, config *mysql.Config) error {

@@ -10,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pressly/goose/v3"
 	"gorm.io/gorm"
 )
 
@@ -113,15 +112,7 @@ func (s *Store) dropTables(ctx context.Context, tables []string) error {
 }
 
 func (s *Store) migrateTo(ctx context.Context, version int64) error {
-	dialect, folder := goose.DialectSQLite3, "sqlite"
-	if s.mysql {
-		dialect, folder = goose.DialectMySQL, "mysql"
-	}
-	files, err := fs.Sub(migrations, "migrations/"+folder)
-	if err != nil {
-		return err
-	}
-	provider, err := goose.NewProvider(dialect, s.pools[0], files, goose.WithDisableGlobalRegistry(true))
+	provider, err := migrator(s.pools[0], s.mysql)
 	if err == nil {
 		_, err = provider.UpTo(ctx, version)
 	}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/url"
 
-	"github.com/pressly/goose/v3"
 	"gorm.io/driver/sqlite"
 	"gorm.io/gorm"
 )
@@ -34,7 +33,7 @@ func OpenSQLite(ctx context.Context, path string) (*Store, error) {
 	// A link may be printed as soon as it is made, so each commit is synced.
 	s.writer, err = open("_journal_mode=WAL&_synchronous=FULL&_txlock=immediate&_cache_size=-64000", 1)
 	if err == nil {
-		err = migrate(ctx, s.pools[0], goose.DialectSQLite3, "sqlite")
+		err = migrate(ctx, s.pools[0], false)
 	}
 	if err == nil {
 		s.reader, err = open("_query_only=on", 8)

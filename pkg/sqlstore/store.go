@@ -38,13 +38,22 @@ func openGorm(dialect gorm.Dialector) (*gorm.DB, error) {
 	})
 }
 
-// migrate applies the numbered migrations in a folder of migrations/. It refuses a database that has had later ones.
-func migrate(ctx context.Context, db *sql.DB, dialect goose.Dialect, folder string) error {
+// migrator returns the numbered migrations of a MySQL or a SQLite database.
+func migrator(db *sql.DB, mysql bool) (*goose.Provider, error) {
+	dialect, folder := goose.DialectSQLite3, "sqlite"
+	if mysql {
+		dialect, folder = goose.DialectMySQL, "mysql"
+	}
 	files, err := fs.Sub(migrations, "migrations/"+folder)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	provider, err := goose.NewProvider(dialect, db, files, goose.WithDisableGlobalRegistry(true))
+	return goose.NewProvider(dialect, db, files, goose.WithDisableGlobalRegistry(true))
+}
+
+// migrate applies the migrations. It refuses a database that has had later ones.
+func migrate(ctx context.Context, db *sql.DB, mysql bool) error {
+	provider, err := migrator(db, mysql)
 	if err != nil {
 		return err
 	}

@@ -8,8 +8,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/pressly/goose/v3"
-
 	"github.com/hoptrail/hoptrail/pkg/retry"
 )
 
@@ -39,13 +37,9 @@ func TestADatabaseFromANewerVersionIsRefusedWithoutAWait(t *testing.T) {
 		if err := s.write(t.Context()).Exec("INSERT INTO " + versionsTable + " (version_id, is_applied) VALUES (999, TRUE)").Error; err != nil {
 			t.Fatal(err)
 		}
-		dialect, folder := goose.DialectSQLite3, "sqlite"
-		if s.mysql {
-			dialect, folder = goose.DialectMySQL, "mysql"
-		}
 		ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second)
 		defer cancel()
-		err := retry.Until(ctx, slog.New(slog.DiscardHandler), folder, func() error { return migrate(ctx, s.pools[0], dialect, folder) })
+		err := retry.Until(ctx, slog.New(slog.DiscardHandler), "the store", func() error { return migrate(ctx, s.pools[0], s.mysql) })
 		if err == nil || !strings.Contains(err.Error(), "version 999") || !strings.Contains(err.Error(), "use a newer Hoptrail") {
 			t.Errorf("got %v", err)
 		}
