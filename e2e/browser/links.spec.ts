@@ -163,6 +163,18 @@ test("a campaign of more links than a page shows is archived in one step, and no
   expect(await hoptrail.api("GET", "/links")).toMatchObject({ items: [{ slug: "evergreen" }] });
 });
 
+test("selecting a whole list stops at its limit, and says so", async ({ page, hoptrail }) => {
+  for (let batch = 0; batch < 21; batch++) {
+    const links = Array.from({ length: 1000 }, (_, n) => ({ url: `https://example.com/${batch}/${n}` }));
+    await hoptrail.api("POST", "/links/batch", { links });
+  }
+  await page.goto("/links");
+  await page.getByLabel("Select all shown").check();
+  await page.getByRole("button", { name: "Select the rest" }).click();
+  await expect(page.getByText("Only the newest 20,000 links can be selected at once.")).toBeVisible();
+  await expect(page.getByText("20,000 selected")).toBeVisible();
+});
+
 test("a slug is drawn as it is spelled, and the way back from its page keeps the search", async ({
   page,
   hoptrail,

@@ -141,7 +141,7 @@ export function RevokeReport({ id, onClose }: { id: string; onClose: () => void 
       title={t.revokeTitle}
       description={t.revokeHint}
       action={common.revoke}
-      call={() => api.DELETE("/api/v1/reports/{id}", { params: { path: { id: id } } })}
+      call={() => api.DELETE("/api/v1/reports/{id}", { params: { path: { id } } })}
       stale={[queryKey]}
       done={t.revoked}
       onClose={onClose}

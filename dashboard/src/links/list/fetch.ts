@@ -13,7 +13,10 @@ export function fetchLinks(
   return body(api.GET("/api/v1/links", { signal, params: { query } }));
 }
 
-/** Every link of a list, in an order that arriving clicks do not change. */
+/** The page holds every selected link, so it stops here. */
+const mostSelected = 20_000;
+
+/** The links of a list, newest first since arriving clicks do not change that order, and whether it has more. */
 export async function fetchAllLinks(view: ListView) {
   const links: ShortLink[] = [];
   let cursor = "";
@@ -21,6 +24,6 @@ export async function fetchAllLinks(view: ListView) {
     const page = await fetchLinks({ ...view, sort: "newest" }, 1000, cursor);
     links.push(...page.items);
     cursor = page.next_cursor ?? "";
-  } while (cursor);
-  return links;
+  } while (cursor && links.length < mostSelected);
+  return { links, cut: cursor !== "" };
 }

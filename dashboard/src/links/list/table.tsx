@@ -6,6 +6,7 @@ import { localZone } from "@/i18n/format";
 import { Button } from "@/ui/button";
 import { toggled } from "@/ui/combobox";
 import { Checkbox } from "@/ui/field";
+import { toast } from "@/ui/toast";
 import type { ShortLink } from "../api";
 import type { ListView } from "../routes";
 import { BulkActions } from "./bulk";
@@ -46,7 +47,8 @@ export function LinkTable({ pages, view, more, onTag }: LinkTableProps) {
   const trends = useTrends(pages);
   const [ticked, setTicked] = useState<string[]>([]);
   const { reset, ...whole } = useMutation({
-    mutationFn: async (screen: string) => ({ screen, links: await fetchAllLinks(view) }),
+    mutationFn: async (screen: string) => ({ screen, ...(await fetchAllLinks(view)) }),
+    onSuccess: ({ links, cut }) => cut && toast(new Error(t.selectedNewest(links.length))),
   });
   const tick = useCallback(
     (next: SetStateAction<string[]>) => {
