@@ -8,7 +8,12 @@ import { defineConfig, type Plugin } from "vite";
 const moreLicenses: Plugin = {
   name: "more-licenses",
   writeBundle({ dir }) {
-    for (const file of ["tailwindcss/LICENSE", "echarts/NOTICE", "echarts/licenses/LICENSE-d3"]) {
+    for (const file of [
+      "tailwindcss/LICENSE",
+      "echarts/NOTICE",
+      "echarts/licenses/LICENSE-d3",
+      "country-flag-emoji-polyfill/LICENSE.md",
+    ]) {
       const text = readFileSync(new URL(`node_modules/${file}`, import.meta.url), "utf8");
       appendFileSync(`${dir}/licenses.md`, `\n## ${file}\n\n${text.trim()}\n`);
     }

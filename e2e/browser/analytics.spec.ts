@@ -264,15 +264,20 @@ test("a report shared from the page shows its campaign alone, until it is revoke
 test.describe("with a 24-hour clock", () => {
   test.use({ locale: "en-GB" });
 
-  test("one click on a brand's long domain shows its slug, its hour and a singular", async ({ page, hoptrail }) => {
+  test("one click on a brand's long domain shows its slug, its hour, its flag and a singular", async ({
+    page,
+    hoptrail,
+  }) => {
     const { card, tile } = analyticsOn(page);
     const domain = "links.a-brand-with-a-long-name.example";
     await hoptrail.api("POST", "/domains", { host: domain });
-    await hoptrail.click((await hoptrail.createLink({ url, domain, slug: "poster" })).short_url);
+    await hoptrail.click((await hoptrail.createLink({ url, domain, slug: "poster" })).short_url, { ip: "81.2.69.142" });
     await page.goto("/analytics");
     await expect(tile("Visitors")).toContainText("1 click each");
     await expect(card("When people click")).toContainText(/Busiest: \w+,? \d+:00/);
     const slug = card("Latest clicks").getByText("/poster", { exact: true });
     expect(await slug.evaluate(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth)).toBe(0);
+    const flagFont = () => [...document.fonts].find(({ family }) => family === "Flags")?.status;
+    await expect.poll(() => page.evaluate(flagFont)).toBe("loaded");
   });
 });

@@ -1,6 +1,9 @@
 import { expect, expectAccessible, owner, test } from "./support/test";
 
-test("an ended session leads to sign-in and back to the same page, and a wrong password says so", async ({ page, watch }) => {
+test("an ended session leads to sign-in and back to the same page, and a wrong password says so", async ({
+  page,
+  watch,
+}) => {
   watch.allowStatus(401);
   await page.goto("/links");
   await expect(page.getByText("No links yet")).toBeVisible();
