@@ -16,7 +16,7 @@ var update = flag.Bool("update", false, "rewrite docs/settings.md")
 
 const (
 	settingsPage = "../../docs/settings.md"
-	// settingsMark ends the part of the page that is written by hand.
+	// settingsMark ends the part of the page that is not generated.
 	settingsMark = "<!-- The rest is made from the flags by `make generate`. -->\n"
 )
 

@@ -29,13 +29,10 @@ func TestAChangeReachesBothRedirectorsWithinASecond(t *testing.T) {
 				t.Helper()
 				deadline := time.Now().Add(time.Second)
 				for _, r := range []*harness.Process{first, second} {
-					harness.Eventually(t, time.Until(deadline), "the answer", want, func() string {
-						reply := r.Visit(t, "/menu")
-						return fmt.Sprint(reply.Status, " ", reply.Header.Get("Location"))
-					})
+					harness.Eventually(t, time.Until(deadline), "the answer", want, func() string { return r.Visit(t, "/menu").Answer() })
 				}
 			}
-			expect("404 ")
+			expect("404")
 			path := "/links/" + api.Create(t, harness.Object{"url": "https://example.com/old", "slug": "menu"}).ID
 			expect("302 https://example.com/old")
 			if redis == "while Redis is down" {
@@ -44,7 +41,7 @@ func TestAChangeReachesBothRedirectorsWithinASecond(t *testing.T) {
 			api.Call(t, http.MethodPatch, path, harness.Object{"url": "https://example.com/new"}).Expect(t, http.StatusOK)
 			expect("302 https://example.com/new")
 			api.Call(t, http.MethodDelete, path, nil).Expect(t, http.StatusNoContent)
-			expect("404 ")
+			expect("404")
 
 			// Redis comes back with the first version, which a redirector with an empty cache must not believe.
 			if redis == "while Redis is down" {

@@ -14,8 +14,6 @@ import (
 	"github.com/ClickHouse/clickhouse-go/v2"
 	"github.com/go-sql-driver/mysql"
 	"github.com/segmentio/kafka-go"
-
-	"github.com/hoptrail/hoptrail/e2e/harness"
 )
 
 // BaseURL is the default domain of every process. A visit with any other Host is served as this domain.
@@ -62,13 +60,6 @@ func (s *Stack) Env() []string {
 		}
 	}
 	return append(env, s.More...)
-}
-
-// NewProcess is harness.NewProcess for a member of this cluster.
-func (s *Stack) NewProcess(dir, role string, args ...string) (*harness.Process, error) {
-	p, err := harness.NewProcess(dir, role, args...)
-	p.Env = append(p.Env, s.Env()...)
-	return p, err
 }
 
 // KafkaClient returns a client with connections of its own, so that it has cached nothing about the topic.

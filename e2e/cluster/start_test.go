@@ -19,11 +19,8 @@ func awaitReadiness(t *testing.T, p *harness.Process, want string) {
 	harness.Eventually(t, patience, p.Args[0]+"'s readiness", want+"\n", func() string { return string(adminGet(t, p, "/readyz").Body) })
 	adminGet(t, p, "/healthz").Expect(t, http.StatusOK)
 
-	health, err := harness.Command("health")
-	harness.Must(t, err)
-	health.Env = append(health.Env, p.Env...)
-	if output, err := health.CombinedOutput(); (err == nil) != (want == "ready") || !strings.Contains(string(output), want) {
-		t.Fatalf("hoptrail health printed %q, %v; want %q", output, err, want)
+	if output, ok := harness.Finish(t, p.Env, "health"); ok != (want == "ready") || !strings.Contains(output, want) {
+		t.Fatalf("hoptrail health printed %q, and succeeded: %v; want %q", output, ok, want)
 	}
 }
 

@@ -12,7 +12,7 @@ type accessRow struct {
 
 const allowed = 0
 
-// accessTable is written by hand, and not from the routes' own declarations, so that a wrong declaration shows.
+// accessTable is spelled out, and not derived from the routes' own declarations, so that a wrong declaration shows.
 var accessTable = []accessRow{
 	// request, body, stranger, viewer, read-only key, report, outsider, editor
 	{"GET /links", "", 401, 200, 200, 403, 200, allowed},

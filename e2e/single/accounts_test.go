@@ -92,17 +92,11 @@ func TestAPasswordIsChangedOrResetWhileTheServerRuns(t *testing.T) {
 	laptop.Call(t, "GET", "/me", nil).Expect(t, 200)
 	phone.Call(t, "GET", "/me", nil).Expect(t, 401)
 
-	reset := func(email string) (string, error) {
-		cmd, err := harness.Command("reset-password", "--data", p.Data, email)
-		harness.Must(t, err)
-		output, err := cmd.CombinedOutput()
-		return string(output), err
+	harness.Fails(t, `no user has the address "nobody@example.com"`, nil, "reset-password", "--data", p.Data, "nobody@example.com")
+	output, ok := harness.Finish(t, nil, "reset-password", "--data", p.Data, strings.ToUpper(harness.OwnerEmail))
+	if !ok {
+		t.Fatal(output)
 	}
-	if output, err := reset("nobody@example.com"); err == nil || !strings.Contains(output, `no user has the address "nobody@example.com"`) {
-		t.Fatalf("an unknown address gave %v: %s", err, output)
-	}
-	output, err := reset(strings.ToUpper(harness.OwnerEmail))
-	harness.Must(t, err)
 	laptop.Call(t, "GET", "/me", nil).Expect(t, 401)
 	signIn(t, p.Client, harness.OwnerEmail, "a new password").Expect(t, 401)
 	signIn(t, p.Client, harness.OwnerEmail, regexp.MustCompile(`password: (\S+)`).FindStringSubmatch(output)[1]).Expect(t, 200)
