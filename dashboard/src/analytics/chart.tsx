@@ -9,7 +9,7 @@ import { themeColor, useDark } from "@/app/theme";
 register([LineChart, GridComponent, TooltipComponent, CanvasRenderer]);
 
 /** One step of the chart. A bucket that has not begun has no value. */
-export interface Point {
+interface Point {
   label: string;
   value?: number;
   compared?: number;

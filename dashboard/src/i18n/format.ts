@@ -58,7 +58,7 @@ function nameOf(names: Intl.DisplayNames, code: string) {
   }
 }
 
-export type Formats = ReturnType<typeof formats>;
+type Formats = ReturnType<typeof formats>;
 
 // Making them is slow, and every row of a list asks for them.
 const byLanguage: Partial<Record<Language, Formats>> = {};

@@ -1,6 +1,6 @@
 import { preference } from "@/app/preference";
 
-export const languages = ["en", "zh"] as const;
+const languages = ["en", "zh"] as const;
 export type Language = (typeof languages)[number];
 
 const browserLocale = (globalThis.navigator as Navigator | undefined)?.language ?? "en";
