@@ -39,6 +39,8 @@ func (s *Store) LinksAt(ctx context.Context, addresses []link.Address) (map[link
 	}
 	links := map[link.Address]link.Link{}
 	for domain, slugs := range slugs {
+		// In order, the queries of a long list read each page of the index once between them.
+		slices.Sort(slugs)
 		if err := linksWith(ctx, s, slugs, func(l link.Link) { links[l.Address()] = l }, "domain_id = ? AND slug IN ?", domain); err != nil {
 			return nil, err
 		}

@@ -11,6 +11,10 @@ import (
 	"gorm.io/gorm"
 )
 
+// bulkSettings spare a long import, whose every batch rewrites most pages of the indexes by slug and by word. A statement's
+// copies of the pages that it changes stay in memory, and a log of 128 MiB lets one checkpoint serve several batches.
+const bulkSettings = "PRAGMA temp_store = MEMORY; PRAGMA wal_autocheckpoint = 32768; PRAGMA journal_size_limit = 134217728"
+
 // OpenSQLite opens the link store in a file, creating and migrating it as needed.
 func OpenSQLite(ctx context.Context, path string) (*Store, error) {
 	if !hasSQLite {
@@ -34,6 +38,9 @@ func OpenSQLite(ctx context.Context, path string) (*Store, error) {
 	s.writer, err = open("_journal_mode=WAL&_synchronous=FULL&_txlock=immediate&_cache_size=-64000", 1)
 	if err == nil {
 		err = migrate(ctx, s.pools[0], false)
+	}
+	if err == nil {
+		_, err = s.pools[0].ExecContext(ctx, bulkSettings)
 	}
 	if err == nil {
 		s.reader, err = open("_query_only=on", 8)
