@@ -13,7 +13,7 @@ func benchRedirector(b *bench) error {
 		return err
 	}
 	seconds := sized(b, 1, 5)
-	ours, theirs, err := b.besideNginx(s, sized(b, 3, 5), seconds, func() (load, error) { return s.visit(seconds) })
+	ours, theirs, err := b.besideNginx(s, sized(b, 3, 9), seconds, func() (load, error) { return s.visit(seconds) })
 	if err != nil {
 		return err
 	}

@@ -20,27 +20,29 @@ type transferCost struct {
 	memory int64
 }
 
-// compareTenfold reports a job against a tenth of it. The small one is noisy and cheap, so it is the median of three.
-func (b *bench) compareTenfold(what string, size int, prepare func(size int) (func() (transferCost, error), error)) error {
-	var costs []transferCost
-	for _, c := range []struct{ size, runs int }{{size / 10, 3}, {size, 1}} {
-		b.progress(what, c.size)
-		job, err := prepare(c.size)
-		if err != nil {
+// compareTenfold reports a job against a tenth of it, as medians of three runs. They take turns, so that both meet the
+// same moods of the machine.
+func (b *bench) compareTenfold(what string, size int, prepare func(size int) (func() (transferCost, error), error)) (err error) {
+	sizes := [2]int{size / 10, size}
+	var jobs [2]func() (transferCost, error)
+	for i, size := range sizes {
+		if jobs[i], err = prepare(size); err != nil {
 			return err
 		}
-		var times []time.Duration
-		var memories []int64
-		for range c.runs {
+	}
+	var times [2][]time.Duration
+	var memories [2][]int64
+	for range 3 {
+		for i, job := range jobs {
 			cost, err := job()
 			if err != nil {
 				return err
 			}
-			times, memories = append(times, cost.time), append(memories, cost.memory)
+			b.progress(what+": %s, %s", sizes[i], showTime(cost.time), showBytes(cost.memory))
+			times[i], memories[i] = append(times[i], cost.time), append(memories[i], cost.memory)
 		}
-		costs = append(costs, transferCost{median(times), median(memories)})
 	}
-	tenth, whole := costs[0], costs[1]
+	tenth, whole := transferCost{median(times[0]), median(memories[0])}, transferCost{median(times[1]), median(memories[1])}
 	what = fmt.Sprintf(what, size)
 	b.report(row{what + ": time", showTime(whole.time), showTime(tenth.time) + " for a tenth", whole.time.Seconds() / tenth.time.Seconds(), atMost(12)})
 	b.report(row{what + ": peak memory", showBytes(whole.memory), showBytes(tenth.memory) + " for a tenth", float64(whole.memory) / float64(tenth.memory), atMost(2)})
@@ -57,7 +59,7 @@ func costOf(p *harness.Process, job func() error) (cost transferCost, err error)
 
 func benchImport(b *bench) error {
 	return b.compareTenfold("Importing %d links", sized(b, 50_000, 1_000_000), func(links int) (func() (transferCost, error), error) {
-		path := filepath.Join(b.dir, "links.csv")
+		path := filepath.Join(b.dir, fmt.Sprint(links, ".csv"))
 		return func() (transferCost, error) { return b.importLinks(path, links) }, writeLinkFile(path, links)
 	})
 }
