@@ -271,7 +271,9 @@ test.describe("with a 24-hour clock", () => {
     const { card, tile } = analyticsOn(page);
     const domain = "links.a-brand-with-a-long-name.example";
     await hoptrail.api("POST", "/domains", { host: domain });
-    await hoptrail.click((await hoptrail.createLink({ url, domain, slug: "poster" })).short_url, { ip: "81.2.69.142" });
+    const link = await hoptrail.createLink({ url, domain, slug: "poster" });
+    // A new domain takes a moment to reach the redirector, and a 404 is no click.
+    await expect.poll(() => hoptrail.click(link.short_url, { ip: "81.2.69.142" })).toMatchObject({ status: 302 });
     await page.goto("/analytics");
     await expect(tile("Visitors")).toContainText("1 click each");
     await expect(card("When people click")).toContainText(/Busiest: \w+,? \d+:00/);
