@@ -178,7 +178,7 @@ func (r *Resolver) exact(ctx context.Context, a link.Address, stamp int64) (*Ent
 	shared := r.config.Shared
 	if shared != nil {
 		if l, sharedStamp, found := shared.Get(ctx, a); found {
-			if entry := newEntry(&l); r.keep(a, entry, sharedStamp) {
+			if entry, current := r.keep(a, l, sharedStamp); current {
 				return entry, nil
 			}
 		}
@@ -187,8 +187,8 @@ func (r *Resolver) exact(ctx context.Context, a link.Address, stamp int64) (*Ent
 	if err != nil {
 		return nil, err
 	}
-	entry := newEntry(&l)
-	if r.keep(a, entry, stamp) && shared != nil {
+	entry, current := r.keep(a, l, stamp)
+	if current && shared != nil {
 		shared.Put(ctx, stamp, l)
 	}
 	return entry, nil
@@ -210,18 +210,20 @@ func read[T any](ctx context.Context, r *Resolver, a link.Address, ask func(cont
 	}
 }
 
-// keep caches a link that was read at a position of the feed, unless it may have changed since.
-func (r *Resolver) keep(a link.Address, entry *Entry, stamp int64) bool {
+// keep returns the entry of a link that was read at a position of the feed, and caches it unless it may have changed since.
+func (r *Resolver) keep(a link.Address, l link.Link, stamp int64) (entry *Entry, current bool) {
+	// Side by side, the slug and the URL cost a visit one trip to main memory.
+	text := a.Slug + l.URL
+	a.Slug, l.URL = text[:len(a.Slug)], text[len(a.Slug):]
+	entry = newEntry(&l)
+
 	r.mu.RLock()
 	defer r.mu.RUnlock()
-	current := r.history.unchangedSince(a, stamp)
+	current = r.history.unchangedSince(a, stamp)
 	if current {
-		// Side by side, the slug and the URL cost a visit one trip to main memory.
-		text := a.Slug + entry.URL
-		a.Slug, entry.URL = text[:len(a.Slug)], text[len(a.Slug):]
 		r.links.Set(table.Key(a), entry)
 	}
-	return current
+	return entry, current
 }
 
 func (r *Resolver) position() int64 {
