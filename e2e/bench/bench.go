@@ -72,10 +72,15 @@ func (b *bench) process(role string, args ...string) (*harness.Process, error) {
 // newStack names databases and a topic that are dropped at the benchmark's end.
 func (b *bench) newStack() (*cluster.Stack, error) {
 	stack, err := cluster.NewStack()
-	if err == nil {
-		b.cleanup(func() { _ = stack.Drop() }) // What is left has a name that no later run uses.
+	if err != nil {
+		return nil, err
 	}
-	return stack, err
+	b.cleanup(func() {
+		if err := stack.Drop(); err != nil {
+			b.progress("%s was not dropped: %v", stack.Name, err)
+		}
+	})
+	return stack, nil
 }
 
 // call asks the API, and decodes its answer into reply unless that is nil. Any status but a 2xx is an error.
