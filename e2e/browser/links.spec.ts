@@ -10,8 +10,7 @@ test("links are paged, searched, filtered by tag and sorted by clicks", async ({
     title: "New year",
     tags: ["print"],
   });
-  const links = Array.from({ length: 54 }, (_, n) => ({ url: `https://example.com/${n}` }));
-  await hoptrail.api("POST", "/links/batch", { links });
+  await hoptrail.createLinks(54);
   for (let n = 0; n < 3; n++) await hoptrail.click(popular.short_url);
   await expect.poll(() => hoptrail.api("GET", `/links/${popular.id}`)).toMatchObject({ clicks: 3 });
 
@@ -141,13 +140,7 @@ test("a campaign of more links than a page shows is archived in one step, and no
   hoptrail,
 }) => {
   await hoptrail.createLink({ url: "https://example.com/", slug: "evergreen" });
-  for (const batch of [0, 1]) {
-    const links = Array.from({ length: 520 }, (_, n) => ({
-      url: `https://example.com/${batch}/${n}`,
-      tags: ["spring"],
-    }));
-    await hoptrail.api("POST", "/links/batch", { links });
-  }
+  await hoptrail.createLinks(1040, { tags: ["spring"] });
   const selectRest = page.getByRole("button", { name: "Select the rest" });
   await page.goto("/links");
   await page.getByLabel("Select all shown").check();
@@ -164,10 +157,7 @@ test("a campaign of more links than a page shows is archived in one step, and no
 });
 
 test("selecting a whole list stops at its limit, and says so", async ({ page, hoptrail }) => {
-  for (let batch = 0; batch < 21; batch++) {
-    const links = Array.from({ length: 1000 }, (_, n) => ({ url: `https://example.com/${batch}/${n}` }));
-    await hoptrail.api("POST", "/links/batch", { links });
-  }
+  await hoptrail.createLinks(21_000);
   await page.goto("/links");
   await page.getByLabel("Select all shown").check();
   await page.getByRole("button", { name: "Select the rest" }).click();

@@ -100,6 +100,12 @@ export class Hoptrail {
     return this.api<Link>("POST", "/links", fields);
   }
 
+  /** Makes links to https://example.com/0, /1 and so on, in batches of the largest size that the API takes. */
+  async createLinks(count: number, fields: Record<string, unknown> = {}) {
+    const links = Array.from({ length: count }, (_, n) => ({ url: `https://example.com/${n}`, ...fields }));
+    while (links.length > 0) await this.api("POST", "/links/batch", { links: links.splice(0, 1000) });
+  }
+
   /** Visits a short URL on any domain, always through loopback, and does not follow the redirect. */
   async click(shortUrl: string, visitor: Visitor = {}) {
     const { host, pathname, search } = new URL(shortUrl);
