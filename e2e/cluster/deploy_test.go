@@ -79,11 +79,7 @@ func deploy(t *testing.T) *deployment {
 	for name, p := range d.processes {
 		p.Env = append(append(p.Env, settings(name)...), "HOPTRAIL_KAFKA_TOPIC="+shared.Name)
 		harness.Must(t, p.Start())
-	}
-	// A collector counts as ready before its first look at the topic, which fails while new partitions have no leader.
-	awaitAsOf(t, d.processes["api"].Client)
-	binary, _ := harness.Binary() // It has just run.
-	for name, p := range d.processes {
+		binary, _ := harness.Binary() // It has just run.
 		harness.Tool{Env: append(os.Environ(), p.Env...)}.Run(t, append([]string{binary}, project.Services[name].Healthcheck.Test[2:]...)...)
 	}
 	d.startCaddy(t, append(settings("caddy"), "ASK_PORT="+portOf(freeAddress(t))), command("caddy"), https)

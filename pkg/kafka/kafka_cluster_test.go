@@ -132,6 +132,21 @@ func TestProgressPassesATimeOnlyOnceItsClicksAreCommitted(t *testing.T) {
 	expect(3, 2, 3)
 }
 
+func TestProgressVouchesForKafkaOnlyOnceItHasAnswered(t *testing.T) {
+	ctx, topic := freshTopic(t, 6)
+	progress := NewProgress(consume(t, topic), func(context.Context) (time.Time, error) { return time.Unix(1, 0), nil })
+	if progress.Ping(ctx) == nil {
+		t.Fatal("Kafka counts as answering before it was asked")
+	}
+	go progress.Run(ctx)
+	for ; progress.Ping(ctx) != nil; time.Sleep(time.Millisecond) {
+		must(t, ctx.Err())
+	}
+	if through := progress.Backlog().Through; through.Unix() != 1 {
+		t.Fatalf("Kafka counts as answering, but the group is through %v", through)
+	}
+}
+
 func TestAnOffsetPastTheEndStartsTheTopicOver(t *testing.T) {
 	ctx, topic := freshTopic(t, 1)
 	must(t, topic.send(ctx, clicks(5)))

@@ -2,6 +2,7 @@ package kafka
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -39,7 +40,7 @@ type mark struct {
 
 // NewProgress returns the progress of the consumer's group. shipped gives a time before which every click is in the topic.
 func NewProgress(consumer *Consumer, shipped func(context.Context) (time.Time, error)) *Progress {
-	return &Progress{consumer: consumer, shipped: shipped}
+	return &Progress{consumer: consumer, shipped: shipped, failure: errors.New("the topic has not been sampled yet")}
 }
 
 // Backlog returns the latest sample. It stands still while a server is down.
@@ -51,7 +52,8 @@ func (p *Progress) Backlog() pipeline.Backlog {
 	return backlog
 }
 
-// Ping returns why Kafka did not answer for the latest sample, or nil if it did.
+// Ping returns why Kafka did not answer for the latest sample, or nil if it did. It fails before the first one, since a
+// new topic is listed before its partitions can be read.
 func (p *Progress) Ping(context.Context) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
