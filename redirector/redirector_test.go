@@ -13,9 +13,11 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
+	"github.com/valyala/fasthttp"
 
 	"github.com/hoptrail/hoptrail/pkg/click"
 	"github.com/hoptrail/hoptrail/pkg/link"
@@ -37,11 +39,12 @@ func must(t *testing.T, err error) {
 	}
 }
 
-// start serves the links /plain, /cold and /limited.
-func start(t *testing.T, record func(*click.Event)) running {
+// prepare returns a redirector with the links /plain, /cold and /limited.
+func prepare(t *testing.T, record func(*click.Event)) (*Redirector, *sqlstore.Store) {
 	t.Helper()
 	store, err := sqlstore.OpenSQLite(t.Context(), filepath.Join(t.TempDir(), "links.sqlite"))
 	must(t, err)
+	t.Cleanup(func() { must(t, store.Close()) })
 	var links []*link.Link
 	for slug, limit := range map[string]int64{"plain": 0, "cold": 0, "limited": 5} {
 		links = append(links, &link.Link{Workspace: 1, Domain: link.DefaultDomain, Slug: slug, Settings: link.Settings{
@@ -51,6 +54,12 @@ func start(t *testing.T, record func(*click.Event)) running {
 	must(t, store.InsertLinks(t.Context(), links, nil, link.Entry{Action: link.Created}))
 	r, err := New(t.Context(), Config{Store: store, Record: record, CacheBytes: 1 << 20, Log: slog.New(slog.DiscardHandler), Metrics: prometheus.NewRegistry()})
 	must(t, err)
+	return r, store
+}
+
+func start(t *testing.T, record func(*click.Event)) running {
+	t.Helper()
+	r, store := prepare(t, record)
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)
 
@@ -64,7 +73,7 @@ func start(t *testing.T, record func(*click.Event)) running {
 		cancel()
 		return <-served
 	}
-	t.Cleanup(func() { must(t, errors.Join(stop(), store.Close())) })
+	t.Cleanup(func() { must(t, stop()) })
 	return running{store, listener.Addr().String(), stop}
 }
 
@@ -111,21 +120,33 @@ func TestWithoutTheStoreCachedLinksRedirectAndOthersGet503(t *testing.T) {
 }
 
 func TestAFloodOfUnknownSlugsIsHeldToItsRate(t *testing.T) {
-	t.Parallel()
-	conn, began := start(t, func(*click.Event) {}).dial(t), time.Now()
-	visit := func(path string, status int) {
-		_, err := io.WriteString(conn, request(path))
+	synctest.Test(t, func(t *testing.T) {
+		r, _ := prepare(t, func(*click.Event) {})
+		_, server := net.Pipe()
+		conn, err := acceptor{&oneConnection{conn: server}}.Accept()
 		must(t, err)
-		expect(t, conn, status)
-	}
-	for i := range unknownBurst + 2*unknownPerSecond {
-		visit(fmt.Sprint("/unknown", i), http.StatusNotFound)
-	}
-	// No machine is too slow for a least time.
-	if took := time.Since(began); took < 1500*time.Millisecond {
-		t.Errorf("two seconds' worth of unknown slugs were answered in %v", took)
-	}
-	visit("/plain", http.StatusFound)
+		defer conn.Close()
+		visit := func(path string, status int, delay time.Duration) {
+			t.Helper()
+			var c fasthttp.RequestCtx
+			c.Init2(conn, nil, false)
+			must(t, c.Request.Read(bufio.NewReader(strings.NewReader(request(path)))))
+			began := time.Now()
+			r.handle(&c)
+			if got, took := c.Response.StatusCode(), time.Since(began); got != status || took != delay {
+				t.Fatalf("%s got %d after %v, want %d after %v", path, got, took, status, delay)
+			}
+		}
+		for i := range unknownBurst {
+			visit(fmt.Sprint("/unknown", i), http.StatusNotFound, 0)
+		}
+		visit("/plain", http.StatusFound, 0)
+		visit("/one-too-many", http.StatusNotFound, floodDelay)
+		for i := range unknownPerSecond * floodDelay / time.Second {
+			visit(fmt.Sprint("/later", int(i)), http.StatusNotFound, 0)
+		}
+		visit("/too-many-again", http.StatusNotFound, floodDelay)
+	})
 }
 
 func TestAPanicCostsOnlyItsOwnVisit(t *testing.T) {
