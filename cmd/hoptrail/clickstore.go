@@ -26,7 +26,11 @@ type clickStoreFlags struct {
 
 func (n *node) openClickStore(ctx context.Context, flags clickStoreFlags) (clicks *clicksql.Store, err error) {
 	if flags.ClickHouse != "" {
-		clicks, err = clickhouse.Open(ctx, flags.ClickHouse, n.log)
+		open := clickhouse.Open
+		if n.flags.existing {
+			open = clickhouse.OpenExisting
+		}
+		clicks, err = open(ctx, flags.ClickHouse, n.log)
 	} else {
 		clicks, err = n.openDuckDB(ctx, flags)
 	}

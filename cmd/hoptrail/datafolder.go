@@ -19,8 +19,10 @@ const (
 
 var errInUse = errors.New("in use by another process")
 
-// requireLinkStore is for commands that work on what an install holds. Opening a mistyped folder would make an empty one.
-func (f nodeFlags) requireLinkStore() error {
+// requireLinkStore is for commands that work on what an install holds. Opening a mistyped folder or database would
+// make an empty one.
+func (f *nodeFlags) requireLinkStore() error {
+	f.existing = true
 	if f.MySQL != "" {
 		return nil
 	}
@@ -28,14 +30,14 @@ func (f nodeFlags) requireLinkStore() error {
 }
 
 // requireStores is requireLinkStore for both stores.
-func (f nodeFlags) requireStores(clicks clickStoreFlags) error {
+func (f *nodeFlags) requireStores(clicks clickStoreFlags) error {
 	if err := f.requireLinkStore(); err != nil || clicks.ClickHouse != "" {
 		return err
 	}
 	return f.requireFile(clickStoreFile, "--clickhouse")
 }
 
-func (f nodeFlags) requireFile(name, serverFlag string) error {
+func (f *nodeFlags) requireFile(name, serverFlag string) error {
 	_, err := os.Stat(filepath.Join(f.Data, name))
 	if errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("there is no %s in %s; name the data folder with --data, or the server with %s", name, f.Data, serverFlag)

@@ -14,7 +14,11 @@ type linkStoreFlags struct {
 
 func (n *node) openLinkStore(ctx context.Context) (err error) {
 	if n.flags.MySQL != "" {
-		n.store, err = sqlstore.OpenMySQL(ctx, n.flags.MySQL, n.log)
+		open := sqlstore.OpenMySQL
+		if n.flags.existing {
+			open = sqlstore.OpenExistingMySQL
+		}
+		n.store, err = open(ctx, n.flags.MySQL, n.log)
 	} else if err = os.MkdirAll(n.flags.Data, 0o700); err == nil {
 		n.store, err = sqlstore.OpenSQLite(ctx, filepath.Join(n.flags.Data, linkStoreFile))
 	}

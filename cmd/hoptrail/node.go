@@ -23,6 +23,9 @@ type nodeFlags struct {
 
 	linkStoreFlags `embed:""`
 	geoFlags       `embed:""`
+
+	// existing is set by requireLinkStore, and keeps a server's missing database from being made.
+	existing bool
 }
 
 // node is one running process: what its parts share, and the order in which they stop.

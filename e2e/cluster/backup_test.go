@@ -3,7 +3,9 @@
 package cluster_test
 
 import (
+	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/hoptrail/hoptrail/e2e/cluster"
@@ -37,4 +39,24 @@ func TestABusyMachineMovesUpIntoAClusterAndBack(t *testing.T) {
 	harness.Must(t, again.Start())
 	install.Check(t, again.Client)
 	checkTraffic(again.Client)
+}
+
+func TestCommandsThatNeedAnInstallRefuseAMistypedDatabase(t *testing.T) {
+	t.Parallel()
+	stack, dir := cluster.Fresh(t), t.TempDir()
+	harness.Must(t, stack.Start(t, "api").Stop())
+	archive, log := filepath.Join(dir, "backup.zst"), filepath.Join(dir, "clicks.csv")
+	harness.Must(t, os.WriteFile(log, []byte("slug,time\nmenu,2025-01-15\n"), 0o600))
+	typo := stack.Name + "_typo"
+	mistype := func(address string) string { return strings.Replace(address, stack.Name, typo, 1) }
+
+	for flag, address := range map[string]string{"--mysql": stack.MySQL, "--clickhouse": stack.ClickHouse} {
+		for _, command := range [][]string{{"backup", archive}, {"export", "links"}, {"import", "clicks", log}} {
+			harness.Fails(t, typo, stack.Env(), append(command, flag, mistype(address))...)
+		}
+	}
+	harness.Fails(t, typo, stack.Env(), "reset-password", "owner@example.com", "--mysql", mistype(stack.MySQL))
+	if _, err := os.Stat(archive); err == nil {
+		t.Error("a refused backup left an archive")
+	}
 }

@@ -35,6 +35,15 @@ var databaseName = regexp.MustCompile(`^[\w-]{1,200}$`)
 
 // Open waits for the server at a URL, and creates and migrates the URL's database as needed.
 func Open(ctx context.Context, url string, log *slog.Logger) (*clicksql.Store, error) {
+	return open(ctx, url, true, log)
+}
+
+// OpenExisting is Open, but refuses a database that is not there.
+func OpenExisting(ctx context.Context, url string, log *slog.Logger) (*clicksql.Store, error) {
+	return open(ctx, url, false, log)
+}
+
+func open(ctx context.Context, url string, create bool, log *slog.Logger) (*clicksql.Store, error) {
 	options, err := parse(url)
 	if err != nil {
 		return nil, err
@@ -47,6 +56,9 @@ func Open(ctx context.Context, url string, log *slog.Logger) (*clicksql.Store, e
 	err = retry.Until(ctx, log, server, func() error {
 		err := conn.Ping(ctx)
 		if code(err) == codeUnknownDatabase {
+			if !create {
+				return retry.Permanent(err)
+			}
 			err = createDatabase(ctx, *options)
 		}
 		if err == nil {

@@ -37,13 +37,22 @@ var errMySQLAddress = errors.New("write MySQL's address as mysql://user:password
 // OpenMySQL opens the link store at a mysql:// URL, or at a DSN of the driver. It waits for the server, and creates and
 // migrates the database as needed.
 func OpenMySQL(ctx context.Context, address string, log *slog.Logger) (*Store, error) {
+	return openMySQL(ctx, address, true, log)
+}
+
+// OpenExistingMySQL is OpenMySQL, but refuses a database that is not there.
+func OpenExistingMySQL(ctx context.Context, address string, log *slog.Logger) (*Store, error) {
+	return openMySQL(ctx, address, false, log)
+}
+
+func openMySQL(ctx context.Context, address string, create bool, log *slog.Logger) (*Store, error) {
 	config, err := mysqlConfig(address)
 	if err != nil {
 		return nil, err
 	}
 	var s *Store
 	err = retry.Until(ctx, log, "MySQL at "+config.Addr, func() (err error) {
-		if err = migrateMySQL(ctx, config); err == nil {
+		if err = migrateMySQL(ctx, config, create); err == nil {
 			s, err = connectMySQL(config)
 		}
 		if lasting(err) {
@@ -119,7 +128,7 @@ func connectMySQL(config *mysql.Config) (*Store, error) {
 }
 
 // migrateMySQL holds a lock of the server's, which ends with the connection, so a killed process leaves none behind.
-func migrateMySQL(ctx context.Context, config *mysql.Config) error {
+func migrateMySQL(ctx context.Context, config *mysql.Config, create bool) error {
 	patient := config.Clone()
 	patient.ReadTimeout = 0 // Changing a large table takes as long as it takes.
 	pool, err := mysqlPool(patient)
@@ -133,7 +142,7 @@ func migrateMySQL(ctx context.Context, config *mysql.Config) error {
 	defer cancel()
 	conn, err := pool.Conn(greeting)
 	// The database is made only when it is missing, since a hosted user may not have the right to.
-	if e, ok := errors.AsType[*mysql.MySQLError](err); ok && e.Number == mysqlUnknownDatabase {
+	if e, ok := errors.AsType[*mysql.MySQLError](err); ok && e.Number == mysqlUnknownDatabase && create {
 		if err = createDatabase(ctx, config); err == nil {
 			conn, err = pool.Conn(greeting)
 		}
