@@ -97,6 +97,8 @@ func parse(url string) (*ch.Options, error) {
 	if options.Compression == nil {
 		options.Compression = &ch.Compression{Method: ch.CompressionLZ4}
 	}
+	// In small pieces, the server reads one column while the next is compressed.
+	options.MaxCompressionBuffer = cmp.Or(options.MaxCompressionBuffer, 256<<10)
 	options.MaxOpenConns, options.MaxIdleConns = cmp.Or(options.MaxOpenConns, 32), cmp.Or(options.MaxIdleConns, 10)
 	maps.Copy(options.Settings, ch.Settings{
 		// An insert that has returned must be stored, and two equal stamps are two writes.

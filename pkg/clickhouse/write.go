@@ -3,6 +3,7 @@ package clickhouse
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,8 +13,12 @@ import (
 	"github.com/hoptrail/hoptrail/pkg/stats"
 )
 
-// insertLimit is well below the time after which an unfinished write is taken to have died.
-const insertLimit = time.Minute
+const (
+	// insertLimit is well below the time after which an unfinished write is taken to have died.
+	insertLimit = time.Minute
+	// fillRows is how many rows stay in the processor's cache while each column is copied out of them.
+	fillRows = 256
+)
 
 func (e *engine) InsertClicks(ctx context.Context, clicks []*stats.Click) error {
 	columns := []column[*stats.Click]{
@@ -125,9 +130,11 @@ func insert[Row any](ctx context.Context, conn driver.Conn, table string, column
 		return err
 	}
 	defer batch.Close()
-	for i, c := range columns {
-		if err := c.fill(batch.Column(i), rows); err != nil {
-			return err
+	for run := range slices.Chunk(rows, fillRows) {
+		for i, c := range columns {
+			if err := c.fill(batch.Column(i), run); err != nil {
+				return err
+			}
 		}
 	}
 	return batch.Send()

@@ -2,6 +2,7 @@
 -- Several processes may run a migration at once, so each statement must be safe to repeat.
 
 -- The key holds only what the redirector fixed. The version falls with time, so the first enrichment wins.
+-- Merging whole rows takes about half the processor time of merging these columns one by one.
 CREATE TABLE IF NOT EXISTS clicks (
     workspace    Int64 CODEC(ZSTD),
     day          Int64 CODEC(ZSTD),
@@ -39,7 +40,7 @@ ENGINE = ReplacingMergeTree(version)
 PARTITION BY intDiv(day, 32)
 PRIMARY KEY (workspace, day, link, time)
 ORDER BY (workspace, day, link, time, id)
-SETTINGS index_granularity = 4096, fsync_after_insert = 1, fsync_part_directory = 1;
+SETTINGS index_granularity = 4096, enable_vertical_merge_algorithm = 0, fsync_after_insert = 1, fsync_part_directory = 1;
 
 -- The day, link and time are those of the click.
 CREATE TABLE IF NOT EXISTS conversions (
