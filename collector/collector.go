@@ -9,14 +9,22 @@ import (
 	"log/slog"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/hoptrail/hoptrail/pkg/click"
 	"github.com/hoptrail/hoptrail/pkg/enrich"
 	"github.com/hoptrail/hoptrail/pkg/retry"
 	"github.com/hoptrail/hoptrail/pkg/stats"
+)
+
+// A batch that a backlog has made large is stored in parts, so that one is enriched while the click store writes another.
+const (
+	partClicks    = 50_000
+	parallelParts = 2
 )
 
 // Source holds encoded clicks until they are committed. It decides the size and pace of batches.
@@ -121,27 +129,41 @@ func (c *Collector) fetch(ctx, working context.Context) (records [][]byte, err e
 // collect fails only when ctx ends.
 func (c *Collector) collect(ctx context.Context, records [][]byte) error {
 	started := time.Now()
-	b := c.batches.Get().(*batch)
-	defer c.batches.Put(b)
-	c.decode(b, records, started)
-	// Every try screens the batch again, since a link may be purged while the click store is down.
-	err := retry.Until(ctx, c.config.Log, "the stores", func() error {
-		err := c.store(ctx, b)
-		if err != nil {
-			c.metrics.failures.Inc()
-		}
-		return err
-	})
-	if err != nil {
+	var stored atomic.Int64
+	var parts errgroup.Group
+	parts.SetLimit(parallelParts)
+	for part := range slices.Chunk(records, partClicks) {
+		parts.Go(func() error {
+			count, err := c.collectPart(ctx, part)
+			stored.Add(int64(count))
+			return err
+		})
+	}
+	if err := parts.Wait(); err != nil {
 		return err
 	}
-	c.metrics.stored.Add(float64(len(b.events)))
+	c.metrics.stored.Add(float64(stored.Load()))
 	c.metrics.batchTime.Observe(time.Since(started).Seconds())
 	// After a failed commit the batch comes again at worst, or a later commit covers it.
 	if err := c.config.Source.Commit(ctx); err != nil {
 		c.config.Log.Warn("stored clicks were not acknowledged, and may be read again", "error", err)
 	}
 	return nil
+}
+
+func (c *Collector) collectPart(ctx context.Context, records [][]byte) (stored int, err error) {
+	b := c.batches.Get().(*batch)
+	defer c.batches.Put(b)
+	c.decode(b, records, time.Now())
+	// Every try screens the clicks again, since a link may be purged while the click store is down.
+	err = retry.Until(ctx, c.config.Log, "the stores", func() error {
+		err := c.store(ctx, b)
+		if err != nil {
+			c.metrics.failures.Inc()
+		}
+		return err
+	})
+	return len(b.events), err
 }
 
 func (c *Collector) decode(b *batch, records [][]byte, now time.Time) {

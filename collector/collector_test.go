@@ -92,7 +92,7 @@ func (r *rig) expectStored(want ...uint64) {
 		return nil
 	}))
 	if slices.Sort(got); !slices.Equal(got, want) {
-		r.t.Fatalf("stored the clicks %v, want %v", got, want)
+		r.t.Fatalf("stored the clicks %.200s, want %.200s", fmt.Sprint(got), fmt.Sprint(want))
 	}
 }
 
@@ -199,6 +199,42 @@ func TestAStopWithTheStoreDownEndsInTimeAndLosesNothing(t *testing.T) {
 	r.Clicks, r.DrainTime = r.clicks, time.Minute
 	r.drain()
 	r.expectStored(1)
+}
+
+func TestALargeBatchIsGivenUpOnlyOnceEveryPartIsStored(t *testing.T) {
+	r := newRig(t)
+	ids, backlog := make([]uint64, 2*partClicks+1), make([][]byte, 2*partClicks)
+	for i := range ids {
+		ids[i] = uint64(i + 1)
+	}
+	for i := range backlog {
+		backlog[i] = dated(ids[i], time.Now())
+	}
+	r.Source = withRecords{r.spool, backlog}
+	r.record(ids[len(ids)-1], 1)
+	r.Metrics = prometheus.NewRegistry()
+	ctx, giveUp := context.WithCancel(t.Context())
+	defer giveUp()
+	r.Clicks = insertFunc(func(ctx context.Context, clicks []stats.Click) error {
+		if clicks[0].ID == ids[0] {
+			<-ctx.Done()
+			return ctx.Err()
+		}
+		if len(clicks) == 1 {
+			defer giveUp()
+		}
+		return r.clicks.Insert(ctx, clicks)
+	})
+	records, err := r.Source.Fetch(ctx)
+	must(t, err)
+	if err := New(r.Config).collect(ctx, records); err == nil || r.spool.Backlog().Bytes == 0 {
+		t.Fatalf("with its first part not stored, the batch gave %v and left %+v", err, r.spool.Backlog())
+	}
+	r.expectStored(ids[partClicks:]...)
+
+	r.Clicks = r.clicks
+	r.drain()
+	r.expectStored(ids...)
 }
 
 // flaky fails its first fetch and its first commit.

@@ -13,8 +13,8 @@ import (
 
 const (
 	// A batch leaves when it is full, or batchEvery after the one before. The click store prefers few large inserts.
-	batchClicks = 50_000
-	batchBytes  = 16 << 20
+	batchClicks = 200_000
+	batchBytes  = 64 << 20
 	batchEvery  = 400 * time.Millisecond
 	// sessionTimeout is how long a killed collector's partitions wait for another.
 	sessionTimeout = 10 * time.Second
