@@ -138,7 +138,7 @@ func TestProgressVouchesForKafkaOnlyOnceItHasAnswered(t *testing.T) {
 	if progress.Ping(ctx) == nil {
 		t.Fatal("Kafka counts as answering before it was asked")
 	}
-	go progress.Run(ctx)
+	go func() { _ = progress.Run(ctx) }() // It never fails.
 	for ; progress.Ping(ctx) != nil; time.Sleep(time.Millisecond) {
 		must(t, ctx.Err())
 	}
