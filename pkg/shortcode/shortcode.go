@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/speps/go-hashids"
 )
 
 // Strategy is a way of making codes.
@@ -65,9 +63,7 @@ func New(c Config) (*Generator, error) {
 	case Scrambled:
 		g.encode, err = g.scrambler(c.Salt)
 	case Hashids:
-		var h *hashids.HashID
-		h, err = hashids.NewWithData(&hashids.HashIDData{Alphabet: alphabet, MinLength: c.Length, Salt: c.Salt})
-		g.encode = func(n int64) (string, error) { return h.EncodeInt64([]int64{n}) }
+		g.encode, err = g.hashids(c.Salt)
 	case MD5:
 		if len(alphabet) < 32 {
 			err = fmt.Errorf("the alphabet has %d characters and needs 32", len(alphabet))

@@ -21,6 +21,9 @@ func TestNumbersHaveTheirKnownCodes(t *testing.T) {
 		{Sequence, "base62", 6, ""}: {39729551080: "RwTji8", 60: "aaaaa8", 39720770707: "Rwis8d"},
 		{Sequence, "base36", 3, ""}: {35: "aa9", 46656: "baaa"},
 		{Hashids, "abcdefghijklmnopqrstuvwxyz1234567890", 7, "this is my salt"}: {1: "3joed16", 2: "8lop31w", 3: "l6o3k1n", 4: "leo2418"},
+		{Hashids, "base62", 12, "盐"}:                                            {0: "3dKrkG1eXm5l", math.MaxInt64: "AWzMPnvK6gwvW"},
+		{Hashids, "cfhistuCFHISTUab", 9, "salt"}:                                {5: "basababsb", 1000: "bbbbbbabaaa"},
+		{Hashids, "0123456789abdegj", 3, ""}:                                    {7: "5e7", 123456: "djbdg9e"},
 	} {
 		for n, want := range codes {
 			if got, err := generator(t, config).Encode(n); got != want || err != nil {
