@@ -37,12 +37,12 @@ linters:
             - "!**/e2e/**"
             - "!**/pkg/{clickhouse,duckdb,kafka,redis,spool,sqlstore}/**"
           deny:
-            - { pkg: github.com/hoptrail/hoptrail/pkg/clickhouse, desc: only cmd picks adapters }
-            - { pkg: github.com/hoptrail/hoptrail/pkg/duckdb, desc: only cmd picks adapters }
-            - { pkg: github.com/hoptrail/hoptrail/pkg/kafka, desc: only cmd picks adapters }
-            - { pkg: github.com/hoptrail/hoptrail/pkg/redis, desc: only cmd picks adapters }
-            - { pkg: github.com/hoptrail/hoptrail/pkg/spool, desc: only cmd picks adapters }
-            - { pkg: github.com/hoptrail/hoptrail/pkg/sqlstore, desc: only cmd picks adapters }
+            - { pkg: github.com/hoptrail/hoptrail/internal/clickstore/clickhouse, desc: only cmd picks adapters }
+            - { pkg: github.com/hoptrail/hoptrail/internal/clickstore/duckdb, desc: only cmd picks adapters }
+            - { pkg: github.com/hoptrail/hoptrail/internal/ingest/kafka, desc: only cmd picks adapters }
+            - { pkg: github.com/hoptrail/hoptrail/internal/redis, desc: only cmd picks adapters }
+            - { pkg: github.com/hoptrail/hoptrail/internal/ingest/spool, desc: only cmd picks adapters }
+            - { pkg: github.com/hoptrail/hoptrail/internal/sqlstore, desc: only cmd picks adapters }
             - { pkg: github.com/ClickHouse, desc: only an adapter imports its driver }
             - { pkg: github.com/duckdb, desc: only an adapter imports its driver }
             - { pkg: github.com/redis, desc: only an adapter imports its driver }

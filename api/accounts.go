@@ -4,7 +4,7 @@ import (
 	"github.com/hoptrail/hoptrail/api/internal/accounts"
 	"github.com/hoptrail/hoptrail/api/internal/admin"
 	"github.com/hoptrail/hoptrail/api/internal/rest"
-	"github.com/hoptrail/hoptrail/pkg/account"
+	"github.com/hoptrail/hoptrail/internal/account"
 )
 
 // AccountsConfig is this area's part of Config.

@@ -9,10 +9,10 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/hoptrail/hoptrail/api/internal/rest"
-	"github.com/hoptrail/hoptrail/pkg/clientip"
-	"github.com/hoptrail/hoptrail/pkg/link"
-	"github.com/hoptrail/hoptrail/pkg/pipeline"
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/clientip"
+	"github.com/hoptrail/hoptrail/internal/ingest/freshness"
+	"github.com/hoptrail/hoptrail/internal/link"
+	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 // Config is what the API works with. Each area of routes declares its own part, beside its mount function.
@@ -24,7 +24,7 @@ type Config struct {
 	Base     link.Origin
 	AdminURL string
 	Clicks   stats.Store
-	Pipeline *pipeline.Monitor
+	Pipeline *freshness.Monitor
 	// Dashboard serves every path that is not the API's.
 	Dashboard http.Handler
 

@@ -3,7 +3,7 @@ package api
 import (
 	"github.com/hoptrail/hoptrail/api/internal/archive"
 	"github.com/hoptrail/hoptrail/api/internal/rest"
-	"github.com/hoptrail/hoptrail/pkg/backup"
+	"github.com/hoptrail/hoptrail/internal/backup"
 )
 
 // BackupConfig is this area's part of Config.

@@ -3,7 +3,7 @@ package api
 import (
 	"github.com/hoptrail/hoptrail/api/internal/geoip"
 	"github.com/hoptrail/hoptrail/api/internal/rest"
-	"github.com/hoptrail/hoptrail/pkg/geo"
+	"github.com/hoptrail/hoptrail/internal/enrich/geo"
 )
 
 // GeoIPConfig is this area's part of Config.

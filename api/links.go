@@ -4,8 +4,8 @@ import (
 	"github.com/hoptrail/hoptrail/api/internal/conversions"
 	"github.com/hoptrail/hoptrail/api/internal/links"
 	"github.com/hoptrail/hoptrail/api/internal/rest"
-	"github.com/hoptrail/hoptrail/pkg/conversion"
-	"github.com/hoptrail/hoptrail/pkg/link"
+	"github.com/hoptrail/hoptrail/internal/conversion"
+	"github.com/hoptrail/hoptrail/internal/link"
 )
 
 // LinksConfig is the part of Config for links, domains and conversions.

@@ -3,7 +3,7 @@ package api
 import (
 	"github.com/hoptrail/hoptrail/api/internal/rest"
 	"github.com/hoptrail/hoptrail/api/internal/statistics"
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 // StatsConfig is what the statistics routes work with.

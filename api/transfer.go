@@ -4,7 +4,7 @@ import (
 	"github.com/hoptrail/hoptrail/api/internal/compat"
 	"github.com/hoptrail/hoptrail/api/internal/rest"
 	"github.com/hoptrail/hoptrail/api/internal/transfers"
-	"github.com/hoptrail/hoptrail/pkg/transfer"
+	"github.com/hoptrail/hoptrail/internal/transfer"
 )
 
 // TransferConfig is the part of Config for imports, exports and the endpoints of other shorteners.

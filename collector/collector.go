@@ -15,10 +15,10 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/hoptrail/hoptrail/internal/enrich"
+	"github.com/hoptrail/hoptrail/internal/retry"
+	"github.com/hoptrail/hoptrail/internal/stats"
 	"github.com/hoptrail/hoptrail/pkg/click"
-	"github.com/hoptrail/hoptrail/pkg/enrich"
-	"github.com/hoptrail/hoptrail/pkg/retry"
-	"github.com/hoptrail/hoptrail/pkg/stats"
 )
 
 // A batch that a backlog has made large is stored in parts, so that one is enriched while the click store writes another.

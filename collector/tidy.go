@@ -5,8 +5,8 @@ import (
 	"errors"
 	"time"
 
-	"github.com/hoptrail/hoptrail/pkg/enrich"
-	"github.com/hoptrail/hoptrail/pkg/retry"
+	"github.com/hoptrail/hoptrail/internal/enrich"
+	"github.com/hoptrail/hoptrail/internal/retry"
 )
 
 const tidyEvery = 10 * time.Minute

@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/hoptrail/hoptrail/pkg/clientip"
+	"github.com/hoptrail/hoptrail/internal/clientip"
 )
 
 // A connection has at least idleTime after each answer to finish its next request and take that answer. One deadline,

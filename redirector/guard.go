@@ -12,8 +12,8 @@ import (
 	"github.com/valyala/fasthttp"
 	"golang.org/x/time/rate"
 
-	"github.com/hoptrail/hoptrail/pkg/password"
-	"github.com/hoptrail/hoptrail/pkg/throttle"
+	"github.com/hoptrail/hoptrail/internal/password"
+	"github.com/hoptrail/hoptrail/internal/throttle"
 	"github.com/hoptrail/hoptrail/redirector/internal/page"
 	"github.com/hoptrail/hoptrail/redirector/internal/resolve"
 )

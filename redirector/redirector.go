@@ -14,12 +14,12 @@ import (
 	"github.com/valyala/fasthttp"
 	"golang.org/x/time/rate"
 
-	"github.com/hoptrail/hoptrail/pkg/agent"
+	"github.com/hoptrail/hoptrail/internal/clientip"
+	"github.com/hoptrail/hoptrail/internal/conversion"
+	"github.com/hoptrail/hoptrail/internal/enrich/geo"
+	"github.com/hoptrail/hoptrail/internal/enrich/useragent"
+	"github.com/hoptrail/hoptrail/internal/link"
 	"github.com/hoptrail/hoptrail/pkg/click"
-	"github.com/hoptrail/hoptrail/pkg/clientip"
-	"github.com/hoptrail/hoptrail/pkg/conversion"
-	"github.com/hoptrail/hoptrail/pkg/geo"
-	"github.com/hoptrail/hoptrail/pkg/link"
 	"github.com/hoptrail/hoptrail/redirector/internal/page"
 	"github.com/hoptrail/hoptrail/redirector/internal/resolve"
 )
@@ -59,7 +59,7 @@ type Config struct {
 type Redirector struct {
 	config  Config
 	links   *resolve.Resolver
-	agents  *agent.Parser
+	agents  *useragent.Parser
 	guard   *guard
 	unknown *rate.Limiter
 	metrics *metrics
@@ -74,7 +74,7 @@ func New(ctx context.Context, config Config) (*Redirector, error) {
 		return nil, err
 	}
 	return &Redirector{
-		config: config, links: links, agents: agent.NewParser(), guard: newGuard(),
+		config: config, links: links, agents: useragent.NewParser(), guard: newGuard(),
 		unknown: rate.NewLimiter(unknownPerSecond, unknownBurst), metrics: newMetrics(config.Metrics),
 	}, nil
 }

@@ -9,9 +9,9 @@ import (
 
 	"github.com/valyala/fasthttp"
 
+	"github.com/hoptrail/hoptrail/internal/clientip"
+	"github.com/hoptrail/hoptrail/internal/link"
 	"github.com/hoptrail/hoptrail/pkg/click"
-	"github.com/hoptrail/hoptrail/pkg/clientip"
-	"github.com/hoptrail/hoptrail/pkg/link"
 	"github.com/hoptrail/hoptrail/redirector/internal/resolve"
 )
 

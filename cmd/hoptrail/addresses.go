@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hoptrail/hoptrail/pkg/clientip"
-	"github.com/hoptrail/hoptrail/pkg/link"
+	"github.com/hoptrail/hoptrail/internal/clientip"
+	"github.com/hoptrail/hoptrail/internal/link"
 )
 
 // adminListenFlag is the one address that every role has.

@@ -11,9 +11,9 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/hoptrail/hoptrail/pkg/backup"
-	"github.com/hoptrail/hoptrail/pkg/clicksql"
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/backup"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
+	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 type backupCommands struct {
@@ -69,7 +69,7 @@ func (c *backupCommand) write(ctx context.Context, term console, to io.Writer) e
 	if err := c.requireStores(c.clickStoreFlags); err != nil {
 		return fmt.Errorf("nothing to back up: %w", err)
 	}
-	err := withStores(ctx, c.nodeFlags, c.clickStoreFlags, term, func(n *node, clicks *clicksql.Store) error {
+	err := withStores(ctx, c.nodeFlags, c.clickStoreFlags, term, func(n *node, clicks *clickstore.Store) error {
 		if err := n.refuseUnfinishedRestore(ctx); err != nil {
 			return err
 		}

@@ -9,10 +9,10 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/hoptrail/hoptrail/pkg/clickhouse"
-	"github.com/hoptrail/hoptrail/pkg/clicksql"
-	"github.com/hoptrail/hoptrail/pkg/duckdb"
-	"github.com/hoptrail/hoptrail/pkg/upkeep"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
+	"github.com/hoptrail/hoptrail/internal/clickstore/clickhouse"
+	"github.com/hoptrail/hoptrail/internal/clickstore/duckdb"
+	"github.com/hoptrail/hoptrail/internal/upkeep"
 )
 
 // leastDuckDBMemory is what a checkpoint needs beside a report.
@@ -24,7 +24,7 @@ type clickStoreFlags struct {
 	DuckDBThreads uint16 `name:"duckdb-threads" placeholder:"N" help:"Most cores that one report may use in the embedded click store. The default is half of them, which leaves the rest to redirects."`
 }
 
-func (n *node) openClickStore(ctx context.Context, flags clickStoreFlags) (clicks *clicksql.Store, err error) {
+func (n *node) openClickStore(ctx context.Context, flags clickStoreFlags) (clicks *clickstore.Store, err error) {
 	if flags.ClickHouse != "" {
 		open := clickhouse.Open
 		if n.flags.existing {
@@ -40,7 +40,7 @@ func (n *node) openClickStore(ctx context.Context, flags clickStoreFlags) (click
 	return clicks, err
 }
 
-func (n *node) openDuckDB(ctx context.Context, flags clickStoreFlags) (*clicksql.Store, error) {
+func (n *node) openDuckDB(ctx context.Context, flags clickStoreFlags) (*clickstore.Store, error) {
 	memory, err := humanize.ParseBytes(flags.DuckDBMemory)
 	if err != nil || memory < leastDuckDBMemory {
 		return nil, fmt.Errorf("--duckdb-memory must be a size of at least 256MiB, such as 2GiB, not %q", flags.DuckDBMemory)
@@ -56,7 +56,7 @@ func (n *node) openDuckDB(ctx context.Context, flags clickStoreFlags) (*clicksql
 }
 
 // startUpkeep runs beside every collector. Where processes share the click store, a lease picks one of them.
-func (n *node) startUpkeep(clicks *clicksql.Store) {
+func (n *node) startUpkeep(clicks *clickstore.Store) {
 	n.start("upkeep", func(ctx context.Context) error {
 		work := func(ctx context.Context) { upkeep.New(clicks, n.store, n.log).Run(ctx) }
 		if clicks.Shared() {

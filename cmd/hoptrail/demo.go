@@ -10,9 +10,9 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/hoptrail/hoptrail/pkg/clicksql"
-	"github.com/hoptrail/hoptrail/pkg/demo"
-	"github.com/hoptrail/hoptrail/pkg/link"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
+	"github.com/hoptrail/hoptrail/internal/demo"
+	"github.com/hoptrail/hoptrail/internal/link"
 )
 
 type demoCommands struct {
@@ -31,7 +31,7 @@ func (c *demoCommand) Run(ctx context.Context, term console) error {
 	if c.Clicks < 1 || c.Clicks > demo.MaxClicks {
 		return fmt.Errorf("--clicks must be from 1 to %s", humanize.Comma(demo.MaxClicks))
 	}
-	return withStores(ctx, c.nodeFlags, c.clickStoreFlags, term, func(n *node, clicks *clicksql.Store) error {
+	return withStores(ctx, c.nodeFlags, c.clickStoreFlags, term, func(n *node, clicks *clickstore.Store) error {
 		if err := n.refuseUnfinishedRestore(ctx); err != nil {
 			return err
 		}

@@ -12,10 +12,10 @@ import (
 	"strings"
 
 	"github.com/hoptrail/hoptrail/api"
-	"github.com/hoptrail/hoptrail/pkg/account"
-	"github.com/hoptrail/hoptrail/pkg/sheet"
-	"github.com/hoptrail/hoptrail/pkg/stats"
-	"github.com/hoptrail/hoptrail/pkg/transfer"
+	"github.com/hoptrail/hoptrail/internal/account"
+	"github.com/hoptrail/hoptrail/internal/stats"
+	"github.com/hoptrail/hoptrail/internal/transfer"
+	"github.com/hoptrail/hoptrail/internal/transfer/sheet"
 )
 
 type exportCommand struct {

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/hoptrail/hoptrail/api"
-	"github.com/hoptrail/hoptrail/pkg/geo"
+	"github.com/hoptrail/hoptrail/internal/enrich/geo"
 )
 
 type geoipCommands struct {

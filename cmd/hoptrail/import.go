@@ -12,9 +12,9 @@ import (
 	"strconv"
 
 	"github.com/hoptrail/hoptrail/api"
-	"github.com/hoptrail/hoptrail/pkg/account"
-	"github.com/hoptrail/hoptrail/pkg/sheet"
-	"github.com/hoptrail/hoptrail/pkg/transfer"
+	"github.com/hoptrail/hoptrail/internal/account"
+	"github.com/hoptrail/hoptrail/internal/transfer"
+	"github.com/hoptrail/hoptrail/internal/transfer/sheet"
 )
 
 type importCommand struct {

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hoptrail/hoptrail/pkg/transfer"
+	"github.com/hoptrail/hoptrail/internal/transfer"
 )
 
 // shownRows is how many failures and notes are printed. The result sheet has all.

@@ -5,7 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/hoptrail/hoptrail/pkg/sqlstore"
+	"github.com/hoptrail/hoptrail/internal/sqlstore"
 )
 
 type linkStoreFlags struct {

@@ -15,7 +15,7 @@ import (
 	"github.com/alecthomas/kong"
 	"github.com/gofrs/flock"
 
-	"github.com/hoptrail/hoptrail/pkg/sqlstore"
+	"github.com/hoptrail/hoptrail/internal/sqlstore"
 )
 
 var silent = console{in: strings.NewReader(""), out: io.Discard, err: io.Discard}

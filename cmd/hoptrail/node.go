@@ -10,10 +10,10 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"github.com/hoptrail/hoptrail/pkg/geo"
-	"github.com/hoptrail/hoptrail/pkg/pipeline"
-	"github.com/hoptrail/hoptrail/pkg/redis"
-	"github.com/hoptrail/hoptrail/pkg/sqlstore"
+	"github.com/hoptrail/hoptrail/internal/enrich/geo"
+	"github.com/hoptrail/hoptrail/internal/ingest/freshness"
+	"github.com/hoptrail/hoptrail/internal/redis"
+	"github.com/hoptrail/hoptrail/internal/sqlstore"
 )
 
 // nodeFlags are taken by every command that opens the stores.
@@ -35,7 +35,7 @@ type node struct {
 	log     *slog.Logger
 	metrics *prometheus.Registry
 	store   *sqlstore.Store
-	monitor *pipeline.Monitor
+	monitor *freshness.Monitor
 	places  *geo.DB
 	// shared is nil without Redis.
 	shared *redis.Cache
@@ -63,7 +63,7 @@ func (n *node) open(ctx context.Context) error {
 	if err := n.openLinkStore(ctx); err != nil {
 		return err
 	}
-	n.monitor = pipeline.NewMonitor(n.store, n.flags.MySQL != "", n.log)
+	n.monitor = freshness.NewMonitor(n.store, n.flags.MySQL != "", n.log)
 	n.places = n.openPlaces(n.flags.geoFlags)
 	return nil
 }

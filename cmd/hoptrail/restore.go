@@ -6,8 +6,8 @@ import (
 	"os"
 	"time"
 
-	"github.com/hoptrail/hoptrail/pkg/backup"
-	"github.com/hoptrail/hoptrail/pkg/clicksql"
+	"github.com/hoptrail/hoptrail/internal/backup"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 )
 
 type restoreCommand struct {
@@ -37,14 +37,14 @@ func (c *restoreCommand) Run(ctx context.Context, term console) error {
 		fmt.Fprintf(term.out, "The archive is whole: %s.\n", described)
 		return nil
 	}
-	err = withStores(ctx, c.nodeFlags, c.clickStoreFlags, term, func(n *node, clicks *clicksql.Store) error {
+	err = withStores(ctx, c.nodeFlags, c.clickStoreFlags, term, func(n *node, clicks *clickstore.Store) error {
 		return backup.Target{Links: n.store, Clicks: clicks}.Restore(ctx, readWithProgress(term, "Restoring", file, info.Size()), summary)
 	})
 	if err != nil {
 		return err
 	}
 	// Opening the stores again applies the migrations that came after the archive.
-	err = withStores(ctx, c.nodeFlags, c.clickStoreFlags, term, func(n *node, clicks *clicksql.Store) error { return n.rollUp(ctx, clicks) })
+	err = withStores(ctx, c.nodeFlags, c.clickStoreFlags, term, func(n *node, clicks *clickstore.Store) error { return n.rollUp(ctx, clicks) })
 	if err != nil {
 		return fmt.Errorf("the archive is restored, and Hoptrail will prepare its reports when it runs: %w", err)
 	}

@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/hoptrail/hoptrail/pkg/clicksql"
-	"github.com/hoptrail/hoptrail/pkg/spool"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
+	"github.com/hoptrail/hoptrail/internal/ingest/spool"
 )
 
 type serveCommand struct {
@@ -49,7 +49,7 @@ func (c *serveCommand) Run(ctx context.Context, term console) error {
 }
 
 // startPipeline carries clicks from the spool to the click store, through Kafka if there is one.
-func (c *serveCommand) startPipeline(ctx context.Context, n *node, spooled *spool.Spool, clicks *clicksql.Store) error {
+func (c *serveCommand) startPipeline(ctx context.Context, n *node, spooled *spool.Spool, clicks *clickstore.Store) error {
 	if len(c.Kafka) == 0 {
 		return n.collectSpool(ctx, c.collectorFlags, spooled, clicks)
 	}

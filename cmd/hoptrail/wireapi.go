@@ -6,8 +6,8 @@ import (
 
 	"github.com/hoptrail/hoptrail/api"
 	"github.com/hoptrail/hoptrail/dashboard"
-	"github.com/hoptrail/hoptrail/pkg/clicksql"
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
+	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 type apiFlags struct {
@@ -16,7 +16,7 @@ type apiFlags struct {
 }
 
 // startAPI opens the click store and Redis, gives the admin listener the API, and returns the click store.
-func (n *node) startAPI(ctx context.Context, a *admin, store clickStoreFlags, cache redisFlags, flags apiFlags, addrs addresses) (*clicksql.Store, error) {
+func (n *node) startAPI(ctx context.Context, a *admin, store clickStoreFlags, cache redisFlags, flags apiFlags, addrs addresses) (*clickstore.Store, error) {
 	a.needs = []need{{"the link store", n.store.Ping}}
 	a.awaited.Store("the click store")
 	clicks, err := n.openClickStore(ctx, store)

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/hoptrail/hoptrail/api"
-	"github.com/hoptrail/hoptrail/pkg/backup"
-	"github.com/hoptrail/hoptrail/pkg/pipeline"
+	"github.com/hoptrail/hoptrail/internal/backup"
+	"github.com/hoptrail/hoptrail/internal/ingest/freshness"
 )
 
 const settleEvery = 100 * time.Millisecond
@@ -21,7 +21,7 @@ func (n *node) wireBackup(ctx context.Context, _ apiFlags, config *api.Config) e
 }
 
 // settler waits until the clicks from before a time are in the click store.
-func (n *node) settler(monitor *pipeline.Monitor) func(context.Context, time.Time) error {
+func (n *node) settler(monitor *freshness.Monitor) func(context.Context, time.Time) error {
 	return func(ctx context.Context, before time.Time) error {
 		for giveUp := time.After(settleTime); ; {
 			health, err := monitor.Health(ctx)

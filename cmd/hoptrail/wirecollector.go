@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/hoptrail/hoptrail/collector"
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 type collectorFlags struct {

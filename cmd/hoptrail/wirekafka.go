@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/hoptrail/hoptrail/pkg/kafka"
+	"github.com/hoptrail/hoptrail/internal/ingest/kafka"
 )
 
 type kafkaFlags struct {

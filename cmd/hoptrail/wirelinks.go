@@ -7,11 +7,11 @@ import (
 	"time"
 
 	"github.com/hoptrail/hoptrail/api"
-	"github.com/hoptrail/hoptrail/pkg/conversion"
-	"github.com/hoptrail/hoptrail/pkg/link"
-	"github.com/hoptrail/hoptrail/pkg/password"
+	"github.com/hoptrail/hoptrail/internal/conversion"
+	"github.com/hoptrail/hoptrail/internal/link"
+	"github.com/hoptrail/hoptrail/internal/password"
+	"github.com/hoptrail/hoptrail/internal/stats"
 	"github.com/hoptrail/hoptrail/pkg/shortcode"
-	"github.com/hoptrail/hoptrail/pkg/stats"
 )
 
 type linkFlags struct {

@@ -9,10 +9,10 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
 	"github.com/hoptrail/hoptrail/api"
-	"github.com/hoptrail/hoptrail/pkg/clicksql"
-	"github.com/hoptrail/hoptrail/pkg/kafka"
-	"github.com/hoptrail/hoptrail/pkg/pipeline"
-	"github.com/hoptrail/hoptrail/pkg/spool"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
+	"github.com/hoptrail/hoptrail/internal/ingest/freshness"
+	"github.com/hoptrail/hoptrail/internal/ingest/kafka"
+	"github.com/hoptrail/hoptrail/internal/ingest/spool"
 )
 
 // shipDrainTime is how long a stopping redirector goes on shipping. The rest stay in its spool.
@@ -20,19 +20,19 @@ const shipDrainTime = 5 * time.Second
 
 func (n *node) wirePipeline(_ context.Context, _ apiFlags, config *api.Config) error {
 	config.Pipeline = n.monitor
-	n.metrics.MustRegister(pipeline.NewMetrics(n.monitor))
+	n.metrics.MustRegister(freshness.NewMetrics(n.monitor))
 	return nil
 }
 
 // collectSpool moves clicks from the spool straight into the click store.
-func (n *node) collectSpool(ctx context.Context, flags collectorFlags, spooled *spool.Spool, clicks *clicksql.Store) error {
+func (n *node) collectSpool(ctx context.Context, flags collectorFlags, spooled *spool.Spool, clicks *clickstore.Store) error {
 	n.startUpkeep(clicks)
 	id, err := n.spoolID()
 	if err != nil {
 		return err
 	}
 	c := n.newCollector(flags, spooled, clicks)
-	return n.startStage(ctx, pipeline.Part{Role: pipeline.RoleSpool, Spool: id, Backlog: plusSetAside(spooled.Backlog, c.SetAside)}, c.Run)
+	return n.startStage(ctx, freshness.Part{Role: freshness.RoleSpool, Spool: id, Backlog: plusSetAside(spooled.Backlog, c.SetAside)}, c.Run)
 }
 
 // shipSpool moves clicks from the spool to Kafka.
@@ -41,12 +41,12 @@ func (n *node) shipSpool(ctx context.Context, spooled *spool.Spool, topic *kafka
 	if err != nil {
 		return err
 	}
-	return n.startStage(ctx, pipeline.Part{Role: pipeline.RoleSpool, Spool: id, Ships: true, Backlog: spooled.Backlog},
+	return n.startStage(ctx, freshness.Part{Role: freshness.RoleSpool, Spool: id, Ships: true, Backlog: spooled.Backlog},
 		func(ctx context.Context) error { return topic.Ship(ctx, spooled, shipDrainTime) })
 }
 
 // collectTopic moves clicks from Kafka into the click store.
-func (n *node) collectTopic(ctx context.Context, flags collectorFlags, topic *kafka.Topic, group string, clicks *clicksql.Store) (*kafka.Progress, error) {
+func (n *node) collectTopic(ctx context.Context, flags collectorFlags, topic *kafka.Topic, group string, clicks *clickstore.Store) (*kafka.Progress, error) {
 	n.startUpkeep(clicks)
 	consumer := topic.Consume(group)
 	n.onStop(consumer.Close)
@@ -58,11 +58,11 @@ func (n *node) collectTopic(ctx context.Context, flags collectorFlags, topic *ka
 	with.NewCounterFunc(prometheus.CounterOpts{Name: "hoptrail_kafka_expired_clicks_total", Help: "Clicks that Kafka deleted before they were read."},
 		func() float64 { return float64(progress.Backlog().Dropped) })
 	c := n.newCollector(flags, consumer, clicks)
-	return progress, n.startStage(ctx, pipeline.Part{Role: pipeline.RoleCollector, Backlog: plusSetAside(progress.Backlog, c.SetAside)}, c.Run)
+	return progress, n.startStage(ctx, freshness.Part{Role: freshness.RoleCollector, Backlog: plusSetAside(progress.Backlog, c.SetAside)}, c.Run)
 }
 
 // startStage starts a stage after its reports, so that the last report follows its drain.
-func (n *node) startStage(ctx context.Context, part pipeline.Part, run func(context.Context) error) error {
+func (n *node) startStage(ctx context.Context, part freshness.Part, run func(context.Context) error) error {
 	part.Name, _ = os.Hostname() // A stage works as well with no name.
 	reports, err := n.monitor.Enroll(ctx, part)
 	if err != nil {
@@ -73,8 +73,8 @@ func (n *node) startStage(ctx context.Context, part pipeline.Part, run func(cont
 	return nil
 }
 
-func plusSetAside(backlog func() pipeline.Backlog, setAside func() int64) func() pipeline.Backlog {
-	return func() pipeline.Backlog {
+func plusSetAside(backlog func() freshness.Backlog, setAside func() int64) func() freshness.Backlog {
+	return func() freshness.Backlog {
 		b := backlog()
 		b.SetAside += setAside()
 		return b

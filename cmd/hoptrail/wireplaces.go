@@ -3,7 +3,7 @@ package main
 import (
 	"path/filepath"
 
-	"github.com/hoptrail/hoptrail/pkg/geo"
+	"github.com/hoptrail/hoptrail/internal/enrich/geo"
 )
 
 // geoFlags say where addresses are looked up.

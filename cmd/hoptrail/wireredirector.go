@@ -10,10 +10,10 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
-	"github.com/hoptrail/hoptrail/pkg/conversion"
-	"github.com/hoptrail/hoptrail/pkg/geo"
-	"github.com/hoptrail/hoptrail/pkg/redis"
-	"github.com/hoptrail/hoptrail/pkg/spool"
+	"github.com/hoptrail/hoptrail/internal/conversion"
+	"github.com/hoptrail/hoptrail/internal/enrich/geo"
+	"github.com/hoptrail/hoptrail/internal/ingest/spool"
+	"github.com/hoptrail/hoptrail/internal/redis"
 	"github.com/hoptrail/hoptrail/redirector"
 )
 

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/hoptrail/hoptrail/pkg/redis"
+	"github.com/hoptrail/hoptrail/internal/redis"
 )
 
 // redisFlags are taken by the roles that read or create links.

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/hoptrail/hoptrail/api"
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 func (n *node) wireStats(_ context.Context, _ apiFlags, config *api.Config) error {

@@ -4,10 +4,10 @@ import (
 	"context"
 
 	"github.com/hoptrail/hoptrail/api"
-	"github.com/hoptrail/hoptrail/pkg/account"
-	"github.com/hoptrail/hoptrail/pkg/clicksql"
-	"github.com/hoptrail/hoptrail/pkg/enrich"
-	"github.com/hoptrail/hoptrail/pkg/transfer"
+	"github.com/hoptrail/hoptrail/internal/account"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
+	"github.com/hoptrail/hoptrail/internal/enrich"
+	"github.com/hoptrail/hoptrail/internal/transfer"
 )
 
 type transferCommands struct {
@@ -36,7 +36,7 @@ func (f *transferFlags) withStores(ctx context.Context, term console, use func(*
 	if err != nil {
 		return err
 	}
-	return orThroughServer(withStores(ctx, f.nodeFlags, f.clickStoreFlags, term, func(n *node, clicks *clicksql.Store) error {
+	return orThroughServer(withStores(ctx, f.nodeFlags, f.clickStoreFlags, term, func(n *node, clicks *clickstore.Store) error {
 		if err := n.refuseUnfinishedRestore(ctx); err != nil {
 			return err
 		}

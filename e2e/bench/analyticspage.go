@@ -8,9 +8,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/hoptrail/hoptrail/pkg/account"
-	"github.com/hoptrail/hoptrail/pkg/clicksql"
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/account"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
+	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 // analyticsPage is the queries that the analytics page makes when it opens.
@@ -93,7 +93,7 @@ func (p analyticsPage) timed(b *bench, store stats.Reader, runs int) (total time
 }
 
 // compare times the page with rollups and with plain scans of de-duplicated rows, and checks that the answers agree.
-func (p analyticsPage) compare(b *bench, store *clicksql.Store, plainRuns int) (fast, plain time.Duration, err error) {
+func (p analyticsPage) compare(b *bench, store *clickstore.Store, plainRuns int) (fast, plain time.Duration, err error) {
 	fast, got, err := p.timed(b, store, max(plainRuns, 3))
 	if err != nil {
 		return 0, 0, err

@@ -9,7 +9,7 @@ import (
 
 	"github.com/hoptrail/hoptrail/e2e/cluster"
 	"github.com/hoptrail/hoptrail/e2e/harness"
-	"github.com/hoptrail/hoptrail/pkg/geo/geotest"
+	"github.com/hoptrail/hoptrail/internal/enrich/geo/geotest"
 )
 
 // benchCollector times one redirector, and then one collector that reads the same clicks from Kafka into ClickHouse.

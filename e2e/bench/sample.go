@@ -15,9 +15,9 @@ import (
 
 	"github.com/hoptrail/hoptrail/e2e/cluster"
 	"github.com/hoptrail/hoptrail/e2e/harness"
-	"github.com/hoptrail/hoptrail/pkg/clickhouse"
-	"github.com/hoptrail/hoptrail/pkg/clicksql"
-	"github.com/hoptrail/hoptrail/pkg/duckdb"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
+	"github.com/hoptrail/hoptrail/internal/clickstore/clickhouse"
+	"github.com/hoptrail/hoptrail/internal/clickstore/duckdb"
 )
 
 // keepSetting names a folder in which samples outlast the run, since loading one takes far longer than measuring it.
@@ -59,7 +59,7 @@ func sampleFolder(b *bench, clicks int) (string, error) {
 	return s.data, s.load(b, "")
 }
 
-func sampleDuckDB(b *bench, clicks int) (*clicksql.Store, error) {
+func sampleDuckDB(b *bench, clicks int) (*clickstore.Store, error) {
 	data, err := sampleFolder(b, clicks)
 	if err != nil {
 		return nil, err
@@ -69,7 +69,7 @@ func sampleDuckDB(b *bench, clicks int) (*clicksql.Store, error) {
 	return duckdb.Open(b.ctx, filepath.Join(data, "clicks.duckdb"), options)
 }
 
-func sampleClickHouse(b *bench, clicks int) (*clicksql.Store, error) {
+func sampleClickHouse(b *bench, clicks int) (*clickstore.Store, error) {
 	newStack := b.newStack
 	if os.Getenv(keepSetting) != "" {
 		newStack = cluster.NewStack

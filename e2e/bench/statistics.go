@@ -9,7 +9,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/hoptrail/hoptrail/pkg/clicksql"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 )
 
 // clicksSetting replaces the number of clicks in the statistics benchmarks.
@@ -23,7 +23,7 @@ func benchClickHouse(b *bench) error {
 	return benchStatistics(b, "ClickHouse", sized(b, 500_000, 100_000_000), sampleClickHouse)
 }
 
-func benchStatistics(b *bench, name string, clicks int, sample func(*bench, int) (*clicksql.Store, error)) error {
+func benchStatistics(b *bench, name string, clicks int, sample func(*bench, int) (*clickstore.Store, error)) error {
 	if setting := os.Getenv(clicksSetting); setting != "" {
 		var err error
 		if clicks, err = strconv.Atoi(setting); err != nil || clicks < 1000 {
@@ -35,7 +35,7 @@ func benchStatistics(b *bench, name string, clicks int, sample func(*bench, int)
 	if err != nil {
 		return err
 	}
-	var stores [2]*clicksql.Store
+	var stores [2]*clickstore.Store
 	var times [2]time.Duration
 	for i, size := range []int{clicks / 10, clicks} {
 		if stores[i], err = sample(b, size); err != nil {

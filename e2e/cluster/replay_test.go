@@ -11,7 +11,7 @@ import (
 
 	"github.com/hoptrail/hoptrail/e2e/cluster"
 	"github.com/hoptrail/hoptrail/e2e/harness"
-	"github.com/hoptrail/hoptrail/pkg/geo/geotest"
+	"github.com/hoptrail/hoptrail/internal/enrich/geo/geotest"
 )
 
 func TestAReplayChangesNoNumberAndRevivesNothing(t *testing.T) {

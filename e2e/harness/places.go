@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/hoptrail/hoptrail/pkg/geo/geotest"
+	"github.com/hoptrail/hoptrail/internal/enrich/geo/geotest"
 )
 
 // Addresses that the files of GeoIPFlags know, for the X-Forwarded-For header.

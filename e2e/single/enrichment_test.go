@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/hoptrail/hoptrail/e2e/harness"
-	"github.com/hoptrail/hoptrail/pkg/geo/geotest"
+	"github.com/hoptrail/hoptrail/internal/enrich/geo/geotest"
 )
 
 func TestClicksAreEnriched(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/hoptrail/hoptrail/e2e/harness"
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 func heatmap(t *testing.T, c harness.Client, query string) [][]int {

@@ -4,7 +4,7 @@ package account
 import (
 	"slices"
 
-	"github.com/hoptrail/hoptrail/pkg/fault"
+	"github.com/hoptrail/hoptrail/internal/fault"
 )
 
 // FirstWorkspace exists in every install.

@@ -6,8 +6,8 @@ import (
 	"net/netip"
 	"time"
 
-	"github.com/hoptrail/hoptrail/pkg/fault"
-	"github.com/hoptrail/hoptrail/pkg/throttle"
+	"github.com/hoptrail/hoptrail/internal/fault"
+	"github.com/hoptrail/hoptrail/internal/throttle"
 )
 
 // DefaultRateLimit is the requests a minute of a key that names no limit. It is meant to stop only a runaway loop.

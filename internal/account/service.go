@@ -9,9 +9,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/hoptrail/hoptrail/pkg/fault"
-	"github.com/hoptrail/hoptrail/pkg/password"
-	"github.com/hoptrail/hoptrail/pkg/throttle"
+	"github.com/hoptrail/hoptrail/internal/fault"
+	"github.com/hoptrail/hoptrail/internal/password"
+	"github.com/hoptrail/hoptrail/internal/throttle"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"context"
 	"crypto/subtle"
 
-	"github.com/hoptrail/hoptrail/pkg/fault"
+	"github.com/hoptrail/hoptrail/internal/fault"
 )
 
 // ErrSetUp refuses a second set-up.

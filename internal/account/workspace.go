@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/hoptrail/hoptrail/pkg/fault"
+	"github.com/hoptrail/hoptrail/internal/fault"
 )
 
 // ErrLastOwner refuses to leave a workspace without an owner.

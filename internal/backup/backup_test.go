@@ -12,13 +12,13 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/hoptrail/hoptrail/pkg/backup"
-	"github.com/hoptrail/hoptrail/pkg/clicksql"
-	"github.com/hoptrail/hoptrail/pkg/duckdb"
-	"github.com/hoptrail/hoptrail/pkg/fault"
-	"github.com/hoptrail/hoptrail/pkg/link"
-	"github.com/hoptrail/hoptrail/pkg/sqlstore"
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/backup"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
+	"github.com/hoptrail/hoptrail/internal/clickstore/duckdb"
+	"github.com/hoptrail/hoptrail/internal/fault"
+	"github.com/hoptrail/hoptrail/internal/link"
+	"github.com/hoptrail/hoptrail/internal/sqlstore"
+	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 // awkward holds all that the format gives a meaning to.
@@ -37,7 +37,7 @@ type install struct {
 	t      *testing.T
 	path   string
 	links  *sqlstore.Store
-	clicks *clicksql.Store
+	clicks *clickstore.Store
 }
 
 func newInstall(t *testing.T) *install {

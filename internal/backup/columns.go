@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 // column is one field of a click or a conversion. Columns are found by name, so an archive from before a dimension

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/hoptrail/hoptrail/pkg/fault"
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/fault"
+	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 // A batch ends at either limit, so that neither a statement nor memory grows with the size of rows.

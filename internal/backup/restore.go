@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/hoptrail/hoptrail/pkg/fault"
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/fault"
+	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 // LinkTarget is the link store that is restored into.

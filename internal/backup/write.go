@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 // TableWriter receives the link store: first its schema's version, then each table and its rows.

@@ -1,4 +1,4 @@
-package clicksql
+package clickstore
 
 import (
 	"context"
@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 // Breakdown returns the top values of a dimension.

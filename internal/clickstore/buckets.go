@@ -1,4 +1,4 @@
-package clicksql
+package clickstore
 
 import (
 	"fmt"

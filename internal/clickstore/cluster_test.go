@@ -1,6 +1,6 @@
 //go:build cluster
 
-package clicksql_test
+package clickstore_test
 
 import (
 	"context"
@@ -13,12 +13,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hoptrail/hoptrail/pkg/clickhouse"
-	"github.com/hoptrail/hoptrail/pkg/clicksql"
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
+	"github.com/hoptrail/hoptrail/internal/clickstore/clickhouse"
+	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
-func onClickHouse(t *testing.T, test func(*testing.T, *clicksql.Store)) {
+func onClickHouse(t *testing.T, test func(*testing.T, *clickstore.Store)) {
 	t.Run("clickhouse", func(t *testing.T) { test(t, openClickHouse(t, newDatabase(t))) })
 }
 
@@ -32,7 +32,7 @@ func newDatabase(t *testing.T) *url.URL {
 	return address
 }
 
-func openClickHouse(t *testing.T, address *url.URL) *clicksql.Store {
+func openClickHouse(t *testing.T, address *url.URL) *clickstore.Store {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
 	store, err := clickhouse.Open(ctx, address.String(), slog.New(slog.NewTextHandler(t.Output(), nil)))

@@ -1,4 +1,4 @@
-package clicksql
+package clickstore
 
 import (
 	"context"
@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 // textsOf selects the codes and values of an attribute, in a store that holds codes.

@@ -1,4 +1,4 @@
-package clicksql_test
+package clickstore_test
 
 import (
 	"context"
@@ -8,9 +8,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hoptrail/hoptrail/pkg/clicksql"
-	"github.com/hoptrail/hoptrail/pkg/fault"
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
+	"github.com/hoptrail/hoptrail/internal/fault"
+	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 var allTime = stats.Query{Workspace: 1, From: time.Unix(-86400, 0), To: time.Date(2200, 1, 1, 0, 0, 0, 0, time.UTC), Traffic: stats.Human}
@@ -24,14 +24,14 @@ func people(clicks, visitors int64) stats.Totals {
 }
 
 // rawAndRolled runs a check before and after the rollups are built.
-func rawAndRolled(t *testing.T, store *clicksql.Store, check func()) {
+func rawAndRolled(t *testing.T, store *clickstore.Store, check func()) {
 	check()
 	rollUp(t, store)
 	check()
 }
 
 func TestAnEmptyStoreAnswersWithZeros(t *testing.T) {
-	eachStore(t, func(t *testing.T, store *clicksql.Store) {
+	eachStore(t, func(t *testing.T, store *clickstore.Store) {
 		ctx, edges := t.Context(), []time.Time{allTime.From, start, allTime.To}
 		expect(t, "totals", stats.Totals{})(store.Totals(ctx, allTime))
 		expect(t, "series", make([]stats.Counts, 2))(store.Series(ctx, allTime, edges))
@@ -50,7 +50,7 @@ func TestAnEmptyStoreAnswersWithZeros(t *testing.T) {
 }
 
 func TestTheFirstVersionOfAClickStays(t *testing.T) {
-	eachStore(t, func(t *testing.T, store *clicksql.Store) {
+	eachStore(t, func(t *testing.T, store *clickstore.Store) {
 		first, again, otherLink, later := visit(1, start), visit(1, start), visit(1, start), visit(1, start.Add(time.Millisecond))
 		first.Country, again.Country, again.Bot, otherLink.Link = "DE", "AT", "curl", 2
 		must(t, store.Insert(t.Context(), []stats.Click{first, again}))
@@ -66,7 +66,7 @@ func TestTheFirstVersionOfAClickStays(t *testing.T) {
 }
 
 func TestWritersThatOverlapCountEachClickOnce(t *testing.T) {
-	eachStore(t, func(t *testing.T, store *clicksql.Store) {
+	eachStore(t, func(t *testing.T, store *clickstore.Store) {
 		var clicks []stats.Click
 		for i := range 500 {
 			clicks = append(clicks, visit(uint64(i), start.Add(time.Duration(i/3)*time.Millisecond)))
@@ -87,7 +87,7 @@ func TestWritersThatOverlapCountEachClickOnce(t *testing.T) {
 }
 
 func TestDaysWhenTheClocksChangeHave23And25Hours(t *testing.T) {
-	eachStore(t, func(t *testing.T, store *clicksql.Store) {
+	eachStore(t, func(t *testing.T, store *clickstore.Store) {
 		berlin, err := time.LoadLocation("Europe/Berlin")
 		must(t, err)
 		spring, autumn := time.Date(2025, 3, 30, 0, 0, 0, 0, berlin), time.Date(2025, 10, 26, 0, 0, 0, 0, berlin)
@@ -104,7 +104,7 @@ func TestDaysWhenTheClocksChangeHave23And25Hours(t *testing.T) {
 }
 
 func TestConversionsWaitForTheirClickAndKeepCurrenciesApart(t *testing.T) {
-	eachStore(t, func(t *testing.T, store *clicksql.Store) {
+	eachStore(t, func(t *testing.T, store *clickstore.Store) {
 		ctx, click := t.Context(), visit(5, start)
 		click.Country = "DE"
 		euros := stats.Conversion{ID: 1, Workspace: 1, Link: 1, ClickTime: start, ClickID: 5, Time: start.Add(40 * day), Name: "sale", ExternalID: "o-1", Amount: 100, Currency: "EUR"}
@@ -127,7 +127,7 @@ func TestConversionsWaitForTheirClickAndKeepCurrenciesApart(t *testing.T) {
 }
 
 func TestATagOf150000LinksWorksAsAFilterAndAsAGroup(t *testing.T) {
-	eachStore(t, func(t *testing.T, store *clicksql.Store) {
+	eachStore(t, func(t *testing.T, store *clickstore.Store) {
 		tagged, other := visit(1, start), visit(2, start)
 		tagged.Link, other.Link = 299_999, 2
 		must(t, store.Insert(t.Context(), []stats.Click{tagged, other}))
@@ -142,7 +142,7 @@ func TestATagOf150000LinksWorksAsAFilterAndAsAGroup(t *testing.T) {
 }
 
 func TestOneBatchMaySpanDecades(t *testing.T) {
-	eachStore(t, func(t *testing.T, store *clicksql.Store) {
+	eachStore(t, func(t *testing.T, store *clickstore.Store) {
 		clicks := []stats.Click{visit(1, time.UnixMilli(-1).UTC())}
 		edges := []time.Time{allTime.From}
 		for month := range 120 {
@@ -161,7 +161,7 @@ func TestOneBatchMaySpanDecades(t *testing.T) {
 }
 
 func TestStreamsHandOverEveryRowAndStopOnAnError(t *testing.T) {
-	eachStore(t, func(t *testing.T, store *clicksql.Store) {
+	eachStore(t, func(t *testing.T, store *clickstore.Store) {
 		const rows = 10_050
 		ctx := t.Context()
 		clicks, conversions := make([]stats.Click, rows), make([]stats.Conversion, rows)
@@ -195,7 +195,7 @@ func TestStreamsHandOverEveryRowAndStopOnAnError(t *testing.T) {
 }
 
 func TestErasedRowsLeaveEveryTable(t *testing.T) {
-	eachStore(t, func(t *testing.T, store *clicksql.Store) {
+	eachStore(t, func(t *testing.T, store *clickstore.Store) {
 		ctx := t.Context()
 		expired, purged, kept := visit(1, start), visit(2, start.Add(day)), visit(3, start.Add(day))
 		expired.Referrer, purged.Referrer, kept.Referrer, purged.Link = "old.example", "secret.example", "kept.example", 2
@@ -218,7 +218,7 @@ func TestErasedRowsLeaveEveryTable(t *testing.T) {
 		gone := map[string]string{
 			"clicks": "id <> 3", "conversions": "true", "credits": "true", "earnings": "true",
 			"slots":   fmt.Sprint("time < ", kept.Time.UnixMilli()),
-			"rollups": fmt.Sprint("(dimension = 'link' AND number = 2) OR value = 'secret.example' OR day < ", clicksql.DayNumber(kept.Time)),
+			"rollups": fmt.Sprint("(dimension = 'link' AND number = 2) OR value = 'secret.example' OR day < ", clickstore.DayNumber(kept.Time)),
 		}
 		if !store.Shared() {
 			gone["texts"] = "value <> 'kept.example'"
@@ -233,7 +233,7 @@ func TestErasedRowsLeaveEveryTable(t *testing.T) {
 
 // The answers could be right without any rollup, so this takes the raw rows away behind the store's back.
 func TestWideAnswersComeFromRollupsAlone(t *testing.T) {
-	eachStore(t, func(t *testing.T, store *clicksql.Store) {
+	eachStore(t, func(t *testing.T, store *clickstore.Store) {
 		ctx, midnight := t.Context(), start.Add(18*time.Hour+15*time.Minute)
 		must(t, store.Insert(ctx, []stats.Click{visit(1, midnight.Add(-time.Millisecond)), visit(2, midnight)}))
 		rollUp(t, store)
@@ -247,7 +247,7 @@ func TestWideAnswersComeFromRollupsAlone(t *testing.T) {
 }
 
 func TestADayIsNotRolledUpWhileAWriteToItMayStillLand(t *testing.T) {
-	eachStore(t, func(t *testing.T, store *clicksql.Store) {
+	eachStore(t, func(t *testing.T, store *clickstore.Store) {
 		ctx := t.Context()
 		for i, age := range []time.Duration{time.Minute, time.Hour} {
 			must(t, store.Exec(ctx, fmt.Sprintf("INSERT INTO writes VALUES (1, %d, 1, 0, 0, %d)", i, time.Now().Add(-age).UnixMilli())))
@@ -261,7 +261,7 @@ func TestADayIsNotRolledUpWhileAWriteToItMayStillLand(t *testing.T) {
 }
 
 func TestAQueryEndsWithItsContext(t *testing.T) {
-	eachStore(t, func(t *testing.T, store *clicksql.Store) {
+	eachStore(t, func(t *testing.T, store *clickstore.Store) {
 		endless := "range(1000000000000000) AS numbers(number)"
 		if store.Shared() {
 			endless = "system.numbers"

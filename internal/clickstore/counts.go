@@ -1,4 +1,4 @@
-package clicksql
+package clickstore
 
 import (
 	"cmp"
@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 // A report is a sum of parts: clicks from rollups and from raw rows, and conversions likewise. Parts cover different

@@ -1,11 +1,11 @@
-package clicksql
+package clickstore
 
 import (
 	"context"
 	"fmt"
 	"time"
 
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 // Clicks returns the newest clicks that come after a position.

@@ -1,4 +1,4 @@
-package clicksql_test
+package clickstore_test
 
 import (
 	"context"
@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hoptrail/hoptrail/pkg/clicksql"
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
+	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 var seeds = flag.Uint64("seeds", 2, "how many random histories the property test runs")
@@ -20,7 +20,7 @@ var seeds = flag.Uint64("seeds", 2, "how many random histories the property test
 func TestAnswersMatchAPlainCountThroughAnyHistory(t *testing.T) {
 	for seed := range *seeds {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
-			eachStore(t, func(t *testing.T, store *clicksql.Store) {
+			eachStore(t, func(t *testing.T, store *clickstore.Store) {
 				h := history{t, store, newModel(), &dice{Rand: rand.New(rand.NewPCG(seed, 1))}}
 				h.insert(h.batch(400, false))
 				h.convert(h.conversions(h.made, 40))
@@ -39,7 +39,7 @@ func TestAnswersMatchAPlainCountThroughAnyHistory(t *testing.T) {
 
 type history struct {
 	t     *testing.T
-	store *clicksql.Store
+	store *clickstore.Store
 	model *model
 	*dice
 }

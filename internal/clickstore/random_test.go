@@ -1,4 +1,4 @@
-package clicksql_test
+package clickstore_test
 
 import (
 	"math"
@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 // The random clicks cover the days around Europe's change to summer time.

@@ -1,11 +1,11 @@
 //go:build !cluster
 
-package clicksql_test
+package clickstore_test
 
 import (
 	"testing"
 
-	"github.com/hoptrail/hoptrail/pkg/clicksql"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 )
 
-func onClickHouse(*testing.T, func(*testing.T, *clicksql.Store)) {}
+func onClickHouse(*testing.T, func(*testing.T, *clickstore.Store)) {}

@@ -1,14 +1,14 @@
-// Package clicksql is the click store, written once as SQL that DuckDB and ClickHouse both run.
+// Package clickstore is the click store, written once as SQL that DuckDB and ClickHouse both run.
 //
 // Every write stamps the UTC days that it touches. A day whose rollup was built at its present stamp is read from the
 // rollup, and any other day from the raw rows, so an answer never depends on how far upkeep has got.
-package clicksql
+package clickstore
 
 import (
 	"context"
 	"time"
 
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 // TimeLimit bounds every answer and every rebuild. A rollup that has been out of date for longer has no user left.

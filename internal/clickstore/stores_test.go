@@ -1,4 +1,4 @@
-package clicksql_test
+package clickstore_test
 
 import (
 	"context"
@@ -10,9 +10,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/hoptrail/hoptrail/pkg/clicksql"
-	"github.com/hoptrail/hoptrail/pkg/duckdb"
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
+	"github.com/hoptrail/hoptrail/internal/clickstore/duckdb"
+	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 const day = 24 * time.Hour
@@ -20,7 +20,7 @@ const day = 24 * time.Hour
 var start = time.Date(2025, time.March, 27, 0, 0, 0, 0, time.UTC)
 
 // eachStore runs a test on an empty DuckDB, and under the cluster tag on an empty ClickHouse too.
-func eachStore(t *testing.T, test func(*testing.T, *clicksql.Store)) {
+func eachStore(t *testing.T, test func(*testing.T, *clickstore.Store)) {
 	t.Parallel()
 	t.Run("duckdb", func(t *testing.T) {
 		store, err := duckdb.Open(t.Context(), filepath.Join(t.TempDir(), "clicks.duckdb"), duckdb.Options{Memory: 256 << 20, Threads: 1})
@@ -52,14 +52,14 @@ func expect[T any](t *testing.T, what string, want T) func(T, error) T {
 	}
 }
 
-func staleDays(t *testing.T, store *clicksql.Store) []stats.StaleDay {
+func staleDays(t *testing.T, store *clickstore.Store) []stats.StaleDay {
 	t.Helper()
 	stale, err := store.StaleDays(t.Context())
 	must(t, err)
 	return stale
 }
 
-func rollUp(t *testing.T, store *clicksql.Store) {
+func rollUp(t *testing.T, store *clickstore.Store) {
 	t.Helper()
 	for stale := staleDays(t, store); len(stale) > 0; {
 		taken, err := store.Rebuild(t.Context(), stale)

@@ -1,10 +1,10 @@
-package clicksql
+package clickstore
 
 import (
 	"fmt"
 	"strings"
 
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 // bySlot is the dimension of earnings whose number is the start of a quarter of an hour.

@@ -1,4 +1,4 @@
-package clicksql
+package clickstore
 
 import (
 	"context"
@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hoptrail/hoptrail/pkg/link"
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/link"
+	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 // importedLinks is the rollup that counts by link the clicks that came from files, and all others under 0.

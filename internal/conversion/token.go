@@ -8,8 +8,8 @@ import (
 	"encoding/binary"
 	"time"
 
+	"github.com/hoptrail/hoptrail/internal/fault"
 	"github.com/hoptrail/hoptrail/pkg/click"
-	"github.com/hoptrail/hoptrail/pkg/fault"
 )
 
 // Parameter carries the click id in a destination's query.

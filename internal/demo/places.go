@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hoptrail/hoptrail/pkg/geo"
+	"github.com/hoptrail/hoptrail/internal/enrich/geo"
 )
 
 // country is a market. Its cities are "Region/City", and the earlier ones in each list are the more common.

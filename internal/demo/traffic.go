@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hoptrail/hoptrail/pkg/agent"
+	"github.com/hoptrail/hoptrail/internal/enrich/useragent"
+	"github.com/hoptrail/hoptrail/internal/link"
+	"github.com/hoptrail/hoptrail/internal/stats"
 	"github.com/hoptrail/hoptrail/pkg/click"
-	"github.com/hoptrail/hoptrail/pkg/link"
-	"github.com/hoptrail/hoptrail/pkg/stats"
 )
 
 // returning is the part of people's clicks that repeat the link's last visitor.
@@ -27,7 +27,7 @@ type traffic struct {
 	places     gazetteer
 	markets    []*market
 	bots       *market
-	agents     *agent.Parser
+	agents     *useragent.Parser
 
 	// links and audiences are the weights of the hour being made.
 	links     choice[*placement]
@@ -42,7 +42,7 @@ type visitor struct {
 
 func newTraffic(now time.Time) (*traffic, error) {
 	t := &traffic{
-		random: rand.New(rand.NewPCG(1, 1)), now: now, agents: agent.NewParser(), last: map[*placement]visitor{},
+		random: rand.New(rand.NewPCG(1, 1)), now: now, agents: useragent.NewParser(), last: map[*placement]visitor{},
 		audiences: map[audience]*choice[*market]{everyone: {}, china: {}, german: {}, english: {}},
 	}
 	t.placements = placements(now, t.random)

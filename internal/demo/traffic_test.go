@@ -4,9 +4,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hoptrail/hoptrail/internal/link"
+	"github.com/hoptrail/hoptrail/internal/stats"
 	"github.com/hoptrail/hoptrail/pkg/click"
-	"github.com/hoptrail/hoptrail/pkg/link"
-	"github.com/hoptrail/hoptrail/pkg/stats"
 )
 
 func sample(t *testing.T, now time.Time, n int64, visit func(*traffic, *click.Event, *stats.Conversion)) {

@@ -4,7 +4,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 // campaign reads the UTM values of the destination, and then those of the visit, which replace them one by one.

@@ -8,11 +8,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hoptrail/hoptrail/pkg/agent"
+	"github.com/hoptrail/hoptrail/internal/enrich/geo"
+	"github.com/hoptrail/hoptrail/internal/enrich/useragent"
+	"github.com/hoptrail/hoptrail/internal/memo"
+	"github.com/hoptrail/hoptrail/internal/stats"
 	"github.com/hoptrail/hoptrail/pkg/click"
-	"github.com/hoptrail/hoptrail/pkg/geo"
-	"github.com/hoptrail/hoptrail/pkg/memo"
-	"github.com/hoptrail/hoptrail/pkg/stats"
 )
 
 // The values of a click's trigger.
@@ -30,7 +30,7 @@ type Places interface {
 type Enricher struct {
 	places    Places
 	salts     SaltStore
-	agents    *agent.Parser
+	agents    *useragent.Parser
 	languages *memo.Table[string, string]
 	referrers *memo.Table[string, referrer]
 	now       func() time.Time
@@ -41,7 +41,7 @@ func New(places Places, salts SaltStore) *Enricher {
 	return &Enricher{
 		places:    places,
 		salts:     salts,
-		agents:    agent.NewParser(),
+		agents:    useragent.NewParser(),
 		languages: memo.New(10_000, languageOf),
 		referrers: memo.New(10_000, referrerOf),
 		now:       time.Now,
@@ -106,7 +106,7 @@ func (w *work) place() {
 func (w *work) agent() {
 	a, c := w.agents.Parse(w.event.UserAgent), w.click
 	if w.event.Head && a.Bot == "" {
-		a = agent.Info{Device: agent.Other, Bot: agent.Unnamed, BotReason: agent.ReasonHead}
+		a = useragent.Info{Device: useragent.Other, Bot: useragent.Unnamed, BotReason: useragent.ReasonHead}
 	}
 	c.Device, c.OS, c.Browser, c.App, c.Bot, c.BotReason = a.Device, a.OS, a.Browser, a.App, a.Bot, a.BotReason
 }

@@ -12,10 +12,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/hoptrail/hoptrail/internal/enrich/geo"
+	"github.com/hoptrail/hoptrail/internal/sqlstore"
+	"github.com/hoptrail/hoptrail/internal/stats"
 	"github.com/hoptrail/hoptrail/pkg/click"
-	"github.com/hoptrail/hoptrail/pkg/geo"
-	"github.com/hoptrail/hoptrail/pkg/sqlstore"
-	"github.com/hoptrail/hoptrail/pkg/stats"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 
 	whatwg "github.com/nlnwa/whatwg-url/url"
 
-	"github.com/hoptrail/hoptrail/pkg/fault"
+	"github.com/hoptrail/hoptrail/internal/fault"
 )
 
 // MaxURLLength is in bytes, after percent-encoding.

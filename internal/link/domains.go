@@ -6,8 +6,8 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/hoptrail/hoptrail/pkg/account"
-	"github.com/hoptrail/hoptrail/pkg/fault"
+	"github.com/hoptrail/hoptrail/internal/account"
+	"github.com/hoptrail/hoptrail/internal/fault"
 )
 
 // maxDomains is for the whole instance, since every redirector holds the list.

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/hoptrail/hoptrail/pkg/account"
+	"github.com/hoptrail/hoptrail/internal/account"
 )
 
 // Action is what was done to a link.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"github.com/hoptrail/hoptrail/pkg/account"
+	"github.com/hoptrail/hoptrail/internal/account"
 )
 
 // Trial is where a visit would end.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hoptrail/hoptrail/pkg/fault"
+	"github.com/hoptrail/hoptrail/internal/fault"
 )
 
 func TestOnlyTheRightPasswordMatches(t *testing.T) {

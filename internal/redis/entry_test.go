@@ -8,7 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/hoptrail/hoptrail/pkg/link"
+	"github.com/hoptrail/hoptrail/internal/link"
 )
 
 func TestVersion1OfAnEntryNeverChanges(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hoptrail/hoptrail/pkg/account"
-	"github.com/hoptrail/hoptrail/pkg/fault"
+	"github.com/hoptrail/hoptrail/internal/account"
+	"github.com/hoptrail/hoptrail/internal/fault"
 )
 
 const teamPassword = "correct horse battery"

@@ -3,7 +3,7 @@ package sqlstore
 import (
 	"context"
 
-	"github.com/hoptrail/hoptrail/pkg/link"
+	"github.com/hoptrail/hoptrail/internal/link"
 )
 
 type historyRow struct {

@@ -7,7 +7,7 @@ import (
 
 	"gorm.io/gorm"
 
-	"github.com/hoptrail/hoptrail/pkg/link"
+	"github.com/hoptrail/hoptrail/internal/link"
 )
 
 // A filtered list either walks the links in order until its page is full, which is quick for a common word, or sorts

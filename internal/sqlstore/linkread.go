@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/hoptrail/hoptrail/pkg/link"
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/link"
+	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 // valuesPerQuery bounds the list of an IN condition.

@@ -11,10 +11,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/hoptrail/hoptrail/pkg/account"
-	"github.com/hoptrail/hoptrail/pkg/fault"
-	"github.com/hoptrail/hoptrail/pkg/link"
-	"github.com/hoptrail/hoptrail/pkg/password"
+	"github.com/hoptrail/hoptrail/internal/account"
+	"github.com/hoptrail/hoptrail/internal/fault"
+	"github.com/hoptrail/hoptrail/internal/link"
+	"github.com/hoptrail/hoptrail/internal/password"
 	"github.com/hoptrail/hoptrail/pkg/shortcode"
 )
 

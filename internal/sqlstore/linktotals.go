@@ -3,7 +3,7 @@ package sqlstore
 import (
 	"context"
 
-	"github.com/hoptrail/hoptrail/pkg/link"
+	"github.com/hoptrail/hoptrail/internal/link"
 )
 
 // LinkTotals counts the links of a workspace that are not deleted, and their clicks.

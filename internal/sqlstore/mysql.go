@@ -16,7 +16,7 @@ import (
 	"github.com/go-sql-driver/mysql"
 	gormmysql "gorm.io/driver/mysql"
 
-	"github.com/hoptrail/hoptrail/pkg/retry"
+	"github.com/hoptrail/hoptrail/internal/retry"
 )
 
 // mysqlConnections is the most that one process opens. MySQL allows 151 in all unless told otherwise.

@@ -6,7 +6,7 @@ import (
 
 	"gorm.io/gorm"
 
-	"github.com/hoptrail/hoptrail/pkg/link"
+	"github.com/hoptrail/hoptrail/internal/link"
 )
 
 // changeLifetime is how long the feed keeps a change. A redirector that finds a gap in the numbers empties its cache.

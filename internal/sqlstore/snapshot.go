@@ -9,7 +9,7 @@ import (
 
 	"gorm.io/gorm"
 
-	"github.com/hoptrail/hoptrail/pkg/backup"
+	"github.com/hoptrail/hoptrail/internal/backup"
 )
 
 const versionsTable = "goose_db_version"

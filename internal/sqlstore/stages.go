@@ -6,7 +6,7 @@ import (
 
 	"gorm.io/gorm/clause"
 
-	"github.com/hoptrail/hoptrail/pkg/pipeline"
+	"github.com/hoptrail/hoptrail/internal/ingest/freshness"
 )
 
 type stageReportRow struct {
@@ -20,7 +20,7 @@ type stageReportRow struct {
 func (stageReportRow) TableName() string { return "stage_reports" }
 
 // SaveStageReport replaces the report of a run.
-func (s *Store) SaveStageReport(ctx context.Context, r pipeline.Report) error {
+func (s *Store) SaveStageReport(ctx context.Context, r freshness.Report) error {
 	return s.write(ctx).Clauses(clause.OnConflict{UpdateAll: true}).Create(&stageReportRow{
 		Run: r.Run, Spool: r.Spool, Name: r.Name, Role: r.Role, Ships: r.Ships, Stopped: r.Stopped,
 		StartedAt: millis(r.StartedAt), ReportedAt: millis(r.ReportedAt), Through: millis(r.Through),
@@ -29,14 +29,14 @@ func (s *Store) SaveStageReport(ctx context.Context, r pipeline.Report) error {
 }
 
 // StageReports returns the latest report of every run.
-func (s *Store) StageReports(ctx context.Context) ([]pipeline.Report, error) {
+func (s *Store) StageReports(ctx context.Context) ([]freshness.Report, error) {
 	var rows []stageReportRow
 	err := s.read(ctx).Find(&rows).Error
-	reports := make([]pipeline.Report, len(rows))
+	reports := make([]freshness.Report, len(rows))
 	for i, r := range rows {
-		backlog := pipeline.Backlog{Bytes: r.BacklogBytes, Clicks: r.LagClicks, Through: instant(r.Through), Dropped: r.Dropped, SetAside: r.SetAside}
-		reports[i] = pipeline.Report{
-			Stage: pipeline.Stage{Backlog: backlog, Name: r.Name, Role: r.Role, ReportedAt: instant(r.ReportedAt)},
+		backlog := freshness.Backlog{Bytes: r.BacklogBytes, Clicks: r.LagClicks, Through: instant(r.Through), Dropped: r.Dropped, SetAside: r.SetAside}
+		reports[i] = freshness.Report{
+			Stage: freshness.Stage{Backlog: backlog, Name: r.Name, Role: r.Role, ReportedAt: instant(r.ReportedAt)},
 			Run:   r.Run, Spool: r.Spool, Ships: r.Ships, Stopped: r.Stopped, StartedAt: instant(r.StartedAt),
 		}
 	}

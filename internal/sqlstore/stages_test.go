@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hoptrail/hoptrail/pkg/pipeline"
+	"github.com/hoptrail/hoptrail/internal/ingest/freshness"
 )
 
 func TestAnotherProcessSeesAStagesBacklogAndItsLossesOutliveIt(t *testing.T) {
@@ -16,9 +16,11 @@ func TestAnotherProcessSeesAStagesBacklogAndItsLossesOutliveIt(t *testing.T) {
 		ended, end := context.WithCancel(t.Context())
 		end()
 		for range 2 {
-			task, err := pipeline.NewMonitor(s, true, log).Enroll(t.Context(), pipeline.Part{
-				Name: "edge", Role: pipeline.RoleSpool, Spool: "folder",
-				Backlog: func() pipeline.Backlog { return pipeline.Backlog{Bytes: 900, Through: behind, Dropped: 4, SetAside: 1} },
+			task, err := freshness.NewMonitor(s, true, log).Enroll(t.Context(), freshness.Part{
+				Name: "edge", Role: freshness.RoleSpool, Spool: "folder",
+				Backlog: func() freshness.Backlog {
+					return freshness.Backlog{Bytes: 900, Through: behind, Dropped: 4, SetAside: 1}
+				},
 			})
 			if err != nil || task(ended) != nil {
 				t.Fatal(err)
@@ -28,7 +30,7 @@ func TestAnotherProcessSeesAStagesBacklogAndItsLossesOutliveIt(t *testing.T) {
 		if err := s.PruneStageReports(t.Context(), time.Now().Add(time.Hour)); err != nil {
 			t.Fatal(err)
 		}
-		h, err := pipeline.NewMonitor(s, true, log).Health(t.Context())
+		h, err := freshness.NewMonitor(s, true, log).Health(t.Context())
 		if err != nil || !h.AsOf.Equal(behind) || h.Dropped != 8 || h.SetAside != 2 || len(h.Stages) != 1 || h.Stages[0].Bytes != 900 {
 			t.Fatalf("%+v, %v", h, err)
 		}

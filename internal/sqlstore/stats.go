@@ -3,7 +3,7 @@ package sqlstore
 import (
 	"context"
 
-	"github.com/hoptrail/hoptrail/pkg/link"
+	"github.com/hoptrail/hoptrail/internal/link"
 )
 
 // DomainsEverUsed returns the id and host of the default domain and of a workspace's own, removed ones included.

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hoptrail/hoptrail/pkg/retry"
+	"github.com/hoptrail/hoptrail/internal/retry"
 )
 
 // openers holds a way to open an empty store for each database. MySQL joins under the cluster tag.

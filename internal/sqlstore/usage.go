@@ -3,8 +3,8 @@ package sqlstore
 import (
 	"context"
 
-	"github.com/hoptrail/hoptrail/pkg/account"
-	"github.com/hoptrail/hoptrail/pkg/link"
+	"github.com/hoptrail/hoptrail/internal/account"
+	"github.com/hoptrail/hoptrail/internal/link"
 )
 
 // WorkspaceUsage counts the members and links of every workspace, oldest first.

@@ -7,7 +7,7 @@ import (
 	// Zones must work on a machine, or in an image, that has no zone database.
 	_ "time/tzdata"
 
-	"github.com/hoptrail/hoptrail/pkg/fault"
+	"github.com/hoptrail/hoptrail/internal/fault"
 )
 
 const day = 24 * time.Hour

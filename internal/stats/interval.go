@@ -3,7 +3,7 @@ package stats
 import (
 	"time"
 
-	"github.com/hoptrail/hoptrail/pkg/fault"
+	"github.com/hoptrail/hoptrail/internal/fault"
 )
 
 // maxBuckets is the length of the longest series: a month of minutes, or five years of hours.

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hoptrail/hoptrail/pkg/fault"
+	"github.com/hoptrail/hoptrail/internal/fault"
 )
 
 func edgesOf(t testing.TB, from, to, zone string, interval Interval) (Period, []time.Time) {

@@ -3,7 +3,7 @@ package stats
 import (
 	"time"
 
-	"github.com/hoptrail/hoptrail/pkg/fault"
+	"github.com/hoptrail/hoptrail/internal/fault"
 )
 
 // Beginning is the earliest date that a range may name.

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hoptrail/hoptrail/pkg/fault"
+	"github.com/hoptrail/hoptrail/internal/fault"
 )
 
 func instant(t testing.TB, text string) time.Time {

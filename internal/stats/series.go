@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hoptrail/hoptrail/pkg/fault"
+	"github.com/hoptrail/hoptrail/internal/fault"
 )
 
 // Bucket is one step of a series.

@@ -7,9 +7,9 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
-	"github.com/hoptrail/hoptrail/pkg/fault"
-	"github.com/hoptrail/hoptrail/pkg/link"
-	"github.com/hoptrail/hoptrail/pkg/pipeline"
+	"github.com/hoptrail/hoptrail/internal/fault"
+	"github.com/hoptrail/hoptrail/internal/ingest/freshness"
+	"github.com/hoptrail/hoptrail/internal/link"
 )
 
 const (
@@ -33,14 +33,14 @@ type Links interface {
 type Service struct {
 	clicks   Reader
 	links    Links
-	pipeline *pipeline.Monitor
+	pipeline *freshness.Monitor
 	base     link.Origin
 
 	turns *semaphore.Weighted
 }
 
 // NewService returns a service that names links by their short URL under base.
-func NewService(clicks Reader, links Links, monitor *pipeline.Monitor, base link.Origin) *Service {
+func NewService(clicks Reader, links Links, monitor *freshness.Monitor, base link.Origin) *Service {
 	return &Service{
 		clicks: clicks, links: links, pipeline: monitor, base: base,
 		turns: semaphore.NewWeighted(parallelQuestions),

@@ -6,13 +6,13 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hoptrail/hoptrail/pkg/account"
-	"github.com/hoptrail/hoptrail/pkg/pipeline"
+	"github.com/hoptrail/hoptrail/internal/account"
+	"github.com/hoptrail/hoptrail/internal/ingest/freshness"
 )
 
 // Status says how far a workspace's numbers can be trusted.
 type Status struct {
-	pipeline.Health
+	freshness.Health
 	// Lag is how far the statistics are behind the redirects.
 	Lag time.Duration
 	// Sample is true where the demo command made the data.

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/hoptrail/hoptrail/pkg/fault"
+	"github.com/hoptrail/hoptrail/internal/fault"
 )
 
 // Experiment is the result of a link's A/B test.

@@ -9,8 +9,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/hoptrail/hoptrail/internal/transfer/sheet"
 	"github.com/hoptrail/hoptrail/pkg/click"
-	"github.com/hoptrail/hoptrail/pkg/sheet"
 )
 
 func TestALogImportedByAnEarlierReleaseGetsTheSameIDs(t *testing.T) {

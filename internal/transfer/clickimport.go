@@ -9,10 +9,10 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/hoptrail/hoptrail/internal/fault"
+	"github.com/hoptrail/hoptrail/internal/link"
+	"github.com/hoptrail/hoptrail/internal/stats"
 	"github.com/hoptrail/hoptrail/pkg/click"
-	"github.com/hoptrail/hoptrail/pkg/fault"
-	"github.com/hoptrail/hoptrail/pkg/link"
-	"github.com/hoptrail/hoptrail/pkg/stats"
 )
 
 // clickImporter enriches rows as the collector would, and stores those that the click store does not have.

@@ -9,12 +9,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hoptrail/hoptrail/pkg/agent"
+	"github.com/hoptrail/hoptrail/internal/clientip"
+	"github.com/hoptrail/hoptrail/internal/enrich"
+	"github.com/hoptrail/hoptrail/internal/enrich/useragent"
+	"github.com/hoptrail/hoptrail/internal/fault"
+	"github.com/hoptrail/hoptrail/internal/stats"
 	"github.com/hoptrail/hoptrail/pkg/click"
-	"github.com/hoptrail/hoptrail/pkg/clientip"
-	"github.com/hoptrail/hoptrail/pkg/enrich"
-	"github.com/hoptrail/hoptrail/pkg/fault"
-	"github.com/hoptrail/hoptrail/pkg/stats"
 )
 
 // An export writes its 64-bit numbers in hexadecimal after these, since a spreadsheet would round plain digits.
@@ -109,7 +109,7 @@ func (row *clickRow) restore(c *stats.Click) {
 		*attribute.Of(c) = enrich.Text(row.text(string(attribute.Name)), limit)
 	}
 	if c.Bot != "" || c.BotReason != "" {
-		c.Bot, c.BotReason = cmp.Or(c.Bot, agent.Unnamed), cmp.Or(c.BotReason, reasonImported)
+		c.Bot, c.BotReason = cmp.Or(c.Bot, useragent.Unnamed), cmp.Or(c.BotReason, reasonImported)
 	}
 }
 
@@ -120,7 +120,7 @@ func (row *clickRow) complete(c *stats.Click, countries countries) {
 		c.Bot, c.BotReason, c.Device = "", "", ""
 	}
 	if row.bot && c.Bot == "" {
-		c.Bot, c.BotReason = agent.Unnamed, reasonImported
+		c.Bot, c.BotReason = useragent.Unnamed, reasonImported
 	}
 	country := countries.code(row.value("country"))
 	c.Country = cmp.Or(c.Country, country)

@@ -3,8 +3,8 @@ package transfer
 import (
 	"testing"
 
-	"github.com/hoptrail/hoptrail/pkg/sheet"
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/stats"
+	"github.com/hoptrail/hoptrail/internal/transfer/sheet"
 )
 
 func TestSpacesAfterTheSeparatorsOfAnExportMakeNoBots(t *testing.T) {

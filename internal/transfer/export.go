@@ -6,10 +6,10 @@ import (
 	"io"
 	"slices"
 
-	"github.com/hoptrail/hoptrail/pkg/account"
-	"github.com/hoptrail/hoptrail/pkg/link"
-	"github.com/hoptrail/hoptrail/pkg/sheet"
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/account"
+	"github.com/hoptrail/hoptrail/internal/link"
+	"github.com/hoptrail/hoptrail/internal/stats"
+	"github.com/hoptrail/hoptrail/internal/transfer/sheet"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 // Kind is what a file holds.

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hoptrail/hoptrail/pkg/fault"
-	"github.com/hoptrail/hoptrail/pkg/link"
+	"github.com/hoptrail/hoptrail/internal/fault"
+	"github.com/hoptrail/hoptrail/internal/link"
 )
 
 // maxHosts is how many short domains one file may name. More means that the wrong column is read as the domain.

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hoptrail/hoptrail/pkg/account"
-	"github.com/hoptrail/hoptrail/pkg/fault"
-	"github.com/hoptrail/hoptrail/pkg/sheet"
+	"github.com/hoptrail/hoptrail/internal/account"
+	"github.com/hoptrail/hoptrail/internal/fault"
+	"github.com/hoptrail/hoptrail/internal/transfer/sheet"
 )
 
 // sampleRows is how many of each column's values a preview shows.

@@ -10,8 +10,8 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/hoptrail/hoptrail/pkg/link"
-	"github.com/hoptrail/hoptrail/pkg/sheet"
+	"github.com/hoptrail/hoptrail/internal/link"
+	"github.com/hoptrail/hoptrail/internal/transfer/sheet"
 )
 
 // maxShortLinks is how many short links one row may name.

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/hoptrail/hoptrail/pkg/fault"
-	"github.com/hoptrail/hoptrail/pkg/sheet"
+	"github.com/hoptrail/hoptrail/internal/fault"
+	"github.com/hoptrail/hoptrail/internal/transfer/sheet"
 )
 
 // A report lists this many failures, and as many other outcomes. Very long rows use the room up sooner.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hoptrail/hoptrail/pkg/sheet"
+	"github.com/hoptrail/hoptrail/internal/transfer/sheet"
 )
 
 var resultColumns = []string{"result_status", "result_short_url", "result_message", "result_line"}

@@ -6,7 +6,7 @@ import (
 	"io"
 	"iter"
 
-	"github.com/hoptrail/hoptrail/pkg/sheet"
+	"github.com/hoptrail/hoptrail/internal/transfer/sheet"
 )
 
 // settle lets the whole file settle how its dates and numbers are spelled.

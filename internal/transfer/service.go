@@ -5,10 +5,10 @@ import (
 	"context"
 	"time"
 
-	"github.com/hoptrail/hoptrail/pkg/enrich"
-	"github.com/hoptrail/hoptrail/pkg/link"
-	"github.com/hoptrail/hoptrail/pkg/password"
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/enrich"
+	"github.com/hoptrail/hoptrail/internal/link"
+	"github.com/hoptrail/hoptrail/internal/password"
+	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 // Store is what a transfer reads from the link store. Links are written only through link.Service.

@@ -10,9 +10,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hoptrail/hoptrail/pkg/link"
-	"github.com/hoptrail/hoptrail/pkg/retry"
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/link"
+	"github.com/hoptrail/hoptrail/internal/retry"
+	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 // Clicks is the click store.

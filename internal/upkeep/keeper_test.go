@@ -14,12 +14,12 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/hoptrail/hoptrail/pkg/clicksql"
-	"github.com/hoptrail/hoptrail/pkg/duckdb"
-	"github.com/hoptrail/hoptrail/pkg/link"
-	"github.com/hoptrail/hoptrail/pkg/retry"
-	"github.com/hoptrail/hoptrail/pkg/sqlstore"
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
+	"github.com/hoptrail/hoptrail/internal/clickstore/duckdb"
+	"github.com/hoptrail/hoptrail/internal/link"
+	"github.com/hoptrail/hoptrail/internal/retry"
+	"github.com/hoptrail/hoptrail/internal/sqlstore"
+	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 const day = 24 * time.Hour
@@ -51,7 +51,7 @@ func (l *ledger) PurgedAmong(_ context.Context, ids []int64) ([]int64, error) {
 
 type fixture struct {
 	*testing.T
-	clicks *clicksql.Store
+	clicks *clickstore.Store
 	links  *ledger
 	keeper *Keeper
 	lastID uint64

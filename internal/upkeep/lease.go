@@ -6,7 +6,7 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/hoptrail/hoptrail/pkg/retry"
+	"github.com/hoptrail/hoptrail/internal/retry"
 )
 
 const (

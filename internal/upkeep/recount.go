@@ -7,8 +7,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hoptrail/hoptrail/pkg/link"
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/link"
+	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 // recounted is what the last recount covered.

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hoptrail/hoptrail/pkg/clicksql"
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
+	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 const (
@@ -23,7 +23,7 @@ const (
 	purgeIsRecent   = 10 * time.Minute
 
 	// A build that is outdated in two sweeps in a row has no reader or builder left.
-	sweepEvery = 2 * clicksql.TimeLimit
+	sweepEvery = 2 * clickstore.TimeLimit
 )
 
 // tidier erases what must go, and then rolls up the days that have been recounted.

@@ -11,7 +11,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/hoptrail/hoptrail/api/internal/rest"
-	"github.com/hoptrail/hoptrail/pkg/clientip"
+	"github.com/hoptrail/hoptrail/internal/clientip"
 )
 
 // Settings holds what the admin has set for the whole instance.

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/hoptrail/hoptrail/api/internal/rest"
-	"github.com/hoptrail/hoptrail/pkg/account"
+	"github.com/hoptrail/hoptrail/internal/account"
 )
 
 // Invitation lets one person join a workspace.

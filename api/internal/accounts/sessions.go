@@ -5,7 +5,7 @@ import (
 	"net/http"
 
 	"github.com/hoptrail/hoptrail/api/internal/rest"
-	"github.com/hoptrail/hoptrail/pkg/account"
+	"github.com/hoptrail/hoptrail/internal/account"
 )
 
 // SignUpRequest makes a user, with the token of the set-up link or of an invitation.

@@ -6,9 +6,9 @@ import (
 	"net/http"
 
 	"github.com/hoptrail/hoptrail/api/internal/rest"
-	"github.com/hoptrail/hoptrail/pkg/account"
-	"github.com/hoptrail/hoptrail/pkg/pipeline"
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/account"
+	"github.com/hoptrail/hoptrail/internal/ingest/freshness"
+	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 // Store is the link store, as the admin sees it.
@@ -24,7 +24,7 @@ type Routes struct {
 	Accounts *account.Service
 	Store    Store
 	Clicks   stats.Store
-	Pipeline *pipeline.Monitor
+	Pipeline *freshness.Monitor
 }
 
 // Mount adds the routes.

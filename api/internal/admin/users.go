@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/hoptrail/hoptrail/api/internal/rest"
-	"github.com/hoptrail/hoptrail/pkg/account"
+	"github.com/hoptrail/hoptrail/internal/account"
 )
 
 // InstanceUser is a user of any workspace.

@@ -9,7 +9,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/hoptrail/hoptrail/api/internal/rest"
-	"github.com/hoptrail/hoptrail/pkg/backup"
+	"github.com/hoptrail/hoptrail/internal/backup"
 )
 
 const mediaType = "application/zstd"

@@ -10,7 +10,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/hoptrail/hoptrail/api/internal/rest"
-	"github.com/hoptrail/hoptrail/pkg/conversion"
+	"github.com/hoptrail/hoptrail/internal/conversion"
 )
 
 // NewConversion reports something that a click led to.

@@ -10,7 +10,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/hoptrail/hoptrail/api/internal/rest"
-	"github.com/hoptrail/hoptrail/pkg/geo"
+	"github.com/hoptrail/hoptrail/internal/enrich/geo"
 )
 
 // GeoIP is the data that places new clicks.

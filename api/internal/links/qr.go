@@ -9,8 +9,8 @@ import (
 	qr "github.com/piglig/go-qr"
 
 	"github.com/hoptrail/hoptrail/api/internal/rest"
-	"github.com/hoptrail/hoptrail/pkg/fault"
-	"github.com/hoptrail/hoptrail/pkg/link"
+	"github.com/hoptrail/hoptrail/internal/fault"
+	"github.com/hoptrail/hoptrail/internal/link"
 )
 
 // quietZone is the margin that the QR standard asks for, in modules.

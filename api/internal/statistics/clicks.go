@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/hoptrail/hoptrail/api/internal/rest"
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 type clicksInput struct {

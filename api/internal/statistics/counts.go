@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/hoptrail/hoptrail/api/internal/rest"
-	"github.com/hoptrail/hoptrail/pkg/conversion"
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/conversion"
+	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 // Measures are the numbers of a set of clicks.

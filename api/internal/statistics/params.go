@@ -9,9 +9,9 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/hoptrail/hoptrail/pkg/account"
-	"github.com/hoptrail/hoptrail/pkg/fault"
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/account"
+	"github.com/hoptrail/hoptrail/internal/fault"
+	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 const excludeSuffix = ".not"

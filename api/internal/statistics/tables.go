@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hoptrail/hoptrail/pkg/sheet"
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/stats"
+	"github.com/hoptrail/hoptrail/internal/transfer/sheet"
 )
 
 // table is a part of an export. Its columns are among those of the summary, which has them all.

@@ -6,8 +6,8 @@ import (
 	"net/http"
 
 	"github.com/hoptrail/hoptrail/api/internal/rest"
-	"github.com/hoptrail/hoptrail/pkg/sheet"
-	"github.com/hoptrail/hoptrail/pkg/transfer"
+	"github.com/hoptrail/hoptrail/internal/transfer"
+	"github.com/hoptrail/hoptrail/internal/transfer/sheet"
 )
 
 // ImportEvent is one line of an import's progress, with one of its fields set. An import keeps no state between

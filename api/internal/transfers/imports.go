@@ -14,9 +14,9 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humagin"
 
 	"github.com/hoptrail/hoptrail/api/internal/rest"
-	"github.com/hoptrail/hoptrail/pkg/sheet"
-	"github.com/hoptrail/hoptrail/pkg/stats"
-	"github.com/hoptrail/hoptrail/pkg/transfer"
+	"github.com/hoptrail/hoptrail/internal/stats"
+	"github.com/hoptrail/hoptrail/internal/transfer"
+	"github.com/hoptrail/hoptrail/internal/transfer/sheet"
 )
 
 type routes struct {

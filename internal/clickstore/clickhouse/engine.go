@@ -8,8 +8,8 @@ import (
 	ch "github.com/ClickHouse/clickhouse-go/v2"
 	"github.com/ClickHouse/clickhouse-go/v2/ext"
 
-	"github.com/hoptrail/hoptrail/pkg/clicksql"
-	"github.com/hoptrail/hoptrail/pkg/fault"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
+	"github.com/hoptrail/hoptrail/internal/fault"
 )
 
 // engine relies on the driver to send each context's deadline as max_execution_time.
@@ -17,7 +17,7 @@ type engine struct {
 	conn ch.Conn
 }
 
-func (e *engine) Query(ctx context.Context, sql string, tables []clicksql.Table, each func(clicksql.Row) error) error {
+func (e *engine) Query(ctx context.Context, sql string, tables []clickstore.Table, each func(clickstore.Row) error) error {
 	externals := make([]*ext.Table, len(tables))
 	for i, table := range tables {
 		var err error
@@ -42,7 +42,7 @@ func (e *engine) Query(ctx context.Context, sql string, tables []clicksql.Table,
 	return explain(ctx, rows.Err())
 }
 
-func external(table clicksql.Table) (*ext.Table, error) {
+func external(table clickstore.Table) (*ext.Table, error) {
 	columns, values := []func(*ext.Table) error{ext.Column("item", "UInt64")}, [][]uint64{table.Items}
 	if table.Labels != nil {
 		columns, values = append(columns, ext.Column("label", "UInt64")), append(values, table.Labels)

@@ -14,8 +14,8 @@ import (
 
 	ch "github.com/ClickHouse/clickhouse-go/v2"
 
-	"github.com/hoptrail/hoptrail/pkg/clicksql"
-	"github.com/hoptrail/hoptrail/pkg/retry"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
+	"github.com/hoptrail/hoptrail/internal/retry"
 )
 
 // ClickHouse's error codes.
@@ -34,16 +34,16 @@ const (
 var databaseName = regexp.MustCompile(`^[\w-]{1,200}$`)
 
 // Open waits for the server at a URL, and creates and migrates the URL's database as needed.
-func Open(ctx context.Context, url string, log *slog.Logger) (*clicksql.Store, error) {
+func Open(ctx context.Context, url string, log *slog.Logger) (*clickstore.Store, error) {
 	return open(ctx, url, true, log)
 }
 
 // OpenExisting is Open, but refuses a database that is not there.
-func OpenExisting(ctx context.Context, url string, log *slog.Logger) (*clicksql.Store, error) {
+func OpenExisting(ctx context.Context, url string, log *slog.Logger) (*clickstore.Store, error) {
 	return open(ctx, url, false, log)
 }
 
-func open(ctx context.Context, url string, create bool, log *slog.Logger) (*clicksql.Store, error) {
+func open(ctx context.Context, url string, create bool, log *slog.Logger) (*clickstore.Store, error) {
 	options, err := parse(url)
 	if err != nil {
 		return nil, err
@@ -72,7 +72,7 @@ func open(ctx context.Context, url string, create bool, log *slog.Logger) (*clic
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", server, err), conn.Close())
 	}
-	return clicksql.New(&engine{conn}, clicksql.Dialect{
+	return clickstore.New(&engine{conn}, clickstore.Dialect{
 		Final:   " FINAL",
 		Now:     "toUnixTimestamp64Milli(now64(3))",
 		Divide:  "intDiv(%s, %d)",

@@ -9,8 +9,8 @@ import (
 
 	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
 
-	"github.com/hoptrail/hoptrail/pkg/clicksql"
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
+	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 const (
@@ -23,7 +23,7 @@ const (
 func (e *engine) InsertClicks(ctx context.Context, clicks []*stats.Click) error {
 	columns := []column[*stats.Click]{
 		numbers("workspace", func(c *stats.Click) int64 { return c.Workspace }),
-		numbers("day", func(c *stats.Click) int64 { return clicksql.DayNumber(c.Time) }),
+		numbers("day", func(c *stats.Click) int64 { return clickstore.DayNumber(c.Time) }),
 		numbers("link", func(c *stats.Click) int64 { return c.Link }),
 		numbers("time", func(c *stats.Click) int64 { return c.Time.UnixMilli() }),
 		numbers("id", func(c *stats.Click) uint64 { return c.ID }),
@@ -36,14 +36,14 @@ func (e *engine) InsertClicks(ctx context.Context, clicks []*stats.Click) error 
 	}
 	ctx, cancel := context.WithTimeout(ctx, insertLimit)
 	defer cancel()
-	return e.stamped(ctx, clicksql.ClickDays(clicks), 0, func() error { return insert(ctx, e.conn, "clicks", columns, clicks) })
+	return e.stamped(ctx, clickstore.ClickDays(clicks), 0, func() error { return insert(ctx, e.conn, "clicks", columns, clicks) })
 }
 
 func (e *engine) InsertConversions(ctx context.Context, conversions []*stats.Conversion) error {
 	columns := []column[*stats.Conversion]{
 		numbers("workspace", func(c *stats.Conversion) int64 { return c.Workspace }),
 		numbers("id", func(c *stats.Conversion) uint64 { return c.ID }),
-		numbers("day", func(c *stats.Conversion) int64 { return clicksql.DayNumber(c.ClickTime) }),
+		numbers("day", func(c *stats.Conversion) int64 { return clickstore.DayNumber(c.ClickTime) }),
 		numbers("link", func(c *stats.Conversion) int64 { return c.Link }),
 		numbers("time", func(c *stats.Conversion) int64 { return c.ClickTime.UnixMilli() }),
 		numbers("click", func(c *stats.Conversion) uint64 { return c.ClickID }),
@@ -55,11 +55,11 @@ func (e *engine) InsertConversions(ctx context.Context, conversions []*stats.Con
 	}
 	ctx, cancel := context.WithTimeout(ctx, insertLimit)
 	defer cancel()
-	return e.stamped(ctx, clicksql.ConversionDays(conversions), 1, func() error { return insert(ctx, e.conn, "conversions", columns, conversions) })
+	return e.stamped(ctx, clickstore.ConversionDays(conversions), 1, func() error { return insert(ctx, e.conn, "conversions", columns, conversions) })
 }
 
 // Delete rewrites the parts that hold the rows. A lightweight DELETE would only hide them.
-func (e *engine) Delete(ctx context.Context, tables []string, where string, days []clicksql.Day) error {
+func (e *engine) Delete(ctx context.Context, tables []string, where string, days []clickstore.Day) error {
 	return e.stamped(ctx, days, 0, func() error {
 		for _, table := range tables {
 			if err := e.conn.Exec(ctx, "ALTER TABLE "+table+" DELETE WHERE "+where); err != nil {
@@ -72,7 +72,7 @@ func (e *engine) Delete(ctx context.Context, tables []string, where string, days
 
 // stamped stands in for a transaction. The first stamp takes the days' rollups out of use, and they are not rebuilt
 // before the second. A change that fails gets no second stamp, since it may still land.
-func (e *engine) stamped(ctx context.Context, days []clicksql.Day, conversions int, change func() error) error {
+func (e *engine) stamped(ctx context.Context, days []clickstore.Day, conversions int, change func() error) error {
 	stamp := func(begun, finished int) error {
 		if len(days) == 0 {
 			return nil

@@ -12,8 +12,8 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/hoptrail/hoptrail/pkg/clicksql"
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
+	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 const (
@@ -42,10 +42,10 @@ func attributeIndex(name string) int {
 	return slices.IndexFunc(stats.Attributes, func(a stats.Attribute) bool { return string(a.Name) == name })
 }
 
-func (d *dictionary) load(ctx context.Context, engine clicksql.Engine) error {
+func (d *dictionary) load(ctx context.Context, engine clickstore.Engine) error {
 	d.last = make([]uint32, len(stats.Attributes))
 	d.forget()
-	return engine.Query(ctx, "SELECT attribute, max(code) FROM texts GROUP BY attribute", nil, func(row clicksql.Row) error {
+	return engine.Query(ctx, "SELECT attribute, max(code) FROM texts GROUP BY attribute", nil, func(row clickstore.Row) error {
 		var attribute string
 		var code uint32
 		if err := row.Scan(&attribute, &code); err != nil {
@@ -65,7 +65,7 @@ func (d *dictionary) forget() {
 }
 
 // encode returns the codes of each click's attributes in turn, and the new texts that must be stored with the clicks.
-func (d *dictionary) encode(ctx context.Context, engine clicksql.Engine, clicks []*stats.Click) (codes []uint32, added []text, err error) {
+func (d *dictionary) encode(ctx context.Context, engine clickstore.Engine, clicks []*stats.Click) (codes []uint32, added []text, err error) {
 	if d.bytes > cachedBytes {
 		d.forget()
 	}
@@ -104,12 +104,12 @@ func (d *dictionary) encode(ctx context.Context, engine clicksql.Engine, clicks 
 }
 
 // recall fills in the codes of the cached texts that are already stored.
-func (d *dictionary) recall(ctx context.Context, engine clicksql.Engine, hashes []uint64) error {
+func (d *dictionary) recall(ctx context.Context, engine clickstore.Engine, hashes []uint64) error {
 	if len(hashes) == 0 {
 		return nil
 	}
 	const query = "SELECT attribute, code, value FROM texts WHERE hash IN (SELECT item FROM wanted)"
-	return engine.Query(ctx, query, []clicksql.Table{{Name: "wanted", Items: hashes}}, func(row clicksql.Row) error {
+	return engine.Query(ctx, query, []clickstore.Table{{Name: "wanted", Items: hashes}}, func(row clickstore.Row) error {
 		var attribute, value string
 		var code uint32
 		if err := row.Scan(&attribute, &code, &value); err != nil {

@@ -16,8 +16,8 @@ import (
 
 	duck "github.com/duckdb/duckdb-go/v2"
 
-	"github.com/hoptrail/hoptrail/pkg/clicksql"
-	"github.com/hoptrail/hoptrail/pkg/fault"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
+	"github.com/hoptrail/hoptrail/internal/fault"
 )
 
 // concurrentQueries bounds the cores that reports take together, and leaves room for a quick one beside a slow one.
@@ -38,12 +38,12 @@ type engine struct {
 }
 
 // Open opens the click store in a file, creating and migrating it as needed.
-func Open(ctx context.Context, path string, options Options) (*clicksql.Store, error) {
+func Open(ctx context.Context, path string, options Options) (*clickstore.Store, error) {
 	e, err := open(ctx, path, options)
 	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", path, err)
 	}
-	return clicksql.New(e, clicksql.Dialect{
+	return clickstore.New(e, clickstore.Dialect{
 		Coded:   true,
 		Now:     now,
 		Divide:  "(%s // %d)",
@@ -95,7 +95,7 @@ func take(ctx context.Context, tokens chan<- struct{}) error {
 	}
 }
 
-func (e *engine) Query(ctx context.Context, query string, tables []clicksql.Table, each func(clicksql.Row) error) error {
+func (e *engine) Query(ctx context.Context, query string, tables []clickstore.Table, each func(clickstore.Row) error) error {
 	if err := take(ctx, e.queries); err != nil {
 		return err
 	}
@@ -103,7 +103,7 @@ func (e *engine) Query(ctx context.Context, query string, tables []clicksql.Tabl
 	return e.query(ctx, query, tables, func() { <-e.queries }, each)
 }
 
-func (e *engine) query(ctx context.Context, query string, tables []clicksql.Table, computed func(), each func(clicksql.Row) error) error {
+func (e *engine) query(ctx context.Context, query string, tables []clickstore.Table, computed func(), each func(clickstore.Row) error) error {
 	with, args := withTables(tables)
 	e.working.RLock()
 	rows, err := e.db.QueryContext(ctx, with+query, args...)
@@ -122,7 +122,7 @@ func (e *engine) query(ctx context.Context, query string, tables []clicksql.Tabl
 }
 
 // withTables sends each column as one text, because the driver binds a list with several C calls for each item.
-func withTables(tables []clicksql.Table) (with string, args []any) {
+func withTables(tables []clickstore.Table) (with string, args []any) {
 	column := func(numbers []uint64, name string) string {
 		var list []byte
 		for _, n := range numbers {

@@ -11,8 +11,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/hoptrail/hoptrail/pkg/clicksql"
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
+	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 var (
@@ -27,14 +27,14 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func insert(t *testing.T, store *clicksql.Store, clicks ...stats.Click) {
+func insert(t *testing.T, store *clickstore.Store, clicks ...stats.Click) {
 	t.Helper()
 	if err := store.Insert(t.Context(), clicks); err != nil {
 		t.Fatal(err)
 	}
 }
 
-func countries(t *testing.T, store *clicksql.Store) map[string]int64 {
+func countries(t *testing.T, store *clickstore.Store) map[string]int64 {
 	clicks := map[string]int64{}
 	q := stats.Query{Workspace: 1, From: noon, To: noon.Add(time.Hour)}
 	for _, group := range must(store.Breakdown(t.Context(), q, stats.Grouping{By: "country", Limit: 10})) {

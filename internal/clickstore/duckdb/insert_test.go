@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 // BenchmarkInsert reports the processor time of storing a live click, with its share of checkpoints.

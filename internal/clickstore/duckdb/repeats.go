@@ -5,8 +5,8 @@ package duckdb
 import (
 	"context"
 
-	"github.com/hoptrail/hoptrail/pkg/clicksql"
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
+	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 const (
@@ -58,7 +58,7 @@ func (e *engine) unstored(ctx context.Context, clicks []*stats.Click) ([]*stats.
 			suspects = append(suspects, c)
 		}
 	}
-	stored, err := clicksql.Stored(ctx, unqueued{e}, suspects)
+	stored, err := clickstore.Stored(ctx, unqueued{e}, suspects)
 	if err != nil {
 		return nil, err
 	}

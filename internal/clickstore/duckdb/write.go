@@ -13,8 +13,8 @@ import (
 
 	duck "github.com/duckdb/duckdb-go/v2"
 
-	"github.com/hoptrail/hoptrail/pkg/clicksql"
-	"github.com/hoptrail/hoptrail/pkg/stats"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
+	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 func (e *engine) InsertClicks(ctx context.Context, clicks []*stats.Click) error {
@@ -29,7 +29,7 @@ func (e *engine) InsertClicks(ctx context.Context, clicks []*stats.Click) error 
 	e.latest.add(clicks)
 	codes, added, err := e.texts.encode(ctx, unqueued{e}, clicks)
 	if err == nil {
-		err = e.transact(ctx, clicksql.ClickDays(clicks), 0, func(conn *sql.Conn) error {
+		err = e.transact(ctx, clickstore.ClickDays(clicks), 0, func(conn *sql.Conn) error {
 			if err := appendTexts(conn, added); err != nil {
 				return err
 			}
@@ -44,7 +44,7 @@ func (e *engine) InsertClicks(ctx context.Context, clicks []*stats.Click) error 
 
 func appendClicks(conn *sql.Conn, clicks []*stats.Click, codes []uint32) error {
 	return appendRows(conn, "clicks", clicks, func(row []driver.Value, c *stats.Click) []driver.Value {
-		row = append(row, c.Workspace, clicksql.DayNumber(c.Time), c.Link, c.Time.UnixMilli(), c.ID, c.Domain, c.Visitor, c.Imported)
+		row = append(row, c.Workspace, clickstore.DayNumber(c.Time), c.Link, c.Time.UnixMilli(), c.ID, c.Domain, c.Visitor, c.Imported)
 		for _, code := range codes[:len(stats.Attributes)] {
 			row = append(row, code)
 		}
@@ -56,7 +56,7 @@ func appendClicks(conn *sql.Conn, clicks []*stats.Click, codes []uint32) error {
 // unqueued runs a writer's queries at once, so that reports never hold up the collector.
 type unqueued struct{ *engine }
 
-func (u unqueued) Query(ctx context.Context, query string, tables []clicksql.Table, each func(clicksql.Row) error) error {
+func (u unqueued) Query(ctx context.Context, query string, tables []clickstore.Table, each func(clickstore.Row) error) error {
 	return u.query(ctx, query, tables, func() {}, each)
 }
 
@@ -65,11 +65,11 @@ func (e *engine) InsertConversions(ctx context.Context, conversions []*stats.Con
 		return err
 	}
 	defer func() { <-e.writing }()
-	return e.transact(ctx, clicksql.ConversionDays(conversions), 1, func(conn *sql.Conn) error {
+	return e.transact(ctx, clickstore.ConversionDays(conversions), 1, func(conn *sql.Conn) error {
 		_, err := conn.ExecContext(ctx, "CREATE TEMPORARY TABLE arriving AS FROM conversions LIMIT 0")
 		if err == nil {
 			err = appendRows(conn, "arriving", conversions, func(row []driver.Value, c *stats.Conversion) []driver.Value {
-				return append(row, c.Workspace, c.ID, clicksql.DayNumber(c.ClickTime), c.Link, c.ClickTime.UnixMilli(), c.ClickID,
+				return append(row, c.Workspace, c.ID, clickstore.DayNumber(c.ClickTime), c.Link, c.ClickTime.UnixMilli(), c.ClickID,
 					c.Time.UnixMilli(), c.Name, c.ExternalID, c.Amount, c.Currency)
 			})
 		}
@@ -80,7 +80,7 @@ func (e *engine) InsertConversions(ctx context.Context, conversions []*stats.Con
 	})
 }
 
-func (e *engine) Delete(ctx context.Context, tables []string, where string, days []clicksql.Day) error {
+func (e *engine) Delete(ctx context.Context, tables []string, where string, days []clickstore.Day) error {
 	if err := take(ctx, e.writing); err != nil {
 		return err
 	}
@@ -99,7 +99,7 @@ func (e *engine) Delete(ctx context.Context, tables []string, where string, days
 }
 
 // transact makes a change and stamps its days in one transaction, so no write is ever seen unfinished.
-func (e *engine) transact(ctx context.Context, days []clicksql.Day, conversions int, change func(*sql.Conn) error) error {
+func (e *engine) transact(ctx context.Context, days []clickstore.Day, conversions int, change func(*sql.Conn) error) error {
 	e.working.RLock()
 	defer e.working.RUnlock()
 	conn, err := e.db.Conn(ctx)
@@ -124,7 +124,7 @@ func (e *engine) transact(ctx context.Context, days []clicksql.Day, conversions 
 	return err
 }
 
-func stamp(days []clicksql.Day, conversions int) string {
+func stamp(days []clickstore.Day, conversions int) string {
 	values := make([]string, len(days))
 	for i, day := range days {
 		values[i] = fmt.Sprintf("(%d, %d)", day.Workspace, day.Number)

@@ -11,7 +11,7 @@ import (
 	"github.com/oschwald/geoip2-golang/v2"
 	"github.com/oschwald/maxminddb-golang/v2"
 
-	"github.com/hoptrail/hoptrail/pkg/memo"
+	"github.com/hoptrail/hoptrail/internal/memo"
 )
 
 const (

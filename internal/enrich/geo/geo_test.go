@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hoptrail/hoptrail/pkg/geo/geotest"
+	"github.com/hoptrail/hoptrail/internal/enrich/geo/geotest"
 )
 
 const inBritain = "81.2.69.142"

@@ -16,7 +16,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hoptrail/hoptrail/pkg/fault"
+	"github.com/hoptrail/hoptrail/internal/fault"
 )
 
 const (

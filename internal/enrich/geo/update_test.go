@@ -14,7 +14,7 @@ import (
 	"testing/fstest"
 	"time"
 
-	"github.com/hoptrail/hoptrail/pkg/geo/geotest"
+	"github.com/hoptrail/hoptrail/internal/enrich/geo/geotest"
 )
 
 func gzipped(content []byte) []byte {

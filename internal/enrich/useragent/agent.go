@@ -1,5 +1,5 @@
-// Package agent tells from a User-Agent header what made a request: which device and browser, or which bot and why.
-package agent
+// Package useragent tells from a User-Agent header what made a request: which device and browser, or which bot and why.
+package useragent
 
 import (
 	"strings"
@@ -7,7 +7,7 @@ import (
 
 	"github.com/mssola/useragent"
 
-	"github.com/hoptrail/hoptrail/pkg/memo"
+	"github.com/hoptrail/hoptrail/internal/memo"
 )
 
 // The classes of device.

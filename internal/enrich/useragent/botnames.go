@@ -1,4 +1,4 @@
-package agent
+package useragent
 
 // knownBots gives a proper name and a closer reason to the bots that short links meet most. The rules about shape
 // in bot.go find the rest.

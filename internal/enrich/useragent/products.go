@@ -1,4 +1,4 @@
-package agent
+package useragent
 
 var systems = rules{
 	named("Windows Phone", "windows phone"),

@@ -1,4 +1,4 @@
-package agent
+package useragent
 
 import (
 	"os"
@@ -9,7 +9,7 @@ import (
 )
 
 func TestTheRuleEditorOffersExactlyTheSystemsThatAreTold(t *testing.T) {
-	source, err := os.ReadFile("../../dashboard/src/links/editor/choices.ts")
+	source, err := os.ReadFile("../../../dashboard/src/links/editor/choices.ts")
 	if err != nil {
 		t.Fatal(err)
 	}

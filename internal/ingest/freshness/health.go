@@ -1,5 +1,5 @@
-// Package pipeline tracks how far clicks have got on their way from the redirectors to the click store.
-package pipeline
+// Package freshness tracks how far clicks have got on their way from the redirectors to the click store.
+package freshness
 
 import "time"
 

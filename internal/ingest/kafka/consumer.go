@@ -8,7 +8,7 @@ import (
 
 	"github.com/segmentio/kafka-go"
 
-	"github.com/hoptrail/hoptrail/pkg/retry"
+	"github.com/hoptrail/hoptrail/internal/retry"
 )
 
 const (

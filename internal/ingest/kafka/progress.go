@@ -11,8 +11,8 @@ import (
 
 	"github.com/segmentio/kafka-go"
 
-	"github.com/hoptrail/hoptrail/pkg/pipeline"
-	"github.com/hoptrail/hoptrail/pkg/retry"
+	"github.com/hoptrail/hoptrail/internal/ingest/freshness"
+	"github.com/hoptrail/hoptrail/internal/retry"
 )
 
 const (
@@ -28,7 +28,7 @@ type Progress struct {
 	marks    []mark
 
 	mu      sync.Mutex
-	backlog pipeline.Backlog
+	backlog freshness.Backlog
 	failure error
 }
 
@@ -44,7 +44,7 @@ func NewProgress(consumer *Consumer, shipped func(context.Context) (time.Time, e
 }
 
 // Backlog returns the latest sample. It stands still while a server is down.
-func (p *Progress) Backlog() pipeline.Backlog {
+func (p *Progress) Backlog() freshness.Backlog {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	backlog := p.backlog

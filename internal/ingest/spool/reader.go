@@ -10,8 +10,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/hoptrail/hoptrail/internal/retry"
 	"github.com/hoptrail/hoptrail/pkg/click"
-	"github.com/hoptrail/hoptrail/pkg/retry"
 )
 
 const (

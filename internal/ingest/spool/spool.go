@@ -12,8 +12,8 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/hoptrail/hoptrail/internal/ingest/freshness"
 	"github.com/hoptrail/hoptrail/pkg/click"
-	"github.com/hoptrail/hoptrail/pkg/pipeline"
 )
 
 const (
@@ -52,7 +52,7 @@ type Spool struct {
 	queue     []byte
 	queueEnds []int
 	writes    uint64
-	backlog   pipeline.Backlog
+	backlog   freshness.Backlog
 	// dropCause is why the latest click was dropped.
 	dropCause   error
 	pausedUntil time.Time
@@ -176,7 +176,7 @@ func (s *Spool) drop(clicks int, cause error) {
 }
 
 // Backlog returns what the spool holds and has lost.
-func (s *Spool) Backlog() pipeline.Backlog {
+func (s *Spool) Backlog() freshness.Backlog {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	backlog := s.backlog

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hoptrail/hoptrail/pkg/fault"
+	"github.com/hoptrail/hoptrail/internal/fault"
 )
 
 // The limits of a file that is read.

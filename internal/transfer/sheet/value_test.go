@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hoptrail/hoptrail/pkg/sheet"
+	"github.com/hoptrail/hoptrail/internal/transfer/sheet"
 )
 
 func dates(calendar sheet.Calendar, cells ...string) (string, error) {

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hoptrail/hoptrail/pkg/fault"
+	"github.com/hoptrail/hoptrail/internal/fault"
 )
 
 // writeBuffer is held back, so that nothing at all is sent of a file that fails early.

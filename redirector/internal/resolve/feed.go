@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hoptrail/hoptrail/pkg/link"
+	"github.com/hoptrail/hoptrail/internal/link"
 	"github.com/hoptrail/hoptrail/redirector/internal/table"
 )
 

@@ -12,9 +12,9 @@ import (
 
 	"golang.org/x/sync/singleflight"
 
-	"github.com/hoptrail/hoptrail/pkg/fault"
-	"github.com/hoptrail/hoptrail/pkg/link"
-	"github.com/hoptrail/hoptrail/pkg/retry"
+	"github.com/hoptrail/hoptrail/internal/fault"
+	"github.com/hoptrail/hoptrail/internal/link"
+	"github.com/hoptrail/hoptrail/internal/retry"
 	"github.com/hoptrail/hoptrail/redirector/internal/table"
 )
 
