@@ -15,9 +15,9 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/enrich"
 	"github.com/hoptrail/hoptrail/internal/retry"
-	"github.com/hoptrail/hoptrail/internal/stats"
 	"github.com/hoptrail/hoptrail/pkg/click"
 )
 
@@ -38,7 +38,7 @@ type Source interface {
 
 // ClickStore keeps the first version of each click.
 type ClickStore interface {
-	Insert(ctx context.Context, clicks []stats.Click) error
+	Insert(ctx context.Context, clicks []clickstore.Click) error
 }
 
 // LinkStore holds the salts, and knows which clicks may no longer be stored.
@@ -76,7 +76,7 @@ type Collector struct {
 
 type batch struct {
 	events []click.Event
-	clicks []stats.Click
+	clicks []clickstore.Click
 }
 
 // New returns a collector.

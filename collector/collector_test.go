@@ -23,7 +23,6 @@ import (
 	"github.com/hoptrail/hoptrail/internal/ingest/spool"
 	"github.com/hoptrail/hoptrail/internal/link"
 	"github.com/hoptrail/hoptrail/internal/sqlstore"
-	"github.com/hoptrail/hoptrail/internal/stats"
 	"github.com/hoptrail/hoptrail/pkg/click"
 )
 
@@ -86,8 +85,8 @@ func (r *rig) drain() *Collector {
 func (r *rig) expectStored(want ...uint64) {
 	r.t.Helper()
 	var got []uint64
-	always := stats.Query{Workspace: 1, Traffic: stats.All, From: time.Unix(0, 0), To: time.Now().AddDate(100, 0, 0)}
-	must(r.t, r.clicks.EachClick(context.Background(), always, func(c *stats.Click) error {
+	always := clickstore.Query{Workspace: 1, Traffic: clickstore.All, From: time.Unix(0, 0), To: time.Now().AddDate(100, 0, 0)}
+	must(r.t, r.clicks.EachClick(context.Background(), always, func(c *clickstore.Click) error {
 		got = append(got, c.ID)
 		return nil
 	}))
@@ -97,9 +96,11 @@ func (r *rig) expectStored(want ...uint64) {
 }
 
 // insertFunc stands between the collector and the click store, to make it fail.
-type insertFunc func(context.Context, []stats.Click) error
+type insertFunc func(context.Context, []clickstore.Click) error
 
-func (f insertFunc) Insert(ctx context.Context, clicks []stats.Click) error { return f(ctx, clicks) }
+func (f insertFunc) Insert(ctx context.Context, clicks []clickstore.Click) error {
+	return f(ctx, clicks)
+}
 
 // withRecords adds records to every batch, as a topic may that others write to or that is replayed.
 type withRecords struct {
@@ -174,7 +175,7 @@ func TestPurgedLinksAreScreenedHoweverManyThereAre(t *testing.T) {
 func TestAFailedInsertIsRepeatedWithoutDoublesOrLinksPurgedMeanwhile(t *testing.T) {
 	r := newRig(t)
 	tries := 0
-	r.Clicks = insertFunc(func(ctx context.Context, clicks []stats.Click) error {
+	r.Clicks = insertFunc(func(ctx context.Context, clicks []clickstore.Click) error {
 		switch tries++; tries {
 		case 1:
 			_, err := r.links.PurgeLinks(ctx, 1, []int64{2}, time.Now())
@@ -192,7 +193,7 @@ func TestAFailedInsertIsRepeatedWithoutDoublesOrLinksPurgedMeanwhile(t *testing.
 
 func TestAStopWithTheStoreDownEndsInTimeAndLosesNothing(t *testing.T) {
 	r := newRig(t)
-	r.Clicks, r.DrainTime = insertFunc(func(ctx context.Context, _ []stats.Click) error { <-ctx.Done(); return ctx.Err() }), 50*time.Millisecond
+	r.Clicks, r.DrainTime = insertFunc(func(ctx context.Context, _ []clickstore.Click) error { <-ctx.Done(); return ctx.Err() }), 50*time.Millisecond
 	r.record(1, 1)
 	r.drain()
 	r.expectStored()
@@ -215,7 +216,7 @@ func TestALargeBatchIsGivenUpOnlyOnceEveryPartIsStored(t *testing.T) {
 	r.Metrics = prometheus.NewRegistry()
 	ctx, giveUp := context.WithCancel(t.Context())
 	defer giveUp()
-	r.Clicks = insertFunc(func(ctx context.Context, clicks []stats.Click) error {
+	r.Clicks = insertFunc(func(ctx context.Context, clicks []clickstore.Click) error {
 		if clicks[0].ID == ids[0] {
 			<-ctx.Done()
 			return ctx.Err()

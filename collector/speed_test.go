@@ -13,9 +13,9 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/enrich/geo"
 	"github.com/hoptrail/hoptrail/internal/enrich/geo/geotest"
-	"github.com/hoptrail/hoptrail/internal/stats"
 	"github.com/hoptrail/hoptrail/pkg/click"
 )
 
@@ -32,7 +32,7 @@ func BenchmarkCollect(b *testing.B) {
 	folder := b.TempDir()
 	must(b, os.WriteFile(filepath.Join(folder, "city.mmdb"), cities, 0o600))
 	r.Places, r.Metrics = geo.Open(nil, folder, r.Log), prometheus.NewRegistry()
-	r.Clicks = insertFunc(func(context.Context, []stats.Click) error { return nil })
+	r.Clicks = insertFunc(func(context.Context, []clickstore.Click) error { return nil })
 	records := make([][]byte, batchSize)
 	for i := range records {
 		records[i] = click.Append(nil, &click.Event{

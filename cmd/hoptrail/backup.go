@@ -4,16 +4,14 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"math"
 	"net/http"
 	"os"
 	"time"
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/hoptrail/hoptrail/internal/app"
 	"github.com/hoptrail/hoptrail/internal/backup"
-	"github.com/hoptrail/hoptrail/internal/clickstore"
-	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 type backupCommands struct {
@@ -66,38 +64,10 @@ func (c *backupCommand) write(ctx context.Context, term console, to io.Writer) e
 		}
 		return bar.Finish()
 	}
-	if err := c.requireStores(c.clickStoreFlags); err != nil {
-		return fmt.Errorf("nothing to back up: %w", err)
+	if err := app.Backup(ctx, term.settings(c.nodeFlags, c.clickStoreFlags), to); err != nil {
+		return orThroughServer(err)
 	}
-	err := withStores(ctx, c.nodeFlags, c.clickStoreFlags, term, func(n *node, clicks *clickstore.Store) error {
-		if err := n.refuseUnfinishedRestore(ctx); err != nil {
-			return err
-		}
-		source := backup.Source{Links: n.store, Clicks: clicks}
-		if c.MySQL != "" && c.ClickHouse != "" {
-			source.Settle = n.settler(n.monitor)
-		} else if err := n.storeSpooled(ctx, clicks); err != nil {
-			return err
-		}
-		if err := source.Write(ctx, to); err != nil {
-			return err
-		}
-		return bar.Finish()
-	})
-	return orThroughServer(err)
-}
-
-// storeSpooled collects the clicks that a killed server left in its spool.
-func (n *node) storeSpooled(ctx context.Context, clicks stats.Store) error {
-	spooled, err := n.openSpool(redirectorFlags{SpoolSize: math.MaxInt64})
-	if err != nil {
-		return err
-	}
-	n.start("collector", n.newCollector(collectorFlags{DrainTime: time.Second}, spooled, clicks).Run)
-	for spooled.Backlog().Bytes > 0 && ctx.Err() == nil {
-		time.Sleep(settleEvery)
-	}
-	return ctx.Err()
+	return bar.Finish()
 }
 
 func verifyArchive(ctx context.Context, term console, file *os.File) (backup.Summary, error) {

@@ -2,17 +2,14 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/hoptrail/hoptrail/internal/clickstore"
+	"github.com/hoptrail/hoptrail/internal/app"
 	"github.com/hoptrail/hoptrail/internal/demo"
-	"github.com/hoptrail/hoptrail/internal/link"
 )
 
 type demoCommands struct {
@@ -31,34 +28,18 @@ func (c *demoCommand) Run(ctx context.Context, term console) error {
 	if c.Clicks < 1 || c.Clicks > demo.MaxClicks {
 		return fmt.Errorf("--clicks must be from 1 to %s", humanize.Comma(demo.MaxClicks))
 	}
-	return withStores(ctx, c.nodeFlags, c.clickStoreFlags, term, func(n *node, clicks *clickstore.Store) error {
-		if err := n.refuseUnfinishedRestore(ctx); err != nil {
-			return err
-		}
-		if holdings, err := n.store.Holdings(ctx); err != nil {
-			return err
-		} else if holdings == "links" {
-			return errors.New("this install already has links, and sample data would mix with them; choose a new folder with --data")
-		}
-		links, err := n.newLinks(ctx, c.linkFlags, link.Origin{Scheme: "http", Host: "localhost"}, clicks)
-		if err != nil {
-			return err
-		}
-		bar := term.progress(c.Clicks, "Making clicks", false)
-		made, err := demo.Fill(ctx, demo.Config{
-			Links: links, Salts: n.store, Store: clicks, Clicks: c.Clicks, Now: time.Now(),
-			Progress: func(clicks int) { _ = bar.Add(clicks) }, // A bar that cannot be drawn stops nothing.
-		})
-		if err != nil {
-			return err
-		}
-		if err := n.rollUp(ctx, clicks); err != nil {
-			return err
-		}
-		fmt.Fprintf(term.out, "Made sample data: %d links, %s clicks and %s conversions.\nTo see it, run:\n  %s\n",
-			made.Links, humanize.Comma(c.Clicks), humanize.Comma(int64(made.Conversions)), serveLine(c.nodeFlags, c.clickStoreFlags))
-		return nil
-	})
+	settings := term.settings(c.nodeFlags, c.clickStoreFlags, c.linkFlags)
+	bar := term.progress(c.Clicks, "Making clicks", false)
+	made, err := app.FillWithSamples(ctx, settings, c.Clicks, func(clicks int) { _ = bar.Add(clicks) }) // A bar that cannot be drawn stops nothing.
+	if err != nil {
+		return err
+	}
+	if err := rollUp(ctx, settings, term); err != nil {
+		return err
+	}
+	fmt.Fprintf(term.out, "Made sample data: %d links, %s clicks and %s conversions.\nTo see it, run:\n  %s\n",
+		made.Links, humanize.Comma(c.Clicks), humanize.Comma(int64(made.Conversions)), serveLine(c.nodeFlags, c.clickStoreFlags))
+	return nil
 }
 
 // serveLine is the command that serves the same stores. It leaves out the servers' addresses, which may hold passwords.

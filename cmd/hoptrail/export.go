@@ -11,8 +11,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/hoptrail/hoptrail/api"
 	"github.com/hoptrail/hoptrail/internal/account"
+	"github.com/hoptrail/hoptrail/internal/app"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/stats"
 	"github.com/hoptrail/hoptrail/internal/transfer"
 	"github.com/hoptrail/hoptrail/internal/transfer/sheet"
@@ -61,15 +62,12 @@ func (c *exportCommand) write(ctx context.Context, term console, out io.Writer) 
 		_, err = io.Copy(out, resp.Body)
 		return err
 	}
-	if err := c.requireStores(c.clickStoreFlags); err != nil {
-		return err
-	}
-	return c.withStores(ctx, term, func(services *api.Config, actor account.Actor) error {
+	return c.withServices(ctx, term, true, func(services *app.Services, actor account.Actor) error {
 		var filter transfer.LinkFilter
-		req := stats.Request{Actor: actor, From: cmp.Or(c.From, stats.Beginning), To: c.To, Zone: c.TZ, Traffic: stats.All}
+		req := stats.Request{Actor: actor, From: cmp.Or(c.From, stats.Beginning), To: c.To, Zone: c.TZ, Traffic: clickstore.All}
 		if c.Tag != "" {
 			filter.Tags = []string{c.Tag}
-			req.Filters = []stats.Filter{{Dimension: stats.ByTag, Values: filter.Tags}}
+			req.Filters = []clickstore.Filter{{Dimension: clickstore.ByTag, Values: filter.Tags}}
 		}
 		if c.What == transfer.Links {
 			return services.Transfer.ExportLinks(ctx, actor, filter, c.Format, out)

@@ -11,8 +11,8 @@ import (
 	"os"
 	"strconv"
 
-	"github.com/hoptrail/hoptrail/api"
 	"github.com/hoptrail/hoptrail/internal/account"
+	"github.com/hoptrail/hoptrail/internal/app"
 	"github.com/hoptrail/hoptrail/internal/transfer"
 	"github.com/hoptrail/hoptrail/internal/transfer/sheet"
 )
@@ -50,11 +50,6 @@ type importClicksCommand struct {
 }
 
 func (c *importClicksCommand) Run(ctx context.Context, term console) error {
-	if !c.remote() {
-		if err := c.requireStores(c.clickStoreFlags); err != nil {
-			return err
-		}
-	}
 	return c.run(ctx, term, transfer.Clicks, c.Slug)
 }
 
@@ -87,7 +82,7 @@ func (f *importFlags) run(ctx context.Context, term console, kind transfer.Kind,
 			report, err = r.through(ctx, f.remoteFlags)
 			return err
 		}
-		return f.withStores(ctx, term, func(services *api.Config, actor account.Actor) error {
+		return f.withServices(ctx, term, kind == transfer.Clicks, func(services *app.Services, actor account.Actor) error {
 			report, err = r.directly(ctx, services.Transfer, actor)
 			return err
 		})

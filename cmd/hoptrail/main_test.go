@@ -15,6 +15,7 @@ import (
 	"github.com/alecthomas/kong"
 	"github.com/gofrs/flock"
 
+	"github.com/hoptrail/hoptrail/internal/app"
 	"github.com/hoptrail/hoptrail/internal/sqlstore"
 )
 
@@ -46,7 +47,7 @@ func TestACommandOpensNoStoreInAFolderThatIsInUse(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer lock.Close()
-	if err := run(t.Context(), []string{"import", "-", "--data", data}, silent); !errors.Is(err, errInUse) {
+	if err := run(t.Context(), []string{"import", "-", "--data", data}, silent); !errors.Is(err, app.ErrInUse) {
 		t.Errorf("got %v", err)
 	}
 	if made, _ := os.ReadDir(data); len(made) != 1 {
@@ -56,7 +57,7 @@ func TestACommandOpensNoStoreInAFolderThatIsInUse(t *testing.T) {
 
 func TestNothingIsImportedOrExportedDuringARestore(t *testing.T) {
 	data := t.TempDir()
-	store, err := sqlstore.OpenSQLite(t.Context(), filepath.Join(data, linkStoreFile))
+	store, err := sqlstore.OpenSQLite(t.Context(), filepath.Join(data, "links.sqlite"))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,6 +10,8 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+
+	"github.com/hoptrail/hoptrail/internal/app"
 )
 
 const defaultServer = "http://127.0.0.1:8081"
@@ -56,7 +58,7 @@ func (f remoteFlags) call(ctx context.Context, method, route string, query url.V
 
 // orThroughServer adds the other way to do the job, if a running server holds the data folder.
 func orThroughServer(err error) error {
-	if errors.Is(err, errInUse) {
+	if errors.Is(err, app.ErrInUse) {
 		return fmt.Errorf("%w. To work through a running server, give --api-key", err)
 	}
 	return err

@@ -2,9 +2,9 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
+	"github.com/hoptrail/hoptrail/internal/app"
 	"github.com/hoptrail/hoptrail/internal/fault"
 )
 
@@ -12,23 +12,14 @@ type accountCommands struct {
 	ResetPassword resetPasswordCommand `cmd:"" help:"Give a user a new random password, print it, and end their sessions."`
 }
 
-// resetPasswordCommand opens only the link store, which a running server does not hold for itself.
 type resetPasswordCommand struct {
 	nodeFlags `embed:""`
 
 	Email string `arg:"" help:"The user's e-mail address."`
 }
 
-func (c *resetPasswordCommand) Run(ctx context.Context, term console) (err error) {
-	if err := c.requireLinkStore(); err != nil {
-		return err
-	}
-	n := newNode(c.nodeFlags, term)
-	defer func() { err = errors.Join(err, n.stop()) }()
-	if err := n.openLinkStore(ctx); err != nil {
-		return err
-	}
-	password, err := n.accounts().ResetPassword(ctx, c.Email)
+func (c *resetPasswordCommand) Run(ctx context.Context, term console) error {
+	password, err := app.ResetPassword(ctx, term.settings(c.nodeFlags), c.Email)
 	if fault.KindOf(err) == fault.NotFound {
 		return fmt.Errorf("no user has the address %q; check it, and that --data or --mysql is the same as the server's", c.Email)
 	}

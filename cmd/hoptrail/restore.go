@@ -6,8 +6,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/hoptrail/hoptrail/internal/backup"
-	"github.com/hoptrail/hoptrail/internal/clickstore"
+	"github.com/hoptrail/hoptrail/internal/app"
 )
 
 type restoreCommand struct {
@@ -37,17 +36,18 @@ func (c *restoreCommand) Run(ctx context.Context, term console) error {
 		fmt.Fprintf(term.out, "The archive is whole: %s.\n", described)
 		return nil
 	}
-	err = withStores(ctx, c.nodeFlags, c.clickStoreFlags, term, func(n *node, clicks *clickstore.Store) error {
-		return backup.Target{Links: n.store, Clicks: clicks}.Restore(ctx, readWithProgress(term, "Restoring", file, info.Size()), summary)
-	})
-	if err != nil {
+	settings := term.settings(c.nodeFlags, c.clickStoreFlags)
+	if err := app.Restore(ctx, settings, readWithProgress(term, "Restoring", file, info.Size()), summary); err != nil {
 		return err
 	}
-	// Opening the stores again applies the migrations that came after the archive.
-	err = withStores(ctx, c.nodeFlags, c.clickStoreFlags, term, func(n *node, clicks *clickstore.Store) error { return n.rollUp(ctx, clicks) })
-	if err != nil {
+	if err := rollUp(ctx, settings, term); err != nil {
 		return fmt.Errorf("the archive is restored, and Hoptrail will prepare its reports when it runs: %w", err)
 	}
 	fmt.Fprintf(term.out, "Restored %s.\nStart Hoptrail now, with the same stores.\n", described)
 	return nil
+}
+
+func rollUp(ctx context.Context, settings app.Settings, term console) error {
+	bar := term.progress(100, "Preparing reports", false)
+	return app.RollUp(ctx, settings, func(done, total int) { _ = bar.Set(100 * done / total) }) // A bar that cannot be drawn stops nothing.
 }

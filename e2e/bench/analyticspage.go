@@ -10,12 +10,11 @@ import (
 
 	"github.com/hoptrail/hoptrail/internal/account"
 	"github.com/hoptrail/hoptrail/internal/clickstore"
-	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 // analyticsPage is the queries that the analytics page makes when it opens.
 type analyticsPage struct {
-	stats.Query
+	clickstore.Query
 	name        string
 	days, hours []time.Time
 }
@@ -29,7 +28,7 @@ func lastDays(days int) (analyticsPage, error) {
 	year, month, day := time.Now().In(zone).Date()
 	to := time.Date(year, month, day+1, 0, 0, 0, 0, zone)
 	p := analyticsPage{
-		Query: stats.Query{Workspace: account.FirstWorkspace, From: to.AddDate(0, 0, -days), To: to, Traffic: stats.Human},
+		Query: clickstore.Query{Workspace: account.FirstWorkspace, From: to.AddDate(0, 0, -days), To: to, Traffic: clickstore.Human},
 		name:  fmt.Sprintf("all links, %d days", days),
 	}
 	for t := p.From; !t.After(to); t = t.Add(time.Hour) {
@@ -41,8 +40,8 @@ func lastDays(days int) (analyticsPage, error) {
 }
 
 // narrowPages returns the busiest link's year, and 30 days with and without filters.
-func narrowPages(b *bench, store stats.Reader, year analyticsPage) ([]analyticsPage, error) {
-	busiest, err := store.Breakdown(b.ctx, year.Query, stats.Grouping{By: stats.ByLink, Limit: 1})
+func narrowPages(b *bench, store clickstore.Reader, year analyticsPage) ([]analyticsPage, error) {
+	busiest, err := store.Breakdown(b.ctx, year.Query, clickstore.Grouping{By: clickstore.ByLink, Limit: 1})
 	if err != nil {
 		return nil, err
 	}
@@ -50,17 +49,17 @@ func narrowPages(b *bench, store stats.Reader, year analyticsPage) ([]analyticsP
 	if err != nil {
 		return nil, err
 	}
-	year.name, year.Links = "the busiest link, a year", []stats.LinkSet{{IDs: []int64{id}}}
+	year.name, year.Links = "the busiest link, a year", []clickstore.LinkSet{{IDs: []int64{id}}}
 	month, err := lastDays(30)
 	filtered := month
-	filtered.name, filtered.Filters = "30 days, two filters", []stats.Filter{
+	filtered.name, filtered.Filters = "30 days, two filters", []clickstore.Filter{
 		{Dimension: "country", Values: []string{"US", "DE"}}, {Dimension: "device", Values: []string{"desktop"}, Exclude: true},
 	}
 	return []analyticsPage{year, month, filtered}, err
 }
 
 // timed makes the page's queries one after another, and returns the sum of their median times and their answers.
-func (p analyticsPage) timed(b *bench, store stats.Reader, runs int) (total time.Duration, answers map[string]any, err error) {
+func (p analyticsPage) timed(b *bench, store clickstore.Reader, runs int) (total time.Duration, answers map[string]any, err error) {
 	type query struct {
 		name string
 		ask  func() (any, error)
@@ -69,11 +68,11 @@ func (p analyticsPage) timed(b *bench, store stats.Reader, runs int) (total time
 		{"totals", func() (any, error) { return store.Totals(b.ctx, p.Query) }},
 		{"series", func() (any, error) { return store.Series(b.ctx, p.Query, p.days) }},
 		{"heat map", func() (any, error) { return store.Volume(b.ctx, p.Query, p.hours) }},
-		{"newest", func() (any, error) { return store.Clicks(b.ctx, p.Query, stats.Position{}, 20) }},
+		{"newest", func() (any, error) { return store.Clicks(b.ctx, p.Query, clickstore.Position{}, 20) }},
 	}
-	for _, by := range []stats.Dimension{stats.ByLink, "referrer", "country", "device"} {
+	for _, by := range []clickstore.Dimension{clickstore.ByLink, "referrer", "country", "device"} {
 		queries = append(queries, query{string(by), func() (any, error) {
-			return store.Breakdown(b.ctx, p.Query, stats.Grouping{By: by, Sort: stats.ByClicks, Limit: 250})
+			return store.Breakdown(b.ctx, p.Query, clickstore.Grouping{By: by, Sort: clickstore.ByClicks, Limit: 250})
 		}})
 	}
 	answers = map[string]any{}

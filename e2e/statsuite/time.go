@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/hoptrail/hoptrail/e2e/harness"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
@@ -70,7 +71,7 @@ func everythingAddsUp(t *testing.T, c harness.Client) {
 		})
 	}
 	c.AddPastClicks(t, clicks)
-	dimensions := slices.DeleteFunc(stats.Dimensions(), func(d stats.Dimension) bool { return d == stats.ByTag })
+	dimensions := slices.DeleteFunc(stats.Dimensions(), func(d clickstore.Dimension) bool { return d == clickstore.ByTag })
 	for round, name := range []string{
 		"UTC", "Asia/Kathmandu", "Asia/Katmandu", "Europe/Kyiv", "Europe/Kiev", "US/Pacific", "America/Havana", "America/St_Johns",
 		"Australia/Lord_Howe", "Pacific/Chatham", "Pacific/Kiritimati", "Etc/GMT+12",

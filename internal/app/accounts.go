@@ -1,31 +1,39 @@
-package main
+package app
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"io"
 	"time"
 
-	"github.com/hoptrail/hoptrail/api"
 	"github.com/hoptrail/hoptrail/internal/account"
 )
 
-type accountFlags struct {
-	InitialAPIKey string `name:"initial-api-key" placeholder:"KEY" help:"On the first start only, becomes an API key with full rights in the first workspace and over the instance."`
-}
-
-func (n *node) accounts() *account.Service {
+func (n *node) newAccounts() *account.Service {
 	return account.NewService(n.store, n.log, func() time.Time { return time.Now().UTC().Truncate(time.Millisecond) })
 }
 
-func (n *node) wireAccounts(ctx context.Context, flags apiFlags, config *api.Config) error {
-	config.Accounts, config.Instance = n.accounts(), n.store
-	return config.Accounts.Start(ctx, flags.InitialAPIKey)
+// printSetupLink prints the address at which the first owner signs up, until they have.
+func printSetupLink(ctx context.Context, out io.Writer, accounts *account.Service, addrs addresses) error {
+	token, err := accounts.SetupToken(ctx)
+	if token != "" {
+		fmt.Fprintf(out, "\nOpen this link to create the first owner:\n  %s/setup?token=%s\n", addrs.adminURL, token)
+	}
+	return err
 }
 
-// setupLink returns the address at which the first owner signs up, or "" once they have.
-func (n *node) setupLink(ctx context.Context, addrs addresses) (string, error) {
-	token, err := n.accounts().SetupToken(ctx)
-	if err != nil || token == "" {
+// ResetPassword gives a user a new random password. It opens only the link store, which a running server does not hold
+// for itself.
+func ResetPassword(ctx context.Context, s Settings, email string) (password string, err error) {
+	s.Existing = true
+	if err := s.requireLinkStore(); err != nil {
 		return "", err
 	}
-	return addrs.adminURL + "/setup?token=" + token, nil
+	n := newNode(s)
+	defer func() { err = errors.Join(err, n.stop()) }()
+	if err := n.openLinkStore(ctx); err != nil {
+		return "", err
+	}
+	return n.newAccounts().ResetPassword(ctx, email)
 }

@@ -1,4 +1,4 @@
-package main
+package app
 
 import (
 	"context"
@@ -13,21 +13,14 @@ import (
 	"github.com/hoptrail/hoptrail/internal/link"
 )
 
-// adminListenFlag is the one address that every role has.
-type adminListenFlag struct {
-	AdminListen string `default:"127.0.0.1:8081" help:"Address for health checks and metrics, and in serve and api for the API and the dashboard."`
+// AddressSettings say where Hoptrail listens, and how the outside reaches it. An empty URL follows its listener.
+type AddressSettings struct {
+	Listen, AdminListen string
+	BaseURL, AdminURL   string
+	TrustedProxies      []string
 }
 
-// addressFlags say where Hoptrail listens, and how the outside reaches it.
-type addressFlags struct {
-	Listen          string `default:"127.0.0.1:8080" help:"Address for short links."`
-	adminListenFlag `embed:""`
-	BaseURL         string   `help:"Public address of the default domain, such as https://go.example.com. Follows --listen if not set."`
-	AdminURL        string   `help:"Public address of the dashboard, for set-up links, invitations and shared reports. Follows --admin-listen if not set."`
-	TrustedProxies  []string `help:"Addresses or networks of the proxies whose X-Forwarded-For header is believed."`
-}
-
-// addresses are the checked addressFlags.
+// addresses are the checked AddressSettings.
 type addresses struct {
 	base     link.Origin
 	adminURL string
@@ -35,7 +28,8 @@ type addresses struct {
 }
 
 // resolveListening is resolve for a process that listens on both addresses.
-func (f *addressFlags) resolveListening(ctx context.Context, n *node) (addresses, error) {
+func (n *node) resolveListening(ctx context.Context) (addresses, error) {
+	f := &n.settings.Addresses
 	if err := n.choosePort(ctx, "--listen", &f.Listen); err != nil {
 		return addresses{}, err
 	}
@@ -45,7 +39,7 @@ func (f *addressFlags) resolveListening(ctx context.Context, n *node) (addresses
 	return f.resolve()
 }
 
-func (f *addressFlags) resolve() (addresses, error) {
+func (f AddressSettings) resolve() (addresses, error) {
 	base, err := publicOrigin("--base-url", f.BaseURL, "--listen", f.Listen)
 	if err != nil {
 		return addresses{}, err

@@ -1,4 +1,4 @@
-package main
+package app
 
 import (
 	"context"
@@ -32,7 +32,7 @@ type need struct {
 }
 
 // runService opens the admin listener and the link store, lets start set up a role, and waits for the end.
-func (n *node) runService(ctx context.Context, address string, start func(*admin) error) (err error) {
+func (n *node) runService(ctx context.Context, start func(*admin) error) (err error) {
 	defer func() {
 		// A service that is asked to stop while it starts has not failed.
 		if errors.Is(err, context.Canceled) {
@@ -42,7 +42,7 @@ func (n *node) runService(ctx context.Context, address string, start func(*admin
 	}()
 	a := &admin{app: http.NotFoundHandler()}
 	a.awaited.Store("the link store")
-	closeAdmin, err := n.startAdmin(ctx, address, a)
+	closeAdmin, err := n.startAdmin(ctx, a)
 	if err != nil {
 		return err
 	}
@@ -62,8 +62,8 @@ func (n *node) runService(ctx context.Context, address string, start func(*admin
 	return n.wait(ctx)
 }
 
-func (n *node) startAdmin(ctx context.Context, address string, a *admin) (drain func() error, err error) {
-	listener, err := n.listen(ctx, "--admin-listen", address)
+func (n *node) startAdmin(ctx context.Context, a *admin) (drain func() error, err error) {
+	listener, err := n.listen(ctx, "--admin-listen", n.settings.Addresses.AdminListen)
 	if err != nil {
 		return nil, err
 	}

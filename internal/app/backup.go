@@ -1,41 +1,77 @@
-package main
+package app
 
 import (
 	"context"
 	"errors"
+	"fmt"
+	"io"
+	"math"
 	"time"
 
-	"github.com/hoptrail/hoptrail/api"
 	"github.com/hoptrail/hoptrail/internal/backup"
-	"github.com/hoptrail/hoptrail/internal/ingest/freshness"
 )
 
-const settleEvery = 100 * time.Millisecond
+const (
+	// backupPatience bounds a backup's wait for the clicks in flight, since a backup is needed most when something is broken.
+	backupPatience = 30 * time.Second
+	backupPoll     = 100 * time.Millisecond
+)
 
-// settleTime bounds a backup's wait for the clicks in flight, since a backup is needed most when something is broken.
-const settleTime = 30 * time.Second
-
-func (n *node) wireBackup(ctx context.Context, _ apiFlags, config *api.Config) error {
-	config.Backup = backup.Source{Links: n.store, Clicks: config.Clicks, Settle: n.settler(config.Pipeline)}
-	return n.refuseUnfinishedRestore(ctx)
+// Backup writes an archive of stores that no server on this machine holds.
+func Backup(ctx context.Context, s Settings, to io.Writer) error {
+	if err := s.requireStores(); err != nil {
+		return fmt.Errorf("nothing to back up: %w", err)
+	}
+	s.Existing = true
+	s.Redirector.SpoolSize, s.Collector.DrainTime = math.MaxInt64, time.Second
+	return withStores(ctx, s, func(n *node) error {
+		if err := n.refuseUnfinishedRestore(ctx); err != nil {
+			return err
+		}
+		source := backup.Source{Links: n.store, Clicks: n.clicks}
+		if s.onServers() {
+			source.Settle = n.awaitStored
+		} else if err := n.storeSpooled(ctx); err != nil {
+			return err
+		}
+		return source.Write(ctx, to)
+	})
 }
 
-// settler waits until the clicks from before a time are in the click store.
-func (n *node) settler(monitor *freshness.Monitor) func(context.Context, time.Time) error {
-	return func(ctx context.Context, before time.Time) error {
-		for giveUp := time.After(settleTime); ; {
-			health, err := monitor.Health(ctx)
-			if err != nil || health.AsOf.After(before) {
-				return err
-			}
-			select {
-			case <-ctx.Done():
-				return ctx.Err()
-			case <-giveUp:
-				n.log.Warn("the pipeline lags, so the backup lacks some of the latest clicks", "complete_until", health.AsOf)
-				return nil
-			case <-time.After(settleEvery):
-			}
+// Restore fills empty stores from an archive that has been verified. Call RollUp after it.
+func Restore(ctx context.Context, s Settings, archive io.Reader, summary backup.Summary) error {
+	return withStores(ctx, s, func(n *node) error {
+		return backup.Target{Links: n.store, Clicks: n.clicks}.Restore(ctx, archive, summary)
+	})
+}
+
+// storeSpooled collects the clicks that a killed server left in its spool.
+func (n *node) storeSpooled(ctx context.Context) error {
+	spooled, err := n.openSpool()
+	if err != nil {
+		return err
+	}
+	n.start("collector", n.newCollector(spooled).Run)
+	for spooled.Backlog().Bytes > 0 && ctx.Err() == nil {
+		time.Sleep(backupPoll)
+	}
+	return ctx.Err()
+}
+
+// awaitStored waits until the clicks from before a time are in the click store.
+func (n *node) awaitStored(ctx context.Context, before time.Time) error {
+	for giveUp := time.After(backupPatience); ; {
+		health, err := n.monitor.Health(ctx)
+		if err != nil || health.AsOf.After(before) {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-giveUp:
+			n.log.Warn("the pipeline lags, so the backup lacks some of the latest clicks", "complete_until", health.AsOf)
+			return nil
+		case <-time.After(backupPoll):
 		}
 	}
 }

@@ -1,20 +1,26 @@
-package main
+package app
 
 import (
 	"path/filepath"
 	"time"
 
 	"github.com/hoptrail/hoptrail/collector"
-	"github.com/hoptrail/hoptrail/internal/stats"
+	"github.com/hoptrail/hoptrail/internal/jobs"
 )
 
-type collectorFlags struct {
-	DrainTime time.Duration `default:"5s" help:"How long a stopping collector goes on storing clicks. The rest are kept for the next start."`
+// CollectorSettings say how a collector stops.
+type CollectorSettings struct {
+	DrainTime time.Duration
 }
 
-func (n *node) newCollector(flags collectorFlags, source collector.Source, clicks stats.Store) *collector.Collector {
+func (n *node) newCollector(source collector.Source) *collector.Collector {
 	return collector.New(collector.Config{
-		Source: source, Clicks: clicks, Links: n.store, Places: n.places,
-		AsideFolder: filepath.Join(n.flags.Data, "set-aside"), DrainTime: flags.DrainTime, Log: n.log, Metrics: n.metrics,
+		Source: source, Clicks: n.clicks, Links: n.store, Places: n.places,
+		AsideFolder: filepath.Join(n.settings.Data, "set-aside"), DrainTime: n.settings.Collector.DrainTime, Log: n.log, Metrics: n.metrics,
 	})
+}
+
+// startUpkeep runs beside every collector.
+func (n *node) startUpkeep() {
+	n.startJobs("upkeep", func() []jobs.Job { return collector.Upkeep(n.clicks, n.store) })
 }

@@ -1,4 +1,4 @@
-package main
+package app
 
 import (
 	"crypto/rand"
@@ -17,46 +17,45 @@ const (
 	clickStoreFile = "clicks.duckdb"
 )
 
-var errInUse = errors.New("in use by another process")
+// ErrInUse is the cause when another process holds the data folder.
+var ErrInUse = errors.New("in use by another process")
 
-// requireLinkStore is for commands that work on what an install holds. Opening a mistyped folder or database would
-// make an empty one.
-func (f *nodeFlags) requireLinkStore() error {
-	f.existing = true
-	if f.MySQL != "" {
+// requireLinkStore fails if the embedded link store is missing. A server's database is checked when it is opened.
+func (s Settings) requireLinkStore() error {
+	if s.MySQL != "" {
 		return nil
 	}
-	return f.requireFile(linkStoreFile, "--mysql")
+	return s.requireFile(linkStoreFile, "--mysql")
 }
 
 // requireStores is requireLinkStore for both stores.
-func (f *nodeFlags) requireStores(clicks clickStoreFlags) error {
-	if err := f.requireLinkStore(); err != nil || clicks.ClickHouse != "" {
+func (s Settings) requireStores() error {
+	if err := s.requireLinkStore(); err != nil || s.ClickStore.ClickHouse != "" {
 		return err
 	}
-	return f.requireFile(clickStoreFile, "--clickhouse")
+	return s.requireFile(clickStoreFile, "--clickhouse")
 }
 
-func (f *nodeFlags) requireFile(name, serverFlag string) error {
-	_, err := os.Stat(filepath.Join(f.Data, name))
+func (s Settings) requireFile(name, serverFlag string) error {
+	_, err := os.Stat(filepath.Join(s.Data, name))
 	if errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("there is no %s in %s; name the data folder with --data, or the server with %s", name, f.Data, serverFlag)
+		return fmt.Errorf("there is no %s in %s; name the data folder with --data, or the server with %s", name, s.Data, serverFlag)
 	}
 	return err
 }
 
 // claimData makes the data folder, and keeps other processes that claim it out until this one stops.
 func (n *node) claimData() error {
-	if err := os.MkdirAll(n.flags.Data, 0o700); err != nil {
+	if err := os.MkdirAll(n.settings.Data, 0o700); err != nil {
 		return fmt.Errorf("%w; choose another folder with --data", err)
 	}
-	lock := flock.New(filepath.Join(n.flags.Data, "lock"))
+	lock := flock.New(filepath.Join(n.settings.Data, "lock"))
 	locked, err := lock.TryLock()
 	if err != nil {
 		return fmt.Errorf("%w; choose another folder with --data", err)
 	}
 	if !locked {
-		return fmt.Errorf("the data folder %s is %w; stop that one, or choose another folder with --data", n.flags.Data, errInUse)
+		return fmt.Errorf("the data folder %s is %w; stop that one, or choose another folder with --data", n.settings.Data, ErrInUse)
 	}
 	n.onStop(lock.Unlock)
 	return nil
@@ -64,7 +63,7 @@ func (n *node) claimData() error {
 
 // spoolID returns the name that the folder's spool keeps through restarts, and through changes of the host's name.
 func (n *node) spoolID() (string, error) {
-	path, id := filepath.Join(n.flags.Data, "spool-id"), rand.Text()
+	path, id := filepath.Join(n.settings.Data, "spool-id"), rand.Text()
 	if stored, _ := os.ReadFile(path); len(stored) == len(id) {
 		return string(stored), nil
 	}

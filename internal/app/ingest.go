@@ -1,4 +1,4 @@
-package main
+package app
 
 import (
 	"context"
@@ -8,8 +8,6 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
-	"github.com/hoptrail/hoptrail/api"
-	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/ingest/freshness"
 	"github.com/hoptrail/hoptrail/internal/ingest/kafka"
 	"github.com/hoptrail/hoptrail/internal/ingest/spool"
@@ -18,20 +16,29 @@ import (
 // shipDrainTime is how long a stopping redirector goes on shipping. The rest stay in its spool.
 const shipDrainTime = 5 * time.Second
 
-func (n *node) wirePipeline(_ context.Context, _ apiFlags, config *api.Config) error {
-	config.Pipeline = n.monitor
-	n.metrics.MustRegister(freshness.NewMetrics(n.monitor))
-	return nil
+// carryClicks moves clicks from the spool to the click store, through Kafka if there is one.
+func (n *node) carryClicks(ctx context.Context, spooled *spool.Spool) error {
+	if len(n.settings.Kafka.Kafka) == 0 {
+		return n.collectSpool(ctx, spooled)
+	}
+	topic, err := n.openTopic()
+	if err != nil {
+		return err
+	}
+	if _, err := n.collectTopic(ctx, topic); err != nil {
+		return err
+	}
+	return n.shipSpool(ctx, spooled, topic)
 }
 
 // collectSpool moves clicks from the spool straight into the click store.
-func (n *node) collectSpool(ctx context.Context, flags collectorFlags, spooled *spool.Spool, clicks *clickstore.Store) error {
-	n.startUpkeep(clicks)
+func (n *node) collectSpool(ctx context.Context, spooled *spool.Spool) error {
+	n.startUpkeep()
 	id, err := n.spoolID()
 	if err != nil {
 		return err
 	}
-	c := n.newCollector(flags, spooled, clicks)
+	c := n.newCollector(spooled)
 	return n.startStage(ctx, freshness.Part{Role: freshness.RoleSpool, Spool: id, Backlog: plusSetAside(spooled.Backlog, c.SetAside)}, c.Run)
 }
 
@@ -46,9 +53,9 @@ func (n *node) shipSpool(ctx context.Context, spooled *spool.Spool, topic *kafka
 }
 
 // collectTopic moves clicks from Kafka into the click store.
-func (n *node) collectTopic(ctx context.Context, flags collectorFlags, topic *kafka.Topic, group string, clicks *clickstore.Store) (*kafka.Progress, error) {
-	n.startUpkeep(clicks)
-	consumer := topic.Consume(group)
+func (n *node) collectTopic(ctx context.Context, topic *kafka.Topic) (*kafka.Progress, error) {
+	n.startUpkeep()
+	consumer := topic.Consume(n.settings.Kafka.group())
 	n.onStop(consumer.Close)
 	progress := kafka.NewProgress(consumer, n.monitor.Shipped)
 	n.start("consumer progress", progress.Run)
@@ -57,7 +64,7 @@ func (n *node) collectTopic(ctx context.Context, flags collectorFlags, topic *ka
 		func() float64 { return float64(progress.Backlog().Clicks) })
 	with.NewCounterFunc(prometheus.CounterOpts{Name: "hoptrail_kafka_expired_clicks_total", Help: "Clicks that Kafka deleted before they were read."},
 		func() float64 { return float64(progress.Backlog().Dropped) })
-	c := n.newCollector(flags, consumer, clicks)
+	c := n.newCollector(consumer)
 	return progress, n.startStage(ctx, freshness.Part{Role: freshness.RoleCollector, Backlog: plusSetAside(progress.Backlog, c.SetAside)}, c.Run)
 }
 

@@ -1,4 +1,4 @@
-package main
+package app
 
 import (
 	"context"
@@ -8,19 +8,15 @@ import (
 	"github.com/hoptrail/hoptrail/internal/sqlstore"
 )
 
-type linkStoreFlags struct {
-	MySQL string `name:"mysql" placeholder:"URL" help:"Keep links and accounts in MySQL: mysql://user:password@host:3306/database?tls=true. A cluster's roles need it; elsewhere the default is the data folder."`
-}
-
 func (n *node) openLinkStore(ctx context.Context) (err error) {
-	if n.flags.MySQL != "" {
+	if n.settings.MySQL != "" {
 		open := sqlstore.OpenMySQL
-		if n.flags.existing {
+		if n.settings.Existing {
 			open = sqlstore.OpenExistingMySQL
 		}
-		n.store, err = open(ctx, n.flags.MySQL, n.log)
-	} else if err = os.MkdirAll(n.flags.Data, 0o700); err == nil {
-		n.store, err = sqlstore.OpenSQLite(ctx, filepath.Join(n.flags.Data, linkStoreFile))
+		n.store, err = open(ctx, n.settings.MySQL, n.log)
+	} else if err = os.MkdirAll(n.settings.Data, 0o700); err == nil {
+		n.store, err = sqlstore.OpenSQLite(ctx, filepath.Join(n.settings.Data, linkStoreFile))
 	}
 	if err == nil {
 		n.onStop(n.store.Close)

@@ -1,4 +1,4 @@
-package main
+package app
 
 import (
 	"context"
@@ -10,33 +10,25 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/enrich/geo"
 	"github.com/hoptrail/hoptrail/internal/ingest/freshness"
+	"github.com/hoptrail/hoptrail/internal/jobs"
 	"github.com/hoptrail/hoptrail/internal/redis"
 	"github.com/hoptrail/hoptrail/internal/sqlstore"
 )
 
-// nodeFlags are taken by every command that opens the stores.
-type nodeFlags struct {
-	Data     string     `default:"./data" help:"Folder of the embedded stores, the spool and the GeoIP files."`
-	LogLevel slog.Level `default:"info" help:"Least level to log: debug, info, warn or error."`
-
-	linkStoreFlags `embed:""`
-	geoFlags       `embed:""`
-
-	// existing is set by requireLinkStore, and keeps a server's missing database from being made.
-	existing bool
-}
-
 // node is one running process: what its parts share, and the order in which they stop.
 type node struct {
-	flags   nodeFlags
-	term    console
-	log     *slog.Logger
-	metrics *prometheus.Registry
-	store   *sqlstore.Store
-	monitor *freshness.Monitor
-	places  *geo.DB
+	settings Settings
+	log      *slog.Logger
+	metrics  *prometheus.Registry
+	store    *sqlstore.Store
+	monitor  *freshness.Monitor
+	jobs     *jobs.Runner
+	places   *geo.DB
+	// clicks is nil in a redirector.
+	clicks *clickstore.Store
 	// shared is nil without Redis.
 	shared *redis.Cache
 
@@ -47,14 +39,13 @@ type node struct {
 	failed chan error
 }
 
-func newNode(flags nodeFlags, term console) *node {
+func newNode(s Settings) *node {
 	return &node{
-		flags:   flags,
-		term:    term,
-		log:     slog.New(slog.NewTextHandler(term.err, &slog.HandlerOptions{Level: flags.LogLevel})),
-		metrics: prometheus.NewRegistry(),
-		chosen:  map[string]net.Listener{},
-		failed:  make(chan error, 1),
+		settings: s,
+		log:      slog.New(slog.NewTextHandler(s.Logs, &slog.HandlerOptions{Level: s.LogLevel})),
+		metrics:  prometheus.NewRegistry(),
+		chosen:   map[string]net.Listener{},
+		failed:   make(chan error, 1),
 	}
 }
 
@@ -63,8 +54,9 @@ func (n *node) open(ctx context.Context) error {
 	if err := n.openLinkStore(ctx); err != nil {
 		return err
 	}
-	n.monitor = freshness.NewMonitor(n.store, n.flags.MySQL != "", n.log)
-	n.places = n.openPlaces(n.flags.geoFlags)
+	n.monitor = freshness.NewMonitor(n.store, n.settings.MySQL != "", n.log)
+	n.jobs = jobs.NewRunner(n.store, n.settings.onServers(), n.log)
+	n.openPlaces()
 	return nil
 }
 
@@ -101,6 +93,14 @@ func (n *node) start(name string, task func(context.Context) error) {
 		default:
 			return nil
 		}
+	})
+}
+
+// startJobs runs a group of jobs, here or in another process of the cluster.
+func (n *node) startJobs(group string, newJobs func() []jobs.Job) {
+	n.start(group, func(ctx context.Context) error {
+		n.jobs.Run(ctx, group, newJobs)
+		return nil
 	})
 }
 

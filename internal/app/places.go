@@ -1,4 +1,4 @@
-package main
+package app
 
 import (
 	"path/filepath"
@@ -6,18 +6,15 @@ import (
 	"github.com/hoptrail/hoptrail/internal/enrich/geo"
 )
 
-// geoFlags say where addresses are looked up.
-type geoFlags struct {
-	GeoIP []string `name:"geoip" placeholder:"FILE" help:"An MMDB file of cities, countries or networks; repeat for several. Files in the data folder's geoip/ need no flag. With none, built-in countries are used."`
+func (s Settings) geoFolder() string { return filepath.Join(s.Data, "geoip") }
 
-	geoDownloadFlags `embed:""`
+// GeoUpdater returns what downloads GeoIP files into the data folder.
+func (s Settings) GeoUpdater() *geo.Updater {
+	return &geo.Updater{Folder: s.geoFolder(), Key: s.MaxMindKey, Mirror: s.GeoIPMirror}
 }
 
-func geoFolder(data string) string { return filepath.Join(data, "geoip") }
-
 // openPlaces loads the GeoIP files, and reloads each when it is replaced.
-func (n *node) openPlaces(flags geoFlags) *geo.DB {
-	places := geo.Open(flags.GeoIP, geoFolder(n.flags.Data), n.log)
-	n.start("GeoIP watcher", places.Watch)
-	return places
+func (n *node) openPlaces() {
+	n.places = geo.Open(n.settings.GeoIP, n.settings.geoFolder(), n.log)
+	n.start("GeoIP watcher", n.places.Watch)
 }

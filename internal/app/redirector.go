@@ -1,41 +1,24 @@
-package main
+package app
 
 import (
 	"context"
-	"fmt"
-	"math"
 	"path/filepath"
 
-	"github.com/dustin/go-humanize"
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
-	"github.com/hoptrail/hoptrail/internal/conversion"
-	"github.com/hoptrail/hoptrail/internal/enrich/geo"
 	"github.com/hoptrail/hoptrail/internal/ingest/spool"
-	"github.com/hoptrail/hoptrail/internal/redis"
 	"github.com/hoptrail/hoptrail/redirector"
 )
 
-type redirectorFlags struct {
-	SpoolSize     byteSize `default:"4GiB" help:"Most disk space for clicks on their way, at about 250 bytes each. Past it, clicks are dropped and counted."`
-	LinkCacheSize byteSize `default:"256MiB" help:"Most memory for cached links, at about 300 bytes each."`
+// RedirectorSettings bound the spool and the cache of links.
+type RedirectorSettings struct {
+	SpoolSize     ByteSize
+	LinkCacheSize ByteSize
 }
 
-// byteSize is a flag such as 512MB or 4GiB.
-type byteSize int64
-
-func (b *byteSize) UnmarshalText(text []byte) error {
-	size, err := humanize.ParseBytes(string(text))
-	if err != nil || size < 1000 || size > math.MaxInt64 {
-		return fmt.Errorf("%q is not a size of 1KB or more, such as 512MB or 4GiB", text)
-	}
-	*b = byteSize(size)
-	return nil
-}
-
-func (n *node) openSpool(flags redirectorFlags) (*spool.Spool, error) {
-	clicks, err := spool.Open(filepath.Join(n.flags.Data, "spool"), int64(flags.SpoolSize), n.log)
+func (n *node) openSpool() (*spool.Spool, error) {
+	clicks, err := spool.Open(filepath.Join(n.settings.Data, "spool"), int64(n.settings.Redirector.SpoolSize), n.log)
 	if err != nil {
 		return nil, err
 	}
@@ -51,25 +34,23 @@ func (n *node) openSpool(flags redirectorFlags) (*spool.Spool, error) {
 }
 
 // startRedirector opens the public listener. Start it after the spool's consumer, so that it stops first.
-func (n *node) startRedirector(
-	ctx context.Context, flags redirectorFlags, addrs addresses, address string, clicks *spool.Spool, places *geo.DB, shared *redis.Cache,
-) error {
-	secret, err := n.store.Secret(ctx, conversion.SecretName)
+func (n *node) startRedirector(ctx context.Context, addrs addresses, clicks *spool.Spool) error {
+	signer, err := n.newSigner(ctx)
 	if err != nil {
 		return err
 	}
 	config := redirector.Config{
-		Store: n.store, Record: clicks.Record, Place: places.Lookup, Signer: conversion.Signer{Secret: secret},
-		Base: addrs.base, Proxies: addrs.proxies, CacheBytes: uint64(flags.LinkCacheSize), Log: n.log, Metrics: n.metrics,
+		Store: n.store, Record: clicks.Record, Place: n.places.Lookup, Signer: signer,
+		Base: addrs.base, Proxies: addrs.proxies, CacheBytes: uint64(n.settings.Redirector.LinkCacheSize), Log: n.log, Metrics: n.metrics,
 	}
-	if shared != nil {
-		config.Shared = shared
+	if n.shared != nil {
+		config.Shared = n.shared
 	}
 	service, err := redirector.New(ctx, config)
 	if err != nil {
 		return err
 	}
-	listener, err := n.listen(ctx, "--listen", address)
+	listener, err := n.listen(ctx, "--listen", n.settings.Addresses.Listen)
 	if err != nil {
 		return err
 	}

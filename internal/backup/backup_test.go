@@ -18,7 +18,6 @@ import (
 	"github.com/hoptrail/hoptrail/internal/fault"
 	"github.com/hoptrail/hoptrail/internal/link"
 	"github.com/hoptrail/hoptrail/internal/sqlstore"
-	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 // awkward holds all that the format gives a meaning to.
@@ -68,20 +67,20 @@ func (in *install) addLink(slug string, at time.Time) {
 }
 
 func (in *install) addClick(link int64, at time.Time) {
-	c := stats.Click{ID: math.MaxUint64, Time: at, Workspace: 1, Link: link, Domain: 1, Visitor: math.MaxUint64 - 1, Imported: true}
-	for _, a := range stats.Attributes {
+	c := clickstore.Click{ID: math.MaxUint64, Time: at, Workspace: 1, Link: link, Domain: 1, Visitor: math.MaxUint64 - 1, Imported: true}
+	for _, a := range clickstore.Attributes {
 		*a.Of(&c) = string(a.Name) + awkward
 	}
-	must(in.t, in.clicks.Insert(in.t.Context(), []stats.Click{c}))
-	must(in.t, in.clicks.AddConversions(in.t.Context(), []stats.Conversion{{
+	must(in.t, in.clicks.Insert(in.t.Context(), []clickstore.Click{c}))
+	must(in.t, in.clicks.AddConversions(in.t.Context(), []clickstore.Conversion{{
 		ID: uint64(link + at.UnixMilli()), Workspace: 1, Link: link, ClickTime: at, ClickID: c.ID, Time: at, Name: awkward, ExternalID: "x", Amount: -5, Currency: "EUR",
 	}}))
 }
 
 type content struct {
 	Links       []link.Link
-	Clicks      []stats.Click
-	Conversions []stats.Conversion
+	Clicks      []clickstore.Click
+	Conversions []clickstore.Conversion
 }
 
 func collect[T any](into *[]T) func(*T) error {
@@ -92,7 +91,7 @@ func collect[T any](into *[]T) func(*T) error {
 }
 
 func (in *install) content() (c content) {
-	ctx, always := in.t.Context(), stats.Query{Workspace: 1, Traffic: stats.All, From: time.Unix(0, 0), To: time.Now().AddDate(1, 0, 0)}
+	ctx, always := in.t.Context(), clickstore.Query{Workspace: 1, Traffic: clickstore.All, From: time.Unix(0, 0), To: time.Now().AddDate(1, 0, 0)}
 	must(in.t, errors.Join(in.links.EachLink(ctx, 1, collect(&c.Links)), in.clicks.EachClick(ctx, always, collect(&c.Clicks)), in.clicks.EachConversion(ctx, 1, collect(&c.Conversions))))
 	return c
 }
@@ -203,7 +202,7 @@ func TestATargetWithLinksOrClicksIsRefusedAndUntouched(t *testing.T) {
 
 type failsAtConversions struct{ backup.ClickTarget }
 
-func (failsAtConversions) AddConversions(context.Context, []stats.Conversion) error {
+func (failsAtConversions) AddConversions(context.Context, []clickstore.Conversion) error {
 	return errors.New("the disk is full")
 }
 

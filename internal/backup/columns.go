@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/hoptrail/hoptrail/internal/stats"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 )
 
 // column is one field of a click or a conversion. Columns are found by name, so an archive from before a dimension
@@ -16,8 +16,8 @@ type column[T any] struct {
 	read  func(field string, row *T) error
 }
 
-func clickColumns() []column[stats.Click] {
-	type c = stats.Click
+func clickColumns() []column[clickstore.Click] {
+	type c = clickstore.Click
 	columns := []column[c]{
 		signed("workspace", func(c *c) *int64 { return &c.Workspace }),
 		signed("link", func(c *c) *int64 { return &c.Link }),
@@ -34,14 +34,14 @@ func clickColumns() []column[stats.Click] {
 			},
 		},
 	}
-	for _, a := range stats.Attributes {
+	for _, a := range clickstore.Attributes {
 		columns = append(columns, text(string(a.Name), a.Of))
 	}
 	return columns
 }
 
-func conversionColumns() []column[stats.Conversion] {
-	type c = stats.Conversion
+func conversionColumns() []column[clickstore.Conversion] {
+	type c = clickstore.Conversion
 	return []column[c]{
 		signed("workspace", func(c *c) *int64 { return &c.Workspace }),
 		unsigned("id", func(c *c) *uint64 { return &c.ID }),

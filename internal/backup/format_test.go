@@ -8,7 +8,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/hoptrail/hoptrail/internal/stats"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 )
 
 // formatOne is an archive of the first format, from an install that had only the first migration and fewer
@@ -48,7 +48,7 @@ func TestAnArchiveFromBeforeLaterMigrationsRestores(t *testing.T) {
 	if l := got.Links[0]; l.Slug != "Kq7" || l.Custom || l.Title != "春" || l.RequestHash != nil || secret != "tab\tline\nslash\\" {
 		t.Fatalf("got %+v and the secret %q", l, secret)
 	}
-	if got.Clicks[0] != (stats.Click{ID: 5, Time: clicked, Workspace: 1, Link: 1, Domain: 1, Visitor: 6, Country: "GB"}) || got.Conversions[0].Amount != 199900 {
+	if got.Clicks[0] != (clickstore.Click{ID: 5, Time: clicked, Workspace: 1, Link: 1, Domain: 1, Visitor: 6, Country: "GB"}) || got.Conversions[0].Amount != 199900 {
 		t.Fatalf("got %+v", got)
 	}
 	// Users came with a later migration.

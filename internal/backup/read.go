@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/fault"
-	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 // A batch ends at either limit, so that neither a statement nor memory grows with the size of rows.
@@ -31,8 +31,8 @@ type Summary struct {
 // sink receives an archive in batches. The zero value discards it.
 type sink struct {
 	rows        func(ctx context.Context, table string, columns []string, rows [][]sql.NullString) error
-	clicks      func(ctx context.Context, clicks []stats.Click) error
-	conversions func(ctx context.Context, conversions []stats.Conversion) error
+	clicks      func(ctx context.Context, clicks []clickstore.Click) error
+	conversions func(ctx context.Context, conversions []clickstore.Conversion) error
 }
 
 // Verify reads an archive to its end, and returns a fault if it is damaged or of a newer format.

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/fault"
-	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 // LinkTarget is the link store that is restored into.
@@ -26,9 +26,9 @@ type LinkTarget interface {
 
 // ClickTarget is the click store that is restored into.
 type ClickTarget interface {
-	Usage(ctx context.Context) (stats.Usage, error)
-	Insert(ctx context.Context, clicks []stats.Click) error
-	AddConversions(ctx context.Context, conversions []stats.Conversion) error
+	Usage(ctx context.Context) (clickstore.Usage, error)
+	Insert(ctx context.Context, clicks []clickstore.Click) error
+	AddConversions(ctx context.Context, conversions []clickstore.Conversion) error
 }
 
 // Target is an install that is not running.

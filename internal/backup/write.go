@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/hoptrail/hoptrail/internal/stats"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 )
 
 // TableWriter receives the link store: first its schema's version, then each table and its rows.
@@ -28,8 +28,8 @@ type LinkSource interface {
 
 // ClickSource is the click store that is backed up.
 type ClickSource interface {
-	EachClick(ctx context.Context, q stats.Query, visit func(*stats.Click) error) error
-	EachConversion(ctx context.Context, workspace int64, visit func(*stats.Conversion) error) error
+	EachClick(ctx context.Context, q clickstore.Query, visit func(*clickstore.Click) error) error
+	EachConversion(ctx context.Context, workspace int64, visit func(*clickstore.Conversion) error) error
 }
 
 // Source is an install, which may be running.
@@ -63,15 +63,15 @@ func (s Source) Write(ctx context.Context, to io.Writer) error {
 	belongs := func(link int64, at time.Time) bool {
 		return tables.hasLink(link) && (!at.After(started) || at.After(time.Now()))
 	}
-	err = writeRows(lines, clicksMark, clickColumns(), tables.workspaces, func(workspace int64, write func(*stats.Click) error) error {
-		always := stats.Query{Workspace: workspace, Traffic: stats.All, From: time.Date(1900, 1, 1, 0, 0, 0, 0, time.UTC), To: started.AddDate(100, 0, 0)}
-		return s.Clicks.EachClick(ctx, always, only(func(c *stats.Click) bool { return belongs(c.Link, c.Time) }, write))
+	err = writeRows(lines, clicksMark, clickColumns(), tables.workspaces, func(workspace int64, write func(*clickstore.Click) error) error {
+		always := clickstore.Query{Workspace: workspace, Traffic: clickstore.All, From: time.Date(1900, 1, 1, 0, 0, 0, 0, time.UTC), To: started.AddDate(100, 0, 0)}
+		return s.Clicks.EachClick(ctx, always, only(func(c *clickstore.Click) bool { return belongs(c.Link, c.Time) }, write))
 	})
 	if err != nil {
 		return fmt.Errorf("back up clicks: %w", err)
 	}
-	err = writeRows(lines, conversionsMark, conversionColumns(), tables.workspaces, func(workspace int64, write func(*stats.Conversion) error) error {
-		return s.Clicks.EachConversion(ctx, workspace, only(func(c *stats.Conversion) bool { return belongs(c.Link, c.Time) }, write))
+	err = writeRows(lines, conversionsMark, conversionColumns(), tables.workspaces, func(workspace int64, write func(*clickstore.Conversion) error) error {
+		return s.Clicks.EachConversion(ctx, workspace, only(func(c *clickstore.Conversion) bool { return belongs(c.Link, c.Time) }, write))
 	})
 	if err != nil {
 		return fmt.Errorf("back up conversions: %w", err)

@@ -7,12 +7,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 // Breakdown returns the top values of a dimension.
-func (s *Store) Breakdown(ctx context.Context, q stats.Query, g stats.Grouping) ([]stats.Group, error) {
+func (s *Store) Breakdown(ctx context.Context, q Query, g Grouping) ([]Group, error) {
 	ctx, cancel := context.WithTimeout(ctx, TimeLimit)
 	defer cancel()
 	r, err := s.report(ctx, q)
@@ -20,9 +18,9 @@ func (s *Store) Breakdown(ctx context.Context, q stats.Query, g stats.Grouping) 
 		return nil, err
 	}
 	switch g.By {
-	case stats.ByTag:
+	case ByTag:
 		return r.byTag(ctx, g)
-	case stats.ByLink, stats.ByDomain:
+	case ByLink, ByDomain:
 		r.addValues(g.By, string(g.By), "number")
 		return top(ctx, r, g, "true", func(id int64) string { return strconv.FormatInt(id, 10) })
 	}
@@ -45,14 +43,14 @@ func (s *Store) Breakdown(ctx context.Context, q stats.Query, g stats.Grouping) 
 }
 
 // addValues counts by a dimension: whole days from their rollups, and the ends of the range from raw rows.
-func (r *report) addValues(dimension stats.Dimension, column, rolledColumn string) {
+func (r *report) addValues(dimension Dimension, column, rolledColumn string) {
 	rolled, raw := r.split(edgesOf(r.q.From, r.q.To).keepWhole)
 	if len(rolled) > 0 {
 		clicks, visitors := "human_clicks", "human_visitors"
 		switch r.q.Traffic {
-		case stats.Bots:
+		case Bots:
 			clicks, visitors = "bot_clicks", "bot_visitors"
-		case stats.All:
+		case All:
 			clicks, visitors = "human_clicks + bot_clicks", "all_visitors"
 		}
 		r.add(rolledColumn, measures{clicks: "sum(" + clicks + ")", visitors: "sum(" + visitors + ")"},
@@ -64,7 +62,7 @@ func (r *report) addValues(dimension stats.Dimension, column, rolledColumn strin
 }
 
 // byTag reads raw rows, since one visitor may have clicked several links of a tag.
-func (r *report) byTag(ctx context.Context, g stats.Grouping) ([]stats.Group, error) {
+func (r *report) byTag(ctx context.Context, g Grouping) ([]Group, error) {
 	if len(g.Tags) == 0 {
 		return nil, nil
 	}
@@ -87,14 +85,14 @@ func (r *report) byTag(ctx context.Context, g stats.Grouping) ([]stats.Group, er
 	return top(ctx, r, g, "true", func(rank int64) string { return names[rank] })
 }
 
-func top[K any](ctx context.Context, r *report, g stats.Grouping, where string, name func(K) string) ([]stats.Group, error) {
+func top[K any](ctx context.Context, r *report, g Grouping, where string, name func(K) string) ([]Group, error) {
 	order := "clicks DESC, k"
-	if g.Sort == stats.ByVisitors || g.Sort == stats.ByConversions {
+	if g.Sort == ByVisitors || g.Sort == ByConversions {
 		order = string(g.Sort) + " DESC, " + order
 	}
-	var groups []stats.Group
-	err := sum(ctx, r, where, fmt.Sprintf("ORDER BY %s LIMIT %d", order, max(g.Limit, 0)), func(key K, c stats.Counts) {
-		groups = append(groups, stats.Group{Value: name(key), Counts: c})
+	var groups []Group
+	err := sum(ctx, r, where, fmt.Sprintf("ORDER BY %s LIMIT %d", order, max(g.Limit, 0)), func(key K, c Counts) {
+		groups = append(groups, Group{Value: name(key), Counts: c})
 	})
 	return groups, err
 }

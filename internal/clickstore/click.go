@@ -1,5 +1,4 @@
-// Package stats defines the stored click, the questions asked of it and their answers.
-package stats
+package clickstore
 
 import "time"
 

@@ -15,7 +15,6 @@ import (
 
 	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/clickstore/clickhouse"
-	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 func onClickHouse(t *testing.T, test func(*testing.T, *clickstore.Store)) {
@@ -54,7 +53,7 @@ func TestProcessesThatStartTogetherShareOneNewDatabase(t *testing.T) {
 			store, err := clickhouse.Open(ctx, address.String(), slog.New(slog.NewTextHandler(t.Output(), nil)))
 			if err == nil {
 				defer store.Close()
-				err = store.Insert(t.Context(), []stats.Click{{Workspace: 1, Link: 1, Time: start, ID: uint64(i / 2)}})
+				err = store.Insert(t.Context(), []clickstore.Click{{Workspace: 1, Link: 1, Time: start, ID: uint64(i / 2)}})
 			}
 			if err != nil {
 				t.Error(err)
@@ -62,8 +61,8 @@ func TestProcessesThatStartTogetherShareOneNewDatabase(t *testing.T) {
 		})
 	}
 	processes.Wait()
-	q := stats.Query{Workspace: 1, From: start, To: start.Add(day)}
-	expect(t, "totals", stats.Totals{Counts: stats.Counts{Clicks: 3}})(openClickHouse(t, address).Totals(t.Context(), q))
+	q := clickstore.Query{Workspace: 1, From: start, To: start.Add(day)}
+	expect(t, "totals", clickstore.Totals{Counts: clickstore.Counts{Clicks: 3}})(openClickHouse(t, address).Totals(t.Context(), q))
 }
 
 func TestAWrongPasswordEndsTheStart(t *testing.T) {

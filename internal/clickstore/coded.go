@@ -5,24 +5,22 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-
-	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 // textsOf selects the codes and values of an attribute, in a store that holds codes.
-func textsOf(attribute stats.Dimension) string {
+func textsOf(attribute Dimension) string {
 	return fmt.Sprintf("SELECT code, value FROM texts WHERE attribute = '%s' UNION ALL SELECT 0, ''", attribute)
 }
 
 // codedPage holds clicks whose attributes are still codes. One look-up for a page is far cheaper than a join for each
 // attribute.
 type codedPage struct {
-	clicks []stats.Click
+	clicks []Click
 	// codes holds each click's attributes in turn.
 	codes []uint32
 }
 
-func (p codedPage) each(ctx context.Context, engine Engine, visit func(*stats.Click) error) error {
+func (p codedPage) each(ctx context.Context, engine Engine, visit func(*Click) error) error {
 	if len(p.clicks) == 0 {
 		return nil
 	}
@@ -33,7 +31,7 @@ func (p codedPage) each(ctx context.Context, engine Engine, visit func(*stats.Cl
 		}
 	}
 	texts := map[string]map[uint32]string{}
-	for _, a := range stats.Attributes {
+	for _, a := range Attributes {
 		texts[string(a.Name)] = map[uint32]string{}
 	}
 	b := &statement{engine: engine}
@@ -50,10 +48,10 @@ func (p codedPage) each(ctx context.Context, engine Engine, visit func(*stats.Cl
 	if err != nil {
 		return err
 	}
-	for i, a := range stats.Attributes {
+	for i, a := range Attributes {
 		values := texts[string(a.Name)]
 		for j := range p.clicks {
-			if code := p.codes[j*len(stats.Attributes)+i]; code != 0 {
+			if code := p.codes[j*len(Attributes)+i]; code != 0 {
 				*a.Of(&p.clicks[j]) = values[code]
 			}
 		}

@@ -10,17 +10,16 @@ import (
 
 	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/fault"
-	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
-var allTime = stats.Query{Workspace: 1, From: time.Unix(-86400, 0), To: time.Date(2200, 1, 1, 0, 0, 0, 0, time.UTC), Traffic: stats.Human}
+var allTime = clickstore.Query{Workspace: 1, From: time.Unix(-86400, 0), To: time.Date(2200, 1, 1, 0, 0, 0, 0, time.UTC), Traffic: clickstore.Human}
 
-func visit(id uint64, at time.Time) stats.Click {
-	return stats.Click{Workspace: 1, Link: 1, Domain: 1, ID: id, Time: at, Visitor: 7}
+func visit(id uint64, at time.Time) clickstore.Click {
+	return clickstore.Click{Workspace: 1, Link: 1, Domain: 1, ID: id, Time: at, Visitor: 7}
 }
 
-func people(clicks, visitors int64) stats.Totals {
-	return stats.Totals{Counts: stats.Counts{Clicks: clicks, Visitors: visitors}}
+func people(clicks, visitors int64) clickstore.Totals {
+	return clickstore.Totals{Counts: clickstore.Counts{Clicks: clicks, Visitors: visitors}}
 }
 
 // rawAndRolled runs a check before and after the rollups are built.
@@ -33,17 +32,17 @@ func rawAndRolled(t *testing.T, store *clickstore.Store, check func()) {
 func TestAnEmptyStoreAnswersWithZeros(t *testing.T) {
 	eachStore(t, func(t *testing.T, store *clickstore.Store) {
 		ctx, edges := t.Context(), []time.Time{allTime.From, start, allTime.To}
-		expect(t, "totals", stats.Totals{})(store.Totals(ctx, allTime))
-		expect(t, "series", make([]stats.Counts, 2))(store.Series(ctx, allTime, edges))
+		expect(t, "totals", clickstore.Totals{})(store.Totals(ctx, allTime))
+		expect(t, "series", make([]clickstore.Counts, 2))(store.Series(ctx, allTime, edges))
 		expect(t, "volume", make([]int64, 2))(store.Volume(ctx, allTime, edges))
 		expect(t, "volume by link", map[int64][]int64{})(store.VolumeByLink(ctx, allTime, edges))
-		expect(t, "breakdown", []stats.Group{})(store.Breakdown(ctx, allTime, stats.Grouping{By: "country", Limit: 10}))
-		expect(t, "list", []stats.Click{})(store.Clicks(ctx, allTime, stats.Position{}, 10))
+		expect(t, "breakdown", []clickstore.Group{})(store.Breakdown(ctx, allTime, clickstore.Grouping{By: "country", Limit: 10}))
+		expect(t, "list", []clickstore.Click{})(store.Clicks(ctx, allTime, clickstore.Position{}, 10))
 		must(t, errors.Join(store.Insert(ctx, nil), store.AddConversions(ctx, nil), store.EraseLinks(ctx, []int64{1})))
 		if _, err := store.Conversion(ctx, 1, 1); fault.KindOf(err) != fault.NotFound {
 			t.Errorf("an unknown conversion gives %v", err)
 		}
-		if _, err := store.Breakdown(ctx, allTime, stats.Grouping{By: `visitor" FROM clicks --`}); fault.KindOf(err) != fault.Invalid {
+		if _, err := store.Breakdown(ctx, allTime, clickstore.Grouping{By: `visitor" FROM clicks --`}); fault.KindOf(err) != fault.Invalid {
 			t.Errorf("an unknown dimension gives %v", err)
 		}
 	})
@@ -53,35 +52,35 @@ func TestTheFirstVersionOfAClickStays(t *testing.T) {
 	eachStore(t, func(t *testing.T, store *clickstore.Store) {
 		first, again, otherLink, later := visit(1, start), visit(1, start), visit(1, start), visit(1, start.Add(time.Millisecond))
 		first.Country, again.Country, again.Bot, otherLink.Link = "DE", "AT", "curl", 2
-		must(t, store.Insert(t.Context(), []stats.Click{first, again}))
-		must(t, store.Insert(t.Context(), []stats.Click{again, otherLink, later}))
+		must(t, store.Insert(t.Context(), []clickstore.Click{first, again}))
+		must(t, store.Insert(t.Context(), []clickstore.Click{again, otherLink, later}))
 		rawAndRolled(t, store, func() {
-			expect(t, "clicks", []stats.Click{first, otherLink, later})(streamed(t.Context(), store, allTime))
+			expect(t, "clicks", []clickstore.Click{first, otherLink, later})(streamed(t.Context(), store, allTime))
 			expect(t, "totals", people(3, 1))(store.Totals(t.Context(), allTime))
 			austria := allTime
-			austria.Filters = []stats.Filter{{Dimension: "country", Values: []string{"AT"}}}
-			expect(t, "the second version's country", stats.Totals{})(store.Totals(t.Context(), austria))
+			austria.Filters = []clickstore.Filter{{Dimension: "country", Values: []string{"AT"}}}
+			expect(t, "the second version's country", clickstore.Totals{})(store.Totals(t.Context(), austria))
 		})
 	})
 }
 
 func TestWritersThatOverlapCountEachClickOnce(t *testing.T) {
 	eachStore(t, func(t *testing.T, store *clickstore.Store) {
-		var clicks []stats.Click
+		var clicks []clickstore.Click
 		for i := range 500 {
 			clicks = append(clicks, visit(uint64(i), start.Add(time.Duration(i/3)*time.Millisecond)))
 		}
-		sale := stats.Conversion{ID: 1, Workspace: 1, Link: 1, ClickTime: start, Time: start}
+		sale := clickstore.Conversion{ID: 1, Workspace: 1, Link: 1, ClickTime: start, Time: start}
 		var writers sync.WaitGroup
 		for i := range 4 {
 			writers.Go(func() {
-				if err := errors.Join(store.Insert(t.Context(), clicks[i*100:][:200]), store.AddConversions(t.Context(), []stats.Conversion{sale})); err != nil {
+				if err := errors.Join(store.Insert(t.Context(), clicks[i*100:][:200]), store.AddConversions(t.Context(), []clickstore.Conversion{sale})); err != nil {
 					t.Error(err)
 				}
 			})
 		}
 		writers.Wait()
-		want := stats.Totals{Counts: stats.Counts{Clicks: 500, Visitors: 1, Conversions: 1, Converted: 1}}
+		want := clickstore.Totals{Counts: clickstore.Counts{Clicks: 500, Visitors: 1, Conversions: 1, Converted: 1}}
 		rawAndRolled(t, store, func() { expect(t, "totals", want)(store.Totals(t.Context(), allTime)) })
 	})
 }
@@ -91,7 +90,7 @@ func TestDaysWhenTheClocksChangeHave23And25Hours(t *testing.T) {
 		berlin, err := time.LoadLocation("Europe/Berlin")
 		must(t, err)
 		spring, autumn := time.Date(2025, 3, 30, 0, 0, 0, 0, berlin), time.Date(2025, 10, 26, 0, 0, 0, 0, berlin)
-		var clicks []stats.Click
+		var clicks []clickstore.Click
 		for hour := range time.Duration(30) {
 			clicks = append(clicks, visit(1, spring.Add(hour*time.Hour)), visit(1, autumn.Add(hour*time.Hour)))
 		}
@@ -107,17 +106,17 @@ func TestConversionsWaitForTheirClickAndKeepCurrenciesApart(t *testing.T) {
 	eachStore(t, func(t *testing.T, store *clickstore.Store) {
 		ctx, click := t.Context(), visit(5, start)
 		click.Country = "DE"
-		euros := stats.Conversion{ID: 1, Workspace: 1, Link: 1, ClickTime: start, ClickID: 5, Time: start.Add(40 * day), Name: "sale", ExternalID: "o-1", Amount: 100, Currency: "EUR"}
+		euros := clickstore.Conversion{ID: 1, Workspace: 1, Link: 1, ClickTime: start, ClickID: 5, Time: start.Add(40 * day), Name: "sale", ExternalID: "o-1", Amount: 100, Currency: "EUR"}
 		dollars, retry := euros, euros
 		dollars.ID, dollars.Currency, retry.Amount = 2, "USD", 999
-		must(t, store.AddConversions(ctx, []stats.Conversion{euros, dollars}))
-		must(t, store.AddConversions(ctx, []stats.Conversion{retry}))
-		rawAndRolled(t, store, func() { expect(t, "totals before the click", stats.Totals{})(store.Totals(ctx, allTime)) })
+		must(t, store.AddConversions(ctx, []clickstore.Conversion{euros, dollars}))
+		must(t, store.AddConversions(ctx, []clickstore.Conversion{retry}))
+		rawAndRolled(t, store, func() { expect(t, "totals before the click", clickstore.Totals{})(store.Totals(ctx, allTime)) })
 
-		must(t, store.Insert(ctx, []stats.Click{click}))
-		want := []stats.Group{{Value: "DE", Counts: stats.Counts{Clicks: 1, Visitors: 1, Conversions: 2, Converted: 1, Revenue: map[string]int64{"EUR": 100, "USD": 100}}}}
+		must(t, store.Insert(ctx, []clickstore.Click{click}))
+		want := []clickstore.Group{{Value: "DE", Counts: clickstore.Counts{Clicks: 1, Visitors: 1, Conversions: 2, Converted: 1, Revenue: map[string]int64{"EUR": 100, "USD": 100}}}}
 		rawAndRolled(t, store, func() {
-			expect(t, "countries", want)(store.Breakdown(ctx, allTime, stats.Grouping{By: "country", Limit: 5}))
+			expect(t, "countries", want)(store.Breakdown(ctx, allTime, clickstore.Grouping{By: "country", Limit: 5}))
 		})
 		expect(t, "the retried conversion", euros)(store.Conversion(ctx, 1, 1))
 		if _, err := store.Conversion(ctx, 2, 1); fault.KindOf(err) != fault.NotFound {
@@ -130,27 +129,27 @@ func TestATagOf150000LinksWorksAsAFilterAndAsAGroup(t *testing.T) {
 	eachStore(t, func(t *testing.T, store *clickstore.Store) {
 		tagged, other := visit(1, start), visit(2, start)
 		tagged.Link, other.Link = 299_999, 2
-		must(t, store.Insert(t.Context(), []stats.Click{tagged, other}))
-		q, g := allTime, stats.Grouping{By: stats.ByTag, Limit: 5}
-		q.Links = []stats.LinkSet{{}}
+		must(t, store.Insert(t.Context(), []clickstore.Click{tagged, other}))
+		q, g := allTime, clickstore.Grouping{By: clickstore.ByTag, Limit: 5}
+		q.Links = []clickstore.LinkSet{{}}
 		for link := int64(1); link < 300_000; link += 2 {
-			q.Links[0].IDs, g.Tags = append(q.Links[0].IDs, link), append(g.Tags, stats.Tagged{Link: link, Tag: "odd"})
+			q.Links[0].IDs, g.Tags = append(q.Links[0].IDs, link), append(g.Tags, clickstore.Tagged{Link: link, Tag: "odd"})
 		}
 		expect(t, "totals", people(1, 1))(store.Totals(t.Context(), q))
-		expect(t, "tags", []stats.Group{{Value: "odd", Counts: people(1, 1).Counts}})(store.Breakdown(t.Context(), allTime, g))
+		expect(t, "tags", []clickstore.Group{{Value: "odd", Counts: people(1, 1).Counts}})(store.Breakdown(t.Context(), allTime, g))
 	})
 }
 
 func TestOneBatchMaySpanDecades(t *testing.T) {
 	eachStore(t, func(t *testing.T, store *clickstore.Store) {
-		clicks := []stats.Click{visit(1, time.UnixMilli(-1).UTC())}
+		clicks := []clickstore.Click{visit(1, time.UnixMilli(-1).UTC())}
 		edges := []time.Time{allTime.From}
 		for month := range 120 {
 			edges = append(edges, time.Date(2005, time.Month(2*month), 1, 0, 0, 0, 0, time.UTC))
 			clicks = append(clicks, visit(1, edges[month+1]))
 		}
 		must(t, store.Insert(t.Context(), clicks))
-		want := make([]stats.Counts, len(clicks))
+		want := make([]clickstore.Counts, len(clicks))
 		for i := range want {
 			want[i] = people(1, 1).Counts
 		}
@@ -164,21 +163,21 @@ func TestStreamsHandOverEveryRowAndStopOnAnError(t *testing.T) {
 	eachStore(t, func(t *testing.T, store *clickstore.Store) {
 		const rows = 10_050
 		ctx := t.Context()
-		clicks, conversions := make([]stats.Click, rows), make([]stats.Conversion, rows)
+		clicks, conversions := make([]clickstore.Click, rows), make([]clickstore.Conversion, rows)
 		for i := range clicks {
 			clicks[i] = visit(uint64(i), start)
 			clicks[i].UTMTerm = fmt.Sprint("term ", i)
-			conversions[i] = stats.Conversion{ID: uint64(i), Workspace: 1, Link: 1, ClickTime: start, Time: start}
+			conversions[i] = clickstore.Conversion{ID: uint64(i), Workspace: 1, Link: 1, ClickTime: start, Time: start}
 		}
 		must(t, errors.Join(store.Insert(ctx, clicks), store.AddConversions(ctx, conversions)))
 		var seenClicks, seenConversions int
-		must(t, store.EachClick(ctx, allTime, func(c *stats.Click) error {
+		must(t, store.EachClick(ctx, allTime, func(c *clickstore.Click) error {
 			if seenClicks++; *c != clicks[seenClicks-1] {
 				return fmt.Errorf("click %d is %+v", seenClicks, c)
 			}
 			return nil
 		}))
-		must(t, store.EachConversion(ctx, 1, func(c *stats.Conversion) error {
+		must(t, store.EachConversion(ctx, 1, func(c *clickstore.Conversion) error {
 			if seenConversions++; *c != conversions[seenConversions-1] {
 				return fmt.Errorf("conversion %d is %+v", seenConversions, c)
 			}
@@ -188,7 +187,7 @@ func TestStreamsHandOverEveryRowAndStopOnAnError(t *testing.T) {
 			t.Errorf("saw %d clicks and %d conversions, want %d of each", seenClicks, seenConversions, rows)
 		}
 		full := errors.New("disk full")
-		if err := store.EachClick(ctx, allTime, func(*stats.Click) error { return full }); !errors.Is(err, full) {
+		if err := store.EachClick(ctx, allTime, func(*clickstore.Click) error { return full }); !errors.Is(err, full) {
 			t.Errorf("a failing reader gives %v", err)
 		}
 	})
@@ -199,8 +198,8 @@ func TestErasedRowsLeaveEveryTable(t *testing.T) {
 		ctx := t.Context()
 		expired, purged, kept := visit(1, start), visit(2, start.Add(day)), visit(3, start.Add(day))
 		expired.Referrer, purged.Referrer, kept.Referrer, purged.Link = "old.example", "secret.example", "kept.example", 2
-		must(t, store.Insert(ctx, []stats.Click{expired, purged, kept}))
-		must(t, store.AddConversions(ctx, []stats.Conversion{
+		must(t, store.Insert(ctx, []clickstore.Click{expired, purged, kept}))
+		must(t, store.AddConversions(ctx, []clickstore.Conversion{
 			{ID: 1, Workspace: 1, Link: 1, ClickTime: expired.Time, ClickID: 1, Time: start.Add(2 * day)},
 			{ID: 2, Workspace: 1, Link: 2, ClickTime: purged.Time, ClickID: 2, Time: start.Add(2 * day)},
 		}))
@@ -226,8 +225,8 @@ func TestErasedRowsLeaveEveryTable(t *testing.T) {
 		for table, where := range gone {
 			expect(t, "rows left in "+table, int64(0))(store.Rows(ctx, table, where))
 		}
-		must(t, store.Insert(ctx, []stats.Click{expired}))
-		expect(t, "a text that comes back", []stats.Click{kept, expired})(streamed(ctx, store, allTime))
+		must(t, store.Insert(ctx, []clickstore.Click{expired}))
+		expect(t, "a text that comes back", []clickstore.Click{kept, expired})(streamed(ctx, store, allTime))
 	})
 }
 
@@ -235,14 +234,14 @@ func TestErasedRowsLeaveEveryTable(t *testing.T) {
 func TestWideAnswersComeFromRollupsAlone(t *testing.T) {
 	eachStore(t, func(t *testing.T, store *clickstore.Store) {
 		ctx, midnight := t.Context(), start.Add(18*time.Hour+15*time.Minute)
-		must(t, store.Insert(ctx, []stats.Click{visit(1, midnight.Add(-time.Millisecond)), visit(2, midnight)}))
+		must(t, store.Insert(ctx, []clickstore.Click{visit(1, midnight.Add(-time.Millisecond)), visit(2, midnight)}))
 		rollUp(t, store)
 		must(t, store.Exec(ctx, "TRUNCATE TABLE clicks"))
 		edges, one := []time.Time{midnight.Add(-day), midnight, midnight.Add(day)}, people(1, 1).Counts
 		expect(t, "totals", people(2, 1))(store.Totals(ctx, allTime))
-		expect(t, "Kathmandu's days", []stats.Counts{one, one})(store.Series(ctx, allTime, edges))
-		expect(t, "links", []stats.Group{{Value: "1", Counts: people(2, 1).Counts}})(store.Breakdown(ctx, allTime, stats.Grouping{By: stats.ByLink, Limit: 5}))
-		expect(t, "the plain scan", stats.Totals{})(store.Plain().Totals(ctx, allTime))
+		expect(t, "Kathmandu's days", []clickstore.Counts{one, one})(store.Series(ctx, allTime, edges))
+		expect(t, "links", []clickstore.Group{{Value: "1", Counts: people(2, 1).Counts}})(store.Breakdown(ctx, allTime, clickstore.Grouping{By: clickstore.ByLink, Limit: 5}))
+		expect(t, "the plain scan", clickstore.Totals{})(store.Plain().Totals(ctx, allTime))
 	})
 }
 

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/hoptrail/hoptrail/internal/fault"
-	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 type conversionKey struct {
@@ -16,11 +15,11 @@ type conversionKey struct {
 }
 
 // AddConversions stores conversions. Of one that is added more than once, the first version stays.
-func (s *Store) AddConversions(ctx context.Context, conversions []stats.Conversion) error {
+func (s *Store) AddConversions(ctx context.Context, conversions []Conversion) error {
 	if len(conversions) == 0 {
 		return nil
 	}
-	key := func(c *stats.Conversion) conversionKey { return conversionKey{c.Workspace, c.ID} }
+	key := func(c *Conversion) conversionKey { return conversionKey{c.Workspace, c.ID} }
 	workspaces, ids := make([]int64, len(conversions)), make([]uint64, len(conversions))
 	for i, c := range conversions {
 		workspaces[i], ids[i] = c.Workspace, c.ID
@@ -35,7 +34,7 @@ func (s *Store) AddConversions(ctx context.Context, conversions []stats.Conversi
 		known[k] = true
 		return err
 	})
-	fresh := slices.DeleteFunc(firstOfEach(conversions, key), func(c *stats.Conversion) bool { return known[key(c)] })
+	fresh := slices.DeleteFunc(firstOfEach(conversions, key), func(c *Conversion) bool { return known[key(c)] })
 	if err != nil || len(fresh) == 0 {
 		return err
 	}
@@ -43,29 +42,29 @@ func (s *Store) AddConversions(ctx context.Context, conversions []stats.Conversi
 }
 
 // Conversion returns a stored conversion, or a NotFound fault.
-func (s *Store) Conversion(ctx context.Context, workspace int64, id uint64) (stats.Conversion, error) {
-	var found *stats.Conversion
-	err := s.eachConversion(ctx, fmt.Sprintf("workspace = %d AND id = %d", workspace, id), func(c *stats.Conversion) error {
+func (s *Store) Conversion(ctx context.Context, workspace int64, id uint64) (Conversion, error) {
+	var found *Conversion
+	err := s.eachConversion(ctx, fmt.Sprintf("workspace = %d AND id = %d", workspace, id), func(c *Conversion) error {
 		found = c
 		return nil
 	})
 	if err != nil {
-		return stats.Conversion{}, err
+		return Conversion{}, err
 	}
 	if found == nil {
-		return stats.Conversion{}, fault.Missing("conversion")
+		return Conversion{}, fault.Missing("conversion")
 	}
 	return *found, nil
 }
 
 // EachConversion streams the conversions of a workspace in the order of their ids.
-func (s *Store) EachConversion(ctx context.Context, workspace int64, visit func(*stats.Conversion) error) error {
+func (s *Store) EachConversion(ctx context.Context, workspace int64, visit func(*Conversion) error) error {
 	b := s.statement()
 	for resume := "true"; ; {
 		var last uint64
 		rows := 0
 		tail := fmt.Sprintf("workspace = %d AND %s ORDER BY id%s", workspace, resume, b.pageLimit())
-		err := s.eachConversion(ctx, tail, func(c *stats.Conversion) error {
+		err := s.eachConversion(ctx, tail, func(c *Conversion) error {
 			last = c.ID
 			rows++
 			return visit(c)
@@ -77,10 +76,10 @@ func (s *Store) EachConversion(ctx context.Context, workspace int64, visit func(
 	}
 }
 
-func (s *Store) eachConversion(ctx context.Context, tail string, visit func(*stats.Conversion) error) error {
+func (s *Store) eachConversion(ctx context.Context, tail string, visit func(*Conversion) error) error {
 	sql := "SELECT workspace, id, link, time, click, converted_at, name, external_id, amount, currency FROM conversions" + s.dialect.Final + " WHERE " + tail
 	return s.engine.Query(ctx, sql, nil, func(row Row) error {
-		var c stats.Conversion
+		var c Conversion
 		var clicked, converted int64
 		if err := row.Scan(&c.Workspace, &c.ID, &c.Link, &clicked, &c.ClickID, &converted, &c.Name, &c.ExternalID, &c.Amount, &c.Currency); err != nil {
 			return err

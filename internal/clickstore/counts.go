@@ -7,15 +7,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 // A report is a sum of parts: clicks from rollups and from raw rows, and conversions likewise. Parts cover different
 // UTC days, and a visitor belongs to one day, so every measure adds up exactly.
 type report struct {
 	*statement
-	q stats.Query
+	q Query
 	// scope is the query as a condition on raw rows.
 	scope string
 	days  []dayState
@@ -23,7 +21,7 @@ type report struct {
 	join  string
 	parts []string
 	// decode is the attribute whose codes are the keys of the parts, if they are codes.
-	decode stats.Dimension
+	decode Dimension
 }
 
 // measures are the aggregates of a part. Those left empty are zero.
@@ -32,7 +30,7 @@ type measures struct {
 	currency                                          string
 }
 
-func (s *Store) report(ctx context.Context, q stats.Query) (*report, error) {
+func (s *Store) report(ctx context.Context, q Query) (*report, error) {
 	r := &report{statement: s.statement(), q: q}
 	var err error
 	if r.scope, err = r.statement.scope(q); err == nil {
@@ -49,7 +47,7 @@ func (r *report) split(usable func(dayState) bool) (rolled, raw []dayState) {
 	return split(r.days, usable)
 }
 
-func (r *report) traffic() stats.Traffic { return cmp.Or(r.q.Traffic, stats.Human) }
+func (r *report) traffic() Traffic { return cmp.Or(r.q.Traffic, Human) }
 
 // add adds a part that groups the rows of a source by a key, and by more columns if given.
 func (r *report) add(key string, m measures, source string, more ...string) {
@@ -74,7 +72,7 @@ func converting(days []dayState) []dayState {
 }
 
 // addEarnings counts the conversions of days whose clicks are read from rollups.
-func (r *report) addEarnings(key string, dimension stats.Dimension, days []dayState) {
+func (r *report) addEarnings(key string, dimension Dimension, days []dayState) {
 	if days = converting(days); len(days) == 0 {
 		return
 	}
@@ -82,8 +80,8 @@ func (r *report) addEarnings(key string, dimension stats.Dimension, days []daySt
 	if dimension == bySlot {
 		where += fmt.Sprintf(" AND number >= %d AND number < %d", r.q.From.UnixMilli(), r.q.To.UnixMilli())
 	}
-	if r.q.Traffic != stats.All {
-		where += " AND " + negated("is_bot = 0", r.q.Traffic == stats.Bots)
+	if r.q.Traffic != All {
+		where += " AND " + negated("is_bot = 0", r.q.Traffic == Bots)
 	}
 	m := measures{currency: "currency", conversions: "sum(conversions)", converted: "sum(converted)", revenue: "sum(revenue)"}
 	r.add(key, m, "earnings WHERE "+where, "currency")
@@ -113,7 +111,7 @@ func (b *statement) credit(days, scope string) string {
 }
 
 // sum adds up the parts for each key that meets a condition, and visits the keys in the order that tail gives them.
-func sum[K any](ctx context.Context, r *report, where, tail string, visit func(K, stats.Counts)) error {
+func sum[K any](ctx context.Context, r *report, where, tail string, visit func(K, Counts)) error {
 	if len(r.parts) == 0 {
 		return nil
 	}
@@ -130,7 +128,7 @@ func sum[K any](ctx context.Context, r *report, where, tail string, visit func(K
 		fmt.Sprintf(r.Join, "CASE WHEN unit <> '' THEN concat(unit, '=', CAST(r AS VARCHAR)) END"), sums, where, tail)
 	return r.run(ctx, sql, func(row Row) error {
 		var key K
-		var c stats.Counts
+		var c Counts
 		var revenue string
 		err := row.Scan(&key, &c.Clicks, &c.Visitors, &c.Conversions, &c.Converted, &revenue)
 		if err == nil {

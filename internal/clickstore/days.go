@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 	"time"
-
-	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 const (
@@ -36,13 +34,13 @@ func DayNumber(t time.Time) int64 {
 func dayStart(number int64) time.Time { return time.UnixMilli(number * dayMillis).UTC() }
 
 // ClickDays returns the days that clicks fall on, each once.
-func ClickDays(clicks []*stats.Click) []Day {
-	return distinctDays(clicks, func(c *stats.Click) Day { return Day{c.Workspace, DayNumber(c.Time)} })
+func ClickDays(clicks []*Click) []Day {
+	return distinctDays(clicks, func(c *Click) Day { return Day{c.Workspace, DayNumber(c.Time)} })
 }
 
 // ConversionDays returns the days that conversions are reported on, each once.
-func ConversionDays(conversions []*stats.Conversion) []Day {
-	return distinctDays(conversions, func(c *stats.Conversion) Day { return Day{c.Workspace, DayNumber(c.ClickTime)} })
+func ConversionDays(conversions []*Conversion) []Day {
+	return distinctDays(conversions, func(c *Conversion) Day { return Day{c.Workspace, DayNumber(c.ClickTime)} })
 }
 
 func distinctDays[T any](rows []T, dayOf func(T) Day) []Day {
@@ -90,18 +88,30 @@ func (s *Store) days(ctx context.Context, where string, staleOnly bool) ([]daySt
 }
 
 // daysOf returns the days in a query's range that have been written to, oldest first.
-func (s *Store) daysOf(ctx context.Context, q stats.Query) ([]dayState, error) {
+func (s *Store) daysOf(ctx context.Context, q Query) ([]dayState, error) {
 	first, last := DayNumber(q.From), DayNumber(q.To.Add(-time.Millisecond))
 	return s.days(ctx, fmt.Sprintf("workspace = %d AND day BETWEEN %d AND %d", q.Workspace, first, last), false)
 }
 
+// StaleDay is a UTC day of one workspace that has been written to since its rollup was built.
+type StaleDay struct {
+	Workspace int64
+	Start     time.Time
+	// Stamp changes with every write to the day.
+	Stamp int64
+	// Settled is true when no write to the day is under way.
+	Settled bool
+	// Quiet is the time since the last write.
+	Quiet time.Duration
+}
+
 // StaleDays returns the days whose rollups are missing or out of date, by workspace and then oldest first.
-func (s *Store) StaleDays(ctx context.Context) ([]stats.StaleDay, error) {
+func (s *Store) StaleDays(ctx context.Context) ([]StaleDay, error) {
 	days, err := s.days(ctx, "true", true)
-	stale := make([]stats.StaleDay, len(days))
+	stale := make([]StaleDay, len(days))
 	for i, d := range days {
 		quiet := time.Duration(d.quietMillis) * time.Millisecond
-		stale[i] = stats.StaleDay{
+		stale[i] = StaleDay{
 			Workspace: d.Workspace, Start: dayStart(d.Number), Stamp: d.stamp,
 			Settled: d.unfinished == 0 || quiet > abandonedAfter, Quiet: quiet,
 		}

@@ -1,4 +1,4 @@
-package stats
+package clickstore
 
 // Dimension is a property of clicks to group and filter by. Its value is its name in the API.
 type Dimension string

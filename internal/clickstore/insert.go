@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-
-	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 type clickKey struct {
@@ -14,10 +12,10 @@ type clickKey struct {
 	id                    uint64
 }
 
-func keyOf(c *stats.Click) clickKey { return clickKey{c.Workspace, c.Link, c.Time.UnixMilli(), c.ID} }
+func keyOf(c *Click) clickKey { return clickKey{c.Workspace, c.Link, c.Time.UnixMilli(), c.ID} }
 
 // Insert stores clicks durably. Of a click that is inserted more than once, the first version stays.
-func (s *Store) Insert(ctx context.Context, clicks []stats.Click) error {
+func (s *Store) Insert(ctx context.Context, clicks []Click) error {
 	if len(clicks) == 0 {
 		return nil
 	}
@@ -38,8 +36,8 @@ func firstOfEach[T any, K comparable](rows []T, key func(*T) K) []*T {
 }
 
 // Stored reports for each click whether the store already has it.
-func (s *Store) Stored(ctx context.Context, clicks []stats.Click) ([]bool, error) {
-	pointers := make([]*stats.Click, len(clicks))
+func (s *Store) Stored(ctx context.Context, clicks []Click) ([]bool, error) {
+	pointers := make([]*Click, len(clicks))
 	for i := range clicks {
 		pointers[i] = &clicks[i]
 	}
@@ -47,7 +45,7 @@ func (s *Store) Stored(ctx context.Context, clicks []stats.Click) ([]bool, error
 }
 
 // Stored reports for each click whether an engine has it.
-func Stored(ctx context.Context, engine Engine, clicks []*stats.Click) ([]bool, error) {
+func Stored(ctx context.Context, engine Engine, clicks []*Click) ([]bool, error) {
 	stored := make([]bool, len(clicks))
 	if len(clicks) == 0 {
 		return stored, nil

@@ -4,12 +4,10 @@ import (
 	"context"
 	"fmt"
 	"time"
-
-	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 // Clicks returns the newest clicks that come after a position.
-func (s *Store) Clicks(ctx context.Context, q stats.Query, after stats.Position, limit int) ([]stats.Click, error) {
+func (s *Store) Clicks(ctx context.Context, q Query, after Position, limit int) ([]Click, error) {
 	ctx, cancel := context.WithTimeout(ctx, TimeLimit)
 	defer cancel()
 	resume := "true"
@@ -23,7 +21,7 @@ func (s *Store) Clicks(ctx context.Context, q stats.Query, after stats.Position,
 	if err != nil {
 		return nil, err
 	}
-	var clicks []stats.Click
+	var clicks []Click
 	// The last day nearly always fills the list. Where it does not, the window widens quickly.
 	for days, window := r.days, 1; len(days) > 0 && len(clicks) < limit; window *= 20 {
 		start := max(len(days)-window, 0)
@@ -37,7 +35,7 @@ func (s *Store) Clicks(ctx context.Context, q stats.Query, after stats.Position,
 			func(row Row) error { return row.Scan(&found, &oldest) })
 		if err == nil && found > 0 {
 			tail := fmt.Sprintf("%s AND time >= %d ORDER BY time DESC, link DESC, id DESC LIMIT %d", where, oldest, wanted)
-			err = r.eachClick(ctx, tail, func(c *stats.Click) error {
+			err = r.eachClick(ctx, tail, func(c *Click) error {
 				clicks = append(clicks, *c)
 				return nil
 			})
@@ -53,7 +51,7 @@ func (s *Store) Clicks(ctx context.Context, q stats.Query, after stats.Position,
 const forgetAfter = 500_000
 
 // EachClick streams a query's clicks from the oldest. The click is valid until visit returns.
-func (s *Store) EachClick(ctx context.Context, q stats.Query, visit func(*stats.Click) error) error {
+func (s *Store) EachClick(ctx context.Context, q Query, visit func(*Click) error) error {
 	r, err := s.report(ctx, q)
 	if err != nil {
 		return err
@@ -61,11 +59,11 @@ func (s *Store) EachClick(ctx context.Context, q stats.Query, visit func(*stats.
 	cached := 0
 	for i := range r.days {
 		for resume := "true"; ; {
-			var last stats.Position
+			var last Position
 			rows := 0
 			tail := fmt.Sprintf("%s AND %s AND %s ORDER BY time, link, id%s", r.scope, onDays(r.days[i:i+1]), resume, r.pageLimit())
-			err := r.eachClick(ctx, tail, func(c *stats.Click) error {
-				last = stats.Position{Time: c.Time, Link: c.Link, ID: c.ID}
+			err := r.eachClick(ctx, tail, func(c *Click) error {
+				last = Position{Time: c.Time, Link: c.Link, ID: c.ID}
 				rows++
 				return visit(c)
 			})
@@ -94,13 +92,13 @@ func (b *statement) pageLimit() string {
 func (b *statement) pageFull(rows int) bool { return b.Page > 0 && rows == b.Page }
 
 // beyond is the condition that a click is less ("<") or greater (">") than a position.
-func beyond(operator string, p stats.Position) string {
+func beyond(operator string, p Position) string {
 	return fmt.Sprintf("time %[1]s= %[2]d AND (time %[1]s %[2]d OR link %[1]s %[3]d OR (link = %[3]d AND id %[1]s %[4]d))",
 		operator, p.Time.UnixMilli(), p.Link, p.ID)
 }
 
-func (b *statement) eachClick(ctx context.Context, tail string, visit func(*stats.Click) error) error {
-	var c stats.Click
+func (b *statement) eachClick(ctx context.Context, tail string, visit func(*Click) error) error {
+	var c Click
 	var millis int64
 	fields := []any{&c.Workspace, &c.Link, &millis, &c.ID, &c.Domain, &c.Visitor, &c.Imported}
 	read := func(emit func() error) error {
@@ -114,13 +112,13 @@ func (b *statement) eachClick(ctx context.Context, tail string, visit func(*stat
 		})
 	}
 	if !b.Coded {
-		for _, a := range stats.Attributes {
+		for _, a := range Attributes {
 			fields = append(fields, a.Of(&c))
 		}
 		return read(func() error { return visit(new(c)) })
 	}
 	var page codedPage
-	codes := make([]uint32, len(stats.Attributes))
+	codes := make([]uint32, len(Attributes))
 	for i := range codes {
 		fields = append(fields, &codes[i])
 	}

@@ -8,8 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hoptrail/hoptrail/internal/link"
-	"github.com/hoptrail/hoptrail/internal/stats"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 )
 
 type clickKey struct {
@@ -22,19 +21,21 @@ type conversionKey struct {
 	id        uint64
 }
 
-func keyOf(c *stats.Click) clickKey { return clickKey{c.Workspace, c.Link, c.Time.UnixMilli(), c.ID} }
+func keyOf(c *clickstore.Click) clickKey {
+	return clickKey{c.Workspace, c.Link, c.Time.UnixMilli(), c.ID}
+}
 
 // model is a click store that counts in plain loops.
 type model struct {
-	clicks      map[clickKey]stats.Click
-	conversions map[conversionKey]stats.Conversion
+	clicks      map[clickKey]clickstore.Click
+	conversions map[conversionKey]clickstore.Conversion
 }
 
 func newModel() *model {
-	return &model{map[clickKey]stats.Click{}, map[conversionKey]stats.Conversion{}}
+	return &model{map[clickKey]clickstore.Click{}, map[conversionKey]clickstore.Conversion{}}
 }
 
-func (m *model) insert(clicks []stats.Click) {
+func (m *model) insert(clicks []clickstore.Click) {
 	for _, c := range clicks {
 		if _, repeat := m.clicks[keyOf(&c)]; !repeat {
 			m.clicks[keyOf(&c)] = c
@@ -42,7 +43,7 @@ func (m *model) insert(clicks []stats.Click) {
 	}
 }
 
-func (m *model) convert(conversions []stats.Conversion) {
+func (m *model) convert(conversions []clickstore.Conversion) {
 	for _, c := range conversions {
 		if _, retry := m.conversions[conversionKey{c.Workspace, c.ID}]; !retry {
 			m.conversions[conversionKey{c.Workspace, c.ID}] = c
@@ -51,26 +52,26 @@ func (m *model) convert(conversions []stats.Conversion) {
 }
 
 func (m *model) erase(doomed func(link int64, at time.Time) bool) {
-	maps.DeleteFunc(m.clicks, func(_ clickKey, c stats.Click) bool { return doomed(c.Link, c.Time) })
-	maps.DeleteFunc(m.conversions, func(_ conversionKey, c stats.Conversion) bool { return doomed(c.Link, c.ClickTime) })
+	maps.DeleteFunc(m.clicks, func(_ clickKey, c clickstore.Click) bool { return doomed(c.Link, c.Time) })
+	maps.DeleteFunc(m.conversions, func(_ conversionKey, c clickstore.Conversion) bool { return doomed(c.Link, c.ClickTime) })
 }
 
-func valueOf(c *stats.Click, dimension stats.Dimension) string {
+func valueOf(c *clickstore.Click, dimension clickstore.Dimension) string {
 	switch dimension {
-	case stats.ByLink:
+	case clickstore.ByLink:
 		return strconv.FormatInt(c.Link, 10)
-	case stats.ByDomain:
+	case clickstore.ByDomain:
 		return strconv.FormatInt(c.Domain, 10)
 	}
-	return *stats.Attributes[slices.IndexFunc(stats.Attributes, func(a stats.Attribute) bool { return a.Name == dimension })].Of(c)
+	return *clickstore.Attributes[slices.IndexFunc(clickstore.Attributes, func(a clickstore.Attribute) bool { return a.Name == dimension })].Of(c)
 }
 
 // matching returns a query's clicks from the oldest.
-func (m *model) matching(q stats.Query) []stats.Click {
-	var clicks []stats.Click
+func (m *model) matching(q clickstore.Query) []clickstore.Click {
+	var clicks []clickstore.Click
 	for _, c := range m.clicks {
 		keep := c.Workspace == q.Workspace && !c.Time.Before(q.From) && c.Time.Before(q.To) &&
-			(q.Traffic == stats.All || (c.Bot != "") == (q.Traffic == stats.Bots))
+			(q.Traffic == clickstore.All || (c.Bot != "") == (q.Traffic == clickstore.Bots))
 		for _, f := range q.Filters {
 			keep = keep && slices.Contains(f.Values, valueOf(&c, f.Dimension)) != f.Exclude
 		}
@@ -81,13 +82,13 @@ func (m *model) matching(q stats.Query) []stats.Click {
 			clicks = append(clicks, c)
 		}
 	}
-	slices.SortFunc(clicks, func(a, b stats.Click) int {
+	slices.SortFunc(clicks, func(a, b clickstore.Click) int {
 		return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.Link, b.Link), cmp.Compare(a.ID, b.ID))
 	})
 	return clicks
 }
 
-func (m *model) count(clicks []stats.Click) stats.Counts {
+func (m *model) count(clicks []clickstore.Click) clickstore.Counts {
 	type visit struct {
 		day     time.Time
 		visitor uint64
@@ -99,7 +100,7 @@ func (m *model) count(clicks []stats.Click) stats.Counts {
 			visits[visit{c.Time.Truncate(day), c.Visitor}] = true
 		}
 	}
-	counts := stats.Counts{Clicks: int64(len(clicks)), Visitors: int64(len(visits))}
+	counts := clickstore.Counts{Clicks: int64(len(clicks)), Visitors: int64(len(visits))}
 	if len(clicks) == 0 {
 		return counts
 	}
@@ -119,10 +120,10 @@ func (m *model) count(clicks []stats.Click) stats.Counts {
 	return counts
 }
 
-func (m *model) totals(q stats.Query) stats.Totals {
+func (m *model) totals(q clickstore.Query) clickstore.Totals {
 	people, bots := q, q
-	people.Traffic, bots.Traffic = stats.Human, stats.Bots
-	return stats.Totals{Counts: m.count(m.matching(people)), Bots: int64(len(m.matching(bots)))}
+	people.Traffic, bots.Traffic = clickstore.Human, clickstore.Bots
+	return clickstore.Totals{Counts: m.count(m.matching(people)), Bots: int64(len(m.matching(bots)))}
 }
 
 func bucketOf(edges []time.Time, t time.Time) int {
@@ -130,20 +131,20 @@ func bucketOf(edges []time.Time, t time.Time) int {
 	return after - 1
 }
 
-func (m *model) series(q stats.Query, edges []time.Time) []stats.Counts {
-	buckets := make([][]stats.Click, len(edges)-1)
+func (m *model) series(q clickstore.Query, edges []time.Time) []clickstore.Counts {
+	buckets := make([][]clickstore.Click, len(edges)-1)
 	for _, c := range m.matching(q) {
 		i := bucketOf(edges, c.Time)
 		buckets[i] = append(buckets[i], c)
 	}
-	series := make([]stats.Counts, len(buckets))
+	series := make([]clickstore.Counts, len(buckets))
 	for i, clicks := range buckets {
 		series[i] = m.count(clicks)
 	}
 	return series
 }
 
-func (m *model) volumeByLink(q stats.Query, edges []time.Time) map[int64][]int64 {
+func (m *model) volumeByLink(q clickstore.Query, edges []time.Time) map[int64][]int64 {
 	volumes := map[int64][]int64{}
 	for _, c := range m.matching(q) {
 		if volumes[c.Link] == nil {
@@ -154,10 +155,10 @@ func (m *model) volumeByLink(q stats.Query, edges []time.Time) map[int64][]int64
 	return volumes
 }
 
-func (m *model) breakdown(q stats.Query, g stats.Grouping) []stats.Group {
-	byValue := map[string][]stats.Click{}
+func (m *model) breakdown(q clickstore.Query, g clickstore.Grouping) []clickstore.Group {
+	byValue := map[string][]clickstore.Click{}
 	for _, c := range m.matching(q) {
-		if g.By == stats.ByTag {
+		if g.By == clickstore.ByTag {
 			for _, tagged := range g.Tags {
 				if tagged.Link == c.Link {
 					byValue[tagged.Tag] = append(byValue[tagged.Tag], c)
@@ -167,14 +168,14 @@ func (m *model) breakdown(q stats.Query, g stats.Grouping) []stats.Group {
 			byValue[value] = append(byValue[value], c)
 		}
 	}
-	var groups []stats.Group
+	var groups []clickstore.Group
 	for value, clicks := range byValue {
-		groups = append(groups, stats.Group{Value: value, Counts: m.count(clicks)})
+		groups = append(groups, clickstore.Group{Value: value, Counts: m.count(clicks)})
 	}
-	slices.SortFunc(groups, func(a, b stats.Group) int {
-		rank := map[stats.Measure]int64{stats.ByVisitors: b.Visitors - a.Visitors, stats.ByConversions: b.Conversions - a.Conversions}[g.Sort]
+	slices.SortFunc(groups, func(a, b clickstore.Group) int {
+		rank := map[clickstore.Measure]int64{clickstore.ByVisitors: b.Visitors - a.Visitors, clickstore.ByConversions: b.Conversions - a.Conversions}[g.Sort]
 		digits := 0
-		if g.By == stats.ByLink || g.By == stats.ByDomain {
+		if g.By == clickstore.ByLink || g.By == clickstore.ByDomain {
 			digits = len(a.Value) - len(b.Value)
 		}
 		return cmp.Or(int(rank), int(b.Clicks-a.Clicks), digits, strings.Compare(a.Value, b.Value))
@@ -182,12 +183,12 @@ func (m *model) breakdown(q stats.Query, g stats.Grouping) []stats.Group {
 	return groups[:min(len(groups), g.Limit)]
 }
 
-func (m *model) tallies(workspace int64, changed []time.Time, horizon time.Time) map[int64]link.Tally {
-	clicks := m.matching(stats.Query{Workspace: workspace, From: start.AddDate(-99, 0, 0), To: start.AddDate(99, 0, 0), Traffic: stats.All})
-	tallies := map[int64]link.Tally{}
+func (m *model) tallies(workspace int64, changed []time.Time, horizon time.Time) map[int64]clickstore.Tally {
+	clicks := m.matching(clickstore.Query{Workspace: workspace, From: start.AddDate(-99, 0, 0), To: start.AddDate(99, 0, 0), Traffic: clickstore.All})
+	tallies := map[int64]clickstore.Tally{}
 	for _, c := range clicks {
 		if c.Time.Before(horizon) || slices.ContainsFunc(changed, c.Time.Truncate(day).Equal) {
-			tallies[c.Link] = link.Tally{}
+			tallies[c.Link] = clickstore.Tally{}
 		}
 	}
 	for _, c := range clicks {

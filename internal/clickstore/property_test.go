@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/hoptrail/hoptrail/internal/clickstore"
-	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 var seeds = flag.Uint64("seeds", 2, "how many random histories the property test runs")
@@ -44,7 +43,7 @@ type history struct {
 	*dice
 }
 
-func (h history) insert(clicks []stats.Click) {
+func (h history) insert(clicks []clickstore.Click) {
 	want := make([]bool, len(clicks))
 	for i := range clicks {
 		_, want[i] = h.model.clicks[keyOf(&clicks[i])]
@@ -54,7 +53,7 @@ func (h history) insert(clicks []stats.Click) {
 	h.model.insert(clicks)
 }
 
-func (h history) convert(conversions []stats.Conversion) {
+func (h history) convert(conversions []clickstore.Conversion) {
 	must(h.t, h.store.AddConversions(h.t.Context(), conversions))
 	h.model.convert(conversions)
 }
@@ -90,14 +89,14 @@ func (h history) crash() {
 	h.late()
 	stale := staleDays(h.t, h.store)[0]
 	for statements := 0; ; statements++ {
-		_, err := h.store.FailingAfter(statements, context.Canceled).Rebuild(h.t.Context(), []stats.StaleDay{stale})
+		_, err := h.store.FailingAfter(statements, context.Canceled).Rebuild(h.t.Context(), []clickstore.StaleDay{stale})
 		if err == nil {
 			return
 		}
-		if !errors.Is(err, context.Canceled) || !slices.ContainsFunc(staleDays(h.t, h.store), func(d stats.StaleDay) bool { return d.Stamp == stale.Stamp }) {
+		if !errors.Is(err, context.Canceled) || !slices.ContainsFunc(staleDays(h.t, h.store), func(d clickstore.StaleDay) bool { return d.Stamp == stale.Stamp }) {
 			h.t.Fatalf("after a crash at statement %d (%v) the day should still be stale", statements, err)
 		}
-		q := stats.Query{Workspace: stale.Workspace, From: stale.Start, To: stale.Start.Add(day)}
+		q := clickstore.Query{Workspace: stale.Workspace, From: stale.Start, To: stale.Start.Add(day)}
 		expect(h.t, "totals after a crash", h.model.totals(q))(h.store.Totals(h.t.Context(), q))
 	}
 }
@@ -140,7 +139,7 @@ func (h history) compare() {
 	expect(t, about("volume"), volume)(h.store.Volume(ctx, q, edges))
 	expect(t, about("volume by link"), h.model.volumeByLink(q, edges))(h.store.VolumeByLink(ctx, q, edges))
 
-	for _, g := range []stats.Grouping{h.grouping(), {By: h.dimension(), Limit: 100}} {
+	for _, g := range []clickstore.Grouping{h.grouping(), {By: h.dimension(), Limit: 100}} {
 		inGroups = 0
 		for _, group := range expect(t, about(fmt.Sprintf("breakdown %+v", g)), h.model.breakdown(q, g))(h.store.Breakdown(ctx, q, g)) {
 			inGroups += group.Clicks
@@ -155,10 +154,10 @@ func (h history) compare() {
 		expect(t, about("stream"), clicks)(streamed(ctx, h.store, q))
 	case 1:
 		slices.Reverse(clicks)
-		var after stats.Position
+		var after clickstore.Position
 		if skip := h.IntN(len(clicks) + 1); skip > 0 {
 			last := clicks[skip-1]
-			after, clicks = stats.Position{Time: last.Time, Link: last.Link, ID: last.ID}, clicks[skip:]
+			after, clicks = clickstore.Position{Time: last.Time, Link: last.Link, ID: last.ID}, clicks[skip:]
 		}
 		expect(t, about("list"), clicks[:min(len(clicks), 50)])(h.store.Clicks(ctx, q, after, 50))
 	default:

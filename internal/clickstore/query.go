@@ -1,4 +1,4 @@
-package stats
+package clickstore
 
 import (
 	"context"
@@ -49,6 +49,14 @@ type Counts struct {
 	Converted   int64
 	// Revenue is in ten-thousandths, by currency. It is nil when there is none.
 	Revenue map[string]int64
+}
+
+// Rate is the share of clicks that led to at least one conversion.
+func (c Counts) Rate() float64 {
+	if c.Clicks == 0 {
+		return 0
+	}
+	return float64(c.Converted) / float64(c.Clicks)
 }
 
 // Totals count people, whatever the query's Traffic, and bots beside them.
@@ -112,26 +120,6 @@ type Reader interface {
 	Clicks(ctx context.Context, q Query, after Position, limit int) ([]Click, error)
 	// EachClick streams the query's clicks in bounded memory, day by day from the oldest.
 	EachClick(ctx context.Context, q Query, visit func(*Click) error) error
-}
-
-// Store is the click store: DuckDB on one machine, ClickHouse in a cluster.
-type Store interface {
-	Reader
-
-	// Insert stores clicks durably. Of a click that is inserted more than once, the first version stays.
-	Insert(ctx context.Context, clicks []Click) error
-	// Stored reports for each click whether the store already has it.
-	Stored(ctx context.Context, clicks []Click) ([]bool, error)
-	// AddConversions stores conversions. Of one that is added more than once, the first version stays.
-	AddConversions(ctx context.Context, conversions []Conversion) error
-	// Conversion returns a stored conversion, or a NotFound fault.
-	Conversion(ctx context.Context, workspace int64, id uint64) (Conversion, error)
-	// EachConversion streams the conversions of a workspace.
-	EachConversion(ctx context.Context, workspace int64, visit func(*Conversion) error) error
-	// EraseLinks removes the clicks and conversions of links, from every answer and from the disk.
-	EraseLinks(ctx context.Context, links []int64) error
-	// Usage measures the whole store.
-	Usage(ctx context.Context) (Usage, error)
 }
 
 // Usage is the size of a click store.

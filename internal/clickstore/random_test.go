@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hoptrail/hoptrail/internal/stats"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 )
 
 // The random clicks cover the days around Europe's change to summer time.
@@ -15,7 +15,7 @@ const randomDays = 6
 // dice makes clicks and queries from few values, so that they collide often.
 type dice struct {
 	*rand.Rand
-	made []stats.Click
+	made []clickstore.Click
 }
 
 func pick[T any](d *dice, from ...T) T { return from[d.IntN(len(from))] }
@@ -35,13 +35,13 @@ func (d *dice) link() int64 { return 1 + d.Int64N(14) }
 
 func workspaceOf(link int64) int64 { return 1 + link/12 }
 
-func (d *dice) click(at time.Time) stats.Click {
-	c := stats.Click{
+func (d *dice) click(at time.Time) clickstore.Click {
+	c := clickstore.Click{
 		ID: pick(d, d.Uint64(), d.Uint64(), 1, math.MaxUint64), Time: at, Link: d.link(), Domain: pick[int64](d, 1, 2, 10),
 		Visitor: pick(d, d.Uint64(), d.Uint64N(12)*(math.MaxUint64/12), d.Uint64N(12)*(math.MaxUint64/12)), Imported: d.IntN(4) == 0,
 	}
 	c.Workspace = workspaceOf(c.Link)
-	for _, a := range stats.Attributes {
+	for _, a := range clickstore.Attributes {
 		*a.Of(&c) = d.text()
 	}
 	if d.IntN(4) > 0 || c.Bot == "" {
@@ -51,8 +51,8 @@ func (d *dice) click(at time.Time) stats.Click {
 }
 
 // batch returns new clicks, mixed with repeats that were enriched differently. With oneDay, few rollups are touched.
-func (d *dice) batch(size int, oneDay bool) []stats.Click {
-	var clicks []stats.Click
+func (d *dice) batch(size int, oneDay bool) []clickstore.Click {
+	var clicks []clickstore.Click
 	midnight := d.instant().Truncate(day)
 	for range size {
 		at := d.instant()
@@ -70,11 +70,11 @@ func (d *dice) batch(size int, oneDay bool) []stats.Click {
 	return clicks
 }
 
-func (d *dice) conversions(clicks []stats.Click, size int) []stats.Conversion {
-	conversions := make([]stats.Conversion, size)
+func (d *dice) conversions(clicks []clickstore.Click, size int) []clickstore.Conversion {
+	conversions := make([]clickstore.Conversion, size)
 	for i := range conversions {
 		c := pick(d, clicks[:min(len(clicks), 2*size)]...)
-		conversions[i] = stats.Conversion{
+		conversions[i] = clickstore.Conversion{
 			ID: d.Uint64N(200) * (math.MaxUint64 / 200), Workspace: c.Workspace, Link: c.Link, ClickTime: c.Time, ClickID: c.ID,
 			Time: c.Time.Add(3 * day), Name: d.text(), ExternalID: d.text(), Currency: pick(d, "", "EUR", "USD"),
 		}
@@ -85,12 +85,12 @@ func (d *dice) conversions(clicks []stats.Click, size int) []stats.Conversion {
 	return conversions
 }
 
-func (d *dice) dimension() stats.Dimension {
-	return pick(d, stats.ByDomain, pick(d, stats.Attributes...).Name, pick(d, stats.Attributes...).Name)
+func (d *dice) dimension() clickstore.Dimension {
+	return pick(d, clickstore.ByDomain, pick(d, clickstore.Attributes...).Name, pick(d, clickstore.Attributes...).Name)
 }
 
 // query returns a query and the edges of its buckets.
-func (d *dice) query() (stats.Query, []time.Time) {
+func (d *dice) query() (clickstore.Query, []time.Time) {
 	zone, err := time.LoadLocation(pick(d, "UTC", "Asia/Kathmandu", "Europe/Berlin", "Europe/London", "America/Los_Angeles", "Pacific/Chatham"))
 	if err != nil {
 		panic(err)
@@ -111,12 +111,12 @@ func (d *dice) query() (stats.Query, []time.Time) {
 			t = t.AddDate(0, 0, 1)
 		}
 	}
-	q := stats.Query{Workspace: pick[int64](d, 1, 1, 1, 2), From: edges[0], To: edges[len(edges)-1], Traffic: pick(d, stats.Human, stats.Bots, stats.All)}
+	q := clickstore.Query{Workspace: pick[int64](d, 1, 1, 1, 2), From: edges[0], To: edges[len(edges)-1], Traffic: pick(d, clickstore.Human, clickstore.Bots, clickstore.All)}
 	for d.IntN(5) == 0 {
-		q.Filters = append(q.Filters, stats.Filter{Dimension: d.dimension(), Values: []string{d.text(), d.text(), "2", "\xff"}[d.IntN(3):], Exclude: d.IntN(2) == 0})
+		q.Filters = append(q.Filters, clickstore.Filter{Dimension: d.dimension(), Values: []string{d.text(), d.text(), "2", "\xff"}[d.IntN(3):], Exclude: d.IntN(2) == 0})
 	}
 	for d.IntN(6) == 0 {
-		set := stats.LinkSet{Exclude: d.IntN(2) == 0}
+		set := clickstore.LinkSet{Exclude: d.IntN(2) == 0}
 		for range d.IntN(8) {
 			set.IDs = append(set.IDs, d.link())
 		}
@@ -128,16 +128,16 @@ func (d *dice) query() (stats.Query, []time.Time) {
 	return q, edges
 }
 
-func (d *dice) grouping() stats.Grouping {
-	g := stats.Grouping{
-		By:   pick(d, stats.ByLink, stats.ByTag, d.dimension(), d.dimension(), d.dimension()),
-		Sort: pick(d, stats.ByClicks, stats.ByVisitors, stats.ByConversions), Limit: pick(d, 3, 100, 100),
+func (d *dice) grouping() clickstore.Grouping {
+	g := clickstore.Grouping{
+		By:   pick(d, clickstore.ByLink, clickstore.ByTag, d.dimension(), d.dimension(), d.dimension()),
+		Sort: pick(d, clickstore.ByClicks, clickstore.ByVisitors, clickstore.ByConversions), Limit: pick(d, 3, 100, 100),
 	}
 	switch g.By {
-	case stats.ByLink, stats.ByDomain:
-	case stats.ByTag:
+	case clickstore.ByLink, clickstore.ByDomain:
+	case clickstore.ByTag:
 		for range d.IntN(20) {
-			if tagged := (stats.Tagged{Link: d.link(), Tag: d.text()}); !slices.Contains(g.Tags, tagged) {
+			if tagged := (clickstore.Tagged{Link: d.link(), Tag: d.text()}); !slices.Contains(g.Tags, tagged) {
 				g.Tags = append(g.Tags, tagged)
 			}
 		}

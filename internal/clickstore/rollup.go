@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 const (
@@ -24,7 +22,7 @@ const (
 // Rows are written under new build numbers that readers learn only from the last statement, and use only while a day
 // keeps the stamp that it had before the scan. So neither a crash, nor a write in the meantime, nor a second builder
 // can make an answer wrong.
-func (s *Store) Rebuild(ctx context.Context, days []stats.StaleDay) (int, error) {
+func (s *Store) Rebuild(ctx context.Context, days []StaleDay) (int, error) {
 	ctx, cancel := context.WithTimeout(ctx, TimeLimit)
 	defer cancel()
 	days, err := s.portion(ctx, days)
@@ -61,7 +59,7 @@ func (s *Store) Rebuild(ctx context.Context, days []stats.StaleDay) (int, error)
 }
 
 // portion returns as many of the first days as make one rebuild.
-func (s *Store) portion(ctx context.Context, days []stats.StaleDay) ([]stats.StaleDay, error) {
+func (s *Store) portion(ctx context.Context, days []StaleDay) ([]StaleDay, error) {
 	var numbers []int64
 	for _, day := range days[:min(len(days), rebuildDays)] {
 		if day.Workspace != days[0].Workspace || !day.Settled {

@@ -4,16 +4,14 @@ import (
 	"context"
 	"fmt"
 	"time"
-
-	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 // Totals counts people, and bots beside them.
-func (s *Store) Totals(ctx context.Context, q stats.Query) (stats.Totals, error) {
+func (s *Store) Totals(ctx context.Context, q Query) (Totals, error) {
 	ctx, cancel := context.WithTimeout(ctx, TimeLimit)
 	defer cancel()
-	var totals stats.Totals
-	q.Traffic = stats.All
+	var totals Totals
+	q.Traffic = All
 	r, err := s.report(ctx, q)
 	if err != nil {
 		return totals, err
@@ -24,7 +22,7 @@ func (s *Store) Totals(ctx context.Context, q stats.Query) (stats.Totals, error)
 	r.addClicks(bigint(r.isBot()), raw)
 	r.addEarnings("is_bot", bySlot, rolled)
 	r.addConversions(bigint(r.isBot()), raw)
-	err = sum(ctx, r, "true", "", func(bot int64, c stats.Counts) {
+	err = sum(ctx, r, "true", "", func(bot int64, c Counts) {
 		if bot == 1 {
 			totals.Bots = c.Clicks
 		} else {
@@ -35,7 +33,7 @@ func (s *Store) Totals(ctx context.Context, q stats.Query) (stats.Totals, error)
 }
 
 // Series counts each bucket.
-func (s *Store) Series(ctx context.Context, q stats.Query, instants []time.Time) ([]stats.Counts, error) {
+func (s *Store) Series(ctx context.Context, q Query, instants []time.Time) ([]Counts, error) {
 	ctx, cancel := context.WithTimeout(ctx, TimeLimit)
 	defer cancel()
 	r, e, err := s.bucketed(ctx, q, instants)
@@ -48,8 +46,8 @@ func (s *Store) Series(ctx context.Context, q stats.Query, instants []time.Time)
 	r.addClicks(key, raw)
 	r.addEarnings(r.bucket("number", e), bySlot, rolled)
 	r.addConversions(key, raw)
-	series := make([]stats.Counts, len(e)-1)
-	return series, sum(ctx, r, "true", "", func(bucket int64, c stats.Counts) { series[bucket] = c })
+	series := make([]Counts, len(e)-1)
+	return series, sum(ctx, r, "true", "", func(bucket int64, c Counts) { series[bucket] = c })
 }
 
 // addSlots counts clicks and visitors from the slots of days that are cut at most once.
@@ -64,7 +62,7 @@ func (r *report) addSlots(key, traffic string, e edges, days []dayState) {
 }
 
 // Volume counts the clicks of each bucket.
-func (s *Store) Volume(ctx context.Context, q stats.Query, instants []time.Time) ([]int64, error) {
+func (s *Store) Volume(ctx context.Context, q Query, instants []time.Time) ([]int64, error) {
 	ctx, cancel := context.WithTimeout(ctx, TimeLimit)
 	defer cancel()
 	r, e, err := s.bucketed(ctx, q, instants)
@@ -96,7 +94,7 @@ func (s *Store) Volume(ctx context.Context, q stats.Query, instants []time.Time)
 }
 
 // VolumeByLink counts the clicks of each bucket for each link that has any.
-func (s *Store) VolumeByLink(ctx context.Context, q stats.Query, instants []time.Time) (map[int64][]int64, error) {
+func (s *Store) VolumeByLink(ctx context.Context, q Query, instants []time.Time) (map[int64][]int64, error) {
 	ctx, cancel := context.WithTimeout(ctx, TimeLimit)
 	defer cancel()
 	r, e, err := s.bucketed(ctx, q, instants)
@@ -120,7 +118,7 @@ func (s *Store) VolumeByLink(ctx context.Context, q stats.Query, instants []time
 }
 
 // bucketed starts a report on the part of a query's range that the edges cover.
-func (s *Store) bucketed(ctx context.Context, q stats.Query, instants []time.Time) (*report, edges, error) {
+func (s *Store) bucketed(ctx context.Context, q Query, instants []time.Time) (*report, edges, error) {
 	if len(instants) < 2 {
 		return nil, nil, fmt.Errorf("a series needs at least 2 edges, not %d", len(instants))
 	}

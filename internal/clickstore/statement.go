@@ -10,7 +10,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/hoptrail/hoptrail/internal/fault"
-	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 // inlineLimit is the longest list of ids that is written into a statement. A longer one travels as a table.
@@ -63,11 +62,11 @@ func (b *statement) linkIn(links []int64) string {
 }
 
 // scope is the condition that a row meets a query.
-func (b *statement) scope(q stats.Query) (string, error) {
+func (b *statement) scope(q Query) (string, error) {
 	conditions := []string{within(q)}
 	switch q.Traffic {
-	case stats.All:
-	case stats.Bots:
+	case All:
+	case Bots:
 		conditions = append(conditions, b.isBot())
 	default:
 		conditions = append(conditions, b.isHuman())
@@ -85,8 +84,8 @@ func (b *statement) scope(q stats.Query) (string, error) {
 	return strings.Join(conditions, " AND "), nil
 }
 
-func (b *statement) filter(f stats.Filter) (string, error) {
-	if f.Dimension == stats.ByDomain {
+func (b *statement) filter(f Filter) (string, error) {
+	if f.Dimension == ByDomain {
 		var ids []int64
 		for _, value := range f.Values {
 			if id, err := strconv.ParseInt(value, 10, 64); err == nil {
@@ -125,7 +124,7 @@ func (d Dialect) isHuman() string {
 
 func (d Dialect) isBot() string { return negated(d.isHuman(), true) }
 
-func within(q stats.Query) string {
+func within(q Query) string {
 	return fmt.Sprintf("workspace = %d AND time >= %d AND time < %d", q.Workspace, q.From.UnixMilli(), q.To.UnixMilli())
 }
 
@@ -137,8 +136,8 @@ func negated(condition string, not bool) string {
 }
 
 // attribute returns the column of a text dimension.
-func attribute(name stats.Dimension) (string, error) {
-	if !slices.ContainsFunc(stats.Attributes, func(a stats.Attribute) bool { return a.Name == name }) {
+func attribute(name Dimension) (string, error) {
+	if !slices.ContainsFunc(Attributes, func(a Attribute) bool { return a.Name == name }) {
 		return "", fault.BadField("dimension", "%q is not a dimension of clicks.", name)
 	}
 	return `"` + string(name) + `"`, nil
@@ -165,10 +164,10 @@ func bigint(expression string) string { return "CAST(" + expression + " AS BIGIN
 
 func union(selects []string) string { return strings.Join(selects, " UNION ALL ") }
 
-// textColumns lists the columns of stats.Attributes, in order.
+// textColumns lists the columns of Attributes, in order.
 func textColumns() string {
-	columns := make([]string, len(stats.Attributes))
-	for i, a := range stats.Attributes {
+	columns := make([]string, len(Attributes))
+	for i, a := range Attributes {
 		columns[i] = `"` + string(a.Name) + `"`
 	}
 	return strings.Join(columns, ", ")

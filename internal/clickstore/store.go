@@ -1,4 +1,5 @@
-// Package clickstore is the click store, written once as SQL that DuckDB and ClickHouse both run.
+// Package clickstore defines the stored click and the queries on it, and answers them in SQL that DuckDB and ClickHouse
+// both run. It knows nothing of accounts or links but their ids.
 //
 // Every write stamps the UTC days that it touches. A day whose rollup was built at its present stamp is read from the
 // rollup, and any other day from the raw rows, so an answer never depends on how far upkeep has got.
@@ -7,8 +8,6 @@ package clickstore
 import (
 	"context"
 	"time"
-
-	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 // TimeLimit bounds every answer and every rebuild. A rollup that has been out of date for longer has no user left.
@@ -50,9 +49,9 @@ type Engine interface {
 	// Exec runs a statement that changes only rollups.
 	Exec(ctx context.Context, sql string) error
 	// InsertClicks stores clicks that differ from each other, and stamps their days.
-	InsertClicks(ctx context.Context, clicks []*stats.Click) error
+	InsertClicks(ctx context.Context, clicks []*Click) error
 	// InsertConversions stores conversions that differ from each other, and stamps the days of their clicks.
-	InsertConversions(ctx context.Context, conversions []*stats.Conversion) error
+	InsertConversions(ctx context.Context, conversions []*Conversion) error
 	// Delete removes the rows of tables that meet a condition, and stamps days.
 	Delete(ctx context.Context, tables []string, where string, days []Day) error
 	// Bytes returns the size of the tables on disk.
@@ -60,7 +59,7 @@ type Engine interface {
 	Close() error
 }
 
-// Store implements stats.Store, and the operations of upkeep, on an engine.
+// Store is the click store: DuckDB on one machine, ClickHouse in a cluster.
 type Store struct {
 	engine  Engine
 	dialect Dialect
@@ -73,7 +72,7 @@ func New(engine Engine, dialect Dialect) *Store {
 }
 
 // Plain returns a reader that scans raw rows only: the baseline that rollups are checked and timed against.
-func (s *Store) Plain() stats.Reader {
+func (s *Store) Plain() Reader {
 	return &Store{engine: s.engine, dialect: s.dialect, plain: true}
 }
 

@@ -12,7 +12,6 @@ import (
 
 	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/clickstore/duckdb"
-	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 const day = 24 * time.Hour
@@ -52,7 +51,7 @@ func expect[T any](t *testing.T, what string, want T) func(T, error) T {
 	}
 }
 
-func staleDays(t *testing.T, store *clickstore.Store) []stats.StaleDay {
+func staleDays(t *testing.T, store *clickstore.Store) []clickstore.StaleDay {
 	t.Helper()
 	stale, err := store.StaleDays(t.Context())
 	must(t, err)
@@ -66,11 +65,11 @@ func rollUp(t *testing.T, store *clickstore.Store) {
 		must(t, err)
 		stale = stale[taken:]
 	}
-	expect(t, "stale days after rebuilding", []stats.StaleDay(nil))(store.StaleDays(t.Context()))
+	expect(t, "stale days after rebuilding", []clickstore.StaleDay(nil))(store.StaleDays(t.Context()))
 }
 
-func streamed(ctx context.Context, store stats.Reader, q stats.Query) (clicks []stats.Click, err error) {
-	err = store.EachClick(ctx, q, func(c *stats.Click) error {
+func streamed(ctx context.Context, store clickstore.Reader, q clickstore.Query) (clicks []clickstore.Click, err error) {
+	err = store.EachClick(ctx, q, func(c *clickstore.Click) error {
 		clicks = append(clicks, *c)
 		return nil
 	})

@@ -3,8 +3,6 @@ package clickstore
 import (
 	"fmt"
 	"strings"
-
-	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 // bySlot is the dimension of earnings whose number is the start of a quarter of an hour.
@@ -43,18 +41,18 @@ func (b *statement) slots(where string) string {
 
 // byDimension returns grouping sets that each add one dimension to some keys, and the columns that tell a group's
 // dimension and its value as a text or as a number.
-func (b *statement) byDimension(keys string, extra stats.Dimension) (columns, sets string) {
+func (b *statement) byDimension(keys string, extra Dimension) (columns, sets string) {
 	var list []string
 	var dimension, value, number strings.Builder
-	add := func(name stats.Dimension, into *strings.Builder) {
+	add := func(name Dimension, into *strings.Builder) {
 		list = append(list, fmt.Sprintf(`(%s, "%s")`, keys, name))
 		fmt.Fprintf(&dimension, ` WHEN grouping("%[1]s") = 0 THEN '%[1]s'`, name)
 		fmt.Fprintf(into, ` WHEN grouping("%[1]s") = 0 THEN "%[1]s"`, name)
 	}
-	for _, name := range []stats.Dimension{stats.ByLink, stats.ByDomain, extra} {
+	for _, name := range []Dimension{ByLink, ByDomain, extra} {
 		add(name, &number)
 	}
-	for _, a := range stats.Attributes {
+	for _, a := range Attributes {
 		if b.Coded {
 			add(a.Name, &number)
 		} else {

@@ -5,17 +5,19 @@ import (
 	"fmt"
 	"slices"
 	"time"
-
-	"github.com/hoptrail/hoptrail/internal/link"
-	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 // importedLinks is the rollup that counts by link the clicks that came from files, and all others under 0.
 const importedLinks = "imported_link"
 
+// Tally counts the people who clicked a link: here, and in imported logs.
+type Tally struct {
+	Live, Imported int64
+}
+
 // Tallies counts the people since horizon on each link of a workspace that has any click on one of the changed UTC
 // days, or before horizon.
-func (s *Store) Tallies(ctx context.Context, workspace int64, changed []time.Time, horizon time.Time) (map[int64]link.Tally, error) {
+func (s *Store) Tallies(ctx context.Context, workspace int64, changed []time.Time, horizon time.Time) (map[int64]Tally, error) {
 	ctx, cancel := context.WithTimeout(ctx, TimeLimit)
 	defer cancel()
 	days, err := s.days(ctx, fmt.Sprintf("workspace = %d", workspace), false)
@@ -41,13 +43,13 @@ func (s *Store) Tallies(ctx context.Context, workspace int64, changed []time.Tim
 		parts = append(parts, fmt.Sprintf(`SELECT number, CAST(0 AS BIGINT),
 				CASE WHEN dimension = '%[1]s' THEN human_clicks ELSE 0 END, CASE WHEN dimension = '%[2]s' THEN human_clicks ELSE 0 END
 			FROM rollups WHERE workspace = %[3]d AND dimension IN ('%[1]s', '%[2]s') AND %[4]s`,
-			stats.ByLink, importedLinks, workspace, inBuilds(rolled)))
+			ByLink, importedLinks, workspace, inBuilds(rolled)))
 	}
-	tallies := map[int64]link.Tally{}
+	tallies := map[int64]Tally{}
 	sql := "SELECT k, CAST(sum(people - from_files) AS BIGINT), CAST(sum(from_files) AS BIGINT) FROM (" + union(parts) + ") AS parts GROUP BY k HAVING max(wanted) = 1"
 	return tallies, s.engine.Query(ctx, sql, nil, func(row Row) error {
 		var id int64
-		var tally link.Tally
+		var tally Tally
 		err := row.Scan(&id, &tally.Live, &tally.Imported)
 		tallies[id] = tally
 		return err
@@ -55,10 +57,10 @@ func (s *Store) Tallies(ctx context.Context, workspace int64, changed []time.Tim
 }
 
 // Usage measures the whole store.
-func (s *Store) Usage(ctx context.Context) (stats.Usage, error) {
+func (s *Store) Usage(ctx context.Context) (Usage, error) {
 	ctx, cancel := context.WithTimeout(ctx, TimeLimit)
 	defer cancel()
-	usage := stats.Usage{Clicks: map[int64]int64{}}
+	usage := Usage{Clicks: map[int64]int64{}}
 	days, err := s.days(ctx, "true", false)
 	if err != nil {
 		return usage, err

@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/hoptrail/hoptrail/internal/account"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/fault"
 	"github.com/hoptrail/hoptrail/internal/link"
-	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 // Scale is how many stored units make one of a currency.
@@ -25,7 +25,7 @@ const maxAmount = 1e10
 type Service struct {
 	Signer Signer
 	Links  *link.Service
-	Clicks stats.Store
+	Clicks *clickstore.Store
 	// Horizon returns the time before which clicks are past retention.
 	Horizon func(ctx context.Context, now time.Time) (time.Time, error)
 	Now     func() time.Time
@@ -43,7 +43,7 @@ type Request struct {
 
 // Record stores a conversion and reports true, or returns the one that an earlier request with the same name and
 // external id stored.
-func (s *Service) Record(ctx context.Context, actor account.Actor, r Request) (stats.Conversion, bool, error) {
+func (s *Service) Record(ctx context.Context, actor account.Actor, r Request) (clickstore.Conversion, bool, error) {
 	c, err := s.check(ctx, actor, r)
 	if err != nil {
 		return c, false, err
@@ -51,15 +51,15 @@ func (s *Service) Record(ctx context.Context, actor account.Actor, r Request) (s
 	stored, err := s.Clicks.Conversion(ctx, c.Workspace, c.ID)
 	switch {
 	case fault.KindOf(err) == fault.NotFound:
-		return c, true, s.Clicks.AddConversions(ctx, []stats.Conversion{c})
+		return c, true, s.Clicks.AddConversions(ctx, []clickstore.Conversion{c})
 	case err == nil && (stored.Link != c.Link || stored.ClickID != c.ClickID || stored.Amount != c.Amount || stored.Currency != c.Currency):
 		err = fault.New(fault.Conflict, "external_id_taken", "A conversion with this name and external id is already stored, with another click or amount.")
 	}
 	return stored, false, err
 }
 
-func (s *Service) check(ctx context.Context, actor account.Actor, r Request) (stats.Conversion, error) {
-	c := stats.Conversion{
+func (s *Service) check(ctx context.Context, actor account.Actor, r Request) (clickstore.Conversion, error) {
+	c := clickstore.Conversion{
 		ID: rand.Uint64(), Workspace: actor.Workspace, Time: s.Now().UTC().Truncate(time.Millisecond),
 		Name: strings.TrimSpace(r.Name), ExternalID: r.ExternalID,
 	}

@@ -9,9 +9,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/hoptrail/hoptrail/internal/account"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/enrich"
 	"github.com/hoptrail/hoptrail/internal/link"
-	"github.com/hoptrail/hoptrail/internal/stats"
 	"github.com/hoptrail/hoptrail/pkg/click"
 )
 
@@ -24,7 +24,7 @@ const batchSize = 50_000
 type Config struct {
 	Links  *link.Service
 	Salts  enrich.SaltStore
-	Store  stats.Store
+	Store  *clickstore.Store
 	Clicks int64
 	// Now is the end of the year.
 	Now time.Time
@@ -36,8 +36,8 @@ type Config struct {
 type Summary struct{ Links, Conversions int }
 
 type batch struct {
-	clicks      []stats.Click
-	conversions []stats.Conversion
+	clicks      []clickstore.Click
+	conversions []clickstore.Conversion
 }
 
 // Fill makes the sample links in the first workspace, and exactly the given number of clicks on them, bots included.
@@ -80,7 +80,7 @@ func Fill(ctx context.Context, config Config) (Summary, error) {
 func (t *traffic) batches(ctx context.Context, config Config, empty <-chan *batch, full chan<- *batch) error {
 	enricher := enrich.New(t.places, config.Salts)
 	var events []click.Event
-	var conversions []stats.Conversion
+	var conversions []clickstore.Conversion
 	flush := func() (err error) {
 		select {
 		case <-ctx.Done():
@@ -95,7 +95,7 @@ func (t *traffic) batches(ctx context.Context, config Config, empty <-chan *batc
 			return nil
 		}
 	}
-	err := t.each(config.Clicks, func(e *click.Event, c *stats.Conversion) error {
+	err := t.each(config.Clicks, func(e *click.Event, c *clickstore.Conversion) error {
 		if c != nil {
 			conversions = append(conversions, *c)
 		}

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/enrich/useragent"
 	"github.com/hoptrail/hoptrail/internal/link"
-	"github.com/hoptrail/hoptrail/internal/stats"
 	"github.com/hoptrail/hoptrail/pkg/click"
 )
 
@@ -96,7 +96,7 @@ func (t *traffic) weigh(hour time.Time) float64 {
 }
 
 // each calls visit with exactly n clicks in order of time, and with what each led to, if anything.
-func (t *traffic) each(n int64, visit func(*click.Event, *stats.Conversion) error) error {
+func (t *traffic) each(n int64, visit func(*click.Event, *clickstore.Conversion) error) error {
 	first := t.now.Add(-year).Truncate(time.Hour).Add(time.Hour)
 	var upTo []float64
 	var total, mood float64
@@ -166,7 +166,7 @@ func (t *traffic) route(l *link.Link, v *visitor) {
 	e.Destination, e.Rule, e.Variant = target.URL, target.Rule, target.Variant
 }
 
-func (t *traffic) conversion(p *placement, v *visitor) *stats.Conversion {
+func (t *traffic) conversion(p *placement, v *visitor) *clickstore.Conversion {
 	r, e, rate := t.random, &v.event, p.converts
 	if e.Variant == winner {
 		rate *= 1.4
@@ -175,7 +175,7 @@ func (t *traffic) conversion(p *placement, v *visitor) *stats.Conversion {
 		return nil
 	}
 	id := r.Uint64()
-	c := &stats.Conversion{
+	c := &clickstore.Conversion{
 		ID: id, Workspace: e.Workspace, Link: e.Link, ClickTime: e.Time, ClickID: e.ID, Name: "sign-up", ExternalID: fmt.Sprintf("sample-%x", id),
 		Time: e.Time.Add(min(time.Duration(r.ExpFloat64()*float64(20*time.Minute)), t.now.Sub(e.Time))).Truncate(time.Millisecond),
 	}

@@ -4,12 +4,12 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/link"
-	"github.com/hoptrail/hoptrail/internal/stats"
 	"github.com/hoptrail/hoptrail/pkg/click"
 )
 
-func sample(t *testing.T, now time.Time, n int64, visit func(*traffic, *click.Event, *stats.Conversion)) {
+func sample(t *testing.T, now time.Time, n int64, visit func(*traffic, *click.Event, *clickstore.Conversion)) {
 	traffic, err := newTraffic(now)
 	if err != nil {
 		t.Fatal(err)
@@ -20,7 +20,7 @@ func sample(t *testing.T, now time.Time, n int64, visit func(*traffic, *click.Ev
 			t.Fatalf("%s is made in the future", p.Title)
 		}
 	}
-	_ = traffic.each(n, func(e *click.Event, c *stats.Conversion) error {
+	_ = traffic.each(n, func(e *click.Event, c *clickstore.Conversion) error {
 		visit(traffic, e, c)
 		return nil
 	})
@@ -30,7 +30,7 @@ func TestTheSampleHasExactlyItsClicksInOrderWithinTheYear(t *testing.T) {
 	for i, n := range []int64{1, 7, 20_000} {
 		now := time.Date(2030, 6, 3+i, 0, 0, i, 0, time.UTC)
 		count, last := int64(0), now.Add(-year)
-		sample(t, now, n, func(traffic *traffic, e *click.Event, c *stats.Conversion) {
+		sample(t, now, n, func(traffic *traffic, e *click.Event, c *clickstore.Conversion) {
 			if e.Time.Before(last) || e.Time.After(now) || e.Time.Before(traffic.placements[e.Link].start) {
 				t.Fatalf("a click at %v, after one at %v", e.Time, last)
 			}
@@ -47,7 +47,7 @@ func TestTheSampleHasExactlyItsClicksInOrderWithinTheYear(t *testing.T) {
 
 func TestEachCountryIsAwakeByItsOwnClock(t *testing.T) {
 	byHour := map[string]*[24]int{"CN": {}, "BR": {}}
-	sample(t, time.Date(2030, 6, 3, 12, 0, 0, 0, time.UTC), 100_000, func(traffic *traffic, e *click.Event, _ *stats.Conversion) {
+	sample(t, time.Date(2030, 6, 3, 12, 0, 0, 0, time.UTC), 100_000, func(traffic *traffic, e *click.Event, _ *clickstore.Conversion) {
 		if hours := byHour[traffic.places.Lookup(e.IP).Country]; hours != nil {
 			hours[e.Time.Hour()]++
 		}

@@ -4,7 +4,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/hoptrail/hoptrail/internal/stats"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 )
 
 // campaign reads the UTM values of the destination, and then those of the visit, which replace them one by one.
@@ -17,7 +17,7 @@ func (w *work) campaign() {
 
 // readUTM goes through a query by hand, since url.ParseQuery would build a map for every click. It goes backwards, so
 // that of a repeated key the first value stays, as the destination's own analytics would read it.
-func readUTM(c *stats.Click, query string) {
+func readUTM(c *clickstore.Click, query string) {
 	for query != "" {
 		at := strings.LastIndexByte(query, '&')
 		pair := query[at+1:]
@@ -29,7 +29,7 @@ func readUTM(c *stats.Click, query string) {
 	}
 }
 
-func utmField(c *stats.Click, key string) *string {
+func utmField(c *clickstore.Click, key string) *string {
 	switch key {
 	case "utm_source":
 		return &c.UTMSource

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/enrich/geo"
 	"github.com/hoptrail/hoptrail/internal/enrich/useragent"
 	"github.com/hoptrail/hoptrail/internal/memo"
-	"github.com/hoptrail/hoptrail/internal/stats"
 	"github.com/hoptrail/hoptrail/pkg/click"
 )
 
@@ -52,7 +52,7 @@ func New(places Places, salts SaltStore) *Enricher {
 type work struct {
 	*Enricher
 	event *click.Event
-	click *stats.Click
+	click *clickstore.Click
 	salt  salt
 	// referrerChannel is what the referrer alone suggests.
 	referrerChannel string
@@ -73,7 +73,7 @@ var steps = []func(*work){
 
 // Append adds to dst one click for each event, in order. It asks the link store once for each day's salt, so pass
 // events in batches; that is also the only way in which it can fail.
-func (e *Enricher) Append(ctx context.Context, dst []stats.Click, events []click.Event) ([]stats.Click, error) {
+func (e *Enricher) Append(ctx context.Context, dst []clickstore.Click, events []click.Event) ([]clickstore.Click, error) {
 	salts := batchSalts{store: e.salts, today: dayOf(e.now())}
 	w := &work{Enricher: e}
 	out := slices.Grow(dst, len(events))[:len(dst)+len(events)]
@@ -92,7 +92,7 @@ func (e *Enricher) Append(ctx context.Context, dst []stats.Click, events []click
 
 func (w *work) identity() {
 	e := w.event
-	*w.click = stats.Click{
+	*w.click = clickstore.Click{
 		ID: e.ID, Time: e.Time.UTC(), Workspace: e.Workspace, Link: e.Link, Domain: e.Domain,
 		Destination: Text(e.Destination, MaxDestination), Rule: Text(e.Rule, MaxText), Variant: Text(e.Variant, MaxText),
 	}

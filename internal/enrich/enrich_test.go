@@ -12,9 +12,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/enrich/geo"
 	"github.com/hoptrail/hoptrail/internal/sqlstore"
-	"github.com/hoptrail/hoptrail/internal/stats"
 	"github.com/hoptrail/hoptrail/pkg/click"
 )
 
@@ -41,7 +41,7 @@ func enricherAt(t testing.TB, now time.Time, salts SaltStore) *Enricher {
 }
 
 // visit enriches a click from an iPhone in Britain at noon, after a change.
-func visit(t testing.TB, e *Enricher, change func(*click.Event)) stats.Click {
+func visit(t testing.TB, e *Enricher, change func(*click.Event)) clickstore.Click {
 	t.Helper()
 	event := click.Event{
 		ID: 7, Time: noon, Workspace: 1, Link: 2, Domain: 3, Destination: "https://example.com/", IP: netip.MustParseAddr("81.2.69.142"), UserAgent: iPhone,
@@ -65,7 +65,7 @@ func TestAClickGetsEveryDimensionAndTheSameVisitorInEveryRelease(t *testing.T) {
 		e.Destination, e.Rule, e.Variant, e.Query = destination, "iOS", "B", "x=1&utm_source=b&utm_source=c&utm_term=50%off"
 		e.UserAgent, e.Referrer, e.Language = iPhone+" Instagram 401", "https://user@WWW.Example.org:8443/private?id=1", "en;q=0.5,de-AT"
 	})
-	want := stats.Click{
+	want := clickstore.Click{
 		ID: 7, Time: noon, Workspace: 1, Link: 2, Domain: 3, Visitor: 6858833322961729614, Destination: destination, Rule: "iOS", Variant: "B", Trigger: "link",
 		Country: "GB", Language: "de", Device: "mobile", OS: "iOS", Browser: "Safari", App: "Instagram", Referrer: "example.org", Channel: "social",
 		UTMSource: "b", UTMMedium: "social", UTMCampaign: "春 sale", UTMTerm: "50%off",
@@ -186,7 +186,7 @@ func FuzzAnyHeadersGiveTextThatCanBeStored(f *testing.F) {
 	e := enricherAt(f, noon, fixedSalt{})
 	f.Fuzz(func(t *testing.T, agent, referrer, language, query string) {
 		c := visit(t, e, func(e *click.Event) { e.UserAgent, e.Referrer, e.Language, e.Query = agent, referrer, language, query })
-		for _, a := range stats.Attributes {
+		for _, a := range clickstore.Attributes {
 			if text := *a.Of(&c); !utf8.ValidString(text) || len(text) > MaxText || strings.Contains(text, "\x00") {
 				t.Fatalf("%s is %q", a.Name, text)
 			}

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/link"
-	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 // valuesPerQuery bounds the list of an IN condition.
@@ -116,8 +116,8 @@ func (s *Store) LinkIDsTagged(ctx context.Context, workspace int64, tags []strin
 }
 
 // Taggings returns every tag on every link of a workspace, deleted links included.
-func (s *Store) Taggings(ctx context.Context, workspace int64) ([]stats.Tagged, error) {
-	var tagged []stats.Tagged
+func (s *Store) Taggings(ctx context.Context, workspace int64) ([]clickstore.Tagged, error) {
+	var tagged []clickstore.Tagged
 	err := s.read(ctx).Raw("SELECT link_id AS link, tag FROM link_tags WHERE workspace_id = ?", workspace).Scan(&tagged).Error
 	return tagged, err
 }

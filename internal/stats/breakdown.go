@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/link"
 )
 
@@ -24,22 +25,22 @@ type Row struct {
 	Label string
 	// Title is a link's title.
 	Title string
-	Counts
+	clickstore.Counts
 	// Compared is nil unless the request asks for a comparison.
-	Compared *Counts
+	Compared *clickstore.Counts
 }
 
 // Breakdown ranks the values of a dimension. The grouping's Search also finds labels and titles.
-func (s *Service) Breakdown(ctx context.Context, req Request, g Grouping) ([]Row, error) {
+func (s *Service) Breakdown(ctx context.Context, req Request, g clickstore.Grouping) ([]Row, error) {
 	return answer(ctx, s, req, func(ctx context.Context, v *view) ([]Row, error) { return s.breakdown(ctx, v, g) })
 }
 
-func (s *Service) breakdown(ctx context.Context, v *view, g Grouping) ([]Row, error) {
-	g.Sort, g.Limit = cmp.Or(g.Sort, ByClicks), cmp.Or(g.Limit, defaultRows)
+func (s *Service) breakdown(ctx context.Context, v *view, g clickstore.Grouping) ([]Row, error) {
+	g.Sort, g.Limit = cmp.Or(g.Sort, clickstore.ByClicks), cmp.Or(g.Limit, defaultRows)
 	if err := cmp.Or(checkDimension(v.actor, "by", g.By), checkText("search", g.Search)); err != nil {
 		return nil, err
 	}
-	if g.By == ByTag {
+	if g.By == clickstore.ByTag {
 		var err error
 		if g.Tags, err = s.links.Taggings(ctx, v.query.Workspace); err != nil || len(g.Tags) == 0 {
 			return nil, err
@@ -80,16 +81,16 @@ func (r Row) matches(search string) bool {
 
 // compareRows gives each row its counts under the other query. While there is room, it adds the values that only the
 // other query has.
-func (s *Service) compareRows(ctx context.Context, other Query, g Grouping, rows []Row) ([]Row, error) {
+func (s *Service) compareRows(ctx context.Context, other clickstore.Query, g clickstore.Grouping, rows []Row) ([]Row, error) {
 	index := make(map[string]int, len(rows))
 	for i := range rows {
-		rows[i].Compared, index[rows[i].Value] = &Counts{}, i
+		rows[i].Compared, index[rows[i].Value] = &clickstore.Counts{}, i
 	}
 	if !other.From.Before(other.To) {
 		return rows, nil
 	}
-	queries := []Query{other}
-	if len(rows) == g.Limit && g.By != ByTag {
+	queries := []clickstore.Query{other}
+	if len(rows) == g.Limit && g.By != clickstore.ByTag {
 		// The other query's own top values may be different ones.
 		queries = narrowedTo(other, g.By, rows)
 	}
@@ -112,19 +113,19 @@ func (s *Service) compareRows(ctx context.Context, other Query, g Grouping, rows
 }
 
 // narrowedTo returns queries that together select the rows' values, each within the limits on a filter.
-func narrowedTo(q Query, by Dimension, rows []Row) []Query {
-	if by == ByLink {
-		var set LinkSet
+func narrowedTo(q clickstore.Query, by clickstore.Dimension, rows []Row) []clickstore.Query {
+	if by == clickstore.ByLink {
+		var set clickstore.LinkSet
 		for _, row := range rows {
 			id, _ := strconv.ParseInt(row.Value, 10, 64) // The store wrote it.
 			set.IDs = append(set.IDs, id)
 		}
 		q.Links = append(slices.Clip(q.Links), set)
-		return []Query{q}
+		return []clickstore.Query{q}
 	}
-	var queries []Query
+	var queries []clickstore.Query
 	for len(rows) > 0 {
-		f := Filter{Dimension: by}
+		f := clickstore.Filter{Dimension: by}
 		for size := 0; len(rows) > 0 && len(f.Values) < MaxFilterValues && size < maxFilterBytes; rows = rows[1:] {
 			f.Values, size = append(f.Values, rows[0].Value), size+len(rows[0].Value)
 		}

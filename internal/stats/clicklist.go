@@ -6,12 +6,13 @@ import (
 	"encoding/binary"
 	"time"
 
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/fault"
 )
 
 // Listed is a click with the name of its link.
 type Listed struct {
-	Click
+	clickstore.Click
 	ShortURL string
 	Title    string
 }
@@ -40,7 +41,7 @@ func (s *Service) Clicks(ctx context.Context, req Request, cursor string, limit 
 		for i := range clicks {
 			links[i].Value = decimal(clicks[i].Link)
 		}
-		err = s.label(ctx, v.query.Workspace, ByLink, links)
+		err = s.label(ctx, v.query.Workspace, clickstore.ByLink, links)
 		for i, c := range clicks {
 			c.Time = c.Time.In(v.period.Zone)
 			page.Clicks = append(page.Clicks, Listed{Click: c, ShortURL: links[i].Label, Title: links[i].Title})
@@ -52,23 +53,23 @@ func (s *Service) Clicks(ctx context.Context, req Request, cursor string, limit 
 // cursorFields are a position's time, link and id.
 type cursorFields [3]uint64
 
-func cursorOf(c *Click) string {
+func cursorOf(c *clickstore.Click) string {
 	packed, _ := binary.Append(nil, binary.BigEndian, cursorFields{uint64(c.Time.UnixMilli()), uint64(c.Link), c.ID}) // Its size is fixed.
 	return base64.RawURLEncoding.EncodeToString(packed)
 }
 
-func parseCursor(cursor string) (Position, error) {
+func parseCursor(cursor string) (clickstore.Position, error) {
 	if cursor == "" {
-		return Position{}, nil
+		return clickstore.Position{}, nil
 	}
 	var fields cursorFields
 	packed, err := base64.RawURLEncoding.DecodeString(cursor)
 	if err == nil {
 		_, err = binary.Decode(packed, binary.BigEndian, &fields)
 	}
-	at := Position{Time: time.UnixMilli(int64(fields[0])).UTC(), Link: int64(fields[1]), ID: fields[2]}
+	at := clickstore.Position{Time: time.UnixMilli(int64(fields[0])).UTC(), Link: int64(fields[1]), ID: fields[2]}
 	if err != nil || at.Time.Year() < firstYear || at.Time.Year() > lastYear || at.Link < 0 {
-		return Position{}, fault.BadField("cursor", "cursor is not the next_cursor of a page of clicks.")
+		return clickstore.Position{}, fault.BadField("cursor", "cursor is not the next_cursor of a page of clicks.")
 	}
 	return at, nil
 }

@@ -4,6 +4,7 @@ import (
 	"sort"
 	"strings"
 	"time"
+
 	// Zones must work on a machine, or in an image, that has no zone database.
 	_ "time/tzdata"
 

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/fault"
 )
 
@@ -133,7 +134,7 @@ func TestComparedBucketsCoverTheComparedPeriodExactly(t *testing.T) {
 			t.Fatal(err)
 		}
 		edges, _ := p.edges([]Interval{Hour, Day, Week}[random.IntN(3)])
-		v := view{shift: shift, compared: &Query{From: earlier.From, To: earlier.To}}
+		v := view{shift: shift, compared: &clickstore.Query{From: earlier.From, To: earlier.To}}
 		got := v.comparedEdges(edges)
 		if !got[0].Equal(earlier.From) || !got[len(got)-1].Equal(earlier.To) || !slices.IsSortedFunc(got, time.Time.Compare) {
 			t.Fatalf("%s in %s, compared with %s: got %v", p.text(), p.Zone, earlier.text(), got)

@@ -8,17 +8,18 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/language/display"
 
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/link"
 )
 
 // labelledApart reports whether the store cannot search a dimension, since people know its values by other text.
-func labelledApart(d Dimension) bool {
-	return d == ByLink || d == ByTag || d == ByDomain || d == "country" || d == "language"
+func labelledApart(d clickstore.Dimension) bool {
+	return d == clickstore.ByLink || d == clickstore.ByTag || d == clickstore.ByDomain || d == "country" || d == "language"
 }
 
 // label names rows for people, and replaces a domain's id with its host.
-func (s *Service) label(ctx context.Context, workspace int64, by Dimension, rows []Row) error {
-	if by != ByLink && by != ByDomain {
+func (s *Service) label(ctx context.Context, workspace int64, by clickstore.Dimension, rows []Row) error {
+	if by != clickstore.ByLink && by != clickstore.ByDomain {
 		for i := range rows {
 			rows[i].Label = labelOf(by, rows[i].Value)
 		}
@@ -36,7 +37,7 @@ func (s *Service) label(ctx context.Context, workspace int64, by Dimension, rows
 	for i, row := range rows {
 		values[i] = row.Value
 	}
-	if by == ByDomain {
+	if by == clickstore.ByDomain {
 		for i, id := range values {
 			host := cmp.Or(s.base.HostOf(domains[id]), id)
 			rows[i].Value, rows[i].Label = host, host
@@ -55,7 +56,7 @@ func (s *Service) label(ctx context.Context, workspace int64, by Dimension, rows
 }
 
 // labelOf returns the English name of an attribute's value.
-func labelOf(d Dimension, value string) string {
+func labelOf(d clickstore.Dimension, value string) string {
 	if value == "" {
 		return emptyLabel(d)
 	}
@@ -74,7 +75,7 @@ func labelOf(d Dimension, value string) string {
 	return value
 }
 
-func emptyLabel(d Dimension) string {
+func emptyLabel(d clickstore.Dimension) string {
 	switch {
 	case d == "referrer":
 		return "Direct"

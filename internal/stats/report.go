@@ -3,6 +3,8 @@ package stats
 import (
 	"context"
 	"slices"
+
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 )
 
 // Report is a whole view, for export.
@@ -14,13 +16,13 @@ type Report struct {
 
 // Ranking is the breakdown of one dimension.
 type Ranking struct {
-	By   Dimension
+	By   clickstore.Dimension
 	Rows []Row
 }
 
 // Report gathers a request's summary, series and breakdowns. With no dimensions named, it has each one that the actor
 // may see and that any click has a value in.
-func (s *Service) Report(ctx context.Context, req Request, interval Interval, dimensions []Dimension) (report Report, err error) {
+func (s *Service) Report(ctx context.Context, req Request, interval Interval, dimensions []clickstore.Dimension) (report Report, err error) {
 	var v *view
 	err = s.inTurn(ctx, func(ctx context.Context) (err error) {
 		if v, err = s.open(ctx, req); err != nil {
@@ -37,7 +39,7 @@ func (s *Service) Report(ctx context.Context, req Request, interval Interval, di
 	}
 	chosen := len(dimensions) > 0
 	if !chosen {
-		dimensions = slices.DeleteFunc(Dimensions(), func(d Dimension) bool { return !visible(req.Actor, d) })
+		dimensions = slices.DeleteFunc(Dimensions(), func(d clickstore.Dimension) bool { return !visible(req.Actor, d) })
 	}
 	for i, by := range dimensions {
 		if slices.Contains(dimensions[:i], by) {
@@ -46,7 +48,7 @@ func (s *Service) Report(ctx context.Context, req Request, interval Interval, di
 		var rows []Row
 		// Each breakdown takes a turn of its own, so that an export holds up nobody's dashboard.
 		err := s.inTurn(ctx, func(ctx context.Context) (err error) {
-			rows, err = s.breakdown(ctx, v, Grouping{By: by, Limit: MaxRows})
+			rows, err = s.breakdown(ctx, v, clickstore.Grouping{By: by, Limit: MaxRows})
 			return err
 		})
 		if err != nil {
@@ -61,30 +63,30 @@ func (s *Service) Report(ctx context.Context, req Request, interval Interval, di
 
 // withRemainder adds a row for the values that a full breakdown leaves out, so that it still adds up to the series.
 // The row has no visitors, since they do not add up.
-func withRemainder(by Dimension, rows []Row, series []Bucket) []Row {
-	if len(rows) < MaxRows || by == ByTag {
+func withRemainder(by clickstore.Dimension, rows []Row, series []Bucket) []Row {
+	if len(rows) < MaxRows || by == clickstore.ByTag {
 		return rows
 	}
 	rest := Row{Label: "All other values"}
 	if rows[0].Compared != nil {
-		rest.Compared = &Counts{}
+		rest.Compared = &clickstore.Counts{}
 	}
 	for _, b := range series {
-		rest.accumulate(b.Counts, 1)
+		accumulate(&rest.Counts, b.Counts, 1)
 		if b.Compared != nil {
-			rest.Compared.accumulate(b.Compared.Counts, 1)
+			accumulate(rest.Compared, b.Compared.Counts, 1)
 		}
 	}
 	for _, row := range rows {
-		rest.accumulate(row.Counts, -1)
+		accumulate(&rest.Counts, row.Counts, -1)
 		if row.Compared != nil {
-			rest.Compared.accumulate(*row.Compared, -1)
+			accumulate(rest.Compared, *row.Compared, -1)
 		}
 	}
 	return append(rows, rest)
 }
 
-func (c *Counts) accumulate(other Counts, sign int64) {
+func accumulate(c *clickstore.Counts, other clickstore.Counts, sign int64) {
 	c.Clicks += sign * other.Clicks
 	c.Conversions += sign * other.Conversions
 	c.Converted += sign * other.Converted

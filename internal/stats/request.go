@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/hoptrail/hoptrail/internal/account"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/fault"
 	"github.com/hoptrail/hoptrail/internal/link"
 )
@@ -24,20 +25,20 @@ type Request struct {
 	Actor account.Actor
 	// From and To are dates, both included, or instants. Zone is an IANA name.
 	From, To, Zone string
-	Traffic        Traffic
+	Traffic        clickstore.Traffic
 	// Filters may be on any dimension. A link is named by its id and a domain by its host.
-	Filters []Filter
+	Filters []clickstore.Filter
 
 	// Compare or Versus asks for a second set of numbers beside the first. Versus describes a segment of the same
 	// period: its filters take the place of those that Filters has on the same dimensions.
 	Compare Baseline
-	Versus  []Filter
+	Versus  []clickstore.Filter
 }
 
 // Dimensions returns all that can be filtered and grouped by.
-func Dimensions() []Dimension {
-	all := []Dimension{ByLink, ByTag, ByDomain}
-	for _, attribute := range Attributes {
+func Dimensions() []clickstore.Dimension {
+	all := []clickstore.Dimension{clickstore.ByLink, clickstore.ByTag, clickstore.ByDomain}
+	for _, attribute := range clickstore.Attributes {
 		all = append(all, attribute.Name)
 	}
 	return all
@@ -45,11 +46,11 @@ func Dimensions() []Dimension {
 
 // visible reports whether the actor may filter and group by a dimension. Tags and destinations are the workspace's
 // own business, and a destination may be behind a password, so a shared report has neither.
-func visible(actor account.Actor, d Dimension) bool {
-	return actor.Report == nil || (d != ByTag && d != "destination")
+func visible(actor account.Actor, d clickstore.Dimension) bool {
+	return actor.Report == nil || (d != clickstore.ByTag && d != "destination")
 }
 
-func checkDimension(actor account.Actor, field string, d Dimension) error {
+func checkDimension(actor account.Actor, field string, d clickstore.Dimension) error {
 	if !slices.Contains(Dimensions(), d) {
 		var names []string
 		for _, known := range Dimensions() {
@@ -69,7 +70,7 @@ func checkDimension(actor account.Actor, field string, d Dimension) error {
 func quoted(text string) string { return fmt.Sprintf("%.60q", text) }
 
 // cleanFilters checks filters, and returns them with their values spelled as the store has them.
-func cleanFilters(actor account.Actor, filters []Filter) ([]Filter, error) {
+func cleanFilters(actor account.Actor, filters []clickstore.Filter) ([]clickstore.Filter, error) {
 	cleaned, size := slices.Clone(filters), 0
 	for i, f := range filters {
 		name := string(f.Dimension)
@@ -94,7 +95,7 @@ func cleanFilters(actor account.Actor, filters []Filter) ([]Filter, error) {
 }
 
 // cleanValue refuses a value that no click can have, since an answer of zero would hide the mistake.
-func cleanValue(d Dimension, value string) (string, error) {
+func cleanValue(d clickstore.Dimension, value string) (string, error) {
 	if err := checkText(string(d), value); err != nil || value == "" {
 		return value, err
 	}
@@ -107,7 +108,7 @@ func cleanValue(d Dimension, value string) (string, error) {
 	switch d {
 	case "device":
 		return oneOf("desktop", "mobile", "tablet", "other")
-	case ByTag:
+	case clickstore.ByTag:
 		return link.CleanTag(value), nil
 	case "trigger":
 		return oneOf("link", "qr")
@@ -130,9 +131,9 @@ func checkText(field, text string) error {
 }
 
 // versusFilters returns the filters of the request's second segment.
-func (r Request) versusFilters() []Filter {
-	kept := slices.DeleteFunc(slices.Clone(r.Filters), func(f Filter) bool {
-		return slices.ContainsFunc(r.Versus, func(v Filter) bool { return v.Dimension == f.Dimension })
+func (r Request) versusFilters() []clickstore.Filter {
+	kept := slices.DeleteFunc(slices.Clone(r.Filters), func(f clickstore.Filter) bool {
+		return slices.ContainsFunc(r.Versus, func(v clickstore.Filter) bool { return v.Dimension == f.Dimension })
 	})
 	return append(kept, r.Versus...)
 }
@@ -142,7 +143,7 @@ func (r Request) namedLinks() []int64 {
 	var ids []int64
 	for _, f := range r.Filters {
 		for _, value := range f.Values {
-			if id, err := strconv.ParseInt(value, 10, 64); err == nil && f.Dimension == ByLink && !f.Exclude {
+			if id, err := strconv.ParseInt(value, 10, 64); err == nil && f.Dimension == clickstore.ByLink && !f.Exclude {
 				ids = append(ids, id)
 			}
 		}

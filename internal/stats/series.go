@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/fault"
 )
 
@@ -12,7 +13,7 @@ import (
 type Bucket struct {
 	// Time is the bucket's start in the request's zone, even where the range covers only a part of the bucket.
 	Time time.Time
-	Counts
+	clickstore.Counts
 	// Compared is the bucket's counterpart. It is nil without a comparison, and where there is nothing to compare yet.
 	Compared *Bucket
 }

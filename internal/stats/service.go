@@ -1,3 +1,4 @@
+// Package stats answers questions about clicks: it checks who asks, resolves names and dates, and labels the answers.
 package stats
 
 import (
@@ -7,6 +8,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/fault"
 	"github.com/hoptrail/hoptrail/internal/ingest/freshness"
 	"github.com/hoptrail/hoptrail/internal/link"
@@ -23,7 +25,7 @@ const (
 type Links interface {
 	LinksByID(ctx context.Context, ids []int64) (map[int64]link.Link, error)
 	LinkIDsTagged(ctx context.Context, workspace int64, tags []string) ([]int64, error)
-	Taggings(ctx context.Context, workspace int64) ([]Tagged, error)
+	Taggings(ctx context.Context, workspace int64) ([]clickstore.Tagged, error)
 	// DomainsEverUsed includes the default domain and removed ones, since clicks refer to them.
 	DomainsEverUsed(ctx context.Context, workspace int64) ([]link.Domain, error)
 	HasSampleLinks(ctx context.Context, workspace int64) (bool, error)
@@ -31,7 +33,7 @@ type Links interface {
 
 // Service answers questions about clicks.
 type Service struct {
-	clicks   Reader
+	clicks   clickstore.Reader
 	links    Links
 	pipeline *freshness.Monitor
 	base     link.Origin
@@ -40,7 +42,7 @@ type Service struct {
 }
 
 // NewService returns a service that names links by their short URL under base.
-func NewService(clicks Reader, links Links, monitor *freshness.Monitor, base link.Origin) *Service {
+func NewService(clicks clickstore.Reader, links Links, monitor *freshness.Monitor, base link.Origin) *Service {
 	return &Service{
 		clicks: clicks, links: links, pipeline: monitor, base: base,
 		turns: semaphore.NewWeighted(parallelQuestions),
@@ -81,6 +83,6 @@ func (s *Service) inTurn(ctx context.Context, work func(context.Context) error) 
 }
 
 // Resolve returns the query that selects a request's clicks, for a caller that reads the store itself.
-func (s *Service) Resolve(ctx context.Context, req Request) (Query, error) {
-	return answer(ctx, s, req, func(_ context.Context, v *view) (Query, error) { return v.query, nil })
+func (s *Service) Resolve(ctx context.Context, req Request) (clickstore.Query, error) {
+	return answer(ctx, s, req, func(_ context.Context, v *view) (clickstore.Query, error) { return v.query, nil })
 }

@@ -3,11 +3,13 @@ package stats
 import (
 	"context"
 	"time"
+
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 )
 
 // Summary is the totals of a request.
 type Summary struct {
-	Totals
+	clickstore.Totals
 	Period Period
 	// AsOf is a time before which every click is counted.
 	AsOf time.Time
@@ -26,7 +28,7 @@ func (s *Service) summary(ctx context.Context, v *view) (Summary, error) {
 	if err != nil {
 		return Summary{}, err
 	}
-	total := func(q Query) (summary Summary, err error) {
+	total := func(q clickstore.Query) (summary Summary, err error) {
 		zone := v.period.Zone
 		summary = Summary{Period: Period{From: q.From.In(zone), To: q.To.In(zone), Zone: zone}, AsOf: health.AsOf}
 		if !summary.Period.empty() {
@@ -41,12 +43,4 @@ func (s *Service) summary(ctx context.Context, v *view) (Summary, error) {
 	compared, err := total(*v.compared)
 	summary.Compared = &compared
 	return summary, err
-}
-
-// Rate is the share of clicks that led to at least one conversion.
-func (c Counts) Rate() float64 {
-	if c.Clicks == 0 {
-		return 0
-	}
-	return float64(c.Converted) / float64(c.Clicks)
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/fault"
 )
 
@@ -22,14 +23,14 @@ type Arm struct {
 	// URL and Weight are the variant's present settings. URL is empty if the link no longer has the variant.
 	URL    string
 	Weight int
-	Counts
+	clickstore.Counts
 	// Low and High bound the 95% confidence interval of the conversion rate.
 	Low, High float64
 }
 
 // Variants compares the variants of the one link that the request names, by default over its whole life.
 func (s *Service) Variants(ctx context.Context, req Request) (Experiment, error) {
-	req.From, req.Traffic = cmp.Or(req.From, Beginning), Human
+	req.From, req.Traffic = cmp.Or(req.From, Beginning), clickstore.Human
 	return answer(ctx, s, req, func(ctx context.Context, v *view) (Experiment, error) {
 		ids := req.namedLinks()
 		if len(ids) != 1 {
@@ -45,7 +46,7 @@ func (s *Service) Variants(ctx context.Context, req Request) (Experiment, error)
 				arms = append(arms, Arm{Name: variant.Name, URL: variant.URL, Weight: variant.Weight})
 			}
 		}
-		groups, err := s.clicks.Breakdown(ctx, v.query, Grouping{By: "variant", Sort: ByClicks, Limit: defaultRows})
+		groups, err := s.clicks.Breakdown(ctx, v.query, clickstore.Grouping{By: "variant", Sort: clickstore.ByClicks, Limit: defaultRows})
 		for _, group := range groups {
 			if at := slices.IndexFunc(arms, func(a Arm) bool { return a.Name == group.Value }); at >= 0 {
 				arms[at].Counts = group.Counts

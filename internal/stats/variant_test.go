@@ -4,10 +4,12 @@ import (
 	"math"
 	"math/rand/v2"
 	"testing"
+
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 )
 
 func arm(name string, clicks, visitors, converted int64) Arm {
-	return Arm{Name: name, Weight: 50, Counts: Counts{Clicks: clicks, Visitors: visitors, Converted: converted}}
+	return Arm{Name: name, Weight: 50, Counts: clickstore.Counts{Clicks: clicks, Visitors: visitors, Converted: converted}}
 }
 
 func TestTheIntervalIsWilsons(t *testing.T) {

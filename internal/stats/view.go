@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/hoptrail/hoptrail/internal/account"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/fault"
 	"github.com/hoptrail/hoptrail/internal/link"
 )
@@ -19,10 +20,10 @@ type view struct {
 	actor  account.Actor
 	now    time.Time
 	period Period
-	query  Query
+	query  clickstore.Query
 
 	// compared is nil unless the request asks for a comparison. It may span no time at all.
-	compared *Query
+	compared *clickstore.Query
 	// shift takes an instant of query to its counterpart in compared.
 	shift func(time.Time) time.Time
 }
@@ -33,8 +34,8 @@ func (s *Service) open(ctx context.Context, req Request) (*view, error) {
 	if v.period, err = parsePeriod(req.From, req.To, req.Zone, v.now); err != nil {
 		return nil, err
 	}
-	all := Query{Workspace: req.Actor.Workspace, From: v.period.From.UTC(), To: v.period.To.UTC(), Traffic: cmp.Or(req.Traffic, Human)}
-	if !slices.Contains([]Traffic{Human, Bots, All}, all.Traffic) {
+	all := clickstore.Query{Workspace: req.Actor.Workspace, From: v.period.From.UTC(), To: v.period.To.UTC(), Traffic: cmp.Or(req.Traffic, clickstore.Human)}
+	if !slices.Contains([]clickstore.Traffic{clickstore.Human, clickstore.Bots, clickstore.All}, all.Traffic) {
 		return nil, fault.BadField("traffic", "traffic must be human, bot or all, not %.60q.", req.Traffic)
 	}
 	if v.query, err = s.narrow(ctx, all, req.Actor, req.Filters); err != nil {
@@ -64,13 +65,13 @@ func (s *Service) open(ctx context.Context, req Request) (*view, error) {
 }
 
 // narrow adds the actor's scope and the filters to a query. All of them must hold, so no filter can widen the scope.
-func (s *Service) narrow(ctx context.Context, q Query, actor account.Actor, filters []Filter) (Query, error) {
+func (s *Service) narrow(ctx context.Context, q clickstore.Query, actor account.Actor, filters []clickstore.Filter) (clickstore.Query, error) {
 	filters, err := cleanFilters(actor, filters)
 	if err != nil {
 		return q, err
 	}
 	if scope := actor.Report; scope != nil {
-		set := LinkSet{IDs: []int64{scope.Link}}
+		set := clickstore.LinkSet{IDs: []int64{scope.Link}}
 		if scope.Tag != "" {
 			if set.IDs, err = s.links.LinkIDsTagged(ctx, actor.Workspace, []string{scope.Tag}); err != nil {
 				return q, err
@@ -80,19 +81,19 @@ func (s *Service) narrow(ctx context.Context, q Query, actor account.Actor, filt
 	}
 	for _, f := range filters {
 		switch f.Dimension {
-		case ByLink:
-			set := LinkSet{Exclude: f.Exclude}
+		case clickstore.ByLink:
+			set := clickstore.LinkSet{Exclude: f.Exclude}
 			if set.IDs, err = s.ownLinks(ctx, actor, f.Values); err != nil {
 				return q, err
 			}
 			q.Links = append(q.Links, set)
-		case ByTag:
+		case clickstore.ByTag:
 			set, err := s.taggedLinks(ctx, actor.Workspace, f)
 			if err != nil {
 				return q, err
 			}
 			q.Links = append(q.Links, set)
-		case ByDomain:
+		case clickstore.ByDomain:
 			if f.Values, err = s.domainIDs(ctx, actor, f.Values); err != nil {
 				return q, err
 			}
@@ -115,7 +116,7 @@ func (s *Service) ownLinks(ctx context.Context, actor account.Actor, values []st
 		l := links[value]
 		if l == nil || l.Workspace != actor.Workspace || !inScope(actor.Report, l) {
 			missing := fault.New(fault.NotFound, "not_found", "There is no link with the id %.60q.", value)
-			missing.Field = string(ByLink)
+			missing.Field = string(clickstore.ByLink)
 			return nil, missing
 		}
 		ids[i] = l.ID
@@ -147,10 +148,10 @@ func (s *Service) linksNamed(ctx context.Context, values []string) (map[string]*
 func decimal(id int64) string { return strconv.FormatInt(id, 10) }
 
 // taggedLinks resolves a filter on tags, in which the empty value stands for the links that have none.
-func (s *Service) taggedLinks(ctx context.Context, workspace int64, f Filter) (LinkSet, error) {
+func (s *Service) taggedLinks(ctx context.Context, workspace int64, f clickstore.Filter) (clickstore.LinkSet, error) {
 	named, err := s.links.LinkIDsTagged(ctx, workspace, f.Values)
 	if err != nil || !slices.Contains(f.Values, "") {
-		return LinkSet{IDs: named, Exclude: f.Exclude}, err
+		return clickstore.LinkSet{IDs: named, Exclude: f.Exclude}, err
 	}
 	taggings, err := s.links.Taggings(ctx, workspace)
 	others := map[int64]bool{}
@@ -160,7 +161,7 @@ func (s *Service) taggedLinks(ctx context.Context, workspace int64, f Filter) (L
 	for _, id := range named {
 		delete(others, id)
 	}
-	return LinkSet{IDs: slices.Sorted(maps.Keys(others)), Exclude: !f.Exclude}, err
+	return clickstore.LinkSet{IDs: slices.Sorted(maps.Keys(others)), Exclude: !f.Exclude}, err
 }
 
 func (s *Service) domainIDs(ctx context.Context, actor account.Actor, hosts []string) ([]string, error) {

@@ -9,9 +9,9 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/fault"
 	"github.com/hoptrail/hoptrail/internal/link"
-	"github.com/hoptrail/hoptrail/internal/stats"
 	"github.com/hoptrail/hoptrail/pkg/click"
 )
 
@@ -176,7 +176,7 @@ func (ci *clickImporter) linksOf(ctx context.Context, visits []visit) (map[place
 	return found, err
 }
 
-func (ci *clickImporter) enrich(ctx context.Context, visits []visit) ([]stats.Click, error) {
+func (ci *clickImporter) enrich(ctx context.Context, visits []visit) ([]clickstore.Click, error) {
 	var events []click.Event
 	for _, v := range visits {
 		if !v.exported {
@@ -187,11 +187,11 @@ func (ci *clickImporter) enrich(ctx context.Context, visits []visit) ([]stats.Cl
 	if err != nil {
 		return nil, err
 	}
-	clicks := make([]stats.Click, len(visits))
+	clicks := make([]clickstore.Click, len(visits))
 	for i := range visits {
 		v, c := &visits[i], &clicks[i]
 		if e := &v.event; v.exported {
-			*c = stats.Click{ID: e.ID, Time: e.Time, Workspace: e.Workspace, Link: e.Link, Domain: e.Domain}
+			*c = clickstore.Click{ID: e.ID, Time: e.Time, Workspace: e.Workspace, Link: e.Link, Domain: e.Domain}
 			v.restore(c)
 		} else {
 			*c, enriched = enriched[0], enriched[1:]

@@ -9,11 +9,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/clientip"
 	"github.com/hoptrail/hoptrail/internal/enrich"
 	"github.com/hoptrail/hoptrail/internal/enrich/useragent"
 	"github.com/hoptrail/hoptrail/internal/fault"
-	"github.com/hoptrail/hoptrail/internal/stats"
 	"github.com/hoptrail/hoptrail/pkg/click"
 )
 
@@ -99,9 +99,9 @@ func checkTime(t, horizon, now time.Time) error {
 }
 
 // restore fills a click from a row of our own export.
-func (row *clickRow) restore(c *stats.Click) {
+func (row *clickRow) restore(c *clickstore.Click) {
 	c.Visitor, _ = parseHexID(visitorPrefix, row.text("visitor")) // An empty cell adds no visitor.
-	for _, attribute := range stats.Attributes {
+	for _, attribute := range clickstore.Attributes {
 		limit := 4 * enrich.MaxText
 		if attribute.Name == "destination" {
 			limit = enrich.MaxDestination
@@ -114,7 +114,7 @@ func (row *clickRow) restore(c *stats.Click) {
 }
 
 // complete adds to an enriched click what only the file knows.
-func (row *clickRow) complete(c *stats.Click, countries countries) {
+func (row *clickRow) complete(c *clickstore.Click, countries countries) {
 	if !row.mapping.has("user_agent") {
 		// A log that keeps no agents does not show that its visitors sent none.
 		c.Bot, c.BotReason, c.Device = "", "", ""

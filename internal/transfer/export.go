@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/hoptrail/hoptrail/internal/account"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/link"
-	"github.com/hoptrail/hoptrail/internal/stats"
 	"github.com/hoptrail/hoptrail/internal/transfer/sheet"
 )
 
@@ -75,7 +75,7 @@ func jsonCell[T link.Rule | link.Variant](list []T) any {
 }
 
 // ExportClicks writes the clicks of a query, day by day from the oldest.
-func (s *Service) ExportClicks(ctx context.Context, q stats.Query, format sheet.Format, out io.Writer) error {
+func (s *Service) ExportClicks(ctx context.Context, q clickstore.Query, format sheet.Format, out io.Writer) error {
 	if err := s.checkRoom(ctx, q, format); err != nil {
 		return err
 	}
@@ -89,7 +89,7 @@ func (s *Service) ExportClicks(ctx context.Context, q stats.Query, format sheet.
 	}
 	defer w.Close()
 	e := &clickExport{store: s.store, directory: directory, writer: w, addresses: map[int64]link.Address{}}
-	err = s.clicks.EachClick(ctx, q, func(c *stats.Click) error {
+	err = s.clicks.EachClick(ctx, q, func(c *clickstore.Click) error {
 		if e.waiting = append(e.waiting, *c); len(e.waiting) < clicksPerLookup {
 			return nil
 		}
@@ -105,7 +105,7 @@ func (s *Service) ExportClicks(ctx context.Context, q stats.Query, format sheet.
 }
 
 // checkRoom refuses at once what a workbook would refuse after a million rows.
-func (s *Service) checkRoom(ctx context.Context, q stats.Query, format sheet.Format) error {
+func (s *Service) checkRoom(ctx context.Context, q clickstore.Query, format sheet.Format) error {
 	if format != sheet.XLSX {
 		return nil
 	}
@@ -113,7 +113,7 @@ func (s *Service) checkRoom(ctx context.Context, q stats.Query, format sheet.For
 	if err != nil {
 		return err
 	}
-	return format.Holds(map[stats.Traffic]int64{stats.Human: totals.Clicks, stats.Bots: totals.Bots, stats.All: totals.Clicks + totals.Bots}[q.Traffic])
+	return format.Holds(map[clickstore.Traffic]int64{clickstore.Human: totals.Clicks, clickstore.Bots: totals.Bots, clickstore.All: totals.Clicks + totals.Bots}[q.Traffic])
 }
 
 // clickExport names each click's link by its address of today, which is how an import finds it.
@@ -121,7 +121,7 @@ type clickExport struct {
 	store     Store
 	directory *link.Directory
 	writer    sheet.Writer
-	waiting   []stats.Click
+	waiting   []clickstore.Click
 	addresses map[int64]link.Address
 }
 
@@ -141,7 +141,7 @@ func (e *clickExport) flush(ctx context.Context) error {
 			visitor = hexID(visitorPrefix, c.Visitor)
 		}
 		cells = append(cells[:0], hexID(clickPrefix, c.ID), c.Time, e.directory.Host(address.Domain), address.Slug, visitor)
-		for _, attribute := range stats.Attributes {
+		for _, attribute := range clickstore.Attributes {
 			cells = append(cells, *attribute.Of(c))
 		}
 		if err := e.writer.Write(cells...); err != nil {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hoptrail/hoptrail/internal/stats"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 )
 
 // Kind is what a file holds.
@@ -104,7 +104,7 @@ func (k Kind) Fields() []string {
 
 func attributeNames() []string {
 	var names []string
-	for _, attribute := range stats.Attributes {
+	for _, attribute := range clickstore.Attributes {
 		names = append(names, string(attribute.Name))
 	}
 	return names

@@ -5,10 +5,10 @@ import (
 	"context"
 	"time"
 
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/enrich"
 	"github.com/hoptrail/hoptrail/internal/link"
 	"github.com/hoptrail/hoptrail/internal/password"
-	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 // Store is what a transfer reads from the link store. Links are written only through link.Service.
@@ -25,12 +25,12 @@ type Store interface {
 type Service struct {
 	links    *link.Service
 	store    Store
-	clicks   stats.Store
+	clicks   *clickstore.Store
 	enricher *enrich.Enricher
 	hasher   *password.Hasher
 }
 
 // NewService returns a Service.
-func NewService(links *link.Service, store Store, clicks stats.Store, enricher *enrich.Enricher) *Service {
+func NewService(links *link.Service, store Store, clicks *clickstore.Store, enricher *enrich.Enricher) *Service {
 	return &Service{links: links, store: store, clicks: clicks, enricher: enricher, hasher: password.NewHasher()}
 }

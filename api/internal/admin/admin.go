@@ -7,8 +7,9 @@ import (
 
 	"github.com/hoptrail/hoptrail/api/internal/rest"
 	"github.com/hoptrail/hoptrail/internal/account"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/ingest/freshness"
-	"github.com/hoptrail/hoptrail/internal/stats"
+	"github.com/hoptrail/hoptrail/internal/jobs"
 )
 
 // Store is the link store, as the admin sees it.
@@ -23,8 +24,9 @@ type Store interface {
 type Routes struct {
 	Accounts *account.Service
 	Store    Store
-	Clicks   stats.Store
+	Clicks   *clickstore.Store
 	Pipeline *freshness.Monitor
+	Jobs     *jobs.Runner
 }
 
 // Mount adds the routes.

@@ -14,6 +14,17 @@ type PipelineHealth struct {
 	Dropped   int64           `json:"dropped" doc:"Clicks that were lost because a spool was full or its disk failed."`
 	SetAside  int64           `json:"set_aside" doc:"Records that could not be read."`
 	Stages    []PipelineStage `json:"stages"`
+	Jobs      []BackgroundJob `json:"jobs"`
+}
+
+// BackgroundJob is the last run of one job, in whichever process ran it.
+type BackgroundJob struct {
+	Name        string     `json:"name"`
+	RanAt       time.Time  `json:"ran_at" doc:"When its last run ended. For a frequent job in another process, up to a minute old."`
+	Failing     bool       `json:"failing" doc:"Its last run failed."`
+	SucceededAt *time.Time `json:"succeeded_at"`
+	FailedAt    *time.Time `json:"failed_at"`
+	Failure     string     `json:"failure" doc:"The cause of its last failure, also after a later success."`
 }
 
 // PipelineStage is the latest report of one spool or collector.
@@ -30,7 +41,19 @@ type PipelineStage struct {
 
 func (h Routes) pipeline(ctx context.Context, _ rest.Caller, _ *struct{}) (*rest.Reply[PipelineHealth], error) {
 	health, err := h.Pipeline.Health(ctx)
-	shown := PipelineHealth{CheckedAt: time.Now().UTC(), AsOf: health.AsOf, Dropped: health.Dropped, SetAside: health.SetAside, Stages: []PipelineStage{}}
+	if err != nil {
+		return nil, err
+	}
+	statuses, err := h.Jobs.Statuses(ctx)
+	shown := PipelineHealth{
+		CheckedAt: time.Now().UTC(), AsOf: health.AsOf, Dropped: health.Dropped, SetAside: health.SetAside,
+		Stages: []PipelineStage{}, Jobs: []BackgroundJob{},
+	}
+	for _, j := range statuses {
+		shown.Jobs = append(shown.Jobs, BackgroundJob{
+			Name: j.Name, RanAt: j.RanAt, Failing: j.Failing(), SucceededAt: rest.OrNull(j.SucceededAt), FailedAt: rest.OrNull(j.FailedAt), Failure: j.Failure,
+		})
+	}
 	for _, s := range health.Stages {
 		shown.Stages = append(shown.Stages, PipelineStage{
 			Name: s.Name, Role: s.Role, ReportedAt: s.ReportedAt, Through: rest.OrNull(s.Through),

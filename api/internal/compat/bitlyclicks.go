@@ -10,6 +10,7 @@ import (
 	"github.com/gin-gonic/gin"
 
 	"github.com/hoptrail/hoptrail/api/internal/rest"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/fault"
 	"github.com/hoptrail/hoptrail/internal/link"
 	"github.com/hoptrail/hoptrail/internal/stats"
@@ -68,7 +69,7 @@ func (c *call) question(l *link.Link, w window, units int) stats.Request {
 	}
 	return stats.Request{
 		Actor: c.actor, From: from, To: w.edge(1).Format(time.RFC3339),
-		Filters: []stats.Filter{{Dimension: stats.ByLink, Values: []string{rest.ID(l.ID)}}},
+		Filters: []clickstore.Filter{{Dimension: clickstore.ByLink, Values: []string{rest.ID(l.ID)}}},
 	}
 }
 
@@ -123,8 +124,8 @@ func (c *call) referrers(l *link.Link, w window) (gin.H, error) {
 	return c.facet(l, w, "referrers", "referrer", "direct")
 }
 
-func (c *call) facet(l *link.Link, w window, name string, by stats.Dimension, unknown string) (gin.H, error) {
-	rows, err := c.stats.Breakdown(c.ctx, c.question(l, w, w.units), stats.Grouping{By: by, Sort: stats.ByClicks, Limit: metricSize})
+func (c *call) facet(l *link.Link, w window, name string, by clickstore.Dimension, unknown string) (gin.H, error) {
+	rows, err := c.stats.Breakdown(c.ctx, c.question(l, w, w.units), clickstore.Grouping{By: by, Sort: clickstore.ByClicks, Limit: metricSize})
 	metrics := []gin.H{}
 	for _, row := range rows {
 		metrics = append(metrics, gin.H{"value": cmp.Or(row.Value, unknown), "clicks": row.Clicks})

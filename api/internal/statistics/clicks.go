@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hoptrail/hoptrail/api/internal/rest"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
@@ -33,7 +34,7 @@ func (h routes) clicks(ctx context.Context, req stats.Request, in *clicksInput) 
 			ID: strconv.FormatUint(c.ID, 10), Time: c.Time, Link: rest.ID(c.Link), ShortURL: c.ShortURL, Title: c.Title,
 			Imported: c.Imported, Dimensions: map[string]string{},
 		}
-		for _, attribute := range stats.Attributes {
+		for _, attribute := range clickstore.Attributes {
 			if value := *attribute.Of(&c.Click); value != "" {
 				item.Dimensions[string(attribute.Name)] = value
 			}

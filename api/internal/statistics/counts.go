@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/hoptrail/hoptrail/api/internal/rest"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/conversion"
 	"github.com/hoptrail/hoptrail/internal/stats"
 )
@@ -18,7 +19,7 @@ type Measures struct {
 	Revenue        map[string]float64 `json:"revenue" doc:"By currency. Currencies are never added together."`
 }
 
-func measuresOf(c stats.Counts) Measures {
+func measuresOf(c clickstore.Counts) Measures {
 	m := Measures{Clicks: c.Clicks, Visitors: c.Visitors, Conversions: c.Conversions, ConversionRate: c.Rate(), Revenue: map[string]float64{}}
 	for currency, amount := range c.Revenue {
 		m.Revenue[currency] = float64(amount) / conversion.Scale
@@ -89,10 +90,10 @@ func (h routes) timeseries(ctx context.Context, req stats.Request, in *timeserie
 
 type breakdownInput struct {
 	ComparedParams
-	By     stats.Dimension `query:"by" required:"true" doc:"Any dimension that has a filter." example:"country"`
-	Limit  int             `query:"limit" default:"100" minimum:"1" maximum:"10000"`
-	Sort   stats.Measure   `query:"sort" default:"clicks" enum:"clicks,visitors,conversions"`
-	Search string          `query:"search" maxLength:"200" doc:"Keeps the rows whose label or title contains it, in any letter case."`
+	By     clickstore.Dimension `query:"by" required:"true" doc:"Any dimension that has a filter." example:"country"`
+	Limit  int                  `query:"limit" default:"100" minimum:"1" maximum:"10000"`
+	Sort   clickstore.Measure   `query:"sort" default:"clicks" enum:"clicks,visitors,conversions"`
+	Search string               `query:"search" maxLength:"200" doc:"Keeps the rows whose label or title contains it, in any letter case."`
 }
 
 // BreakdownRow is one value of a dimension.
@@ -105,7 +106,7 @@ type BreakdownRow struct {
 }
 
 func (h routes) breakdown(ctx context.Context, req stats.Request, in *breakdownInput) (rest.List[BreakdownRow], error) {
-	rows, err := h.service.Breakdown(ctx, req, stats.Grouping{By: in.By, Sort: in.Sort, Limit: in.Limit, Search: in.Search})
+	rows, err := h.service.Breakdown(ctx, req, clickstore.Grouping{By: in.By, Sort: in.Sort, Limit: in.Limit, Search: in.Search})
 	return rest.ListOf(rows, "", func(r stats.Row) BreakdownRow {
 		item := BreakdownRow{Value: r.Value, Label: r.Label, Title: r.Title, Measures: measuresOf(r.Counts)}
 		if r.Compared != nil {

@@ -9,7 +9,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/hoptrail/hoptrail/api/internal/rest"
-	"github.com/hoptrail/hoptrail/internal/stats"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/transfer/sheet"
 )
 
@@ -42,9 +42,9 @@ func (h routes) export(ctx context.Context, caller rest.Caller, in *exportInput)
 	if err != nil {
 		return nil, err
 	}
-	var dimensions []stats.Dimension
+	var dimensions []clickstore.Dimension
 	for _, by := range in.By {
-		dimensions = append(dimensions, stats.Dimension(by))
+		dimensions = append(dimensions, clickstore.Dimension(by))
 	}
 	report, err := h.service.Report(ctx, req, in.Interval, dimensions)
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/hoptrail/hoptrail/internal/account"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/fault"
 	"github.com/hoptrail/hoptrail/internal/stats"
 )
@@ -41,7 +42,7 @@ func (p *Params) Request(actor account.Actor) (stats.Request, error) {
 		return stats.Request{}, fault.BadField("query", "The query string cannot be read: %v.", err)
 	}
 	maps.DeleteFunc(query, func(name string, _ []string) bool { return p.isSetting(name) })
-	return stats.Request{Actor: actor, From: p.From, To: p.To, Zone: p.Zone, Traffic: stats.Traffic(p.Traffic), Filters: filtersOf(query)}, nil
+	return stats.Request{Actor: actor, From: p.From, To: p.To, Zone: p.Zone, Traffic: clickstore.Traffic(p.Traffic), Filters: filtersOf(query)}, nil
 }
 
 // isSetting also accepts the settings of the other statistics routes, so that one query string serves them all.
@@ -50,15 +51,15 @@ func (p *Params) isSetting(name string) bool {
 	case "workspace", "report_token", "interval", "by", "limit", "sort", "search", "cursor", "format", "compare", "versus":
 		return true
 	}
-	isFilter := slices.Contains(stats.Dimensions(), stats.Dimension(strings.TrimSuffix(name, excludeSuffix)))
+	isFilter := slices.Contains(stats.Dimensions(), clickstore.Dimension(strings.TrimSuffix(name, excludeSuffix)))
 	return !isFilter && slices.ContainsFunc(p.declared, func(param *huma.Param) bool { return param.Name == name })
 }
 
-func filtersOf(query url.Values) []stats.Filter {
-	var filters []stats.Filter
+func filtersOf(query url.Values) []clickstore.Filter {
+	var filters []clickstore.Filter
 	for _, name := range slices.Sorted(maps.Keys(query)) {
 		dimension, exclude := strings.CutSuffix(name, excludeSuffix)
-		filters = append(filters, stats.Filter{Dimension: stats.Dimension(dimension), Values: query[name], Exclude: exclude})
+		filters = append(filters, clickstore.Filter{Dimension: clickstore.Dimension(dimension), Values: query[name], Exclude: exclude})
 	}
 	return filters
 }

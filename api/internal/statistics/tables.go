@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/stats"
 	"github.com/hoptrail/hoptrail/internal/transfer/sheet"
 )
@@ -24,7 +25,7 @@ type table struct {
 func layOut(req stats.Request, report stats.Report) []table {
 	s := report.Summary
 	total := map[string]any{"label": "People", "bots": s.Bots}
-	var compared *stats.Counts
+	var compared *clickstore.Counts
 	if s.Compared != nil {
 		total["compared_bots"], compared = s.Compared.Bots, &s.Compared.Counts
 	}
@@ -50,7 +51,7 @@ func layOut(req stats.Request, report stats.Report) []table {
 	tables := []table{summary, series}
 	for _, ranking := range report.Breakdowns {
 		t := table{name: string(ranking.By), columns: series.columns}
-		if ranking.By == stats.ByLink {
+		if ranking.By == clickstore.ByLink {
 			t.columns = slices.Insert(slices.Clone(t.columns), 2, "title")
 		}
 		for _, r := range ranking.Rows {
@@ -79,8 +80,8 @@ func measureColumns(report stats.Report) []string {
 	return columns
 }
 
-func withCounts(row map[string]any, counts stats.Counts, compared *stats.Counts) map[string]any {
-	for prefix, c := range map[string]*stats.Counts{"": &counts, "compared_": compared} {
+func withCounts(row map[string]any, counts clickstore.Counts, compared *clickstore.Counts) map[string]any {
+	for prefix, c := range map[string]*clickstore.Counts{"": &counts, "compared_": compared} {
 		if c == nil {
 			continue
 		}
@@ -98,7 +99,7 @@ func withCounts(row map[string]any, counts stats.Counts, compared *stats.Counts)
 func about(req stats.Request, s stats.Summary) table {
 	t := table{name: "about", columns: []string{"label", "value"}}
 	add := func(label string, value any) { t.rows = append(t.rows, map[string]any{"label": label, "value": value}) }
-	addFilters := func(label string, filters []stats.Filter) {
+	addFilters := func(label string, filters []clickstore.Filter) {
 		for _, f := range filters {
 			verb := " is "
 			if f.Exclude {
@@ -111,7 +112,7 @@ func about(req stats.Request, s stats.Summary) table {
 	add("From", s.Period.From)
 	add("Until", s.Period.To)
 	add("Time zone", s.Period.Zone.String())
-	add("Traffic", string(cmp.Or(req.Traffic, stats.Human)))
+	add("Traffic", string(cmp.Or(req.Traffic, clickstore.Human)))
 	addFilters("Filter", req.Filters)
 	addFilters("Compared segment", req.Versus)
 	if req.Compare != "" {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/hoptrail/hoptrail/api/internal/rest"
 	"github.com/hoptrail/hoptrail/api/internal/statistics"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/stats"
 	"github.com/hoptrail/hoptrail/internal/transfer"
 	"github.com/hoptrail/hoptrail/internal/transfer/sheet"
@@ -30,7 +31,7 @@ type clickExportParams struct {
 
 // Resolve implements huma.Resolver. Unlike a report, an export leaves out nothing unless it is asked to.
 func (p *clickExportParams) Resolve(ctx huma.Context) []error {
-	p.From, p.Traffic = cmp.Or(p.From, stats.Beginning), cmp.Or(ctx.Query("traffic"), string(stats.All))
+	p.From, p.Traffic = cmp.Or(p.From, stats.Beginning), cmp.Or(ctx.Query("traffic"), string(clickstore.All))
 	return p.Params.Resolve(ctx)
 }
 
@@ -49,7 +50,7 @@ func (h routes) mountExports() {
 	for _, param := range h.router.API.OpenAPI().Paths[rest.Prefix+"/exports/clicks"].Get.Parameters {
 		switch param.Name {
 		case "traffic":
-			param.Schema.Default = stats.All
+			param.Schema.Default = clickstore.All
 			param.Description = "Whose clicks to export."
 		case "from":
 			param.Description = "A date, or an instant in RFC 3339. It is included. The default is the first click."

@@ -16,10 +16,10 @@ import (
 
 	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/clickstore/duckdb"
+	"github.com/hoptrail/hoptrail/internal/jobs"
 	"github.com/hoptrail/hoptrail/internal/link"
 	"github.com/hoptrail/hoptrail/internal/retry"
 	"github.com/hoptrail/hoptrail/internal/sqlstore"
-	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 const day = 24 * time.Hour
@@ -84,14 +84,14 @@ func (f *fixture) equal(what string, got, want any) {
 	}
 }
 
-func (f *fixture) restart() { f.keeper = New(f.clicks, f.links, slog.New(slog.DiscardHandler)) }
+func (f *fixture) restart() { f.keeper = New(f.clicks, f.links) }
 
 func (f *fixture) catchUp() { f.must(f.keeper.CatchUp(f.Context(), func(int, int) {})) }
 
-func (f *fixture) click(age time.Duration, c stats.Click) {
+func (f *fixture) click(age time.Duration, c clickstore.Click) {
 	f.lastID++
 	c.Workspace, c.ID, c.Time = 1, f.lastID, time.Now().Add(-age)
-	f.must(f.clicks.Insert(f.Context(), []stats.Click{c}))
+	f.must(f.clicks.Insert(f.Context(), []clickstore.Click{c}))
 }
 
 func (f *fixture) stored() int64 {
@@ -108,18 +108,18 @@ func (f *fixture) stale() int {
 
 func TestTotalsCountPeopleOverRolledUpAndNewDays(t *testing.T) {
 	f := newFixture(t)
-	f.click(9*day, stats.Click{Link: 1, Imported: true})
-	f.click(5*day, stats.Click{Link: 1})
-	f.click(5*day, stats.Click{Link: 1, Bot: "curl"})
+	f.click(9*day, clickstore.Click{Link: 1, Imported: true})
+	f.click(5*day, clickstore.Click{Link: 1})
+	f.click(5*day, clickstore.Click{Link: 1, Bot: "curl"})
 	f.catchUp()
 	f.equal("stale days", f.stale(), 0)
-	f.click(day, stats.Click{Link: 1})
-	f.click(day, stats.Click{Link: 2})
+	f.click(day, clickstore.Click{Link: 1})
+	f.click(day, clickstore.Click{Link: 2})
 	f.must(f.keeper.recounter.round(t.Context(), time.Now()))
 	f.equal("totals", f.links.totals, map[int64]link.Tally{1: {Live: 2, Imported: 1}, 2: {Live: 1}})
 
 	f.links.writes = 0
-	f.click(day, stats.Click{Link: 2})
+	f.click(day, clickstore.Click{Link: 2})
 	f.must(f.keeper.recounter.round(t.Context(), time.Now()))
 	f.must(f.keeper.recounter.round(t.Context(), time.Now()))
 	f.equal("links written for one new click", f.links.writes, 1)
@@ -127,7 +127,7 @@ func TestTotalsCountPeopleOverRolledUpAndNewDays(t *testing.T) {
 
 func TestAFailedRecountIsMadeUpForByTheNextKeeper(t *testing.T) {
 	f := newFixture(t)
-	f.click(2*day, stats.Click{Link: 1})
+	f.click(2*day, clickstore.Click{Link: 1})
 	f.links.err = errors.New("the link store is down")
 	f.equal("the failure", errors.Is(f.keeper.CatchUp(t.Context(), func(int, int) {}), f.links.err), true)
 	f.must(f.keeper.tidier.round(t.Context(), time.Now()))
@@ -141,7 +141,7 @@ func TestAFailedRecountIsMadeUpForByTheNextKeeper(t *testing.T) {
 func TestPurgedLinksAreErasedHoweverLateTheirClicksCome(t *testing.T) {
 	f := newFixture(t)
 	for id := range int64(3) {
-		f.click(day, stats.Click{Link: id + 1})
+		f.click(day, clickstore.Click{Link: id + 1})
 	}
 	f.catchUp()
 	f.links.purged[1] = time.Now()
@@ -153,23 +153,23 @@ func TestPurgedLinksAreErasedHoweverLateTheirClicksCome(t *testing.T) {
 	f.catchUp()
 	f.equal("clicks after a purge while no collector ran", f.stored(), int64(1))
 
-	f.click(day, stats.Click{Link: 2, Bot: "curl"})
+	f.click(day, clickstore.Click{Link: 2, Bot: "curl"})
 	f.catchUp()
 	f.equal("clicks after one that a collector held for a day", f.stored(), int64(1))
 }
 
 func TestRetentionDeletesOldClicksAndLowersTotals(t *testing.T) {
 	f := newFixture(t)
-	f.click(40*day, stats.Click{Link: 1})
-	f.click(40*day, stats.Click{Link: 2})
-	f.click(2*day, stats.Click{Link: 2})
+	f.click(40*day, clickstore.Click{Link: 1})
+	f.click(40*day, clickstore.Click{Link: 2})
+	f.click(2*day, clickstore.Click{Link: 2})
 	f.catchUp()
 	f.must(f.links.SetRetentionDays(t.Context(), 30))
 	f.catchUp()
 	f.equal("clicks", f.stored(), int64(1))
 	f.equal("totals", f.links.totals, map[int64]link.Tally{1: {}, 2: {Live: 1}})
 
-	f.click(50*day, stats.Click{Link: 2})
+	f.click(50*day, clickstore.Click{Link: 2})
 	f.catchUp()
 	f.equal("clicks after one written behind the horizon", f.stored(), int64(1))
 }
@@ -177,7 +177,7 @@ func TestRetentionDeletesOldClicksAndLowersTotals(t *testing.T) {
 func TestOutdatedRollupsOutliveTheirReadersAndThenGo(t *testing.T) {
 	f := newFixture(t)
 	for range 2 {
-		f.click(2*day, stats.Click{Link: 1})
+		f.click(2*day, clickstore.Click{Link: 1})
 		f.catchUp()
 	}
 	for sweep, want := range []int{1, 1, 0} {
@@ -191,11 +191,13 @@ func TestOutdatedRollupsOutliveTheirReadersAndThenGo(t *testing.T) {
 
 func TestARunningKeeperRollsUpPastDaysAndLeavesToday(t *testing.T) {
 	f := newFixture(t)
-	f.click(-time.Hour, stats.Click{Link: 1})
-	f.click(3*day, stats.Click{Link: 1})
+	f.click(-time.Hour, clickstore.Click{Link: 1})
+	f.click(3*day, clickstore.Click{Link: 1})
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	var running sync.WaitGroup
-	running.Go(func() { f.keeper.Run(ctx) })
+	running.Go(func() {
+		jobs.NewRunner(f.links, false, slog.New(slog.DiscardHandler)).Run(ctx, "upkeep", f.keeper.Jobs)
+	})
 	for f.stale() > 1 && retry.Sleep(ctx, 200*time.Millisecond) {
 		continue
 	}
@@ -203,29 +205,4 @@ func TestARunningKeeperRollsUpPastDaysAndLeavesToday(t *testing.T) {
 	running.Wait()
 	f.equal("stale days", f.stale(), 1)
 	f.equal("totals", f.links.totals, map[int64]link.Tally{1: {Live: 2}})
-}
-
-func TestOneProcessWorksAtATimeAndAnotherTakesOver(t *testing.T) {
-	f := newFixture(t)
-	events := make(chan string, 8)
-	var running sync.WaitGroup
-	defer running.Wait()
-	process := func(name string) context.CancelFunc {
-		ctx, stop := context.WithCancel(t.Context())
-		running.Go(func() {
-			UnderLease(ctx, f.links, slog.New(slog.DiscardHandler), func(ctx context.Context) {
-				events <- name + " starts"
-				<-ctx.Done()
-				events <- name + " stops"
-			})
-		})
-		return stop
-	}
-	stopFirst := process("first")
-	defer stopFirst()
-	f.equal("event", <-events, "first starts")
-	defer process("second")()
-	time.Sleep(renewEvery)
-	stopFirst()
-	f.equal("events", []string{<-events, <-events}, []string{"first stops", "second starts"})
 }

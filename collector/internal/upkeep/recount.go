@@ -7,13 +7,13 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/link"
-	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 // recounted is what the last recount covered.
 type recounted struct {
-	days    []stats.StaleDay
+	days    []clickstore.StaleDay
 	horizon time.Time
 	// purged are links that have clicks although they were purged.
 	purged []int64
@@ -48,10 +48,10 @@ type recounter struct {
 	counted *handover
 
 	// seen holds the stale days of the last round, without their quiet time.
-	seen    map[stats.StaleDay]bool
+	seen    map[clickstore.StaleDay]bool
 	horizon time.Time
 	// written holds each workspace's last tallies. Most of a day's links have no new click, and need no write.
-	written map[int64]map[int64]link.Tally
+	written map[int64]map[int64]clickstore.Tally
 }
 
 func (r *recounter) round(ctx context.Context, now time.Time) error {
@@ -63,7 +63,7 @@ func (r *recounter) round(ctx context.Context, now time.Time) error {
 	if err != nil {
 		return err
 	}
-	seen, changed, active := map[stats.StaleDay]bool{}, map[int64][]time.Time{}, map[int64]bool{}
+	seen, changed, active := map[clickstore.StaleDay]bool{}, map[int64][]time.Time{}, map[int64]bool{}
 	for _, day := range days {
 		day.Quiet = 0
 		seen[day], active[day.Workspace] = true, true
@@ -82,7 +82,7 @@ func (r *recounter) round(ctx context.Context, now time.Time) error {
 		}
 	}
 	var purged []int64
-	written := map[int64]map[int64]link.Tally{}
+	written := map[int64]map[int64]clickstore.Tally{}
 	for workspace := range active {
 		written[workspace] = r.written[workspace]
 	}
@@ -100,14 +100,14 @@ func (r *recounter) round(ctx context.Context, now time.Time) error {
 	return nil
 }
 
-func (r *recounter) recount(ctx context.Context, workspace int64, days []time.Time, horizon time.Time) (tallies map[int64]link.Tally, purged []int64, err error) {
+func (r *recounter) recount(ctx context.Context, workspace int64, days []time.Time, horizon time.Time) (tallies map[int64]clickstore.Tally, purged []int64, err error) {
 	if tallies, err = r.clicks.Tallies(ctx, workspace, days, horizon); err != nil {
 		return nil, nil, err
 	}
 	moved := map[int64]link.Tally{}
 	for id, tally := range tallies {
 		if before, known := r.written[workspace][id]; !known || before != tally {
-			moved[id] = tally
+			moved[id] = link.Tally(tally)
 		}
 	}
 	if purged, err = r.links.PurgedAmong(ctx, slices.Collect(maps.Keys(moved))); err != nil {

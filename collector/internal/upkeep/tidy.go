@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/hoptrail/hoptrail/internal/clickstore"
-	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 const (
@@ -39,13 +38,13 @@ type tidier struct {
 	horizon                  time.Time
 
 	// failed is the last day that could not be rebuilt. The days after it go first, so that it blocks none.
-	failed   stats.StaleDay
+	failed   clickstore.StaleDay
 	swept    time.Time
 	outdated map[int64]bool
 }
 
 func (t *tidier) round(ctx context.Context, now time.Time) error {
-	days, err := t.erase(ctx, now, func(day stats.StaleDay) bool {
+	days, err := t.erase(ctx, now, func(day clickstore.StaleDay) bool {
 		return day.Settled && day.Quiet >= quietBeforeRebuild && now.Sub(day.Start) >= 24*time.Hour
 	})
 	if err != nil {
@@ -55,12 +54,12 @@ func (t *tidier) round(ctx context.Context, now time.Time) error {
 }
 
 // erase removes purged links and expired days, and returns the recounted days that are ready to be rolled up.
-func (t *tidier) erase(ctx context.Context, now time.Time, ready func(stats.StaleDay) bool) ([]stats.StaleDay, error) {
+func (t *tidier) erase(ctx context.Context, now time.Time, ready func(clickstore.StaleDay) bool) ([]clickstore.StaleDay, error) {
 	counted := t.counted.take()
 	if err := t.erasePurged(ctx, now, counted.purged); err != nil {
 		return nil, err
 	}
-	var days []stats.StaleDay
+	var days []clickstore.StaleDay
 	expired := counted.horizon.After(t.horizon)
 	for _, day := range counted.days {
 		if ready(day) {
@@ -104,8 +103,8 @@ func (t *tidier) erasePurged(ctx context.Context, now time.Time, found []int64) 
 	return nil
 }
 
-func (t *tidier) rebuild(ctx context.Context, days []stats.StaleDay) error {
-	if i := slices.IndexFunc(days, func(day stats.StaleDay) bool {
+func (t *tidier) rebuild(ctx context.Context, days []clickstore.StaleDay) error {
+	if i := slices.IndexFunc(days, func(day clickstore.StaleDay) bool {
 		return day.Workspace == t.failed.Workspace && day.Start.Equal(t.failed.Start)
 	}); i >= 0 {
 		days = slices.Concat(days[i+1:], days[:i+1])

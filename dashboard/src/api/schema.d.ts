@@ -1120,6 +1120,22 @@ export interface components {
              */
             stuck: number;
         };
+        BackgroundJob: {
+            /** Format: date-time */
+            failed_at: string | null;
+            /** @description Its last run failed. */
+            failing: boolean;
+            /** @description The cause of its last failure, also after a later success. */
+            failure: string;
+            name: string;
+            /**
+             * Format: date-time
+             * @description When its last run ended. For a frequent job in another process, up to a minute old.
+             */
+            ran_at: string;
+            /** Format: date-time */
+            succeeded_at: string | null;
+        };
         BatchResult: {
             error?: components["schemas"]["Problem"];
             link?: components["schemas"]["Link"];
@@ -1806,6 +1822,7 @@ export interface components {
              * @description Clicks that were lost because a spool was full or its disk failed.
              */
             dropped: number;
+            jobs: components["schemas"]["BackgroundJob"][];
             /**
              * Format: int64
              * @description Records that could not be read.

@@ -10,7 +10,6 @@ import (
 	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
 
 	"github.com/hoptrail/hoptrail/internal/clickstore"
-	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 const (
@@ -20,18 +19,18 @@ const (
 	fillRows = 256
 )
 
-func (e *engine) InsertClicks(ctx context.Context, clicks []*stats.Click) error {
-	columns := []column[*stats.Click]{
-		numbers("workspace", func(c *stats.Click) int64 { return c.Workspace }),
-		numbers("day", func(c *stats.Click) int64 { return clickstore.DayNumber(c.Time) }),
-		numbers("link", func(c *stats.Click) int64 { return c.Link }),
-		numbers("time", func(c *stats.Click) int64 { return c.Time.UnixMilli() }),
-		numbers("id", func(c *stats.Click) uint64 { return c.ID }),
-		numbers("domain", func(c *stats.Click) int64 { return c.Domain }),
-		numbers("visitor", func(c *stats.Click) uint64 { return c.Visitor }),
-		numbers("imported", func(c *stats.Click) bool { return c.Imported }),
+func (e *engine) InsertClicks(ctx context.Context, clicks []*clickstore.Click) error {
+	columns := []column[*clickstore.Click]{
+		numbers("workspace", func(c *clickstore.Click) int64 { return c.Workspace }),
+		numbers("day", func(c *clickstore.Click) int64 { return clickstore.DayNumber(c.Time) }),
+		numbers("link", func(c *clickstore.Click) int64 { return c.Link }),
+		numbers("time", func(c *clickstore.Click) int64 { return c.Time.UnixMilli() }),
+		numbers("id", func(c *clickstore.Click) uint64 { return c.ID }),
+		numbers("domain", func(c *clickstore.Click) int64 { return c.Domain }),
+		numbers("visitor", func(c *clickstore.Click) uint64 { return c.Visitor }),
+		numbers("imported", func(c *clickstore.Click) bool { return c.Imported }),
 	}
-	for _, a := range stats.Attributes {
+	for _, a := range clickstore.Attributes {
 		columns = append(columns, texts(string(a.Name), a.Of))
 	}
 	ctx, cancel := context.WithTimeout(ctx, insertLimit)
@@ -39,19 +38,19 @@ func (e *engine) InsertClicks(ctx context.Context, clicks []*stats.Click) error 
 	return e.stamped(ctx, clickstore.ClickDays(clicks), 0, func() error { return insert(ctx, e.conn, "clicks", columns, clicks) })
 }
 
-func (e *engine) InsertConversions(ctx context.Context, conversions []*stats.Conversion) error {
-	columns := []column[*stats.Conversion]{
-		numbers("workspace", func(c *stats.Conversion) int64 { return c.Workspace }),
-		numbers("id", func(c *stats.Conversion) uint64 { return c.ID }),
-		numbers("day", func(c *stats.Conversion) int64 { return clickstore.DayNumber(c.ClickTime) }),
-		numbers("link", func(c *stats.Conversion) int64 { return c.Link }),
-		numbers("time", func(c *stats.Conversion) int64 { return c.ClickTime.UnixMilli() }),
-		numbers("click", func(c *stats.Conversion) uint64 { return c.ClickID }),
-		numbers("converted_at", func(c *stats.Conversion) int64 { return c.Time.UnixMilli() }),
-		numbers("amount", func(c *stats.Conversion) int64 { return c.Amount }),
-		texts("name", func(c *stats.Conversion) *string { return &c.Name }),
-		texts("external_id", func(c *stats.Conversion) *string { return &c.ExternalID }),
-		texts("currency", func(c *stats.Conversion) *string { return &c.Currency }),
+func (e *engine) InsertConversions(ctx context.Context, conversions []*clickstore.Conversion) error {
+	columns := []column[*clickstore.Conversion]{
+		numbers("workspace", func(c *clickstore.Conversion) int64 { return c.Workspace }),
+		numbers("id", func(c *clickstore.Conversion) uint64 { return c.ID }),
+		numbers("day", func(c *clickstore.Conversion) int64 { return clickstore.DayNumber(c.ClickTime) }),
+		numbers("link", func(c *clickstore.Conversion) int64 { return c.Link }),
+		numbers("time", func(c *clickstore.Conversion) int64 { return c.ClickTime.UnixMilli() }),
+		numbers("click", func(c *clickstore.Conversion) uint64 { return c.ClickID }),
+		numbers("converted_at", func(c *clickstore.Conversion) int64 { return c.Time.UnixMilli() }),
+		numbers("amount", func(c *clickstore.Conversion) int64 { return c.Amount }),
+		texts("name", func(c *clickstore.Conversion) *string { return &c.Name }),
+		texts("external_id", func(c *clickstore.Conversion) *string { return &c.ExternalID }),
+		texts("currency", func(c *clickstore.Conversion) *string { return &c.Currency }),
 	}
 	ctx, cancel := context.WithTimeout(ctx, insertLimit)
 	defer cancel()

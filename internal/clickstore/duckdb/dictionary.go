@@ -13,7 +13,6 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/hoptrail/hoptrail/internal/clickstore"
-	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 const (
@@ -25,7 +24,7 @@ const (
 // dictionary gives each text of each attribute a small code. DuckDB validates, copies, logs and compresses every string
 // that it is given, which made a click of 22 strings several times as dear to store as one of 22 numbers.
 type dictionary struct {
-	// last and known are in the order of stats.Attributes.
+	// last and known are in the order of clickstore.Attributes.
 	last  []uint32
 	known []map[string]uint32
 	bytes int
@@ -39,11 +38,11 @@ type text struct {
 }
 
 func attributeIndex(name string) int {
-	return slices.IndexFunc(stats.Attributes, func(a stats.Attribute) bool { return string(a.Name) == name })
+	return slices.IndexFunc(clickstore.Attributes, func(a clickstore.Attribute) bool { return string(a.Name) == name })
 }
 
 func (d *dictionary) load(ctx context.Context, engine clickstore.Engine) error {
-	d.last = make([]uint32, len(stats.Attributes))
+	d.last = make([]uint32, len(clickstore.Attributes))
 	d.forget()
 	return engine.Query(ctx, "SELECT attribute, max(code) FROM texts GROUP BY attribute", nil, func(row clickstore.Row) error {
 		var attribute string
@@ -58,23 +57,23 @@ func (d *dictionary) load(ctx context.Context, engine clickstore.Engine) error {
 
 // forget empties the cache. It must follow any failure to store what encode added.
 func (d *dictionary) forget() {
-	d.known, d.bytes = make([]map[string]uint32, len(stats.Attributes)), 0
+	d.known, d.bytes = make([]map[string]uint32, len(clickstore.Attributes)), 0
 	for i := range d.known {
 		d.known[i] = map[string]uint32{}
 	}
 }
 
 // encode returns the codes of each click's attributes in turn, and the new texts that must be stored with the clicks.
-func (d *dictionary) encode(ctx context.Context, engine clickstore.Engine, clicks []*stats.Click) (codes []uint32, added []text, err error) {
+func (d *dictionary) encode(ctx context.Context, engine clickstore.Engine, clicks []*clickstore.Click) (codes []uint32, added []text, err error) {
 	if d.bytes > cachedBytes {
 		d.forget()
 	}
-	width := len(stats.Attributes)
+	width := len(clickstore.Attributes)
 	codes = make([]uint32, len(clicks)*width)
 	var missed []int
 	var hashes []uint64
 	for j, c := range clicks {
-		for i, a := range stats.Attributes {
+		for i, a := range clickstore.Attributes {
 			if value := *a.Of(c); value != "" {
 				code, cached := d.known[i][value]
 				if codes[j*width+i] = code; code == 0 {
@@ -93,7 +92,7 @@ func (d *dictionary) encode(ctx context.Context, engine clickstore.Engine, click
 	}
 	for _, at := range missed {
 		i := at % width
-		value := *stats.Attributes[i].Of(clicks[at/width])
+		value := *clickstore.Attributes[i].Of(clicks[at/width])
 		if codes[at] = d.known[i][value]; codes[at] == 0 {
 			d.last[i]++
 			codes[at], d.known[i][strings.Clone(value)] = d.last[i], d.last[i]
@@ -126,7 +125,7 @@ func (d *dictionary) recall(ctx context.Context, engine clickstore.Engine, hashe
 // prune deletes the texts that no click has any more.
 func (d *dictionary) prune(ctx context.Context, conn *sql.Conn) error {
 	d.forget()
-	for _, a := range stats.Attributes {
+	for _, a := range clickstore.Attributes {
 		statement := fmt.Sprintf(`DELETE FROM texts WHERE attribute = '%[1]s' AND code NOT IN (SELECT DISTINCT "%[1]s" FROM clicks)`, a.Name)
 		if _, err := conn.ExecContext(ctx, statement); err != nil {
 			return err
@@ -137,6 +136,6 @@ func (d *dictionary) prune(ctx context.Context, conn *sql.Conn) error {
 
 func appendTexts(conn *sql.Conn, texts []text) error {
 	return appendRows(conn, "texts", texts, func(row []driver.Value, t text) []driver.Value {
-		return append(row, string(stats.Attributes[t.attribute].Name), t.code, xxh3.HashString(t.value), t.value)
+		return append(row, string(clickstore.Attributes[t.attribute].Name), t.code, xxh3.HashString(t.value), t.value)
 	})
 }

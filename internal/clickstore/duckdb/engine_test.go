@@ -12,7 +12,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/hoptrail/hoptrail/internal/clickstore"
-	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 var (
@@ -27,7 +26,7 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func insert(t *testing.T, store *clickstore.Store, clicks ...stats.Click) {
+func insert(t *testing.T, store *clickstore.Store, clicks ...clickstore.Click) {
 	t.Helper()
 	if err := store.Insert(t.Context(), clicks); err != nil {
 		t.Fatal(err)
@@ -36,15 +35,15 @@ func insert(t *testing.T, store *clickstore.Store, clicks ...stats.Click) {
 
 func countries(t *testing.T, store *clickstore.Store) map[string]int64 {
 	clicks := map[string]int64{}
-	q := stats.Query{Workspace: 1, From: noon, To: noon.Add(time.Hour)}
-	for _, group := range must(store.Breakdown(t.Context(), q, stats.Grouping{By: "country", Limit: 10})) {
+	q := clickstore.Query{Workspace: 1, From: noon, To: noon.Add(time.Hour)}
+	for _, group := range must(store.Breakdown(t.Context(), q, clickstore.Grouping{By: "country", Limit: 10})) {
 		clicks[group.Value] = group.Clicks
 	}
 	return clicks
 }
 
-func click(id uint64, country string) stats.Click {
-	return stats.Click{Workspace: 1, Link: 1, Time: noon, ID: id, Country: country}
+func click(id uint64, country string) clickstore.Click {
+	return clickstore.Click{Workspace: 1, Link: 1, Time: noon, ID: id, Country: country}
 }
 
 func TestRepeatsAndTextsAreKnownAfterARestart(t *testing.T) {
@@ -64,7 +63,7 @@ func TestRepeatsAndTextsAreKnownAfterARestart(t *testing.T) {
 func TestAFailedInsertCanBeRepeated(t *testing.T) {
 	store := must(Open(t.Context(), filepath.Join(t.TempDir(), "clicks.duckdb"), small))
 	defer store.Close()
-	if err := store.Insert(t.Context(), []stats.Click{click(1, "DE"), click(2, "\xff")}); err == nil {
+	if err := store.Insert(t.Context(), []clickstore.Click{click(1, "DE"), click(2, "\xff")}); err == nil {
 		t.Fatal("text that is not UTF-8 was stored")
 	}
 	insert(t, store, click(1, "DE"))
@@ -82,7 +81,7 @@ func TestReportsDoNotHoldUpInserts(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
 	for range 2 {
-		if err := e.InsertClicks(ctx, []*stats.Click{new(click(1, "DE"))}); err != nil {
+		if err := e.InsertClicks(ctx, []*clickstore.Click{new(click(1, "DE"))}); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -112,13 +111,13 @@ func TestNoExtensionIsEverDownloaded(t *testing.T) {
 func TestTheStoredFormIsPinned(t *testing.T) {
 	e := must(open(t.Context(), filepath.Join(t.TempDir(), "clicks.duckdb"), small))
 	defer e.Close()
-	c := stats.Click{Workspace: 1, Link: 2, Time: noon, ID: 3, Domain: 4, Visitor: 5, Imported: true}
+	c := clickstore.Click{Workspace: 1, Link: 2, Time: noon, ID: 3, Domain: 4, Visitor: 5, Imported: true}
 	var columns []string
-	for _, a := range stats.Attributes {
+	for _, a := range clickstore.Attributes {
 		columns = append(columns, string(a.Name))
 	}
 	c.Country = "DE"
-	if err := e.InsertClicks(t.Context(), []*stats.Click{&c}); err != nil {
+	if err := e.InsertClicks(t.Context(), []*clickstore.Click{&c}); err != nil {
 		t.Fatal(err)
 	}
 	for query, want := range map[string]string{
@@ -136,7 +135,7 @@ func TestTheStoredFormIsPinned(t *testing.T) {
 func TestForgettingKeepsTheClicksAndTheMemoryLimit(t *testing.T) {
 	e := must(open(t.Context(), filepath.Join(t.TempDir(), "clicks.duckdb"), small))
 	defer e.Close()
-	if err := e.InsertClicks(t.Context(), []*stats.Click{{Workspace: 1, Link: 1, ID: 1, Time: noon}}); err != nil {
+	if err := e.InsertClicks(t.Context(), []*clickstore.Click{{Workspace: 1, Link: 1, ID: 1, Time: noon}}); err != nil {
 		t.Fatal(err)
 	}
 	if err := e.forget(t.Context()); err != nil {

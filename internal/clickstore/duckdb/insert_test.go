@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hoptrail/hoptrail/internal/stats"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 )
 
 // BenchmarkInsert reports the processor time of storing a live click, with its share of checkpoints.
@@ -21,9 +21,9 @@ func BenchmarkInsert(b *testing.B) {
 	}
 	random := rand.New(rand.NewPCG(1, 1))
 	text := func(format string, values int) string { return fmt.Sprintf(format, random.IntN(1+random.IntN(values))) }
-	clicks := make([]stats.Click, 100_000)
+	clicks := make([]clickstore.Click, 100_000)
 	for i := range clicks {
-		clicks[i] = stats.Click{
+		clicks[i] = clickstore.Click{
 			Workspace: 1, Domain: 1, Link: random.Int64N(100_000), Visitor: random.Uint64(), Trigger: "link",
 			Destination: text("https://example.com/landing/page-%d", 100_000), Country: text("%d", 99), Language: text("l%d", 20),
 			Device: text("device%d", 3), OS: text("system%d", 6), Browser: text("browser%d", 12),

@@ -6,7 +6,6 @@ import (
 	"context"
 
 	"github.com/hoptrail/hoptrail/internal/clickstore"
-	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
 const (
@@ -23,13 +22,13 @@ type latest struct {
 }
 
 // rulesOut reports whether a click is certainly not stored.
-func (l *latest) rulesOut(c *stats.Click) bool {
+func (l *latest) rulesOut(c *clickstore.Click) bool {
 	_, taken := l.times[c.ID]
 	return !taken && c.Time.UnixMilli() >= l.since
 }
 
 // add notes clicks before they are stored. If storing fails, they are merely looked up when they come again.
-func (l *latest) add(clicks []*stats.Click) {
+func (l *latest) add(clicks []*clickstore.Click) {
 	for _, c := range clicks {
 		l.since = max(l.since, c.Time.UnixMilli()-overlapMillis)
 	}
@@ -51,8 +50,8 @@ func (l *latest) add(clicks []*stats.Click) {
 }
 
 // unstored leaves out repeats. Live clicks need no query for that.
-func (e *engine) unstored(ctx context.Context, clicks []*stats.Click) ([]*stats.Click, error) {
-	var suspects []*stats.Click
+func (e *engine) unstored(ctx context.Context, clicks []*clickstore.Click) ([]*clickstore.Click, error) {
+	var suspects []*clickstore.Click
 	for _, c := range clicks {
 		if !e.latest.rulesOut(c) {
 			suspects = append(suspects, c)

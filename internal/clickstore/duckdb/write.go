@@ -14,10 +14,9 @@ import (
 	duck "github.com/duckdb/duckdb-go/v2"
 
 	"github.com/hoptrail/hoptrail/internal/clickstore"
-	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
-func (e *engine) InsertClicks(ctx context.Context, clicks []*stats.Click) error {
+func (e *engine) InsertClicks(ctx context.Context, clicks []*clickstore.Click) error {
 	if err := take(ctx, e.writing); err != nil {
 		return err
 	}
@@ -42,13 +41,13 @@ func (e *engine) InsertClicks(ctx context.Context, clicks []*stats.Click) error 
 	return err
 }
 
-func appendClicks(conn *sql.Conn, clicks []*stats.Click, codes []uint32) error {
-	return appendRows(conn, "clicks", clicks, func(row []driver.Value, c *stats.Click) []driver.Value {
+func appendClicks(conn *sql.Conn, clicks []*clickstore.Click, codes []uint32) error {
+	return appendRows(conn, "clicks", clicks, func(row []driver.Value, c *clickstore.Click) []driver.Value {
 		row = append(row, c.Workspace, clickstore.DayNumber(c.Time), c.Link, c.Time.UnixMilli(), c.ID, c.Domain, c.Visitor, c.Imported)
-		for _, code := range codes[:len(stats.Attributes)] {
+		for _, code := range codes[:len(clickstore.Attributes)] {
 			row = append(row, code)
 		}
-		codes = codes[len(stats.Attributes):]
+		codes = codes[len(clickstore.Attributes):]
 		return row
 	})
 }
@@ -60,7 +59,7 @@ func (u unqueued) Query(ctx context.Context, query string, tables []clickstore.T
 	return u.query(ctx, query, tables, func() {}, each)
 }
 
-func (e *engine) InsertConversions(ctx context.Context, conversions []*stats.Conversion) error {
+func (e *engine) InsertConversions(ctx context.Context, conversions []*clickstore.Conversion) error {
 	if err := take(ctx, e.writing); err != nil {
 		return err
 	}
@@ -68,7 +67,7 @@ func (e *engine) InsertConversions(ctx context.Context, conversions []*stats.Con
 	return e.transact(ctx, clickstore.ConversionDays(conversions), 1, func(conn *sql.Conn) error {
 		_, err := conn.ExecContext(ctx, "CREATE TEMPORARY TABLE arriving AS FROM conversions LIMIT 0")
 		if err == nil {
-			err = appendRows(conn, "arriving", conversions, func(row []driver.Value, c *stats.Conversion) []driver.Value {
+			err = appendRows(conn, "arriving", conversions, func(row []driver.Value, c *clickstore.Conversion) []driver.Value {
 				return append(row, c.Workspace, c.ID, clickstore.DayNumber(c.ClickTime), c.Link, c.ClickTime.UnixMilli(), c.ClickID,
 					c.Time.UnixMilli(), c.Name, c.ExternalID, c.Amount, c.Currency)
 			})

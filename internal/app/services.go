@@ -1,0 +1,50 @@
+package app
+
+import (
+	"context"
+	"time"
+
+	"github.com/hoptrail/hoptrail/internal/account"
+	"github.com/hoptrail/hoptrail/internal/conversion"
+	"github.com/hoptrail/hoptrail/internal/enrich"
+	"github.com/hoptrail/hoptrail/internal/link"
+	"github.com/hoptrail/hoptrail/internal/stats"
+	"github.com/hoptrail/hoptrail/internal/transfer"
+)
+
+// Services hold the product's rules. The API and the commands call the same ones.
+type Services struct {
+	Accounts    *account.Service
+	Links       *link.Service
+	Conversions *conversion.Service
+	Stats       *stats.Service
+	Transfer    *transfer.Service
+}
+
+// newServices builds the services on the open stores. Short URLs on the default domain start with base.
+func (n *node) newServices(ctx context.Context, base link.Origin) (*Services, error) {
+	if err := n.refuseUnfinishedRestore(ctx); err != nil {
+		return nil, err
+	}
+	links, err := n.newLinks(ctx, base)
+	if err != nil {
+		return nil, err
+	}
+	signer, err := n.newSigner(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &Services{
+		Accounts:    n.newAccounts(),
+		Links:       links,
+		Conversions: &conversion.Service{Signer: signer, Links: links, Clicks: n.clicks, Horizon: n.store.Horizon, Now: time.Now},
+		Stats:       stats.NewService(n.clicks, n.store, n.monitor, base),
+		Transfer:    transfer.NewService(links, n.store, n.clicks, enrich.New(n.places, n.store)),
+	}, nil
+}
+
+// newSigner returns what makes and reads the install's click ids.
+func (n *node) newSigner(ctx context.Context) (conversion.Signer, error) {
+	secret, err := n.store.Secret(ctx, conversion.SecretName)
+	return conversion.Signer{Secret: secret}, err
+}

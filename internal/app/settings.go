@@ -1,0 +1,50 @@
+// Package app builds the stores and services of one process, and runs it: as a role that serves, or as a command that
+// works on the stores and exits. It is the only package that picks adapters.
+package app
+
+import (
+	"fmt"
+	"io"
+	"log/slog"
+	"math"
+
+	"github.com/dustin/go-humanize"
+)
+
+// Settings are all that a process is told. docs/settings.md explains them, under the names of their flags.
+type Settings struct {
+	Data     string
+	Logs     io.Writer
+	LogLevel slog.Level
+	MySQL    string
+	// Existing refuses stores that are not there, since opening a mistyped folder or database would make empty ones.
+	Existing bool
+
+	GeoIP                   []string
+	MaxMindKey, GeoIPMirror string
+	InitialAPIKey           string
+
+	Addresses  AddressSettings
+	ClickStore ClickStoreSettings
+	Kafka      KafkaSettings
+	Redis      RedisSettings
+	Redirector RedirectorSettings
+	Collector  CollectorSettings
+	Links      LinksSettings
+}
+
+// onServers reports whether both stores are on servers, so that other processes may be using them.
+func (s Settings) onServers() bool { return s.MySQL != "" && s.ClickStore.ClickHouse != "" }
+
+// ByteSize is a setting such as 512MB or 4GiB.
+type ByteSize int64
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (b *ByteSize) UnmarshalText(text []byte) error {
+	size, err := humanize.ParseBytes(string(text))
+	if err != nil || size < 1000 || size > math.MaxInt64 {
+		return fmt.Errorf("%q is not a size of 1KB or more, such as 512MB or 4GiB", text)
+	}
+	*b = ByteSize(size)
+	return nil
+}

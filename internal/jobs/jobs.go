@@ -1,0 +1,146 @@
+// Package jobs runs background work. A job has a name and a schedule, runs in one process of a cluster at a time, and
+// leaves a record of its last run.
+package jobs
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/hoptrail/hoptrail/internal/retry"
+)
+
+const (
+	// longestRest bounds the pause that a slow run earns.
+	longestRest = 30 * time.Second
+	// recordEvery is how often a frequent job is saved and a lasting failure logged, while the outcome stays the same.
+	recordEvery  = 30 * time.Second
+	storeTimeout = 3 * time.Second
+)
+
+// Job is work that is repeated.
+type Job struct {
+	// Name is shown to the admin and labels the job's metrics.
+	Name string
+	// Every is the pause after a run. It outlasts a restart, so a daily job does not run at every start.
+	Every time.Duration
+	// Rest lengthens the pause to this multiple of the run's own time, which bounds the job's share of a core.
+	Rest int
+	// Run does the work once. It must be safe to repeat, and to stop at any point.
+	Run func(ctx context.Context, now time.Time) error
+}
+
+// Status is what is known of a job's runs. A time is zero if that has never happened.
+type Status struct {
+	Name string
+	// RanAt is when the last run ended, and Took how long it ran.
+	RanAt       time.Time
+	Took        time.Duration
+	SucceededAt time.Time
+	// FailedAt and Failure describe the last failure, and stay after a later success.
+	FailedAt time.Time
+	Failure  string
+}
+
+// Failing reports whether the last run failed.
+func (s Status) Failing() bool { return s.FailedAt.After(s.SucceededAt) }
+
+// Store is where the processes of an install agree on who runs a job, and keep its status.
+type Store interface {
+	Lease(ctx context.Context, name, holder string, term time.Duration) (bool, error)
+	SaveJobStatus(ctx context.Context, status Status) error
+	JobStatuses(ctx context.Context) ([]Status, error)
+}
+
+// Runner runs the jobs of one process, and reads the status of all.
+type Runner struct {
+	store  Store
+	shared bool
+	log    *slog.Logger
+
+	mu sync.Mutex
+	// own holds the jobs that ran here. It is newer than the store, and still true when the store cannot be written.
+	own map[string]Status
+}
+
+// NewRunner returns a runner. It takes leases only if other processes share the stores.
+func NewRunner(store Store, shared bool, log *slog.Logger) *Runner {
+	return &Runner{store: store, shared: shared, log: log, own: map[string]Status{}}
+}
+
+// Run runs a group of jobs side by side until ctx ends. The whole group runs in one process, so its jobs may share
+// memory. They are made anew whenever the group comes to this process, since another may have worked in between.
+func (r *Runner) Run(ctx context.Context, group string, newJobs func() []Job) {
+	work := func(ctx context.Context) {
+		// Without its history a job only runs sooner than it had to.
+		statuses, _ := r.Statuses(ctx)
+		var running sync.WaitGroup
+		for _, job := range newJobs() {
+			status := Status{Name: job.Name}
+			if i := slices.IndexFunc(statuses, func(s Status) bool { return s.Name == job.Name }); i >= 0 {
+				status = statuses[i]
+			}
+			running.Go(func() { r.repeat(ctx, job, status) })
+		}
+		running.Wait()
+	}
+	if r.shared {
+		r.underLease(ctx, group, work)
+	} else {
+		work(ctx)
+	}
+}
+
+func (r *Runner) repeat(ctx context.Context, job Job, status Status) {
+	var recorded time.Time
+	for pause := job.Every - time.Since(status.RanAt).Abs(); retry.Sleep(ctx, pause); {
+		began, wasFailing := time.Now(), status.Failing()
+		err := job.Run(ctx, began)
+		if ctx.Err() != nil {
+			return
+		}
+		status.RanAt, status.Took = time.Now().UTC(), time.Since(began)
+		if err == nil {
+			status.SucceededAt = status.RanAt
+		} else {
+			status.FailedAt, status.Failure = status.RanAt, err.Error()
+		}
+		r.mu.Lock()
+		r.own[job.Name] = status
+		r.mu.Unlock()
+		if status.Failing() != wasFailing || time.Since(recorded) >= recordEvery {
+			recorded = time.Now()
+			r.record(ctx, status)
+		}
+		pause = max(job.Every, min(time.Duration(job.Rest)*status.Took, longestRest))
+	}
+}
+
+func (r *Runner) record(ctx context.Context, status Status) {
+	if status.Failing() {
+		r.log.Warn("a job failed, and will run again", "job", status.Name, "error", status.Failure)
+	}
+	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
+	defer cancel()
+	if err := r.store.SaveJobStatus(ctx, status); err != nil {
+		r.log.Debug("cannot save a job's status", "job", status.Name, "error", err)
+	}
+}
+
+// Statuses returns every job that has run in any process, by name.
+func (r *Runner) Statuses(ctx context.Context) ([]Status, error) {
+	stored, err := r.store.JobStatuses(ctx)
+	r.mu.Lock()
+	newest := maps.Clone(r.own)
+	r.mu.Unlock()
+	for _, status := range stored {
+		if status.RanAt.After(newest[status.Name].RanAt) {
+			newest[status.Name] = status
+		}
+	}
+	return slices.SortedFunc(maps.Values(newest), func(a, b Status) int { return cmp.Compare(a.Name, b.Name) }), err
+}
