@@ -1,4 +1,4 @@
-# A whole cluster on one host. docs/cluster.md explains it.
+# A whole cluster on one host. docs/guides/cluster.md explains it.
 #
 #   deploy/make-secrets.sh
 #   printf 'SHORT_DOMAIN=go.example.com\nDASHBOARD_DOMAIN=links.example.com\n' > .env
