@@ -15,7 +15,7 @@ NODE_PROJECTS := dashboard e2e/browser
 # Runs a command against the servers in HOPTRAIL_MYSQL and the like, or else against those of `make services`.
 WITH_SERVICES := scripts/with-services.sh
 
-.PHONY: build test test-cluster test-browser test-tools test-release lint generate bench services services-stop dist
+.PHONY: build test test-race test-cluster test-browser test-tools test-release lint generate bench services services-stop dist
 
 build:
 	go build -ldflags '-X main.version=$(VERSION)' -o hoptrail ./cmd/hoptrail
@@ -23,6 +23,10 @@ build:
 test: dashboard/node_modules
 	$(GO_TEST) ./... ./e2e/...
 	npm --prefix dashboard test
+
+# The black-box tests are left out, since the detector would watch them and not the binary that they start.
+test-race:
+	$(GO_TEST) -race ./...
 
 # One package at a time, so that the fault tests have the processors to themselves.
 test-cluster:
