@@ -13,8 +13,10 @@ type apiCommand struct {
 	redisFlags      `embed:""`
 	linkFlags       `embed:""`
 	accountFlags    `embed:""`
+	adoptFlag       `embed:""`
 }
 
 func (c *apiCommand) Run(ctx context.Context, term console) error {
-	return app.RunAPI(ctx, term.settings(c.nodeFlags, c.addressFlags, c.clickStoreFlags, c.redisFlags, c.linkFlags, c.accountFlags), term.out)
+	settings := term.settings(c.nodeFlags, c.adoptFlag, c.addressFlags, c.clickStoreFlags, c.redisFlags, c.linkFlags, c.accountFlags)
+	return app.RunAPI(ctx, settings, term.out)
 }

@@ -12,8 +12,10 @@ type collectorCommand struct {
 	clickStoreFlags `embed:""`
 	kafkaFlags      `embed:""`
 	collectorFlags  `embed:""`
+	adoptFlag       `embed:""`
 }
 
 func (c *collectorCommand) Run(ctx context.Context, term console) error {
-	return app.RunCollector(ctx, term.settings(c.nodeFlags, c.adminListenFlag, c.clickStoreFlags, c.kafkaFlags, c.collectorFlags), term.out)
+	settings := term.settings(c.nodeFlags, c.adoptFlag, c.adminListenFlag, c.clickStoreFlags, c.kafkaFlags, c.collectorFlags)
+	return app.RunCollector(ctx, settings, term.out)
 }

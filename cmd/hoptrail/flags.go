@@ -117,6 +117,12 @@ type linkFlags struct {
 
 func (f linkFlags) apply(s *app.Settings) { s.Links = app.LinksSettings(f) }
 
+type adoptFlag struct {
+	Adopt []string `enum:"clicks,spool,topic" placeholder:"PART" help:"For one start, go on with a part that is missing or another install's: clicks, spool or topic. The message that refuses the part says what follows."`
+}
+
+func (f adoptFlag) apply(s *app.Settings) { s.Adopt = f.Adopt }
+
 type accountFlags struct {
 	InitialAPIKey string `name:"initial-api-key" placeholder:"KEY" help:"On the first start only, becomes an API key with full rights in the first workspace and over the instance."`
 }

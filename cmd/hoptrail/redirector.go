@@ -12,8 +12,10 @@ type redirectorCommand struct {
 	kafkaFlags      `embed:""`
 	redisFlags      `embed:""`
 	redirectorFlags `embed:""`
+	adoptFlag       `embed:""`
 }
 
 func (c *redirectorCommand) Run(ctx context.Context, term console) error {
-	return app.RunRedirector(ctx, term.settings(c.nodeFlags, c.addressFlags, c.kafkaFlags, c.redisFlags, c.redirectorFlags), term.out)
+	settings := term.settings(c.nodeFlags, c.adoptFlag, c.addressFlags, c.kafkaFlags, c.redisFlags, c.redirectorFlags)
+	return app.RunRedirector(ctx, settings, term.out)
 }

@@ -40,6 +40,7 @@ func (n *node) runService(ctx context.Context, start func(*admin) error) (err er
 		}
 		err = errors.Join(err, n.stop())
 	}()
+	n.serving = true
 	a := &admin{app: http.NotFoundHandler()}
 	a.awaited.Store("the link store")
 	closeAdmin, err := n.startAdmin(ctx, a)
@@ -50,6 +51,9 @@ func (n *node) runService(ctx context.Context, start func(*admin) error) (err er
 	defer func() { err = errors.Join(err, closeAdmin()) }()
 	if err := n.open(ctx); err != nil {
 		return err
+	}
+	if len(n.settings.Adopt) > 0 {
+		n.log.Warn("leave --adopt out after this start, or a later loss will pass unnoticed")
 	}
 	a.awaited.Store("the start to finish")
 	if err := start(a); err != nil {

@@ -10,14 +10,11 @@ import (
 	"github.com/hoptrail/hoptrail/internal/jobs"
 )
 
-// startAPI opens the click store and Redis, and gives the admin listener the API and the dashboard.
+// startAPI opens the click store, and gives the admin listener the API and the dashboard.
 func (n *node) startAPI(ctx context.Context, a *admin, addrs addresses) (*Services, error) {
 	a.needs = []need{{"the link store", n.store.Ping}}
 	a.awaited.Store("the click store")
 	if err := n.openClickStore(ctx); err != nil {
-		return nil, err
-	}
-	if err := n.openRedis(ctx); err != nil {
 		return nil, err
 	}
 	s, err := n.newServices(ctx, addrs.base)

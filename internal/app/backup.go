@@ -40,14 +40,22 @@ func Backup(ctx context.Context, s Settings, to io.Writer) error {
 
 // Restore fills empty stores from an archive that has been verified. Call RollUp after it.
 func Restore(ctx context.Context, s Settings, archive io.Reader, summary backup.Summary) error {
+	s.restoring = true
 	return withStores(ctx, s, func(n *node) error {
-		return backup.Target{Links: n.store, Clicks: n.clicks}.Restore(ctx, archive, summary)
+		if err := (backup.Target{Links: n.store, Clicks: n.clicks}).Restore(ctx, archive, summary); err != nil {
+			return err
+		}
+		install, err := n.store.InstallID(ctx)
+		if err != nil {
+			return err
+		}
+		return n.clicks.SetInstall(ctx, install)
 	})
 }
 
 // storeSpooled collects the clicks that a killed server left in its spool.
 func (n *node) storeSpooled(ctx context.Context) error {
-	spooled, err := n.openSpool()
+	spooled, err := n.openSpool(ctx)
 	if err != nil {
 		return err
 	}

@@ -24,20 +24,25 @@ type ClickStoreSettings struct {
 	DuckDBThreads uint16
 }
 
+// openClickStore opens the click store, and refuses one that is not this install's.
 func (n *node) openClickStore(ctx context.Context) (err error) {
-	if url := n.settings.ClickStore.ClickHouse; url != "" {
-		open := clickhouse.Open
-		if n.settings.Existing {
-			open = clickhouse.OpenExisting
-		}
-		n.clicks, err = open(ctx, url, n.log)
-	} else {
+	url := n.settings.ClickStore.ClickHouse
+	switch {
+	case url == "":
 		n.clicks, err = n.openDuckDB(ctx, n.settings.ClickStore)
+	case n.settings.Existing:
+		n.clicks, err = clickhouse.OpenExisting(ctx, url, n.log)
+	default:
+		n.clicks, err = clickhouse.Open(ctx, url, n.log)
 	}
-	if err == nil {
-		n.onStop(n.clicks.Close)
+	if err != nil {
+		return err
 	}
-	return err
+	n.onStop(n.clicks.Close)
+	if url == "" || n.settings.restoring {
+		return nil
+	}
+	return n.ownClicks(ctx, n.clicks)
 }
 
 func (n *node) openDuckDB(ctx context.Context, s ClickStoreSettings) (*clickstore.Store, error) {
@@ -49,8 +54,33 @@ func (n *node) openDuckDB(ctx context.Context, s ClickStoreSettings) (*clickstor
 	if options.Threads == 0 {
 		options.Threads = max(1, runtime.GOMAXPROCS(0)/2)
 	}
+	if !n.settings.restoring {
+		if err := n.guardDuckDB(ctx, &options); err != nil {
+			return nil, err
+		}
+	}
 	if err := os.MkdirAll(n.settings.Data, 0o700); err != nil {
 		return nil, err
 	}
 	return duckdb.Open(ctx, filepath.Join(n.settings.Data, clickStoreFile), options)
+}
+
+// guardDuckDB lets only this install's file be opened. While there are links to redirect, a server does not let a bad
+// file stop it.
+func (n *node) guardDuckDB(ctx context.Context, options *duckdb.Options) error {
+	options.Check = n.ownClicks
+	expected, err := n.store.ExpectsClickStore(ctx)
+	if err != nil {
+		return err
+	}
+	if expected && !n.adopts("clicks") {
+		options.Missing = errClicksMissing
+	}
+	lastLink, err := n.store.LastLinkID(ctx)
+	if n.serving && lastLink > 0 {
+		options.OnFailure = func(err error) {
+			n.log.Error("links work and their clicks wait in the spool, but there are no statistics until the click store opens", "error", err)
+		}
+	}
+	return err
 }

@@ -35,8 +35,12 @@ type node struct {
 	// chosen holds the listeners whose port the system chose, by their flag.
 	chosen map[string]net.Listener
 
-	stops  []func() error
-	failed chan error
+	// serving is true in a role, and false in a command that exits.
+	serving bool
+	// stopRedirector comes before every other step, so that the last clicks are still passed on.
+	stopRedirector func() error
+	stops          []func() error
+	failed         chan error
 }
 
 func newNode(s Settings) *node {
@@ -62,6 +66,9 @@ func (n *node) open(ctx context.Context) error {
 
 // stop runs the steps of the shutdown, last first.
 func (n *node) stop() (err error) {
+	if n.stopRedirector != nil {
+		err = n.stopRedirector()
+	}
 	for _, stop := range slices.Backward(n.stops) {
 		err = errors.Join(err, stop())
 	}
@@ -72,7 +79,7 @@ func (n *node) stop() (err error) {
 func (n *node) onStop(stop func() error) { n.stops = append(n.stops, stop) }
 
 // start runs a task until its turn in the shutdown, when its context ends and it drains. An error ends the process.
-func (n *node) start(name string, task func(context.Context) error) {
+func (n *node) start(name string, task func(context.Context) error) (stop func() error) {
 	ctx, cancel := context.WithCancel(context.Background())
 	done := make(chan struct{})
 	go func() {
@@ -84,7 +91,7 @@ func (n *node) start(name string, task func(context.Context) error) {
 			}
 		}
 	}()
-	n.onStop(func() error {
+	stop = func() error {
 		cancel()
 		<-done
 		select {
@@ -93,7 +100,9 @@ func (n *node) start(name string, task func(context.Context) error) {
 		default:
 			return nil
 		}
-	})
+	}
+	n.onStop(stop)
+	return stop
 }
 
 // startJobs runs a group of jobs, here or in another process of the cluster.

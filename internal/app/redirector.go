@@ -17,12 +17,16 @@ type RedirectorSettings struct {
 	LinkCacheSize ByteSize
 }
 
-func (n *node) openSpool() (*spool.Spool, error) {
-	clicks, err := spool.Open(filepath.Join(n.settings.Data, "spool"), int64(n.settings.Redirector.SpoolSize), n.log)
+func (n *node) openSpool(ctx context.Context) (*spool.Spool, error) {
+	folder := filepath.Join(n.settings.Data, "spool")
+	clicks, err := spool.Open(folder, int64(n.settings.Redirector.SpoolSize), n.log)
 	if err != nil {
 		return nil, err
 	}
 	n.onStop(clicks.Close)
+	if err := n.ownSpool(ctx, folder, clicks); err != nil {
+		return nil, err
+	}
 	with := promauto.With(n.metrics)
 	with.NewGaugeFunc(prometheus.GaugeOpts{Name: "hoptrail_spool_backlog_bytes", Help: "Size of the clicks that wait in the spool."},
 		func() float64 { return float64(clicks.Backlog().Bytes) })
@@ -33,7 +37,7 @@ func (n *node) openSpool() (*spool.Spool, error) {
 	return clicks, nil
 }
 
-// startRedirector opens the public listener. Start it after the spool's consumer, so that it stops first.
+// startRedirector opens the public listener.
 func (n *node) startRedirector(ctx context.Context, addrs addresses, clicks *spool.Spool) error {
 	signer, err := n.newSigner(ctx)
 	if err != nil {
@@ -54,6 +58,6 @@ func (n *node) startRedirector(ctx context.Context, addrs addresses, clicks *spo
 	if err != nil {
 		return err
 	}
-	n.start("redirector", func(ctx context.Context) error { return service.Serve(ctx, listener) })
+	n.stopRedirector = n.start("redirector", func(ctx context.Context) error { return service.Serve(ctx, listener) })
 	return nil
 }

@@ -20,18 +20,25 @@ func Serve(ctx context.Context, s Settings, out io.Writer) error {
 		return err
 	}
 	return n.runService(ctx, func(a *admin) error {
+		// Redirects need only the links, so they do not wait for the click store.
+		if err := n.refuseUnfinishedRestore(ctx); err != nil {
+			return err
+		}
+		if err := n.openRedis(ctx); err != nil {
+			return err
+		}
+		spooled, err := n.openSpool(ctx)
+		if err != nil {
+			return err
+		}
+		if err := n.startRedirector(ctx, addrs, spooled); err != nil {
+			return err
+		}
 		services, err := n.startAPI(ctx, a, addrs)
 		if err != nil {
 			return err
 		}
-		spooled, err := n.openSpool()
-		if err != nil {
-			return err
-		}
 		if err := n.carryClicks(ctx, spooled); err != nil {
-			return err
-		}
-		if err := n.startRedirector(ctx, addrs, spooled); err != nil {
 			return err
 		}
 		fmt.Fprintf(out, "Hoptrail is running.\n  Short links: %s\n  Dashboard:   %s\n", addrs.base, addrs.adminURL)
@@ -61,7 +68,7 @@ func RunRedirector(ctx context.Context, s Settings, out io.Writer) error {
 		if err := n.openRedis(ctx); err != nil {
 			return err
 		}
-		spooled, err := n.openSpool()
+		spooled, err := n.openSpool(ctx)
 		if err != nil {
 			return err
 		}
@@ -123,6 +130,9 @@ func RunAPI(ctx context.Context, s Settings, out io.Writer) error {
 		return err
 	}
 	return n.runService(ctx, func(a *admin) error {
+		if err := n.openRedis(ctx); err != nil {
+			return err
+		}
 		services, err := n.startAPI(ctx, a, addrs)
 		if err != nil {
 			return err

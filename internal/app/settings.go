@@ -19,6 +19,10 @@ type Settings struct {
 	MySQL    string
 	// Existing refuses stores that are not there, since opening a mistyped folder or database would make empty ones.
 	Existing bool
+	// Adopt names the parts that are taken over although they are missing or another install's.
+	Adopt []string
+	// restoring skips the checks of identity, since the archive brings its own.
+	restoring bool
 
 	GeoIP                   []string
 	MaxMindKey, GeoIPMirror string

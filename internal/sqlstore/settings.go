@@ -31,6 +31,10 @@ func (s *Store) setSetting(ctx context.Context, name, value string) error {
 // Secret returns the instance's random secret of that name. The first process to ask makes it.
 func (s *Store) Secret(ctx context.Context, name string) (string, error) {
 	name = "secret." + name
+	// Reading comes first, so that a start needs no room on the disk.
+	if secret, err := s.setting(ctx, name); err != nil || secret != "" {
+		return secret, err
+	}
 	if err := s.write(ctx).Clauses(clause.OnConflict{DoNothing: true}).Create(&settingRow{name, rand.Text()}).Error; err != nil {
 		return "", err
 	}

@@ -43,10 +43,27 @@ func OpenSQLite(ctx context.Context, path string) (*Store, error) {
 		_, err = s.pools[0].ExecContext(ctx, bulkSettings)
 	}
 	if err == nil {
+		err = keepLogFiles(ctx, s.pools[0])
+	}
+	if err == nil {
 		s.reader, err = open("_query_only=on", 8)
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), s.Close())
 	}
 	return s, nil
+}
+
+// keepLogFiles leaves the emptied log and its index in place at a stop. SQLite cannot even read without them, and could
+// not make them again on a disk that has filled up since.
+func keepLogFiles(ctx context.Context, pool *sql.DB) error {
+	const persistWAL = 10 // SQLITE_FCNTL_PERSIST_WAL
+	conn, err := pool.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	return conn.Raw(func(raw any) error {
+		return raw.(interface{ SetFileControlInt(string, int, int) error }).SetFileControlInt("main", persistWAL, 1)
+	})
 }

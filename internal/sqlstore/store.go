@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 	"time"
 
 	"github.com/pressly/goose/v3"
@@ -73,7 +74,8 @@ func migrate(ctx context.Context, db *sql.DB, mysql bool) error {
 // Close closes the connections.
 func (s *Store) Close() error {
 	var errs []error
-	for _, pool := range s.pools {
+	// The writer closes last, since the last connection decides what becomes of the log.
+	for _, pool := range slices.Backward(s.pools) {
 		errs = append(errs, pool.Close())
 	}
 	return errors.Join(errs...)

@@ -74,6 +74,8 @@ func ProblemOf(err error) *Problem {
 		f = fault.New(fault.Internal, "internal", "Something went wrong on the server. Its log has the cause.")
 		if failed, ok := errors.AsType[*net.OpError](err); ok && failed.Op == "dial" {
 			f = fault.New(fault.Unavailable, "store_unavailable", "A database does not answer. Try again shortly.")
+		} else if fault.DiskFull(err) {
+			f = fault.New(fault.Unavailable, "disk_full", "The server's disk is full, so this was not saved. Try again once there is room.")
 		}
 	}
 	status := statuses[f.Kind]

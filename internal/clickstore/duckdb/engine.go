@@ -8,6 +8,7 @@ import (
 	"database/sql/driver"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/url"
 	"os"
 	"strconv"
@@ -37,12 +38,49 @@ type engine struct {
 	memory  uint64
 }
 
-// Open opens the click store in a file, creating and migrating it as needed.
+// Open opens the click store in a file, creating and migrating it as needed. The store opens the file again whenever
+// DuckDB has given up on it.
 func Open(ctx context.Context, path string, options Options) (*clickstore.Store, error) {
+	r := &reopener{open: func(ctx context.Context) (*engine, error) { return openChecked(ctx, path, options) }}
+	if r.current, r.failure = r.open(ctx); r.failure != nil {
+		if options.OnFailure == nil || ctx.Err() != nil {
+			return nil, r.failure
+		}
+		options.OnFailure(r.failure)
+	}
+	return newStore(r, r.forget), nil
+}
+
+func openChecked(ctx context.Context, path string, options Options) (*engine, error) {
+	if _, err := os.Stat(path); options.Missing != nil && errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("there is no %s: %w", path, options.Missing)
+	}
 	e, err := open(ctx, path, options)
 	if err != nil {
-		return nil, fmt.Errorf("open %s: %w", path, err)
+		return nil, fmt.Errorf("open %s: %w%s", path, err, advice(path, err))
 	}
+	if options.Check != nil {
+		if err := options.Check(ctx, newStore(e, e.forget)); err != nil {
+			return nil, errors.Join(fmt.Errorf("%s: %w", path, err), e.Close())
+		}
+	}
+	return e, nil
+}
+
+// advice says what to do about a file that DuckDB cannot open.
+func advice(path string, err error) string {
+	_, fromDuckDB := errors.AsType[*duck.Error](err)
+	switch {
+	case fault.DiskFull(err):
+		return ". Free some space on its disk"
+	case !fromDuckDB:
+		return ""
+	}
+	return fmt.Sprintf(". If the file is damaged, restore a backup. If only %[1]s.wal is, move that away, which loses the latest clicks. "+
+		"To go on without any of the clicks, move both away and start once with --adopt clicks", path)
+}
+
+func newStore(e clickstore.Engine, forget func(context.Context) error) *clickstore.Store {
 	return clickstore.New(e, clickstore.Dialect{
 		Coded:   true,
 		Now:     now,
@@ -52,8 +90,8 @@ func Open(ctx context.Context, path string, options Options) (*clickstore.Store,
 		Join:    "string_agg(%s, ' ')",
 		// The driver holds a whole result in memory.
 		Page:   10_000,
-		Forget: e.forget,
-	}), nil
+		Forget: forget,
+	})
 }
 
 const now = "epoch_ms(get_current_timestamp())"
