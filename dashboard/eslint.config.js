@@ -1,16 +1,24 @@
 import js from "@eslint/js";
+import { createNodeResolver, importX } from "eslint-plugin-import-x";
 import hooks from "eslint-plugin-react-hooks";
 import { defineConfig } from "eslint/config";
 import typescript from "typescript-eslint";
 
-export default defineConfig({ ignores: ["dist", ".draft", "src/api/schema.d.ts"] }, js.configs.recommended, {
+const extensions = [".ts", ".tsx"];
+
+export default defineConfig({ ignores: ["dist", ".draft", "src/api/*.d.ts"] }, js.configs.recommended, {
   files: ["**/*.{ts,tsx}"],
   extends: [typescript.configs.recommendedTypeChecked],
-  plugins: { "react-hooks": hooks },
+  plugins: { "react-hooks": hooks, "import-x": importX },
+  settings: {
+    "import-x/extensions": extensions,
+    "import-x/resolver-next": [createNodeResolver({ extensions, alias: { "@": [`${import.meta.dirname}/src`] } })],
+  },
   languageOptions: { parserOptions: { projectService: true } },
   rules: {
     "react-hooks/rules-of-hooks": "error",
     "react-hooks/exhaustive-deps": "error",
+    "import-x/no-cycle": ["error", { ignoreExternal: true }],
     eqeqeq: ["error", "smart"],
     "no-restricted-syntax": [
       "error",

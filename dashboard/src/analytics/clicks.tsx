@@ -2,6 +2,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { ChevronLeft, ChevronRight, House, Maximize2 } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { api, body, type Schemas } from "@/api/client";
+import { queryKeys } from "@/api/query-keys";
 import { useFormat } from "@/i18n/format";
 import { Badge } from "@/ui/badge";
 import { Button } from "@/ui/button";
@@ -24,7 +25,7 @@ type Click = Schemas["ListedClick"];
 function useClicks(limit: number, cursor: string | undefined, live: boolean) {
   const query = { ...useAnalytics().selection, limit, cursor };
   return useQuery({
-    queryKey: ["stats", "clicks", query],
+    queryKey: queryKeys.stats("clicks", query),
     queryFn: ({ signal }) => body(api.GET("/api/v1/stats/clicks", { params: { query }, signal })),
     placeholderData: keepPreviousData,
     refetchInterval: live && 3000,

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useNavigate, useSearch } from "@tanstack/react-router";
 import { createContext, use, useEffect, useMemo, useState, type ReactNode } from "react";
 import { api, body } from "@/api/client";
+import { queryKeys } from "@/api/query-keys";
 import type { Search } from "@/app/search";
 import { Failed, Loading } from "@/ui/states";
 import { filterParams, versusParam, type Dimension } from "./filters";
@@ -67,7 +68,7 @@ export function AnalyticsProvider({ reader, children }: { reader: Reader; childr
 
   const query = { tz: zone, traffic: "all", ...filterParams(view.filters) } as const;
   const firstDay = useQuery({
-    queryKey: ["stats", "first-day", query],
+    queryKey: queryKeys.stats("first-day", query),
     queryFn: ({ signal }) => body(api.GET("/api/v1/stats/first-day", { params: { query }, signal })),
     enabled: view.range === "all",
     placeholderData: (previous) => previous,

@@ -3,13 +3,14 @@ import { Link } from "@tanstack/react-router";
 import { Bot, Download, ListFilter, MapPin, MousePointerClick } from "lucide-react";
 import type { ReactNode } from "react";
 import { api, body, queries } from "@/api/client";
+import { queryKeys } from "@/api/query-keys";
 import { Button } from "@/ui/button";
 import { Empty } from "@/ui/states";
 import { toast } from "@/ui/toast";
 import { useCardText } from "./card-text";
 import { useAnalytics } from "./context";
 import { without } from "./filters";
-import { geoipKey, useSummary } from "./queries";
+import { useSummary } from "./queries";
 
 /** Why the chart is empty, and what to try next. */
 export function NoClicks() {
@@ -78,7 +79,7 @@ export function NeedsCities() {
   const download = useMutation({
     mutationFn: () => body(api.POST("/api/v1/admin/geoip/update")),
     onSuccess(geoip) {
-      queries.setQueryData(geoipKey, geoip);
+      queries.setQueryData(queryKeys.geoip, geoip);
       toast(t.downloaded);
     },
   });

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Plus, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { api, body } from "@/api/client";
+import { queryKeys } from "@/api/query-keys";
 import { readable } from "@/links/api";
 import { Button } from "@/ui/button";
 import { cn } from "@/ui/cn";
@@ -124,7 +125,7 @@ function Chip({ filter, ...list }: Editable & { filter: Filter }) {
 function LinkName({ id }: { id: string }) {
   const { reader } = useAnalytics();
   const { data, isError } = useQuery({
-    queryKey: ["stats", "link-name", id],
+    queryKey: queryKeys.linkName(id),
     staleTime: 60_000,
     async queryFn({ signal }) {
       if (reader.workspace) {

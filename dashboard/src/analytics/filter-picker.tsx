@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { ChevronLeft } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { api, body } from "@/api/client";
+import { queryKeys } from "@/api/query-keys";
 import { useFormat } from "@/i18n/format";
 import { IconButton } from "@/ui/button";
 import { OptionList, toggled } from "@/ui/combobox";
@@ -78,7 +79,7 @@ function Values(props: Editable & { filterKey: FilterKey; onKey: (key?: FilterKe
     limit: 1000,
   };
   const values = useQuery({
-    queryKey: ["stats", "breakdown", query],
+    queryKey: queryKeys.stats("breakdown", query),
     queryFn: ({ signal }) => body(api.GET("/api/v1/stats/breakdown", { params: { query }, signal })),
   });
   const flip = (exclude: boolean) => {

@@ -1,35 +1,39 @@
+import type { Dimension } from "@/api/names";
 import { allValues, type Search } from "@/app/search";
 
-/** The dimensions, in the order in which the filter menu offers them. */
-export const dimensions = [
-  "link",
-  "tag",
-  "channel",
-  "referrer",
-  "country",
-  "region",
-  "city",
-  "device",
-  "browser",
-  "os",
-  "app",
-  "utm_source",
-  "utm_medium",
-  "utm_campaign",
-  "utm_term",
-  "utm_content",
-  "trigger",
-  "destination",
-  "domain",
-  "variant",
-  "rule",
-  "language",
-  "network",
-  "bot",
-  "bot_reason",
-] as const;
+export type { Dimension };
 
-export type Dimension = (typeof dimensions)[number];
+// A record and not a list, so that leaving a dimension out does not compile.
+const menu: Record<Dimension, true> = {
+  link: true,
+  tag: true,
+  channel: true,
+  referrer: true,
+  country: true,
+  region: true,
+  city: true,
+  device: true,
+  browser: true,
+  os: true,
+  app: true,
+  utm_source: true,
+  utm_medium: true,
+  utm_campaign: true,
+  utm_term: true,
+  utm_content: true,
+  trigger: true,
+  destination: true,
+  domain: true,
+  variant: true,
+  rule: true,
+  language: true,
+  network: true,
+  bot: true,
+  bot_reason: true,
+};
+
+/** The dimensions, in the order in which the filter menu offers them. */
+export const dimensions = Object.keys(menu) as Dimension[];
 
 /** Keeps the clicks with any of the values, or with none of them. */
 export interface Filter {

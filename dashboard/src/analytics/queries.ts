@@ -1,6 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { api, body, type Schemas } from "@/api/client";
 import { ApiError } from "@/api/problem";
+import { queryKeys } from "@/api/query-keys";
 import { useAnalytics } from "./context";
 import { isAboutBots, type Dimension } from "./filters";
 import type { Metric } from "./view";
@@ -28,7 +29,7 @@ type Load<T> = (signal: AbortSignal) => Promise<{ data?: T }>;
 function useRenewed<T>(route: string, query: object, load: Load<T>, pace: (data?: T) => number) {
   const { running } = useAnalytics();
   return useQuery({
-    queryKey: ["stats", route, query],
+    queryKey: queryKeys.stats(route, query),
     queryFn: ({ signal }) => body(load(signal)),
     placeholderData: keepPreviousData,
     refetchInterval: ({ state }) => running && !isRefusal(state.error) && pace(state.data),
@@ -79,17 +80,15 @@ export function useHeatmap() {
 
 export function useStatus() {
   return useQuery({
-    queryKey: ["stats", "status"],
+    queryKey: queryKeys.statsStatus,
     queryFn: ({ signal }) => body(api.GET("/api/v1/stats/status", { signal })),
     refetchInterval: 15_000,
   }).data;
 }
 
-export const geoipKey = ["geoip"];
-
 export function useGeoIP() {
   return useQuery({
-    queryKey: geoipKey,
+    queryKey: queryKeys.geoip,
     queryFn: ({ signal }) => body(api.GET("/api/v1/geoip", { signal })),
     staleTime: 60_000,
   }).data;

@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Unlink } from "lucide-react";
 import { api, body } from "@/api/client";
+import { queryKeys } from "@/api/query-keys";
 import { PublicHeader } from "@/app/appearance";
 import { readable } from "@/links/api";
 import { Page, useTitle } from "@/ui/page";
@@ -16,7 +17,7 @@ import { useToolText } from "./text";
 export function ReportPage() {
   const t = useToolText();
   const report = useQuery({
-    queryKey: ["report"],
+    queryKey: queryKeys.openReport,
     queryFn: ({ signal }) => body(api.GET("/api/v1/report", { signal })),
     refetchInterval: 30_000,
   });

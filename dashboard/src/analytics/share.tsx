@@ -2,6 +2,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { Share2 } from "lucide-react";
 import { useState } from "react";
 import { api, body, queries } from "@/api/client";
+import { queryKeys } from "@/api/query-keys";
 import { stringifySearch } from "@/app/search";
 import { RevokeReport } from "@/settings/reports";
 import { Button } from "@/ui/button";
@@ -55,7 +56,7 @@ function Reports({ link, tag }: { link?: string; tag?: string }) {
   const [name, setName] = useState("");
   const [revoking, setRevoking] = useState<string>();
   const reports = useQuery({
-    queryKey: ["reports", "of", link, tag],
+    queryKey: queryKeys.reportsOf(link, tag),
     async queryFn({ signal }) {
       const { items } = await body(api.GET("/api/v1/reports", { signal }));
       return items.filter((report) => (link ? report.link?.id === link : report.tag === tag));
@@ -63,7 +64,7 @@ function Reports({ link, tag }: { link?: string; tag?: string }) {
   });
   const create = useMutation({
     mutationFn: () => api.POST("/api/v1/reports", { body: { link_id: link, tag, name } }),
-    onSuccess: () => queries.invalidateQueries({ queryKey: ["reports"] }),
+    onSuccess: () => queries.invalidateQueries({ queryKey: queryKeys.reports }),
   });
   const form = (
     <form

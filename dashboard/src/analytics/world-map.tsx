@@ -5,6 +5,7 @@ import { useMemo, useState, type PointerEvent } from "react";
 import { feature } from "topojson-client";
 import coarseAtlas from "world-atlas/countries-110m.json?url";
 import fineAtlas from "world-atlas/countries-50m.json?url";
+import { queryKeys } from "@/api/query-keys";
 import { useFormat } from "@/i18n/format";
 import { Failed, Skeleton } from "@/ui/states";
 import { useCardText } from "./card-text";
@@ -58,7 +59,7 @@ export default function WorldMap({ rows, rank, focus, onPick }: WorldMapProps) {
   // The fine atlas is seven times the size, and only a close-up shows the difference.
   const url = focus ? fineAtlas : coarseAtlas;
   const world = useQuery({
-    queryKey: ["atlas", url],
+    queryKey: queryKeys.atlas(url),
     queryFn: () => loadCountries(url),
     staleTime: Infinity,
     structuralSharing: false,

@@ -4,6 +4,7 @@ import { preference } from "@/app/preference";
 import { stringifySearch } from "@/app/search";
 import { toast } from "@/ui/toast";
 import { ApiError, problemOf } from "./problem";
+import { queryKeys } from "./query-keys";
 import type { components, paths } from "./schema";
 
 /** The API's types by name: Schemas["Link"]. */
@@ -42,7 +43,7 @@ export async function apiFetch(request: Request) {
   if (response.ok) return response;
   // The shell then asks who is signed in, and goes to the sign-in page if nobody is.
   if (response.status === 401 && !request.url.endsWith("/me")) {
-    void queries.invalidateQueries({ queryKey: ["me"] });
+    void queries.invalidateQueries({ queryKey: queryKeys.me });
   }
   throw await problemOf(response);
 }

@@ -1,5 +1,87 @@
-/** Problems in Chinese, by code. A function keeps the server's detail, where that names a limit or a value. */
-export const chineseProblems: Record<string, string | ((detail: string) => string)> = {
+import type { ServerCode } from "./names";
+
+/** The codes that the dashboard gives to failures which the server could not name. */
+type OwnCode = "offline" | "bad_gateway" | "import_interrupted";
+
+/** A function keeps the server's detail, where that names a limit or a value. */
+type Wording = string | ((detail: string) => string);
+
+/** Does not compile with a code that the server no longer has. */
+type Known<Code extends ServerCode> = Code;
+
+/** The codes that keep the server's English: mostly those that only programs meet, or that a page words itself. */
+type InEnglish = Known<
+  | "busy"
+  | "click_store_unavailable"
+  | "cross_site"
+  | "damaged_archive"
+  | "default_domain"
+  | "external_id_taken"
+  | "geoip_busy"
+  | "geoip_download_failed"
+  | "invalid_action"
+  | "invalid_amount"
+  | "invalid_archived"
+  | "invalid_bitlink_id"
+  | "invalid_click_id"
+  | "invalid_compare"
+  | "invalid_country"
+  | "invalid_currency"
+  | "invalid_cursor"
+  | "invalid_custom"
+  | "invalid_custom_url"
+  | "invalid_date_order"
+  | "invalid_dimension"
+  | "invalid_domain"
+  | "invalid_encoding"
+  | "invalid_fix"
+  | "invalid_format"
+  | "invalid_forward_query"
+  | "invalid_from"
+  | "invalid_ids"
+  | "invalid_interval"
+  | "invalid_limit"
+  | "invalid_link"
+  | "invalid_link_id"
+  | "invalid_links"
+  | "invalid_map"
+  | "invalid_max_clicks"
+  | "invalid_note"
+  | "invalid_pass_click_id"
+  | "invalid_password"
+  | "invalid_potential_bot"
+  | "invalid_protected"
+  | "invalid_query"
+  | "invalid_rate_limit"
+  | "invalid_search"
+  | "invalid_starts_at"
+  | "invalid_tags"
+  | "invalid_title"
+  | "invalid_to"
+  | "invalid_traffic"
+  | "invalid_unit"
+  | "invalid_unit_reference"
+  | "invalid_units"
+  | "invalid_variant"
+  | "invalid_versus"
+  | "invalid_worksheet"
+  | "invalid_workspace"
+  | "newer_archive"
+  | "not_empty"
+  | "out_of_memory"
+  | "rate_limited"
+  | "store_unavailable"
+  | "too_large"
+  | "too_long_for_qr"
+  | "too_many_domains"
+  | "too_many_hosts"
+  | "unknown_dimension"
+  | "unmapped_column"
+  | "unregistered_domain"
+>;
+
+/** A code that is new on the server does not compile until it is here or in InEnglish. */
+const chinese: Record<Exclude<ServerCode, InEnglish> | OwnCode, Wording> = {
   slug_taken: "此短码已被占用。回收站中的链接在永久删除前也会保留短码。",
   own_link: "这是本站的短链接，请改用它的目标网址。",
   blocked_host: "管理员已禁止链接到此网站。",
@@ -58,3 +140,8 @@ export const chineseProblems: Record<string, string | ((detail: string) => strin
   forbidden: "你没有执行此操作的权限。",
   invalid_request: (detail) => `请求有误：${detail}`,
 };
+
+/** A problem's Chinese wording, if it has one. */
+export function inChinese(code: string) {
+  return (chinese as Partial<Record<string, Wording>>)[code];
+}

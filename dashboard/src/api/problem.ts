@@ -1,5 +1,5 @@
 import { language } from "@/i18n/language";
-import { chineseProblems } from "./problem-text";
+import { inChinese } from "./problem-text";
 
 /** A refusal by the API, from its problem details. The status is 0 when the server could not be reached. */
 export class ApiError extends Error {
@@ -27,7 +27,7 @@ export async function problemOf(response: Response) {
 export function useProblemText() {
   const chinese = language.useValue() === "zh";
   return (error: Error) => {
-    const translate = chinese && error instanceof ApiError ? chineseProblems[error.code] : undefined;
+    const translate = chinese && error instanceof ApiError ? inChinese(error.code) : undefined;
     return typeof translate === "function" ? translate(error.message) : (translate ?? error.message);
   };
 }

@@ -1,10 +1,11 @@
 import { queryOptions, useQuery, useSuspenseQuery } from "@tanstack/react-query";
 import { api, body, currentWorkspace, queries } from "@/api/client";
 import { ApiError } from "@/api/problem";
+import { queryKeys } from "@/api/query-keys";
 
 /** Who is signed in, or null for nobody. */
 export const meQuery = queryOptions({
-  queryKey: ["me"],
+  queryKey: queryKeys.me,
   staleTime: 60_000,
   queryFn: () =>
     body(api.GET("/api/v1/me")).catch((error: unknown) => {
@@ -15,7 +16,7 @@ export const meQuery = queryOptions({
 
 /** What anyone may know about this install. */
 export const instanceQuery = queryOptions({
-  queryKey: ["instance"],
+  queryKey: queryKeys.instance,
   staleTime: 60_000,
   queryFn: () => body(api.GET("/api/v1/instance")),
 });
@@ -31,10 +32,12 @@ export function useSession() {
   return { ...me, workspace, canEdit: workspace.role !== "viewer", isOwner: workspace.role === "owner" };
 }
 
+const ofNoWorkspace: unknown[] = [...queryKeys.me, ...queryKeys.instance];
+
 /** Moves to a workspace, and forgets what was loaded from the last one. */
 export function switchWorkspace(id: string) {
   if (id === currentWorkspace.get()) return;
-  queries.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== "me" && queryKey[0] !== "instance" });
+  queries.removeQueries({ predicate: ({ queryKey }) => !ofNoWorkspace.includes(queryKey[0]) });
   currentWorkspace.set(id);
 }
 

@@ -30,7 +30,7 @@ async function send(change: Change) {
 }
 
 /** Changes links, says so, and offers to undo what has an opposite. */
-export function useChange(onDone?: (change: Change) => unknown) {
+export function useBulkChange(onDone?: (change: Change) => unknown) {
   const t = useLinkText();
   return useMutation({
     mutationFn: send,
@@ -48,7 +48,7 @@ export function useChange(onDone?: (change: Change) => unknown) {
 /** What can be done to links of one shelf, and the question that a purge asks first. */
 export function useShelfActions(links: ShortLink[], onDone?: (change: Change) => unknown) {
   const t = useLinkText();
-  const change = useChange(onDone);
+  const change = useBulkChange(onDone);
   const [purging, setPurging] = useState(false);
   const ids = links.map((link) => link.id);
   const names = links[0]?.deleted_at

@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { api, body, queries, type Schemas } from "@/api/client";
+import { queryKeys } from "@/api/query-keys";
 import { preference } from "@/app/preference";
 
 export type ShortLink = Schemas["Link"];
@@ -7,13 +8,13 @@ export type ShortLink = Schemas["Link"];
 /** Reloads whatever shows links or their tags. */
 export function refreshLinks() {
   // A list that is not on the screen would otherwise show its old rows for a moment on coming back.
-  queries.removeQueries({ queryKey: ["links", "list"], type: "inactive" });
-  return queries.invalidateQueries({ queryKey: ["links"] });
+  queries.removeQueries({ queryKey: queryKeys.linkLists, type: "inactive" });
+  return queries.invalidateQueries({ queryKey: queryKeys.links });
 }
 
 export function useTags() {
   const { data } = useQuery({
-    queryKey: ["links", "tags"],
+    queryKey: queryKeys.tags,
     queryFn: ({ signal }) => body(api.GET("/api/v1/tags", { signal })),
   });
   return data?.items.map((tag) => tag.name) ?? [];
@@ -22,7 +23,7 @@ export function useTags() {
 /** The hosts that the workspace may make links on, the default one first. */
 export function useDomains() {
   const { data } = useQuery({
-    queryKey: ["links", "domains"],
+    queryKey: queryKeys.domains,
     queryFn: ({ signal }) => body(api.GET("/api/v1/domains", { signal })),
   });
   return data?.items.map((domain) => domain.host) ?? [];

@@ -1,7 +1,7 @@
 import { Link } from "@tanstack/react-router";
 import { ChevronLeft } from "lucide-react";
 import { observable } from "@/app/preference";
-import type { ListView } from "./routes";
+import type { ListView } from "./views";
 import { useLinkText } from "./text";
 
 /** The search, filters and order that the list last had. */

@@ -1,18 +1,7 @@
 import { createRoute, lazyRouteComponent } from "@tanstack/react-router";
 import { appRoute } from "@/app/roots";
 import { allValues, oneValue } from "@/app/search";
-
-export const shelves = ["active", "archived", "deleted"] as const;
-export const orders = ["newest", "oldest", "most_clicked", "least_clicked"] as const;
-export const editorTabs = ["settings", "results", "history"] as const;
-
-export interface ListView {
-  search?: string;
-  tag?: string[];
-  domain?: string;
-  status?: (typeof shelves)[number];
-  sort?: (typeof orders)[number];
-}
+import { editorTabs, orders, shelves, type ListView } from "./views";
 
 export const linkRoutes = [
   createRoute({

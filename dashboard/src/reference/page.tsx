@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { FileJson, SearchX } from "lucide-react";
 import { useEffect, useState } from "react";
 import { apiFetch } from "@/api/client";
+import { queryKeys } from "@/api/query-keys";
 import { PublicHeader } from "@/app/appearance";
 import { Button } from "@/ui/button";
 import { SearchInput } from "@/ui/field";
@@ -17,7 +18,7 @@ const address = "/api/openapi.json";
 export function ReferencePage() {
   const t = useReferenceText();
   const spec = useQuery({
-    queryKey: ["openapi"],
+    queryKey: queryKeys.openapi,
     staleTime: Infinity,
     queryFn: async () => (await (await apiFetch(new Request(address))).json()) as Document,
   });

@@ -1,10 +1,11 @@
 import { useState } from "react";
 import { api } from "@/api/client";
-import { meQuery, useSession } from "@/app/session";
+import { queryKeys } from "@/api/query-keys";
+import { useSession } from "@/app/session";
 import { messages } from "@/i18n/language";
 import { Field, Input } from "@/ui/field";
 import { toast } from "@/ui/toast";
-import { FormCard, useChange } from "./forms";
+import { FormCard, useFormMutation } from "./forms";
 import { useCommonText } from "./text";
 
 const useText = messages(
@@ -52,9 +53,9 @@ function Profile() {
   const common = useCommonText();
   const { user } = useSession();
   const [name, setName] = useState(user.name);
-  const save = useChange(
+  const save = useFormMutation(
     () => api.PATCH("/api/v1/me", { body: { name } }),
-    [meQuery.queryKey],
+    [queryKeys.me],
     () => toast(common.saved),
   );
   return (
@@ -80,7 +81,7 @@ function Password() {
   const { user } = useSession();
   const [current, setCurrent] = useState("");
   const [password, setPassword] = useState("");
-  const change = useChange(
+  const change = useFormMutation(
     () => api.PUT("/api/v1/me/password", { body: { current_password: current, password } }),
     [],
     () => {

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Globe, Pencil, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { api, body, type Schemas } from "@/api/client";
+import { queryKeys } from "@/api/query-keys";
 import { useInstance, useSession } from "@/app/session";
 import { messages, plural } from "@/i18n/language";
 import { Badge } from "@/ui/badge";
@@ -12,7 +13,7 @@ import { MenuItem } from "@/ui/menu";
 import { Notice } from "@/ui/notice";
 import { Card, CardHeader } from "@/ui/page";
 import { useUiText } from "@/ui/text";
-import { Confirm, useChange } from "./forms";
+import { Confirm, useFormMutation } from "./forms";
 import { LoadedRows, Row, RowIcon, RowMenu } from "./rows";
 import { useCommonText } from "./text";
 
@@ -73,14 +74,14 @@ const useText = messages(
 );
 
 // The link pages list the domains too, and show moved links.
-const stale = [["links"]];
+const stale = [queryKeys.links];
 const pathOf = ({ id }: Domain) => ({ params: { path: { id } } });
 
 export function Domains() {
   const t = useText();
   const common = useCommonText();
   const { user, isOwner } = useSession();
-  const domains = useQuery({ queryKey: ["links", "domain settings"], queryFn: () => body(api.GET("/api/v1/domains")) });
+  const domains = useQuery({ queryKey: queryKeys.domains, queryFn: () => body(api.GET("/api/v1/domains")) });
   const [editing, setEditing] = useState<Domain | "new">();
   const [removing, setRemoving] = useState<Domain>();
   const [moving, setMoving] = useState<Domain>();
@@ -178,7 +179,7 @@ function DomainForm({ old, onClose }: { old?: Domain; onClose: () => void }) {
   const [root, setRoot] = useState(old?.root_url ?? "");
   const [missing, setMissing] = useState(old?.not_found_url ?? "");
   const fields = { root_url: root.trim() || null, not_found_url: missing.trim() || null };
-  const save = useChange(
+  const save = useFormMutation(
     () =>
       old
         ? api.PATCH("/api/v1/domains/{id}", { ...pathOf(old), body: fields })

@@ -12,7 +12,7 @@ import { toast } from "@/ui/toast";
 import { useCommonText } from "./text";
 
 /** A mutation whose form shows its own error. It loads the stale queries again before it counts as done. */
-export function useChange<T>(call: () => Promise<T>, stale: QueryKey[], onDone?: (result: T) => unknown) {
+export function useFormMutation<T>(call: () => Promise<T>, stale: QueryKey[], onDone?: (result: T) => unknown) {
   return useMutation({
     meta: { inline: true },
     mutationFn: call,
@@ -76,7 +76,7 @@ interface ConfirmProps<T> {
 
 /** Asks before something that takes access or data away. */
 export function Confirm<T>({ call, stale, done, ...dialog }: ConfirmProps<T>) {
-  const change = useChange(call, stale, (result) => {
+  const change = useFormMutation(call, stale, (result) => {
     toast(typeof done === "string" ? done : done(result));
     dialog.onClose();
   });

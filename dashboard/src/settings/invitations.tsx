@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Mail } from "lucide-react";
 import { useState } from "react";
 import { api, body, type Schemas } from "@/api/client";
+import { queryKeys } from "@/api/query-keys";
 import { useShellText } from "@/app/text";
 import { useFormat } from "@/i18n/format";
 import { messages } from "@/i18n/language";
@@ -11,7 +12,7 @@ import { FormDialog } from "@/ui/dialog";
 import { Field, Input } from "@/ui/field";
 import { Card, CardHeader } from "@/ui/page";
 import { Empty } from "@/ui/states";
-import { Confirm, Reveal, useChange } from "./forms";
+import { Confirm, Reveal, useFormMutation } from "./forms";
 import { RolePicker, type Role } from "./roles";
 import { LoadedRows, Row, RowIcon } from "./rows";
 import { useCommonText } from "./text";
@@ -55,14 +56,15 @@ const useText = messages(
   },
 );
 
-const queryKey = ["members", "invitations"];
-
 export function Invitations() {
   const t = useText();
   const common = useCommonText();
   const shell = useShellText();
   const format = useFormat();
-  const invitations = useQuery({ queryKey, queryFn: () => body(api.GET("/api/v1/invitations")) });
+  const invitations = useQuery({
+    queryKey: queryKeys.invitations,
+    queryFn: () => body(api.GET("/api/v1/invitations")),
+  });
   const [revoking, setRevoking] = useState<Schemas["Invitation"]>();
   return (
     <Card>
@@ -96,7 +98,7 @@ export function Invitations() {
           description={t.revokeHint}
           action={common.revoke}
           call={() => api.DELETE("/api/v1/invitations/{id}", { params: { path: { id: revoking.id } } })}
-          stale={[queryKey]}
+          stale={[queryKeys.invitations]}
           done={t.revoked}
           onClose={() => setRevoking(undefined)}
         />
@@ -109,7 +111,10 @@ export function NewInvitation({ onClose }: { onClose: () => void }) {
   const t = useText();
   const [note, setNote] = useState("");
   const [role, setRole] = useState<Role>("editor");
-  const create = useChange(() => body(api.POST("/api/v1/invitations", { body: { role, note } })), [queryKey]);
+  const create = useFormMutation(
+    () => body(api.POST("/api/v1/invitations", { body: { role, note } })),
+    [queryKeys.invitations],
+  );
   if (create.data) {
     return (
       <Reveal title={t.ready} description={t.readyHint} label={t.link} secret={create.data.url} onClose={onClose} />

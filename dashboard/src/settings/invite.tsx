@@ -3,6 +3,7 @@ import { Link, useParams } from "@tanstack/react-router";
 import { useState, type ChangeEvent } from "react";
 import { api, body } from "@/api/client";
 import { ApiError } from "@/api/problem";
+import { queryKeys } from "@/api/query-keys";
 import { EntryPage } from "@/app/appearance";
 import { meQuery, restartAt } from "@/app/session";
 import { useShellText } from "@/app/text";
@@ -61,7 +62,7 @@ export function Invite() {
   const { token } = useParams({ from: "/invite/$token" });
   const me = useQuery(meQuery);
   const offer = useQuery({
-    queryKey: ["invitation", token],
+    queryKey: queryKeys.invitation(token),
     queryFn: () => body(api.GET("/api/v1/invitation", { params: { query: { token } } })),
   });
   const home = (

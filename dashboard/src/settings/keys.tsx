@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { KeyRound, Pencil, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { api, body, type Schemas } from "@/api/client";
+import { queryKeys } from "@/api/query-keys";
 import { useFormat } from "@/i18n/format";
 import { messages } from "@/i18n/language";
 import { Badge } from "@/ui/badge";
@@ -13,7 +14,7 @@ import { Card, CardHeader } from "@/ui/page";
 import { Empty } from "@/ui/states";
 import { Switch } from "@/ui/switch";
 import { useUiText } from "@/ui/text";
-import { Confirm, Reveal, useChange } from "./forms";
+import { Confirm, Reveal, useFormMutation } from "./forms";
 import { LoadedRows, Row, RowIcon, RowMenu } from "./rows";
 import { useCommonText } from "./text";
 
@@ -74,13 +75,11 @@ const useText = messages(
   },
 );
 
-const queryKey = ["keys"];
-
 export function Keys() {
   const t = useText();
   const common = useCommonText();
   const format = useFormat();
-  const keys = useQuery({ queryKey, queryFn: () => body(api.GET("/api/v1/keys")) });
+  const keys = useQuery({ queryKey: queryKeys.apiKeys, queryFn: () => body(api.GET("/api/v1/keys")) });
   const [editing, setEditing] = useState<Key | "new">();
   const [revoking, setRevoking] = useState<Key>();
   const description = (
@@ -140,7 +139,7 @@ export function Keys() {
           description={t.revokeHint}
           action={common.revoke}
           call={() => api.DELETE("/api/v1/keys/{id}", { params: { path: { id: revoking.id } } })}
-          stale={[queryKey]}
+          stale={[queryKeys.apiKeys]}
           done={t.revoked}
           onClose={() => setRevoking(undefined)}
         />
@@ -157,13 +156,13 @@ function KeyForm({ old, onClose }: { old?: Key; onClose: () => void }) {
   const [readOnly, setReadOnly] = useState(false);
   const [limit, setLimit] = useState(old ? String(old.rate_limit) : "");
   const fields = { name, rate_limit: limit ? Number(limit) : undefined };
-  const create = useChange(
+  const create = useFormMutation(
     () => body(api.POST("/api/v1/keys", { body: { ...fields, read_only: readOnly } })),
-    [queryKey],
+    [queryKeys.apiKeys],
   );
-  const update = useChange(
+  const update = useFormMutation(
     () => api.PATCH("/api/v1/keys/{id}", { params: { path: { id: old?.id ?? "" } }, body: fields }),
-    [queryKey],
+    [queryKeys.apiKeys],
     onClose,
   );
   if (create.data) {

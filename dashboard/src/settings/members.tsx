@@ -2,7 +2,8 @@ import { useQuery } from "@tanstack/react-query";
 import { UserMinus, UserPen, UserPlus } from "lucide-react";
 import { useState } from "react";
 import { api, body, type Schemas } from "@/api/client";
-import { meQuery, useSession } from "@/app/session";
+import { queryKeys } from "@/api/query-keys";
+import { useSession } from "@/app/session";
 import { useShellText } from "@/app/text";
 import { messages } from "@/i18n/language";
 import { Avatar } from "@/ui/avatar";
@@ -13,7 +14,7 @@ import { MenuItem } from "@/ui/menu";
 import { Card, CardHeader } from "@/ui/page";
 import { useUiText } from "@/ui/text";
 import { Invitations, NewInvitation } from "./invitations";
-import { Confirm, useChange } from "./forms";
+import { Confirm, useFormMutation } from "./forms";
 import { RolePicker } from "./roles";
 import { LoadedRows, Row, RowMenu } from "./rows";
 import { useCommonText } from "./text";
@@ -44,14 +45,14 @@ const useText = messages(
 );
 
 // The member may be the user, so their own role is asked for again too.
-const stale = [["members"], meQuery.queryKey];
+const stale = [queryKeys.members, queryKeys.me];
 
 export function Members() {
   const t = useText();
   const common = useCommonText();
   const shell = useShellText();
   const { user, isOwner } = useSession();
-  const members = useQuery({ queryKey: ["members"], queryFn: () => body(api.GET("/api/v1/members")) });
+  const members = useQuery({ queryKey: queryKeys.members, queryFn: () => body(api.GET("/api/v1/members")) });
   const [inviting, setInviting] = useState(false);
   const [editing, setEditing] = useState<Member>();
   const [removing, setRemoving] = useState<Member>();
@@ -97,7 +98,7 @@ export function Members() {
           description={t.removeHint}
           action={common.remove}
           call={() => api.DELETE("/api/v1/members/{id}", { params: { path: { id: removing.id } } })}
-          stale={removing.id === user.id ? [meQuery.queryKey] : stale}
+          stale={removing.id === user.id ? [queryKeys.me] : stale}
           done={t.removed}
           onClose={() => setRemoving(undefined)}
         />
@@ -110,7 +111,7 @@ function ChangeRole({ member, onClose }: { member: Member; onClose: () => void }
   const t = useText();
   const ui = useUiText();
   const [role, setRole] = useState(member.role);
-  const save = useChange(
+  const save = useFormMutation(
     () => api.PATCH("/api/v1/members/{id}", { params: { path: { id: member.id } }, body: { role } }),
     stale,
     onClose,

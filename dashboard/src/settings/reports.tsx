@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { ExternalLink, Link2, Plus, Share2, Tag, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { api, body, type Schemas } from "@/api/client";
+import { queryKeys } from "@/api/query-keys";
 import { useFormat } from "@/i18n/format";
 import { messages } from "@/i18n/language";
 import { Button } from "@/ui/button";
@@ -12,7 +13,7 @@ import { MenuItem } from "@/ui/menu";
 import { Notice } from "@/ui/notice";
 import { Card, CardHeader } from "@/ui/page";
 import { Empty, Loaded } from "@/ui/states";
-import { Confirm, Reveal, useChange } from "./forms";
+import { Confirm, Reveal, useFormMutation } from "./forms";
 import { LoadedRows, Row, RowIcon, RowMenu } from "./rows";
 import { useCommonText } from "./text";
 
@@ -69,13 +70,11 @@ const useText = messages(
   },
 );
 
-const queryKey = ["reports"];
-
 export function Reports() {
   const t = useText();
   const common = useCommonText();
   const format = useFormat();
-  const reports = useQuery({ queryKey, queryFn: () => body(api.GET("/api/v1/reports")) });
+  const reports = useQuery({ queryKey: queryKeys.reports, queryFn: () => body(api.GET("/api/v1/reports")) });
   const [creating, setCreating] = useState(false);
   const [revoking, setRevoking] = useState<Report>();
   const create = (
@@ -142,7 +141,7 @@ export function RevokeReport({ id, onClose }: { id: string; onClose: () => void 
       description={t.revokeHint}
       action={common.revoke}
       call={() => api.DELETE("/api/v1/reports/{id}", { params: { path: { id } } })}
-      stale={[queryKey]}
+      stale={[queryKeys.reports]}
       done={t.revoked}
       onClose={onClose}
     />
@@ -151,11 +150,11 @@ export function RevokeReport({ id, onClose }: { id: string; onClose: () => void 
 
 function ShareTag({ onClose }: { onClose: () => void }) {
   const t = useText();
-  const tags = useQuery({ queryKey: ["settings", "tags"], queryFn: () => body(api.GET("/api/v1/tags")) });
+  const tags = useQuery({ queryKey: queryKeys.tags, queryFn: () => body(api.GET("/api/v1/tags")) });
   const [chosen, setChosen] = useState<string>();
   const [name, setName] = useState("");
   const tag = chosen ?? tags.data?.items[0]?.name;
-  const create = useChange(() => body(api.POST("/api/v1/reports", { body: { tag, name } })), [queryKey]);
+  const create = useFormMutation(() => body(api.POST("/api/v1/reports", { body: { tag, name } })), [queryKeys.reports]);
   if (create.data) {
     return (
       <Reveal title={t.ready} description={t.readyHint} label={t.address} secret={create.data.url} onClose={onClose} />

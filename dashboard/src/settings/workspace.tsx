@@ -1,8 +1,9 @@
 import { LogOut, Plus } from "lucide-react";
 import { useState } from "react";
 import { api } from "@/api/client";
+import { queryKeys } from "@/api/query-keys";
 import { NewWorkspace } from "@/app/menus";
-import { meQuery, useSession } from "@/app/session";
+import { useSession } from "@/app/session";
 import { useShellText } from "@/app/text";
 import { messages } from "@/i18n/language";
 import { Avatar } from "@/ui/avatar";
@@ -12,7 +13,7 @@ import { Field, Input } from "@/ui/field";
 import { MenuItem } from "@/ui/menu";
 import { Card, CardHeader } from "@/ui/page";
 import { toast } from "@/ui/toast";
-import { Confirm, FormCard, useChange } from "./forms";
+import { Confirm, FormCard, useFormMutation } from "./forms";
 import { Row, RowMenu, Rows } from "./rows";
 import { useCommonText } from "./text";
 
@@ -50,9 +51,9 @@ export function Workspace() {
   const common = useCommonText();
   const { workspace, isOwner } = useSession();
   const [name, setName] = useState(workspace.name);
-  const save = useChange(
+  const save = useFormMutation(
     () => api.PATCH("/api/v1/workspace", { body: { name } }),
-    [meQuery.queryKey],
+    [queryKeys.me],
     () => toast(common.saved),
   );
   return (
@@ -112,7 +113,7 @@ function Memberships() {
           description={t.leaveHint}
           action={t.leave}
           call={() => api.DELETE("/api/v1/me/workspaces/{id}", { params: { path: { id: leaving.id } } })}
-          stale={[meQuery.queryKey]}
+          stale={[queryKeys.me]}
           done={t.left}
           onClose={() => setLeaving(undefined)}
         />

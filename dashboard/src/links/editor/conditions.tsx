@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import { api, body, type Schemas } from "@/api/client";
+import { queryKeys } from "@/api/query-keys";
 import { IconButton } from "@/ui/button";
 import { Combobox, toggled, type Option } from "@/ui/combobox";
 import { Field, Input } from "@/ui/field";
@@ -90,7 +91,7 @@ function Values({
 function Regions(props: ValuesProps) {
   const t = useRuleText();
   const { data } = useQuery({
-    queryKey: ["known-regions"],
+    queryKey: queryKeys.knownRegions,
     queryFn: ({ signal }) =>
       body(api.GET("/api/v1/stats/breakdown", { signal, params: { query: { by: "region", limit: 500 } } })),
   });

@@ -1,6 +1,7 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { ScrollText } from "lucide-react";
 import { api, body, type Schemas } from "@/api/client";
+import { queryKeys } from "@/api/query-keys";
 import { useFormat } from "@/i18n/format";
 import { Avatar } from "@/ui/avatar";
 import { Button } from "@/ui/button";
@@ -17,7 +18,7 @@ export function History({ id }: { id: string }) {
   const t = useReportText();
   const ui = useUiText();
   const history = useInfiniteQuery({
-    queryKey: ["links", "history", id],
+    queryKey: queryKeys.linkHistory(id),
     initialPageParam: "",
     queryFn: ({ signal, pageParam }) =>
       body(

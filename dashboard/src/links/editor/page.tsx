@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Link, useNavigate, useParams, useSearch } from "@tanstack/react-router";
 import { ChartLine, EllipsisVertical } from "lucide-react";
 import { api, body, queries, type Schemas } from "@/api/client";
+import { queryKeys } from "@/api/query-keys";
 import { useSession } from "@/app/session";
 import { useFormat } from "@/i18n/format";
 import { Badge } from "@/ui/badge";
@@ -18,15 +19,13 @@ import { readable, refreshLinks, useNewDomain, type ShortLink } from "../api";
 import { BackToLinks } from "../back";
 import { LinkLabels } from "../labels";
 import { QrPanel } from "../qr";
-import { editorTabs } from "../routes";
+import { editorTabs } from "../views";
 import { useLinkText } from "../text";
 import { draftOf } from "./draft";
 import { LinkForm } from "./form";
 import { History } from "./history";
 import { Results } from "./results";
 import { useEditorText } from "./text";
-
-const keyOf = (id: string) => ["links", "one", id];
 
 export function NewLinkPage() {
   const words = useLinkText();
@@ -36,7 +35,7 @@ export function NewLinkPage() {
     const { data, response } = await api.POST("/api/v1/links", { body: { url: "", domain, ...changes } });
     const link = data as ShortLink;
     toast((response.status === 201 ? words.made : words.reused)(await copyText(link.short_url)));
-    queries.setQueryData(keyOf(link.id), link);
+    queries.setQueryData(queryKeys.link(link.id), link);
     await navigate({ to: "/links/$id", params: { id: link.id }, replace: true, ignoreBlocker: true });
     setDomain(link.domain);
   };
@@ -50,7 +49,7 @@ export function NewLinkPage() {
 export function LinkPage() {
   const { id } = useParams({ from: "/app/links/$id" });
   const link = useQuery({
-    queryKey: keyOf(id),
+    queryKey: queryKeys.link(id),
     queryFn: ({ signal }) => body(api.GET("/api/v1/links/{id}", { signal, params: { path: { id } } })),
     // The heading's count keeps up with the A/B results below it.
     refetchInterval: ({ state }) => (state.error ? false : 10_000),
@@ -71,7 +70,7 @@ function Details({ link }: { link: ShortLink }) {
   const readOnly = !canEdit || Boolean(link.deleted_at);
   const update = async (changes: Schemas["LinkEdit"]) => {
     const saved = await body(api.PATCH("/api/v1/links/{id}", { params: { path: { id: link.id } }, body: changes }));
-    queries.setQueryData(keyOf(link.id), saved);
+    queries.setQueryData(queryKeys.link(link.id), saved);
     toast(t.saved);
     void refreshLinks();
   };

@@ -2,6 +2,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { FlaskConical, Trophy } from "lucide-react";
 import { useState } from "react";
 import { api, body, type Schemas } from "@/api/client";
+import { queryKeys } from "@/api/query-keys";
 import { useFormat } from "@/i18n/format";
 import { Badge } from "@/ui/badge";
 import { Button } from "@/ui/button";
@@ -22,7 +23,7 @@ export function Results({ link, readOnly }: { link: ShortLink; readOnly: boolean
   const t = useReportText();
   const [picking, setPicking] = useState<Result>();
   const results = useQuery({
-    queryKey: ["links", "variants", link.id],
+    queryKey: queryKeys.linkVariants(link.id),
     refetchInterval: 10_000,
     queryFn: ({ signal }) =>
       body(api.GET("/api/v1/stats/variants", { signal, params: { query: { link: [link.id] } } })),

@@ -1,6 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, body, type Schemas } from "@/api/client";
+import { queryKeys } from "@/api/query-keys";
 import { tones } from "@/ui/badge";
 import { cn } from "@/ui/cn";
 import { Combobox } from "@/ui/combobox";
@@ -56,7 +57,7 @@ export function Tester({ link, rules, zone, unsaved }: TesterProps) {
   };
   const asked = useDebounced(JSON.stringify(visit), 400);
   const trial = useQuery({
-    queryKey: ["links", "trial", link.id, asked],
+    queryKey: queryKeys.linkTrial(link.id, asked),
     placeholderData: keepPreviousData,
     queryFn: ({ signal }) =>
       body(

@@ -5,7 +5,7 @@ import { cn } from "@/ui/cn";
 import { FormDialog } from "@/ui/dialog";
 import { Field } from "@/ui/field";
 import { Segmented } from "@/ui/tabs";
-import { useChange, useShelfActions } from "../actions";
+import { useBulkChange, useShelfActions } from "../actions";
 import type { ShortLink } from "../api";
 import { TagsInput } from "../tags";
 import { useLinkText } from "../text";
@@ -40,7 +40,7 @@ function TagDialog({ links, onDone, onClose }: BulkProps & { onClose: () => void
   const words = useLinkText();
   const [action, setAction] = useState<"tag" | "untag">("tag");
   const [tags, setTags] = useState<string[]>([]);
-  const change = useChange(onDone);
+  const change = useBulkChange(onDone);
   const options = (["tag", "untag"] as const).map((value) => ({ value, label: t.tagActions[value] }));
   return (
     <FormDialog

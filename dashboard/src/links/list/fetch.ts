@@ -1,6 +1,6 @@
 import { api, body } from "@/api/client";
 import type { ShortLink } from "../api";
-import type { ListView } from "../routes";
+import type { ListView } from "../views";
 
 /** One page of a list. The first has an empty cursor. */
 export function fetchLinks(

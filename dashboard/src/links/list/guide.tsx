@@ -4,6 +4,7 @@ import { ArrowRight, Bot, Check, ExternalLink, X } from "lucide-react";
 import { useEffect, type ReactNode } from "react";
 import { localNetwork } from "@/analytics/names";
 import { api, body, type Schemas } from "@/api/client";
+import { queryKeys } from "@/api/query-keys";
 import { useInstance } from "@/app/session";
 import { useFormat } from "@/i18n/format";
 import { Badge } from "@/ui/badge";
@@ -19,7 +20,7 @@ const isPerson = (click: Schemas["ListedClick"]) => !click.dimensions.bot;
 
 function useClicksOf(link: ShortLink | undefined) {
   const { data } = useQuery({
-    queryKey: ["first-clicks", link?.id],
+    queryKey: queryKeys.firstClicks(link?.id),
     enabled: Boolean(link),
     queryFn: ({ signal }) =>
       body(

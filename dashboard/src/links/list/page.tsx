@@ -2,6 +2,7 @@ import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
 import { Link, useNavigate, useSearch } from "@tanstack/react-router";
 import { Archive, Link2, Megaphone, Plus, SearchX, Trash2 } from "lucide-react";
 import { useCallback, useEffect } from "react";
+import { queryKeys } from "@/api/query-keys";
 import { preference } from "@/app/preference";
 import { useInstance, useSession } from "@/app/session";
 import { Button } from "@/ui/button";
@@ -12,7 +13,7 @@ import { Empty, Loaded } from "@/ui/states";
 import { useUiText } from "@/ui/text";
 import { useDebounced } from "@/ui/use-debounced";
 import { lastListView } from "../back";
-import type { ListView } from "../routes";
+import type { ListView } from "../views";
 import { useLinkText } from "../text";
 import { fetchLinks } from "./fetch";
 import { FlagHint, Guide } from "./guide";
@@ -28,7 +29,7 @@ const guided = preference<string>("guided-link", "");
 
 function useLinks(query: ListView) {
   return useInfiniteQuery({
-    queryKey: ["links", "list", query],
+    queryKey: queryKeys.linkList(query),
     queryFn: ({ signal, pageParam }) => fetchLinks(query, 50, pageParam, signal),
     initialPageParam: "",
     getNextPageParam: (page) => page.next_cursor,

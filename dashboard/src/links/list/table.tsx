@@ -1,6 +1,7 @@
 import { useMutation, useQueries } from "@tanstack/react-query";
 import { useCallback, useState, type SetStateAction } from "react";
 import { api, body } from "@/api/client";
+import { queryKeys } from "@/api/query-keys";
 import { useSession } from "@/app/session";
 import { localZone } from "@/i18n/format";
 import { Button } from "@/ui/button";
@@ -8,7 +9,7 @@ import { toggled } from "@/ui/combobox";
 import { Checkbox } from "@/ui/field";
 import { toast } from "@/ui/toast";
 import type { ShortLink } from "../api";
-import type { ListView } from "../routes";
+import type { ListView } from "../views";
 import { BulkActions } from "./bulk";
 import { fetchAllLinks } from "./fetch";
 import { Row } from "./row";
@@ -23,7 +24,7 @@ function useTrends(pages: ShortLink[][]) {
         const link = page.map(({ id }) => id);
         return {
           // Only new clicks change a line, so an edit does not ask for it again.
-          queryKey: ["trends", page.map(({ id, clicks }) => [id, clicks])],
+          queryKey: queryKeys.trends(page.map(({ id, clicks }) => [id, clicks])),
           staleTime: 60_000,
           queryFn: ({ signal }: { signal: AbortSignal }) =>
             body(api.GET("/api/v1/stats/sparklines", { signal, params: { query: { link, tz: localZone } } })),

@@ -7,7 +7,7 @@ import { SearchInput } from "@/ui/field";
 import { Menu, MenuChoice } from "@/ui/menu";
 import { Segmented } from "@/ui/tabs";
 import { useDomains, useTags } from "../api";
-import { orders, shelves, type ListView } from "../routes";
+import { orders, shelves, type ListView } from "../views";
 import { optionsOf, RemovableTag } from "../tags";
 import { useLinkText } from "../text";
 import { useListText } from "./text";

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Download, Globe, MapPin, Network } from "lucide-react";
 import { useState } from "react";
 import { api, apiUrl, body } from "@/api/client";
-import { instanceQuery } from "@/app/session";
+import { queryKeys } from "@/api/query-keys";
 import { useFormat } from "@/i18n/format";
 import { messages, plural } from "@/i18n/language";
 import { Button } from "@/ui/button";
@@ -12,7 +12,7 @@ import { Card, CardHeader } from "@/ui/page";
 import { Loaded } from "@/ui/states";
 import { Switch } from "@/ui/switch";
 import { toast } from "@/ui/toast";
-import { Confirm, FormCard, useChange } from "../forms";
+import { Confirm, FormCard, useFormMutation } from "../forms";
 import { Row, RowIcon, Rows } from "../rows";
 import { useCommonText } from "../text";
 
@@ -64,11 +64,12 @@ const useText = messages(
   },
 );
 
-const retentionKey = ["admin", "retention"];
-
 export function Data() {
   const t = useText();
-  const retention = useQuery({ queryKey: retentionKey, queryFn: () => body(api.GET("/api/v1/admin/retention")) });
+  const retention = useQuery({
+    queryKey: queryKeys.retention,
+    queryFn: () => body(api.GET("/api/v1/admin/retention")),
+  });
   const download = (
     <Button asChild icon={Download}>
       <a href={apiUrl("/api/v1/admin/backup")} download>
@@ -101,8 +102,8 @@ function Retention({ stored }: { stored: number }) {
   const [confirming, setConfirming] = useState(false);
   const days = limited ? Number(typed) : 0;
   const call = () => api.PUT("/api/v1/admin/retention", { body: { days } });
-  const stale = [retentionKey, instanceQuery.queryKey];
-  const save = useChange(call, stale, () => toast(common.saved));
+  const stale = [queryKeys.retention, queryKeys.instance];
+  const save = useFormMutation(call, stale, () => toast(common.saved));
   const deletes = days > 0 && (stored === 0 || days < stored);
   return (
     <>
@@ -147,10 +148,10 @@ const kindIcons = { city: MapPin, country: Globe, network: Network };
 function GeoIP() {
   const t = useText();
   const format = useFormat();
-  const geoip = useQuery({ queryKey: ["geoip"], queryFn: () => body(api.GET("/api/v1/geoip")) });
-  const update = useChange(
+  const geoip = useQuery({ queryKey: queryKeys.geoip, queryFn: () => body(api.GET("/api/v1/geoip")) });
+  const update = useFormMutation(
     () => api.POST("/api/v1/admin/geoip/update"),
-    [["geoip"]],
+    [queryKeys.geoip],
     () => toast(t.updated),
   );
   const download = (

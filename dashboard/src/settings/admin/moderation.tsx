@@ -3,6 +3,7 @@ import { Ban, Link2, ShieldCheck } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { api, body, queries } from "@/api/client";
 import { ApiError } from "@/api/problem";
+import { queryKeys } from "@/api/query-keys";
 import { messages, plural } from "@/i18n/language";
 import { Badge } from "@/ui/badge";
 import { Button } from "@/ui/button";
@@ -54,8 +55,6 @@ const useText = messages(
   },
 );
 
-const hostsKey = ["admin", "blocked hosts"];
-
 export function Moderation() {
   return (
     <>
@@ -101,14 +100,14 @@ function TakeDown() {
   const t = useText();
   const [address, setAddress] = useState("");
   const found = useQuery({
-    queryKey: ["links", "inspected", address],
+    queryKey: queryKeys.inspectedLink(address),
     enabled: address !== "",
     queryFn: () => body(api.GET("/api/v1/admin/links", { params: { query: { short_url: address } } })),
   });
   const toggle = useMutation({
     mutationFn: ({ id, taken_down }: { id: string; taken_down: boolean }) =>
       api.PATCH("/api/v1/admin/links/{id}", { params: { path: { id } }, body: { taken_down: !taken_down } }),
-    onSuccess: () => queries.invalidateQueries({ queryKey: ["links"] }),
+    onSuccess: () => queries.invalidateQueries({ queryKey: queryKeys.links }),
   });
   const link = found.data;
   return (
@@ -152,11 +151,14 @@ function TakeDown() {
 
 function BlockedHosts() {
   const t = useText();
-  const hosts = useQuery({ queryKey: hostsKey, queryFn: () => body(api.GET("/api/v1/admin/blocked-hosts")) });
+  const hosts = useQuery({
+    queryKey: queryKeys.blockedHosts,
+    queryFn: () => body(api.GET("/api/v1/admin/blocked-hosts")),
+  });
   const [blocking, setBlocking] = useState<string>();
   const unblock = useMutation({
     mutationFn: (host: string) => api.DELETE("/api/v1/admin/blocked-hosts/{host}", { params: { path: { host } } }),
-    onSuccess: () => queries.invalidateQueries({ queryKey: hostsKey }),
+    onSuccess: () => queries.invalidateQueries({ queryKey: queryKeys.blockedHosts }),
   });
   return (
     <Card>
@@ -184,7 +186,7 @@ function BlockedHosts() {
           description={t.blockHint}
           action={t.block}
           call={() => body(api.POST("/api/v1/admin/blocked-hosts", { body: { host: blocking } }))}
-          stale={[hostsKey, ["links"]]}
+          stale={[queryKeys.blockedHosts, queryKeys.links]}
           done={({ host, taken_down }) => t.blocked(host, taken_down)}
           onClose={() => setBlocking(undefined)}
         />

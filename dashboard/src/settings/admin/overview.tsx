@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { api, body } from "@/api/client";
+import { queryKeys } from "@/api/query-keys";
 import { useFormat } from "@/i18n/format";
 import { messages } from "@/i18n/language";
 import { Card, CardHeader } from "@/ui/page";
@@ -33,7 +34,7 @@ const useText = messages(
 export function Overview() {
   const t = useText();
   const format = useFormat();
-  const usage = useQuery({ queryKey: ["admin", "usage"], queryFn: () => body(api.GET("/api/v1/admin/usage")) });
+  const usage = useQuery({ queryKey: queryKeys.usage, queryFn: () => body(api.GET("/api/v1/admin/usage")) });
   return (
     <>
       <Card>

@@ -2,7 +2,8 @@ import { useQuery } from "@tanstack/react-query";
 import { Shield, ShieldOff, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { api, body, type Schemas } from "@/api/client";
-import { meQuery, useSession } from "@/app/session";
+import { queryKeys } from "@/api/query-keys";
+import { useSession } from "@/app/session";
 import { useFormat } from "@/i18n/format";
 import { messages } from "@/i18n/language";
 import { Avatar } from "@/ui/avatar";
@@ -49,15 +50,13 @@ const useText = messages(
   },
 );
 
-const queryKey = ["admin", "users"];
-
 export function AllUsers() {
   const t = useText();
   const ui = useUiText();
   const common = useCommonText();
   const format = useFormat();
   const me = useSession().user;
-  const users = useQuery({ queryKey, queryFn: () => body(api.GET("/api/v1/admin/users")) });
+  const users = useQuery({ queryKey: queryKeys.users, queryFn: () => body(api.GET("/api/v1/admin/users")) });
   const [toggling, setToggling] = useState<User>();
   const [deleting, setDeleting] = useState<User>();
   return (
@@ -104,7 +103,7 @@ export function AllUsers() {
               body: { admin: !toggling.admin },
             })
           }
-          stale={[toggling.id === me.id ? meQuery.queryKey : queryKey]}
+          stale={[toggling.id === me.id ? queryKeys.me : queryKeys.users]}
           done={common.saved}
           onClose={() => setToggling(undefined)}
         />
@@ -115,7 +114,7 @@ export function AllUsers() {
           description={t.deleteHint}
           action={ui.delete}
           call={() => api.DELETE("/api/v1/admin/users/{id}", { params: { path: { id: deleting.id } } })}
-          stale={[queryKey]}
+          stale={[queryKeys.users]}
           done={t.deleted}
           onClose={() => setDeleting(undefined)}
         />

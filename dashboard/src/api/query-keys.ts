@@ -1,0 +1,51 @@
+const links = "links";
+const stats = "stats";
+const members = "members";
+const reports = "reports";
+const admin = "admin";
+
+/**
+ * The key of every cached answer. Invalidating a key also reloads the keys that start with it, so an answer is filed
+ * under what makes it stale: a change to any link reloads all of `links`.
+ */
+export const queryKeys = {
+  me: ["me"],
+  instance: ["instance"],
+  geoip: ["geoip"],
+  openapi: ["openapi"],
+  apiKeys: ["keys"],
+  invitation: (token: string) => ["invitation", token],
+
+  links: [links],
+  linkLists: [links, "list"],
+  linkList: (view: object) => [links, "list", view],
+  link: (id: string) => [links, "one", id],
+  linkHistory: (id: string) => [links, "history", id],
+  linkVariants: (id: string) => [links, "variants", id],
+  linkTrial: (id: string, visitor: unknown) => [links, "trial", id, visitor],
+  inspectedLink: (address: string) => [links, "inspected", address],
+  tags: [links, "tags"],
+  domains: [links, "domains"],
+
+  trends: (clicksByLink: unknown[]) => ["trends", clicksByLink],
+  firstClicks: (link?: string) => ["first-clicks", link],
+  knownRegions: ["known-regions"],
+
+  stats: (route: string, query: object) => [stats, route, query],
+  statsStatus: [stats, "status"],
+  linkName: (id: string) => [stats, "link-name", id],
+  atlas: (url: string) => ["atlas", url],
+
+  members: [members],
+  invitations: [members, "invitations"],
+
+  reports: [reports],
+  reportsOf: (link?: string, tag?: string) => [reports, "of", link, tag],
+  /** The shared report that this page shows. */
+  openReport: ["report"],
+
+  usage: [admin, "usage"],
+  retention: [admin, "retention"],
+  users: [admin, "users"],
+  blockedHosts: [admin, "blocked hosts"],
+} as const;

@@ -1,0 +1,12 @@
+export const shelves = ["active", "archived", "deleted"] as const;
+export const orders = ["newest", "oldest", "most_clicked", "least_clicked"] as const;
+export const editorTabs = ["settings", "results", "history"] as const;
+
+/** The list's search, filters and order, as its address holds them. */
+export interface ListView {
+  search?: string;
+  tag?: string[];
+  domain?: string;
+  status?: (typeof shelves)[number];
+  sort?: (typeof orders)[number];
+}
