@@ -1,7 +1,6 @@
 package app
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,6 +8,8 @@ import (
 	"path/filepath"
 
 	"github.com/gofrs/flock"
+
+	"github.com/hoptrail/hoptrail/internal/ingest/spool"
 )
 
 // The embedded stores, in the data folder.
@@ -16,6 +17,8 @@ const (
 	linkStoreFile  = "links.sqlite"
 	clickStoreFile = "clicks.duckdb"
 )
+
+const spoolIDFile = "spool-id"
 
 // ErrInUse is the cause when another process holds the data folder.
 var ErrInUse = errors.New("in use by another process")
@@ -61,11 +64,23 @@ func (n *node) claimData() error {
 	return nil
 }
 
-// spoolID returns the name that the folder's spool keeps through restarts, and through changes of the host's name.
-func (n *node) spoolID() (string, error) {
-	path, id := filepath.Join(n.settings.Data, "spool-id"), rand.Text()
+// spoolID returns the name that the folder's spool keeps through restarts, and through changes of the host's name. A new
+// name is that of the spool's tally, which lasts even on a full disk, so it does no harm if the file cannot be written.
+func (n *node) spoolID(spooled *spool.Spool) string {
+	path, id := filepath.Join(n.settings.Data, spoolIDFile), spooled.Tally().ID
 	if stored, _ := os.ReadFile(path); len(stored) == len(id) {
-		return string(stored), nil
+		return string(stored)
 	}
-	return id, os.WriteFile(path, []byte(id), 0o600)
+	if err := os.WriteFile(path, []byte(id), 0o600); err != nil {
+		n.log.Warn("the spool's name is not saved until the next start", "error", err)
+	}
+	return id
+}
+
+// reportLostSpool tells of a spool that was removed while no process ran on it. Nothing is left to count its clicks by.
+func (n *node) reportLostSpool(folder string) {
+	_, named := os.Stat(filepath.Join(n.settings.Data, spoolIDFile))
+	if _, err := os.Stat(folder); named == nil && errors.Is(err, fs.ErrNotExist) {
+		n.log.Error("the spool's folder was removed, and is made again; any clicks that waited in it are lost", "folder", folder)
+	}
 }

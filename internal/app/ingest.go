@@ -34,20 +34,14 @@ func (n *node) carryClicks(ctx context.Context, spooled *spool.Spool) error {
 // collectSpool moves clicks from the spool straight into the click store.
 func (n *node) collectSpool(ctx context.Context, spooled *spool.Spool) error {
 	n.startUpkeep()
-	id, err := n.spoolID()
-	if err != nil {
-		return err
-	}
+	id := n.spoolID(spooled)
 	c := n.newCollector(spooled)
 	return n.startStage(ctx, freshness.Part{Role: freshness.RoleSpool, Spool: id, Backlog: plusSetAside(spooled.Backlog, c.SetAside)}, c.Run)
 }
 
 // shipSpool moves clicks from the spool to Kafka.
 func (n *node) shipSpool(ctx context.Context, spooled *spool.Spool, topic *kafka.Topic) error {
-	id, err := n.spoolID()
-	if err != nil {
-		return err
-	}
+	id := n.spoolID(spooled)
 	return n.startStage(ctx, freshness.Part{Role: freshness.RoleSpool, Spool: id, Ships: true, Backlog: spooled.Backlog},
 		func(ctx context.Context) error { return topic.Ship(ctx, spooled, shipDrainTime) })
 }

@@ -19,6 +19,7 @@ type RedirectorSettings struct {
 
 func (n *node) openSpool(ctx context.Context) (*spool.Spool, error) {
 	folder := filepath.Join(n.settings.Data, "spool")
+	n.reportLostSpool(folder)
 	clicks, err := spool.Open(folder, int64(n.settings.Redirector.SpoolSize), n.log)
 	if err != nil {
 		return nil, err

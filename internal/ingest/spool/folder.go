@@ -27,6 +27,10 @@ type segment struct {
 	// size is how much has been written, and consumed how much of that has been committed.
 	size, consumed int64
 
+	// The fields below are set only for a segment that this run wrote.
+
+	// clicks is how many are not yet committed.
+	clicks int
 	// file is open from the segment's creation until its last sync.
 	file    *os.File
 	created time.Time
@@ -42,11 +46,13 @@ func (f folder) path(names ...string) string {
 	return filepath.Join(string(f), filepath.Join(names...))
 }
 
-// segments returns the segments on disk, oldest first. The saved position counts only for the segment that it names,
-// and no segment is written to after a restart, so a stale position can repeat clicks but never skip one.
+func (f folder) make() error { return os.MkdirAll(f.path(asideFolder), 0o700) }
+
+// segments returns the segments on disk, oldest first. A saved position that is out of date can repeat clicks but never
+// skip one, because it applies only to the segment that it names, and a restart always begins a new segment.
 func (f folder) segments() ([]*segment, error) {
 	entries, err := os.ReadDir(string(f))
-	if err != nil {
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	positionName, offset := f.position()
@@ -90,8 +96,11 @@ func (f folder) savePosition(name string, offset int64) error {
 
 func (f folder) create(number uint64, now time.Time) (*segment, error) {
 	g := &segment{number: number, seed: rand.Uint32(), created: now}
-	var err error
-	g.file, err = os.OpenFile(f.path(g.name()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	err := f.make() // Someone may have removed the folder.
+	if err != nil {
+		return nil, err
+	}
+	g.file, err = os.OpenFile(f.path(g.name()), os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
 	return g, err
 }
 
@@ -110,7 +119,7 @@ func (f folder) sync() error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(fsync(dir), dir.Close())
+	return errors.Join(dir.Sync(), dir.Close())
 }
 
 // keepAside saves damaged bytes. It returns fs.ErrExist if an earlier pass over the segment did.

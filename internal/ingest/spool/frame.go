@@ -8,7 +8,7 @@ import (
 
 // A frame is a marker, a version, the record's length, its checksum and the record.
 const (
-	marker     = 0xc1 // It never occurs in UTF-8, so a search for the next frame meets few false starts.
+	marker     = 0xc1 // This byte never occurs in UTF-8 text, so it is easy to find the next frame after damage.
 	version    = 1
 	headerSize = 10
 	maxRecord  = 256 << 10
@@ -25,12 +25,15 @@ func finishFrame(frame []byte, seed uint32) {
 	binary.BigEndian.PutUint32(frame[6:], crc32.Update(seed, castagnoli, record))
 }
 
+// verdict says what lies at the start of some data.
 type verdict int
 
 const (
+	// whole is a complete frame with the right checksum.
 	whole verdict = iota
-	// cut is the beginning of a frame.
+	// cut looks like a frame, but the data ends before it does.
 	cut
+	// damaged is anything else.
 	damaged
 )
 

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"sync"
 	"syscall"
 	"time"
 
@@ -24,6 +25,8 @@ const (
 
 // reader is the state of the one consumer.
 type reader struct {
+	// mu keeps a repair from changing segments while a batch is read or committed. Take it before the spool's lock.
+	mu      sync.Mutex
 	data    []byte
 	records [][]byte
 	// parts are where the fetched batch lies.
@@ -35,6 +38,7 @@ type reader struct {
 type part struct {
 	segment  *segment
 	from, to int64
+	clicks   int
 }
 
 // Fetch waits for clicks and returns the oldest uncommitted ones, encoded. They are valid until the next Fetch, which
@@ -51,7 +55,7 @@ func (s *Spool) Fetch(ctx context.Context) ([][]byte, error) {
 		if len(r.records) > 0 {
 			return r.records, nil
 		}
-		// There was only damage, which is dealt with.
+		// The batch held no click, only damaged bytes that are now set aside, so move past it.
 		s.advance()
 		if err != nil {
 			s.log.Warn("the spool cannot be read for now", "error", err)
@@ -90,19 +94,21 @@ func (s *Spool) unconsumed() (parts []part, size int64) {
 	defer s.mu.Unlock()
 	for _, g := range s.segments {
 		if g.consumed < g.size && size < batchBytes {
-			parts, size = append(parts, part{g, g.consumed, g.size}), size+g.size-g.consumed
+			parts, size = append(parts, part{segment: g, from: g.consumed, to: g.size}), size+g.size-g.consumed
 		}
 	}
 	return parts, size
 }
 
-// readBatch fills the reader. It fails only for a cause that passes.
+// readBatch fills the reader. It fails only when the process is short of files or memory, so that waiting may help.
 func (s *Spool) readBatch() error {
 	r := &s.reader
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	parts, size := s.unconsumed()
 	want := int(min(size, batchBytes))
 	if want < cap(r.data)/16 {
-		r.data, r.records = nil, nil // A burst is over.
+		r.data, r.records = nil, nil // A burst is over, so give its memory back.
 	}
 	r.data, r.records, r.parts = slices.Grow(r.data[:0], want), r.records[:0], r.parts[:0]
 	room := r.data[:want]
@@ -110,7 +116,11 @@ func (s *Spool) readBatch() error {
 		data := room[:min(int64(len(room)), p.to-p.from)]
 		room = room[len(data):]
 		n, err := s.folder.read(p.segment, data, p.from)
+		before := len(r.records)
 		switch {
+		case errors.Is(err, fs.ErrNotExist) && missing(s.folder.path(p.segment.name())):
+			_ = s.repair() // Upkeep logs a failure. The next batch goes on from here.
+			return nil
 		case errors.Is(err, syscall.EMFILE), errors.Is(err, syscall.ENFILE), errors.Is(err, syscall.ENOMEM):
 			return err
 		case err != nil:
@@ -119,6 +129,7 @@ func (s *Spool) readBatch() error {
 		default:
 			p.to = p.from + s.take(p, data, p.from+int64(n) == p.to)
 		}
+		p.clicks = len(r.records) - before
 		r.parts = append(r.parts, p)
 	}
 	return nil
@@ -154,7 +165,7 @@ func (s *Spool) abandon(g *segment, cause error) {
 	if errors.Is(cause, io.EOF) {
 		cause = errors.New("the file has shrunk")
 	}
-	// A second name, not a move: what could be read must be there again if the process ends before the commit.
+	// The file is linked and not moved, so that its readable clicks are read again if the process ends before the commit.
 	err := os.Link(s.folder.path(g.name()), s.folder.path(asideFolder, g.name()))
 	s.log.Error("set aside the rest of a spool segment", "segment", g.name(), "cause", cause, "saved", err == nil)
 }
@@ -162,6 +173,8 @@ func (s *Spool) abandon(g *segment, cause error) {
 // advance marks the fetched batch as consumed. Failing to note that on disk can only repeat clicks, so it is no error.
 func (s *Spool) advance() {
 	r := &s.reader
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	if len(r.parts) == 0 {
 		return
 	}
@@ -169,6 +182,7 @@ func (s *Spool) advance() {
 	for _, p := range r.parts {
 		s.backlog.Bytes -= p.to - p.from
 		p.segment.consumed = p.to
+		p.segment.clicks -= p.clicks
 	}
 	if len(r.records) > 0 {
 		if last, err := click.Decode(r.records[len(r.records)-1]); err == nil {

@@ -3,11 +3,11 @@ package spool
 
 import (
 	"errors"
-	"fmt"
 	"log/slog"
-	"os"
 	"runtime"
+	"sort"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -33,14 +33,15 @@ type Spool struct {
 	folder folder
 	limit  int64
 	log    *slog.Logger
-	lock   *flock.Flock
 
 	// written wakes the reader.
 	written    chan struct{}
 	stopUpkeep func()
 	reader     reader
 
-	mu sync.Mutex
+	mu    sync.Mutex
+	lock  *flock.Flock
+	tally *tally
 	// segments have clicks left to consume, or are waiting to be deleted. The oldest is first.
 	segments []*segment
 	// active is the last of segments, or nil until the next click needs one.
@@ -48,7 +49,8 @@ type Spool struct {
 	// open are the segments whose files upkeep has yet to sync and close.
 	open       []*segment
 	lastNumber uint64
-	// queue holds the frames of the next write, which end at queueEnds. writes counts those before it.
+	// queue holds the frames of the next write, and queueEnds where each of them ends. writes counts the finished
+	// writes, by which a visit can tell whether another has already written its click.
 	queue     []byte
 	queueEnds []int
 	writes    uint64
@@ -59,22 +61,21 @@ type Spool struct {
 	closed      bool
 }
 
-// Open takes over a folder, creating it if need be. The spool drops clicks while it holds limit unconsumed bytes.
+// Open takes over a folder, creating it if need be. The spool drops clicks while it holds limit unconsumed bytes, or while
+// the disk is full. It opens on a full disk too.
 func Open(dir string, limit int64, log *slog.Logger) (*Spool, error) {
 	s := &Spool{folder: folder(dir), limit: limit, log: log, written: make(chan struct{}, 1)}
-	if err := os.MkdirAll(s.folder.path(asideFolder), 0o700); err != nil {
-		return nil, err
+	s.lock, s.tally = flock.New(s.folder.path("lock")), loadTally(s.folder)
+	err := s.takeFolder()
+	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
+		log.Error("the disk is full, so clicks are dropped until there is room", "error", err)
+		s.tally.unsaved, err = true, nil
 	}
-	s.lock = flock.New(s.folder.path("lock"))
-	locked, err := s.lock.TryLock()
+	if err == nil {
+		s.segments, err = s.folder.segments()
+	}
 	if err != nil {
-		return nil, err
-	}
-	if !locked {
-		return nil, fmt.Errorf("%s is in use by another process; give each its own --data", dir)
-	}
-	if s.segments, err = s.folder.segments(); err != nil {
-		return nil, errors.Join(err, s.lock.Unlock())
+		return nil, errors.Join(err, s.tally.close(), s.lock.Unlock())
 	}
 	for _, g := range s.segments {
 		s.backlog.Bytes += g.size - g.consumed
@@ -133,10 +134,10 @@ func (s *Spool) enqueue(e *click.Event) error {
 
 // write empties the queue into the active segment.
 func (s *Spool) write() {
-	if err := s.writeQueue(); err != nil {
-		// Part of the queue may be on disk, so nothing more goes into this segment.
+	if written, err := s.writeQueue(); err != nil {
+		// The segment may now end in half a frame, so nothing more goes into it.
 		s.active, s.pausedUntil = nil, time.Now().Add(failurePause)
-		s.drop(len(s.queueEnds), err)
+		s.drop(len(s.queueEnds)-written, err)
 	}
 	s.queue, s.queueEnds = s.queue[:0], s.queueEnds[:0]
 	s.writes++
@@ -146,11 +147,12 @@ func (s *Spool) write() {
 	}
 }
 
-func (s *Spool) writeQueue() error {
+// writeQueue returns how many clicks reached the file whole. After a failure those are kept, since a restart would read them.
+func (s *Spool) writeQueue() (clicks int, err error) {
 	if s.active == nil {
 		g, err := s.folder.create(s.lastNumber+1, time.Now())
 		if err != nil {
-			return err
+			return 0, err
 		}
 		s.active, s.lastNumber = g, g.number
 		s.segments, s.open = append(s.segments, g), append(s.open, g)
@@ -160,19 +162,38 @@ func (s *Spool) writeQueue() error {
 		finishFrame(s.queue[start:end], s.active.seed)
 		start = end
 	}
-	if _, err := s.active.file.Write(s.queue); err != nil {
-		return err
+	n, err := s.active.file.Write(s.queue)
+	clicks = sort.SearchInts(s.queueEnds, n+1)
+	if clicks == 0 {
+		return 0, err
 	}
-	s.backlog.Bytes += int64(len(s.queue))
-	if s.active.size += int64(len(s.queue)); s.active.size >= segmentSize {
+	size := int64(s.queueEnds[clicks-1])
+	s.backlog.Bytes += size
+	s.active.clicks += clicks
+	if s.active.size += size; s.active.size >= segmentSize {
 		s.active = nil
 	}
-	return nil
+	return clicks, err
+}
+
+// Drop counts clicks that the consumer has committed but could not pass on.
+func (s *Spool) Drop(clicks int, cause error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.drop(clicks, cause)
 }
 
 func (s *Spool) drop(clicks int, cause error) {
 	s.backlog.Dropped += int64(clicks)
+	s.tally.add(int64(clicks))
 	s.dropCause = cause
+}
+
+// Tally returns how many clicks the spool has dropped, in this run and all before it.
+func (s *Spool) Tally() freshness.Tally {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return freshness.Tally{ID: s.tally.id, Dropped: s.tally.count}
 }
 
 // Backlog returns what the spool holds and has lost.
@@ -193,7 +214,17 @@ func (s *Spool) Close() error {
 	if len(s.queue) > 0 {
 		s.write()
 	}
+	again := s.closed
 	s.active, s.closed = nil, true
 	s.mu.Unlock()
-	return errors.Join(s.sync(), s.deleteConsumed(), s.lock.Unlock())
+	if again {
+		return nil
+	}
+	// Files may have been removed since upkeep last looked. A disk that is still full does not make the stop a failure.
+	s.reader.mu.Lock()
+	defer s.reader.mu.Unlock()
+	if err := s.repair(); err != nil {
+		s.log.Error("the spool's disk fails", "error", err)
+	}
+	return errors.Join(s.sync(), s.deleteConsumed(), s.tally.close(), s.lock.Unlock())
 }

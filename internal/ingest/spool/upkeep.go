@@ -50,7 +50,7 @@ func (s *Spool) upkeep(ctx context.Context) {
 		dropped, cause := s.backlog.Dropped, s.dropCause
 		s.mu.Unlock()
 
-		err := errors.Join(s.sync(), s.deleteConsumed())
+		err := errors.Join(s.checkFolder(), s.sync(), s.deleteConsumed())
 		if now.Sub(expired) >= time.Hour {
 			expired, err = now, errors.Join(err, s.folder.expireAside(now))
 		}
@@ -68,8 +68,8 @@ func (s *Spool) upkeep(ctx context.Context) {
 	}
 }
 
-// sync puts unconsumed clicks on the disk, and closes the files that take no more. It holds no lock while it waits for
-// the disk.
+// sync puts unconsumed clicks and the tally on the disk, and closes the files that take no more. It holds no lock while
+// it waits for the disk.
 func (s *Spool) sync() error {
 	var unsynced, ended []*segment
 	newName := false
@@ -84,11 +84,16 @@ func (s *Spool) sync() error {
 		}
 	}
 	s.open = slices.DeleteFunc(s.open, func(g *segment) bool { return g != s.active })
+	tally, tallyChanged := s.tally.file, s.tally.unsynced
+	s.tally.unsynced = false
 	s.mu.Unlock()
 
 	var err error
+	if tallyChanged {
+		err = tally.Sync()
+	}
 	for _, g := range unsynced {
-		err = errors.Join(err, fsync(g.file))
+		err = errors.Join(err, g.file.Sync())
 	}
 	if newName {
 		err = errors.Join(err, s.folder.sync())
