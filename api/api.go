@@ -19,13 +19,9 @@ import (
 	"github.com/hoptrail/hoptrail/api/internal/statistics"
 	"github.com/hoptrail/hoptrail/api/internal/transfers"
 	"github.com/hoptrail/hoptrail/internal/account"
-	"github.com/hoptrail/hoptrail/internal/backup"
-	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/clientip"
 	"github.com/hoptrail/hoptrail/internal/conversion"
-	"github.com/hoptrail/hoptrail/internal/enrich/geo"
-	"github.com/hoptrail/hoptrail/internal/ingest/freshness"
-	"github.com/hoptrail/hoptrail/internal/jobs"
+	"github.com/hoptrail/hoptrail/internal/instance"
 	"github.com/hoptrail/hoptrail/internal/link"
 	"github.com/hoptrail/hoptrail/internal/stats"
 	"github.com/hoptrail/hoptrail/internal/transfer"
@@ -42,20 +38,12 @@ type Config struct {
 	// Dashboard serves every path that is not the API's.
 	Dashboard http.Handler
 
-	Accounts     *account.Service
-	Links        *link.Service
-	Conversions  *conversion.Service
-	Stats        *stats.Service
-	Transfer     *transfer.Service
-	Backup       backup.Source
-	GeoIP        *geo.DB
-	GeoIPUpdater *geo.Updater
-
-	Instance   admin.Store
-	LinkTotals compat.Totals
-	Clicks     *clickstore.Store
-	Pipeline   *freshness.Monitor
-	Jobs       *jobs.Runner
+	Accounts    *account.Service
+	Links       *link.Service
+	Conversions *conversion.Service
+	Stats       *stats.Service
+	Transfer    *transfer.Service
+	Instance    *instance.Service
 }
 
 // New returns the handler of the API and the dashboard.
@@ -72,10 +60,10 @@ func New(c Config) http.Handler {
 	conversions.Mount(r, c.Conversions)
 	statistics.Mount(r, c.Stats)
 	transfers.Mount(r, c.Transfer, c.Stats)
-	compat.Mount(r, c.Links, c.Stats, c.LinkTotals)
-	accounts.Routes{Accounts: c.Accounts, Settings: c.Instance, Base: c.Base, AdminURL: c.AdminURL}.Mount(r)
-	admin.Routes{Accounts: c.Accounts, Store: c.Instance, Clicks: c.Clicks, Pipeline: c.Pipeline, Jobs: c.Jobs}.Mount(r)
-	archive.Mount(r, c.Backup)
-	geoip.Mount(r, c.GeoIP, c.GeoIPUpdater)
+	compat.Mount(r, c.Links, c.Stats)
+	accounts.Routes{Accounts: c.Accounts, Instance: c.Instance, Base: c.Base, AdminURL: c.AdminURL}.Mount(r)
+	admin.Routes{Accounts: c.Accounts, Instance: c.Instance}.Mount(r)
+	archive.Mount(r, c.Instance)
+	geoip.Mount(r, c.Instance)
 	return engine
 }

@@ -1,11 +1,7 @@
 // Package account holds users, workspaces and everything that grants access to them.
 package account
 
-import (
-	"slices"
-
-	"github.com/hoptrail/hoptrail/internal/fault"
-)
+import "slices"
 
 // FirstWorkspace exists in every install.
 const FirstWorkspace int64 = 1
@@ -46,12 +42,7 @@ type Actor struct {
 }
 
 // MayEdit refuses an actor who cannot change the workspace's links and clicks.
-func (a Actor) MayEdit() error {
-	if a.Role < Editor {
-		return fault.New(fault.Forbidden, "forbidden", "This needs an editor, or a key that is not read-only.")
-	}
-	return nil
-}
+func (a Actor) MayEdit() error { return a.Require(Editors) }
 
 // Scope is all that a shared report shows: one link or one tag.
 type Scope struct {

@@ -40,10 +40,16 @@ type InvitationStore interface {
 
 // Invite makes an invitation to the actor's workspace. Its token is not to be had again.
 func (s *Service) Invite(ctx context.Context, by Actor, role Role, note string) (i Invitation, token string, err error) {
+	if err := by.Require(Owners); err != nil {
+		return i, "", err
+	}
+	if role == NoRole {
+		return i, "", errNoRole
+	}
 	if note, err = cleanText("note", note); err != nil {
 		return i, "", err
 	}
-	open, err := s.Invitations(ctx, by.Workspace)
+	open, err := s.Invitations(ctx, by)
 	if err := roomFor("open invitations", open, err); err != nil {
 		return i, "", err
 	}
@@ -53,14 +59,20 @@ func (s *Service) Invite(ctx context.Context, by Actor, role Role, note string) 
 	return i, token, err
 }
 
-// Invitations returns a workspace's open invitations, newest first.
-func (s *Service) Invitations(ctx context.Context, workspace int64) ([]Invitation, error) {
-	return s.store.Invitations(ctx, workspace, s.now())
+// Invitations returns the workspace's open invitations, newest first.
+func (s *Service) Invitations(ctx context.Context, by Actor) ([]Invitation, error) {
+	if err := by.Require(Owners); err != nil {
+		return nil, err
+	}
+	return s.store.Invitations(ctx, by.Workspace, s.now())
 }
 
 // RevokeInvitation withdraws an invitation.
-func (s *Service) RevokeInvitation(ctx context.Context, workspace, id int64) error {
-	return s.store.DeleteInvitation(ctx, workspace, id)
+func (s *Service) RevokeInvitation(ctx context.Context, by Actor, id int64) error {
+	if err := by.Require(Owners); err != nil {
+		return err
+	}
+	return s.store.DeleteInvitation(ctx, by.Workspace, id)
 }
 
 // Invitation returns the open invitation that a token stands for.
@@ -72,13 +84,26 @@ func (s *Service) Invitation(ctx context.Context, token string) (Invitation, err
 	return i, err
 }
 
-// Join accepts an invitation for an existing user.
-func (s *Service) Join(ctx context.Context, token string, user int64) error {
+// Offer returns an open invitation and its workspace. The token is all the permission that it needs.
+func (s *Service) Offer(ctx context.Context, token string) (Invitation, Workspace, error) {
+	i, err := s.Invitation(ctx, token)
+	if err != nil {
+		return i, Workspace{}, err
+	}
+	w, err := s.store.Workspace(ctx, i.Workspace)
+	return i, w, err
+}
+
+// Join accepts an invitation for the signed-in user.
+func (s *Service) Join(ctx context.Context, by Actor, token string) error {
+	if err := by.Require(SignedIn); err != nil {
+		return err
+	}
 	i, err := s.Invitation(ctx, token)
 	if err != nil {
 		return err
 	}
-	return s.store.Redeem(ctx, i, &User{ID: user}, s.now())
+	return s.store.Redeem(ctx, i, &User{ID: by.User}, s.now())
 }
 
 // SignUp accepts an invitation for a new user, and signs them in.

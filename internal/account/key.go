@@ -70,16 +70,19 @@ func (s *Service) Start(ctx context.Context, initialKey string) error {
 }
 
 // CreateKey adds a key with a viewer's or an editor's rights. Its secret is not to be had again.
-func (s *Service) CreateKey(ctx context.Context, workspace int64, name string, readOnly bool, rateLimit int) (k Key, secret string, err error) {
+func (s *Service) CreateKey(ctx context.Context, by Actor, name string, readOnly bool, rateLimit int) (k Key, secret string, err error) {
+	if err := by.Require(Owners); err != nil {
+		return Key{}, "", err
+	}
 	secret = keyPrefix + rand.Text()
-	k = Key{Workspace: workspace, Name: name, Hint: secret[:len(keyPrefix)+4], Role: Editor, RateLimit: rateLimit, CreatedAt: s.now()}
+	k = Key{Workspace: by.Workspace, Name: name, Hint: secret[:len(keyPrefix)+4], Role: Editor, RateLimit: rateLimit, CreatedAt: s.now()}
 	if readOnly {
 		k.Role = Viewer
 	}
 	if err := k.clean(); err != nil {
 		return Key{}, "", err
 	}
-	keys, err := s.Keys(ctx, workspace)
+	keys, err := s.Keys(ctx, by)
 	if err := roomFor("API keys", keys, err); err != nil {
 		return Key{}, "", err
 	}
@@ -88,8 +91,11 @@ func (s *Service) CreateKey(ctx context.Context, workspace int64, name string, r
 }
 
 // UpdateKey changes a key's name or rate limit, where they are not nil.
-func (s *Service) UpdateKey(ctx context.Context, workspace, id int64, name *string, rateLimit *int) (Key, error) {
-	k, err := s.store.Key(ctx, workspace, id)
+func (s *Service) UpdateKey(ctx context.Context, by Actor, id int64, name *string, rateLimit *int) (Key, error) {
+	if err := by.Require(Owners); err != nil {
+		return Key{}, err
+	}
+	k, err := s.store.Key(ctx, by.Workspace, id)
 	if err != nil {
 		return Key{}, err
 	}
@@ -113,14 +119,20 @@ func (k *Key) clean() (err error) {
 	return err
 }
 
-// Keys returns a workspace's keys, newest first.
-func (s *Service) Keys(ctx context.Context, workspace int64) ([]Key, error) {
-	return s.store.Keys(ctx, workspace)
+// Keys returns the workspace's keys, newest first.
+func (s *Service) Keys(ctx context.Context, by Actor) ([]Key, error) {
+	if err := by.Require(Owners); err != nil {
+		return nil, err
+	}
+	return s.store.Keys(ctx, by.Workspace)
 }
 
 // RevokeKey deletes a key. Keys are not cached, so every API process refuses it at once.
-func (s *Service) RevokeKey(ctx context.Context, workspace, id int64) error {
-	return s.store.DeleteKey(ctx, workspace, id)
+func (s *Service) RevokeKey(ctx context.Context, by Actor, id int64) error {
+	if err := by.Require(Owners); err != nil {
+		return err
+	}
+	return s.store.DeleteKey(ctx, by.Workspace, id)
 }
 
 func (s *Service) keyHolder(ctx context.Context, secret string, workspace int64) (Actor, error) {

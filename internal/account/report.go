@@ -40,7 +40,10 @@ type ReportStore interface {
 }
 
 // Share makes a report of one of the workspace's links or tags.
-func (s *Service) Share(ctx context.Context, workspace int64, scope Scope, name string) (Report, error) {
+func (s *Service) Share(ctx context.Context, by Actor, scope Scope, name string) (Report, error) {
+	if err := by.Require(Editors); err != nil {
+		return Report{}, err
+	}
 	if (scope.Link == 0) == (scope.Tag == "") {
 		return Report{}, fault.BadField("link_id", "A report shows one link or one tag: give either link_id or tag.")
 	}
@@ -48,30 +51,44 @@ func (s *Service) Share(ctx context.Context, workspace int64, scope Scope, name 
 	if err != nil {
 		return Report{}, err
 	}
-	reports, err := s.Reports(ctx, workspace)
+	reports, err := s.Reports(ctx, by)
 	if err := roomFor("shared reports", reports, err); err != nil {
 		return Report{}, err
 	}
-	r := Report{Workspace: workspace, Token: rand.Text(), Name: name, Scope: scope, CreatedAt: s.now()}
+	r := Report{Workspace: by.Workspace, Token: rand.Text(), Name: name, Scope: scope, CreatedAt: s.now()}
 	if err := s.store.AddReport(ctx, &r); err != nil {
 		return Report{}, err
 	}
-	return s.Report(ctx, workspace, r.ID)
+	return s.store.Report(ctx, by.Workspace, r.ID)
 }
 
-// Report returns one of a workspace's shared reports.
-func (s *Service) Report(ctx context.Context, workspace, id int64) (Report, error) {
-	return s.store.Report(ctx, workspace, id)
+// OpenReport returns the report that the actor is reading, and the workspace that shares it.
+func (s *Service) OpenReport(ctx context.Context, by Actor) (Report, Workspace, error) {
+	if err := by.Require(Readers); err != nil {
+		return Report{}, Workspace{}, err
+	}
+	r, err := s.store.Report(ctx, by.Workspace, by.Share)
+	if err != nil {
+		return r, Workspace{}, err
+	}
+	w, err := s.store.Workspace(ctx, by.Workspace)
+	return r, w, err
 }
 
-// Reports returns a workspace's shared reports, newest first.
-func (s *Service) Reports(ctx context.Context, workspace int64) ([]Report, error) {
-	return s.store.Reports(ctx, workspace)
+// Reports returns the workspace's shared reports, newest first.
+func (s *Service) Reports(ctx context.Context, by Actor) ([]Report, error) {
+	if err := by.Require(Editors); err != nil {
+		return nil, err
+	}
+	return s.store.Reports(ctx, by.Workspace)
 }
 
 // RevokeReport deletes a report, so that its address stops working.
-func (s *Service) RevokeReport(ctx context.Context, workspace, id int64) error {
-	return s.store.DeleteReport(ctx, workspace, id)
+func (s *Service) RevokeReport(ctx context.Context, by Actor, id int64) error {
+	if err := by.Require(Editors); err != nil {
+		return err
+	}
+	return s.store.DeleteReport(ctx, by.Workspace, id)
 }
 
 func (s *Service) reportReader(ctx context.Context, token string) (Actor, error) {

@@ -19,6 +19,9 @@ type Session struct {
 	User  User
 }
 
+// Actor returns the user who has just signed in, in no workspace yet.
+func (s Session) Actor() Actor { return Actor{User: s.User.ID, Admin: s.User.Admin, Name: s.User.Name} }
+
 // SessionStore keeps sessions.
 type SessionStore interface {
 	// AddSession finds no user if their password has changed since u was read. It forgets their expired sessions.
@@ -71,7 +74,7 @@ func (s *Service) sessionHolder(ctx context.Context, token string, workspace int
 	if err != nil {
 		return Actor{}, err
 	}
-	actor := Actor{User: user.ID, Admin: user.Admin, Name: user.Name}
+	actor := Session{User: user}.Actor()
 	if i := slices.IndexFunc(memberships, func(m Membership) bool { return workspace == 0 || m.ID == workspace }); i >= 0 {
 		actor.Workspace, actor.Role = memberships[i].ID, memberships[i].Role
 	}

@@ -18,7 +18,14 @@ func (s *Service) SetupNeeded(ctx context.Context) (bool, error) {
 
 // SetupToken returns the secret that makes its bearer the first owner, or "" once there is one. It is the same in
 // every process, since the browser may reach another one than printed it.
-func (s *Service) SetupToken(ctx context.Context) (string, error) {
+func (s *Service) SetupToken(ctx context.Context, by Actor) (string, error) {
+	if err := by.Require(Admins); err != nil {
+		return "", err
+	}
+	return s.setupToken(ctx)
+}
+
+func (s *Service) setupToken(ctx context.Context) (string, error) {
 	if needed, err := s.SetupNeeded(ctx); err != nil || !needed {
 		return "", err
 	}
@@ -27,7 +34,7 @@ func (s *Service) SetupToken(ctx context.Context) (string, error) {
 
 // SetUp adds the first user, as the instance's admin and the owner of the first workspace, which it renames if given a name.
 func (s *Service) SetUp(ctx context.Context, token string, form SignUp, workspace string) (Session, error) {
-	want, err := s.SetupToken(ctx)
+	want, err := s.setupToken(ctx)
 	if err != nil {
 		return Session{}, err
 	}

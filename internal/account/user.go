@@ -60,32 +60,61 @@ type UserStore interface {
 	Secret(ctx context.Context, name string) (string, error)
 }
 
-// User returns a user.
-func (s *Service) User(ctx context.Context, id int64) (User, error) { return s.store.User(ctx, id) }
+// Me returns the signed-in user and their workspaces, oldest first.
+func (s *Service) Me(ctx context.Context, by Actor) (User, []Membership, error) {
+	if err := by.Require(SignedIn); err != nil {
+		return User{}, nil, err
+	}
+	user, err := s.store.User(ctx, by.User)
+	if err != nil {
+		return User{}, nil, err
+	}
+	memberships, err := s.store.Memberships(ctx, by.User)
+	return user, memberships, err
+}
 
 // Users returns every user of the instance, oldest first.
-func (s *Service) Users(ctx context.Context) ([]User, error) { return s.store.Users(ctx) }
+func (s *Service) Users(ctx context.Context, by Actor) ([]User, error) {
+	if err := by.Require(Admins); err != nil {
+		return nil, err
+	}
+	return s.store.Users(ctx)
+}
 
-// RenameUser changes the name under which a user is shown.
-func (s *Service) RenameUser(ctx context.Context, id int64, name string) error {
+// RenameUser changes the name under which the signed-in user is shown.
+func (s *Service) RenameUser(ctx context.Context, by Actor, name string) error {
+	if err := by.Require(SignedIn); err != nil {
+		return err
+	}
 	name, err := cleanName(name)
 	if err != nil {
 		return err
 	}
-	return s.store.RenameUser(ctx, id, name)
+	return s.store.RenameUser(ctx, by.User, name)
 }
 
 // SetAdmin gives or takes the right to run the instance.
-func (s *Service) SetAdmin(ctx context.Context, id int64, admin bool) error {
+func (s *Service) SetAdmin(ctx context.Context, by Actor, id int64, admin bool) error {
+	if err := by.Require(Admins); err != nil {
+		return err
+	}
 	return s.store.SetAdmin(ctx, id, admin)
 }
 
 // DeleteUser removes a user from the instance. Their links stay with their workspaces.
-func (s *Service) DeleteUser(ctx context.Context, id int64) error { return s.store.DeleteUser(ctx, id) }
+func (s *Service) DeleteUser(ctx context.Context, by Actor, id int64) error {
+	if err := by.Require(Admins); err != nil {
+		return err
+	}
+	return s.store.DeleteUser(ctx, id)
+}
 
-// ChangePassword ends all of a user's sessions, and returns a new one for the browser that asked.
-func (s *Service) ChangePassword(ctx context.Context, id int64, current, next string, from netip.Addr) (Session, error) {
-	user, err := s.store.User(ctx, id)
+// ChangePassword ends all of the signed-in user's sessions, and returns a new one for the browser that asked.
+func (s *Service) ChangePassword(ctx context.Context, by Actor, current, next string, from netip.Addr) (Session, error) {
+	if err := by.Require(SignedIn); err != nil {
+		return Session{}, err
+	}
+	user, err := s.store.User(ctx, by.User)
 	if err != nil {
 		return Session{}, err
 	}
@@ -103,7 +132,10 @@ func (s *Service) ChangePassword(ctx context.Context, id int64, current, next st
 }
 
 // ResetPassword gives a user a random password, which it returns, and ends their sessions.
-func (s *Service) ResetPassword(ctx context.Context, email string) (string, error) {
+func (s *Service) ResetPassword(ctx context.Context, by Actor, email string) (string, error) {
+	if err := by.Require(Admins); err != nil {
+		return "", err
+	}
 	user, err := s.store.UserByEmail(ctx, foldEmail(email))
 	if err != nil {
 		return "", err

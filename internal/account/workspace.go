@@ -10,6 +10,8 @@ import (
 // ErrLastOwner refuses to leave a workspace without an owner.
 var ErrLastOwner = fault.New(fault.Conflict, "last_owner", "A workspace needs an owner. Make someone else an owner first.")
 
+var errNoRole = fault.BadField("role", "The role must be viewer, editor or owner.")
+
 // Workspace holds links, domains, keys and members apart from all others.
 type Workspace struct {
 	ID        int64
@@ -46,19 +48,20 @@ type WorkspaceStore interface {
 	SetRole(ctx context.Context, workspace, user int64, role Role) error
 }
 
-// Workspace returns a workspace.
-func (s *Service) Workspace(ctx context.Context, id int64) (Workspace, error) {
-	return s.store.Workspace(ctx, id)
-}
-
-// Memberships returns a user's workspaces, oldest first.
-func (s *Service) Memberships(ctx context.Context, user int64) ([]Membership, error) {
-	return s.store.Memberships(ctx, user)
+// Workspace returns the actor's workspace.
+func (s *Service) Workspace(ctx context.Context, by Actor) (Workspace, error) {
+	if err := by.Require(Members); err != nil {
+		return Workspace{}, err
+	}
+	return s.store.Workspace(ctx, by.Workspace)
 }
 
 // CreateWorkspace adds a workspace that the actor owns. A key cannot own one, so it gets the token of an invitation
 // for the first owner instead.
 func (s *Service) CreateWorkspace(ctx context.Context, by Actor, name string) (w Workspace, invitation string, err error) {
+	if err := by.Require(Admins); err != nil {
+		return w, "", err
+	}
 	if name, err = cleanName(name); err != nil {
 		return w, "", err
 	}
@@ -66,30 +69,53 @@ func (s *Service) CreateWorkspace(ctx context.Context, by Actor, name string) (w
 	if err := s.store.AddWorkspace(ctx, &w, by.User); err != nil || by.User != 0 {
 		return w, "", err
 	}
-	_, invitation, err = s.Invite(ctx, Actor{Workspace: w.ID}, Owner, "")
+	_, invitation, err = s.Invite(ctx, Actor{Workspace: w.ID, Role: Owner}, Owner, "")
 	return w, invitation, err
 }
 
 // RenameWorkspace changes a workspace's name.
-func (s *Service) RenameWorkspace(ctx context.Context, id int64, name string) error {
+func (s *Service) RenameWorkspace(ctx context.Context, by Actor, name string) error {
+	if err := by.Require(Owners); err != nil {
+		return err
+	}
 	name, err := cleanName(name)
 	if err != nil {
 		return err
 	}
-	return s.store.RenameWorkspace(ctx, id, name)
+	return s.store.RenameWorkspace(ctx, by.Workspace, name)
 }
 
 // Members returns the members of a workspace, in the order in which they joined.
-func (s *Service) Members(ctx context.Context, workspace int64) ([]Member, error) {
-	return s.store.Members(ctx, workspace)
+func (s *Service) Members(ctx context.Context, by Actor) ([]Member, error) {
+	if err := by.Require(Members); err != nil {
+		return nil, err
+	}
+	return s.store.Members(ctx, by.Workspace)
 }
 
 // SetRole changes a member's role.
-func (s *Service) SetRole(ctx context.Context, workspace, user int64, role Role) error {
-	return s.store.SetRole(ctx, workspace, user, role)
+func (s *Service) SetRole(ctx context.Context, by Actor, user int64, role Role) error {
+	if err := by.Require(Owners); err != nil {
+		return err
+	}
+	if role == NoRole {
+		return errNoRole
+	}
+	return s.store.SetRole(ctx, by.Workspace, user, role)
 }
 
 // RemoveMember takes a user out of a workspace. They keep their account.
-func (s *Service) RemoveMember(ctx context.Context, workspace, user int64) error {
-	return s.store.SetRole(ctx, workspace, user, NoRole)
+func (s *Service) RemoveMember(ctx context.Context, by Actor, user int64) error {
+	if err := by.Require(Owners); err != nil {
+		return err
+	}
+	return s.store.SetRole(ctx, by.Workspace, user, NoRole)
+}
+
+// Leave takes the signed-in user out of one of their workspaces.
+func (s *Service) Leave(ctx context.Context, by Actor, workspace int64) error {
+	if err := by.Require(SignedIn); err != nil {
+		return err
+	}
+	return s.store.SetRole(ctx, workspace, by.User, NoRole)
 }

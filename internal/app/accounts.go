@@ -16,7 +16,7 @@ func (n *node) newAccounts() *account.Service {
 
 // printSetupLink prints the address at which the first owner signs up, until they have.
 func printSetupLink(ctx context.Context, out io.Writer, accounts *account.Service, addrs addresses) error {
-	token, err := accounts.SetupToken(ctx)
+	token, err := accounts.SetupToken(ctx, account.Operator("hoptrail"))
 	if token != "" {
 		fmt.Fprintf(out, "\nOpen this link to create the first owner:\n  %s/setup?token=%s\n", addrs.adminURL, token)
 	}
@@ -35,5 +35,5 @@ func ResetPassword(ctx context.Context, s Settings, email string) (password stri
 	if err := n.openLinkStore(ctx); err != nil {
 		return "", err
 	}
-	return n.newAccounts().ResetPassword(ctx, email)
+	return n.newAccounts().ResetPassword(ctx, account.Operator("hoptrail reset-password"), email)
 }

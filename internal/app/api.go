@@ -5,7 +5,6 @@ import (
 
 	"github.com/hoptrail/hoptrail/api"
 	"github.com/hoptrail/hoptrail/dashboard"
-	"github.com/hoptrail/hoptrail/internal/backup"
 	"github.com/hoptrail/hoptrail/internal/ingest/freshness"
 	"github.com/hoptrail/hoptrail/internal/jobs"
 )
@@ -28,11 +27,7 @@ func (n *node) startAPI(ctx context.Context, a *admin, addrs addresses) (*Servic
 	a.app = api.New(api.Config{
 		Log: n.log, Metrics: n.metrics, Proxies: addrs.proxies, Base: addrs.base, AdminURL: addrs.adminURL, Dashboard: dashboard.Handler(),
 
-		Accounts: s.Accounts, Links: s.Links, Conversions: s.Conversions, Stats: s.Stats, Transfer: s.Transfer,
-		Backup: backup.Source{Links: n.store, Clicks: n.clicks, Settle: n.awaitStored},
-		GeoIP:  n.places, GeoIPUpdater: n.settings.GeoUpdater(),
-
-		Instance: n.store, LinkTotals: n.store, Clicks: n.clicks, Pipeline: n.monitor, Jobs: n.jobs,
+		Accounts: s.Accounts, Links: s.Links, Conversions: s.Conversions, Stats: s.Stats, Transfer: s.Transfer, Instance: s.Instance,
 	})
 	return s, nil
 }

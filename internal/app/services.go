@@ -5,8 +5,10 @@ import (
 	"time"
 
 	"github.com/hoptrail/hoptrail/internal/account"
+	"github.com/hoptrail/hoptrail/internal/backup"
 	"github.com/hoptrail/hoptrail/internal/conversion"
 	"github.com/hoptrail/hoptrail/internal/enrich"
+	"github.com/hoptrail/hoptrail/internal/instance"
 	"github.com/hoptrail/hoptrail/internal/link"
 	"github.com/hoptrail/hoptrail/internal/stats"
 	"github.com/hoptrail/hoptrail/internal/transfer"
@@ -19,6 +21,7 @@ type Services struct {
 	Conversions *conversion.Service
 	Stats       *stats.Service
 	Transfer    *transfer.Service
+	Instance    *instance.Service
 }
 
 // newServices builds the services on the open stores. Short URLs on the default domain start with base.
@@ -40,6 +43,10 @@ func (n *node) newServices(ctx context.Context, base link.Origin) (*Services, er
 		Conversions: &conversion.Service{Signer: signer, Links: links, Clicks: n.clicks, Horizon: n.store.Horizon, Now: time.Now},
 		Stats:       stats.NewService(n.clicks, n.store, n.monitor, base),
 		Transfer:    transfer.NewService(links, n.store, n.clicks, enrich.New(n.places, n.store)),
+		Instance: instance.NewService(instance.Config{
+			Store: n.store, Clicks: n.clicks, Pipeline: n.monitor, Jobs: n.jobs, Places: n.places, Updater: n.settings.GeoUpdater(),
+			Backup: backup.Source{Links: n.store, Clicks: n.clicks, Settle: n.awaitStored},
+		}),
 	}, nil
 }
 

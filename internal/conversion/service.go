@@ -44,6 +44,9 @@ type Request struct {
 // Record stores a conversion and reports true, or returns the one that an earlier request with the same name and
 // external id stored.
 func (s *Service) Record(ctx context.Context, actor account.Actor, r Request) (clickstore.Conversion, bool, error) {
+	if err := actor.Require(account.Editors); err != nil {
+		return clickstore.Conversion{}, false, err
+	}
 	c, err := s.check(ctx, actor, r)
 	if err != nil {
 		return c, false, err

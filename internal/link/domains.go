@@ -52,6 +52,9 @@ func (d *Directory) own(actor account.Actor, id int64) (Domain, error) {
 
 // AddDomain registers a host for the actor's workspace.
 func (s *Service) AddDomain(ctx context.Context, actor account.Actor, typed string, f DomainFields) (Domain, error) {
+	if err := actor.Require(account.Owners); err != nil {
+		return Domain{}, err
+	}
 	host, err := CleanHost(typed)
 	if err != nil {
 		return Domain{}, err
@@ -78,6 +81,9 @@ func (s *Service) AddDomain(ctx context.Context, actor account.Actor, typed stri
 
 // UpdateDomain changes where a domain sends the visitors of its root and of unknown slugs.
 func (s *Service) UpdateDomain(ctx context.Context, actor account.Actor, id int64, f DomainFields) (Domain, error) {
+	if err := actor.Require(account.Owners); err != nil {
+		return Domain{}, err
+	}
 	policy, err := s.policy(ctx)
 	if err != nil {
 		return Domain{}, err
@@ -94,6 +100,9 @@ func (s *Service) UpdateDomain(ctx context.Context, actor account.Actor, id int6
 
 // RemoveDomain unregisters a domain that has no links.
 func (s *Service) RemoveDomain(ctx context.Context, actor account.Actor, id int64) error {
+	if err := actor.Require(account.Owners); err != nil {
+		return err
+	}
 	if _, err := s.registered(ctx, actor, id); err != nil {
 		return err
 	}
@@ -111,14 +120,35 @@ func (s *Service) registered(ctx context.Context, actor account.Actor, id int64)
 	return directory.own(actor, id)
 }
 
-// Strays counts the imported links that were on a domain before it was registered here.
-func (s *Service) Strays(ctx context.Context, d Domain) (int, error) {
-	ids, err := s.store.LinksFormerlyOn(ctx, d.Workspace, d.Host)
+// Domains returns the domains on which the actor's workspace has its links, the default one first.
+func (s *Service) Domains(ctx context.Context, actor account.Actor) ([]Domain, error) {
+	if err := actor.Require(account.Members); err != nil {
+		return nil, err
+	}
+	directory, err := s.Directory(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return directory.Domains(actor.Workspace), nil
+}
+
+// WaitingLinks counts the workspace's imported links that were on a domain before it was registered here.
+func (s *Service) WaitingLinks(ctx context.Context, actor account.Actor, d Domain) (int, error) {
+	if err := actor.Require(account.Members); err != nil {
+		return 0, err
+	}
+	if d.ID == DefaultDomain {
+		return 0, nil
+	}
+	ids, err := s.store.LinksFormerlyOn(ctx, actor.Workspace, d.Host)
 	return len(ids), err
 }
 
-// Adopt moves a domain's strays onto it, and returns how many moved and how many found their slug taken or are down.
+// Adopt moves a domain's waiting links onto it, and returns how many moved and how many found their slug taken or are down.
 func (s *Service) Adopt(ctx context.Context, actor account.Actor, id int64) (moved, stuck int, err error) {
+	if err := actor.Require(account.Owners); err != nil {
+		return 0, 0, err
+	}
 	d, err := s.registered(ctx, actor, id)
 	if err != nil {
 		return 0, 0, err

@@ -76,6 +76,9 @@ func (o Order) Position(l *Link) Position {
 
 // List returns a page of links, and the cursor of the next page if there is one.
 func (s *Service) List(ctx context.Context, actor account.Actor, in Listing) ([]Link, string, error) {
+	if err := actor.Require(account.Members); err != nil {
+		return nil, "", err
+	}
 	q, err := s.query(ctx, actor, in)
 	if err != nil {
 		return nil, "", err
@@ -125,5 +128,16 @@ func (s *Service) query(ctx context.Context, actor account.Actor, in Listing) (Q
 
 // Tags returns the first 10,000 tags of the workspace, in order.
 func (s *Service) Tags(ctx context.Context, actor account.Actor) ([]string, error) {
+	if err := actor.Require(account.Members); err != nil {
+		return nil, err
+	}
 	return s.store.Tags(ctx, actor.Workspace, maxListedTags)
+}
+
+// Totals counts the workspace's links that are not deleted, and their clicks.
+func (s *Service) Totals(ctx context.Context, actor account.Actor) (links, clicks int64, err error) {
+	if err := actor.Require(account.Members); err != nil {
+		return 0, 0, err
+	}
+	return s.store.LinkTotals(ctx, actor.Workspace)
 }

@@ -17,8 +17,11 @@ const maxBlockedHosts = 10_000
 // AllWorkspaces makes Store.EachLink visit every link.
 const AllWorkspaces int64 = 0
 
-// Inspect returns the link behind a short URL or a slug of the default domain, in any workspace. It is for the admin.
-func (s *Service) Inspect(ctx context.Context, shortURL string) (Link, error) {
+// Inspect returns the link behind a short URL or a slug of the default domain, in any workspace.
+func (s *Service) Inspect(ctx context.Context, admin account.Actor, shortURL string) (Link, error) {
+	if err := admin.Require(account.Admins); err != nil {
+		return Link{}, err
+	}
 	directory, err := s.Directory(ctx)
 	if err != nil {
 		return Link{}, err
@@ -31,8 +34,11 @@ func (s *Service) Inspect(ctx context.Context, shortURL string) (Link, error) {
 	return s.at(ctx, a)
 }
 
-// TakeDown stops any workspace's link from redirecting, or lets it redirect again. It is for the admin.
+// TakeDown stops any workspace's link from redirecting, or lets it redirect again.
 func (s *Service) TakeDown(ctx context.Context, admin account.Actor, id int64, down bool) (Link, error) {
+	if err := admin.Require(account.Admins); err != nil {
+		return Link{}, err
+	}
 	return one(s.takeDown(ctx, admin, []int64{id}, down))
 }
 
@@ -57,13 +63,19 @@ func mayFreeSlug(actor account.Actor, l *Link) error {
 }
 
 // BlockedHosts returns the hosts that no link may lead to.
-func (s *Service) BlockedHosts(ctx context.Context) ([]string, error) {
+func (s *Service) BlockedHosts(ctx context.Context, admin account.Actor) ([]string, error) {
+	if err := admin.Require(account.Admins); err != nil {
+		return nil, err
+	}
 	return s.store.BlockedHosts(ctx)
 }
 
 // Block refuses new links to a host and its subdomains, takes down those that lead there, and clears the domains'
 // fallbacks that do. It returns the host as it is listed, and how many links it took down.
 func (s *Service) Block(ctx context.Context, admin account.Actor, typed string) (string, int, error) {
+	if err := admin.Require(account.Admins); err != nil {
+		return "", 0, err
+	}
 	host, err := CleanHost(strings.TrimPrefix(strings.TrimSpace(typed), "*."))
 	if err != nil {
 		return "", 0, err
@@ -139,7 +151,10 @@ func (s *Service) linksBlockedBy(ctx context.Context, p Policy) ([]int64, error)
 }
 
 // Unblock allows new links to a host again. Links that were taken down stay down.
-func (s *Service) Unblock(ctx context.Context, typed string) error {
+func (s *Service) Unblock(ctx context.Context, admin account.Actor, typed string) error {
+	if err := admin.Require(account.Admins); err != nil {
+		return err
+	}
 	host, err := CleanHost(typed)
 	if err != nil {
 		return err

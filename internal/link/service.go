@@ -28,6 +28,7 @@ type Store interface {
 	ListLinks(ctx context.Context, q Query) ([]Link, error)
 	EachLink(ctx context.Context, workspace int64, visit func(*Link) error) error
 	Tags(ctx context.Context, workspace int64, limit int) ([]string, error)
+	LinkTotals(ctx context.Context, workspace int64) (links, clicks int64, err error)
 	History(ctx context.Context, link, before int64, limit int) ([]Entry, error)
 
 	// LeaseCodes reserves n numbers of the code sequence and returns the last.
@@ -112,6 +113,9 @@ func (s *Service) policy(ctx context.Context) (Policy, error) {
 
 // Get returns a link of the actor's workspace, deleted or not.
 func (s *Service) Get(ctx context.Context, actor account.Actor, id int64) (Link, error) {
+	if err := actor.Require(account.Members); err != nil {
+		return Link{}, err
+	}
 	links, err := s.store.LinksByID(ctx, []int64{id})
 	if err != nil {
 		return Link{}, err
@@ -124,6 +128,9 @@ func (s *Service) Get(ctx context.Context, actor account.Actor, id int64) (Link,
 
 // Find returns the undeleted link of the actor's workspace at an address.
 func (s *Service) Find(ctx context.Context, actor account.Actor, a Address) (Link, error) {
+	if err := actor.Require(account.Members); err != nil {
+		return Link{}, err
+	}
 	l, err := s.at(ctx, a)
 	if err == nil && (l.Workspace != actor.Workspace || l.Shelf() == Bin) {
 		return Link{}, fault.Missing("link")

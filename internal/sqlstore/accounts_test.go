@@ -18,6 +18,8 @@ const teamPassword = "correct horse battery"
 
 var office = netip.MustParseAddr("192.0.2.1")
 
+var operator = account.Operator("test")
+
 // team is the account service on a real store, with a clock that the test moves.
 type team struct {
 	*account.Service
@@ -46,7 +48,7 @@ func (m *team) expect(code string, err error) {
 
 func (m *team) setUp() account.Session {
 	m.t.Helper()
-	token, err := m.SetupToken(m.t.Context())
+	token, err := m.SetupToken(m.t.Context(), operator)
 	m.expect("", err)
 	session, err := m.SetUp(m.t.Context(), token, account.SignUp{Email: "Ann@Example.com", Password: teamPassword}, "")
 	m.expect("", err)
@@ -55,7 +57,7 @@ func (m *team) setUp() account.Session {
 
 func (m *team) invite(inviter int64, role account.Role) string {
 	m.t.Helper()
-	_, token, err := m.Invite(m.t.Context(), account.Actor{Workspace: account.FirstWorkspace, User: inviter}, role, "")
+	_, token, err := m.Invite(m.t.Context(), account.Actor{Workspace: account.FirstWorkspace, Role: account.Owner, User: inviter}, role, "")
 	m.expect("", err)
 	return token
 }
@@ -95,7 +97,7 @@ func (m *team) race(n int, code string, call func(i int) error) (succeeded int) 
 
 func TestSetUpWorksOnceEvenInParallel(t *testing.T) {
 	eachTeam(t, func(t *testing.T, m *team) {
-		token, err := m.SetupToken(t.Context())
+		token, err := m.SetupToken(t.Context(), operator)
 		m.expect("", err)
 		for _, wrong := range []string{"", token + "x"} {
 			_, err = m.SetUp(t.Context(), wrong, account.SignUp{Email: "a@example.com", Password: teamPassword}, "")
@@ -105,7 +107,7 @@ func TestSetUpWorksOnceEvenInParallel(t *testing.T) {
 			_, err := m.SetUp(t.Context(), token, account.SignUp{Email: fmt.Sprintf("u%d@example.com", i), Password: teamPassword}, "")
 			return err
 		})
-		if token, err = m.SetupToken(t.Context()); won != 1 || token != "" || err != nil {
+		if token, err = m.SetupToken(t.Context(), operator); won != 1 || token != "" || err != nil {
 			t.Fatalf("%d set-ups succeeded, and the token is then %q (%v)", won, token, err)
 		}
 	})
@@ -174,16 +176,16 @@ func TestGuessingIsThrottledWithoutLockingTheUserOutElsewhere(t *testing.T) {
 func TestANewPasswordEndsEveryOlderSession(t *testing.T) {
 	eachTeam(t, func(t *testing.T, m *team) {
 		old := m.setUp()
-		_, err := m.ChangePassword(t.Context(), old.User.ID, "not the password", "another password", office)
+		_, err := m.ChangePassword(t.Context(), old.Actor(), "not the password", "another password", office)
 		m.expect("invalid_current_password", err)
-		fresh, err := m.ChangePassword(t.Context(), old.User.ID, teamPassword, "another password", office)
+		fresh, err := m.ChangePassword(t.Context(), old.Actor(), teamPassword, "another password", office)
 		m.expect("", err)
 		m.actor(account.Credentials{Session: old.Token}, "unauthenticated")
 		m.actor(account.Credentials{Session: fresh.Token}, "")
 		// This is a sign-in that had checked the old password just before the change.
 		m.expect("not_found", m.store.AddSession(t.Context(), []byte("late"), old.User, m.now, m.now.Add(time.Hour)))
 
-		reset, err := m.ResetPassword(t.Context(), "ANN@example.com")
+		reset, err := m.ResetPassword(t.Context(), operator, "ANN@example.com")
 		m.expect("", err)
 		m.actor(account.Credentials{Session: fresh.Token}, "unauthenticated")
 		_, err = m.SignIn(t.Context(), "ann@example.com", reset, office)
@@ -199,17 +201,17 @@ func TestAWorkspaceKeepsAnOwnerWhenAllGoAtOnce(t *testing.T) {
 		}
 		for range 10 {
 			gone := m.race(len(owners), "last_owner", func(i int) error {
-				return m.SetRole(t.Context(), account.FirstWorkspace, owners[i], account.Editor)
+				return m.SetRole(t.Context(), operator, owners[i], account.Editor)
 			})
 			if gone != len(owners)-1 {
 				t.Fatalf("%d of %d owners were demoted", gone, len(owners))
 			}
 			for _, id := range owners {
-				m.expect("", m.SetRole(t.Context(), account.FirstWorkspace, id, account.Owner))
+				m.expect("", m.SetRole(t.Context(), operator, id, account.Owner))
 			}
 		}
-		m.race(len(owners), "last_owner", func(i int) error { return m.RemoveMember(t.Context(), account.FirstWorkspace, owners[i]) })
-		if members, err := m.Members(t.Context(), account.FirstWorkspace); len(members) != 1 || members[0].Role != account.Owner {
+		m.race(len(owners), "last_owner", func(i int) error { return m.RemoveMember(t.Context(), operator, owners[i]) })
+		if members, err := m.Members(t.Context(), operator); len(members) != 1 || members[0].Role != account.Owner {
 			t.Fatalf("members left: %+v (%v)", members, err)
 		}
 	})
@@ -218,13 +220,13 @@ func TestAWorkspaceKeepsAnOwnerWhenAllGoAtOnce(t *testing.T) {
 func TestTheLastAdminAndALastOwnerCannotBeDeleted(t *testing.T) {
 	eachTeam(t, func(t *testing.T, m *team) {
 		ann, bo := m.setUp(), m.add("bo@example.com", account.Editor)
-		m.expect("last_admin", m.SetAdmin(t.Context(), ann.User.ID, false))
-		m.expect("last_admin", m.DeleteUser(t.Context(), ann.User.ID))
-		m.expect("", m.SetAdmin(t.Context(), bo.User.ID, true))
-		m.expect("", m.SetAdmin(t.Context(), bo.User.ID, true))
-		m.expect("last_owner", m.DeleteUser(t.Context(), ann.User.ID))
+		m.expect("last_admin", m.SetAdmin(t.Context(), operator, ann.User.ID, false))
+		m.expect("last_admin", m.DeleteUser(t.Context(), operator, ann.User.ID))
+		m.expect("", m.SetAdmin(t.Context(), operator, bo.User.ID, true))
+		m.expect("", m.SetAdmin(t.Context(), operator, bo.User.ID, true))
+		m.expect("last_owner", m.DeleteUser(t.Context(), operator, ann.User.ID))
 		m.actor(account.Credentials{Session: ann.Token}, "")
-		m.expect("", m.DeleteUser(t.Context(), bo.User.ID))
+		m.expect("", m.DeleteUser(t.Context(), operator, bo.User.ID))
 		m.actor(account.Credentials{Session: bo.Token}, "unauthenticated")
 		if usage, err := m.store.WorkspaceUsage(t.Context()); len(usage) != 1 || usage[0].Members != 1 || usage[0].Name != "My workspace" {
 			t.Fatalf("usage %+v (%v)", usage, err)
@@ -236,12 +238,12 @@ func TestAnInvitationAdmitsOnePersonWithinAWeek(t *testing.T) {
 	eachTeam(t, func(t *testing.T, m *team) {
 		ann := m.setUp().User.ID
 		token, late := m.invite(ann, account.Editor), m.invite(ann, account.Editor)
-		m.expect("already_member", m.Join(t.Context(), token, ann))
+		m.expect("already_member", m.Join(t.Context(), account.Actor{User: ann}, token))
 		joined := m.race(4, "not_found", func(i int) error {
 			_, err := m.SignUp(t.Context(), token, account.SignUp{Email: fmt.Sprintf("u%d@example.com", i), Password: teamPassword})
 			return err
 		})
-		if users, err := m.Users(t.Context()); joined != 1 || len(users) != 2 {
+		if users, err := m.Users(t.Context(), operator); joined != 1 || len(users) != 2 {
 			t.Fatalf("%d joined, and there are %d users (%v)", joined, len(users), err)
 		}
 		m.now = m.now.AddDate(0, 0, 7)
@@ -255,8 +257,8 @@ func TestARemovedOwnerCannotReturnByTheirOwnInvitation(t *testing.T) {
 		m.setUp()
 		bo := m.add("bo@example.com", account.Owner)
 		token := m.invite(bo.User.ID, account.Owner)
-		m.expect("", m.RemoveMember(t.Context(), account.FirstWorkspace, bo.User.ID))
-		m.expect("not_found", m.Join(t.Context(), token, bo.User.ID))
+		m.expect("", m.RemoveMember(t.Context(), operator, bo.User.ID))
+		m.expect("not_found", m.Join(t.Context(), bo.Actor(), token))
 		if actor := m.actor(account.Credentials{Session: bo.Token, Workspace: account.FirstWorkspace}, ""); actor.Role != account.NoRole || actor.Workspace != 0 {
 			t.Fatalf("a removed member is %+v", actor)
 		}
@@ -267,10 +269,10 @@ func TestTheInitialKeyIsMadeOnceAndStaysRevoked(t *testing.T) {
 	eachTeam(t, func(t *testing.T, m *team) {
 		m.race(8, "", func(int) error { return m.Start(t.Context(), "short") })
 		actor := m.actor(account.Credentials{Key: "short"}, "")
-		if keys, err := m.Keys(t.Context(), account.FirstWorkspace); len(keys) != 1 || !actor.Admin || actor.Role != account.Owner {
+		if keys, err := m.Keys(t.Context(), operator); len(keys) != 1 || !actor.Admin || actor.Role != account.Owner {
 			t.Fatalf("keys %+v (%v), actor %+v", keys, err, actor)
 		}
-		m.expect("", m.RevokeKey(t.Context(), account.FirstWorkspace, actor.Key))
+		m.expect("", m.RevokeKey(t.Context(), operator, actor.Key))
 		for _, key := range []string{"short", "another"} {
 			m.expect("", m.Start(t.Context(), key))
 			m.actor(account.Credentials{Key: key}, "unauthenticated")
@@ -280,7 +282,7 @@ func TestTheInitialKeyIsMadeOnceAndStaysRevoked(t *testing.T) {
 
 func TestAKeyRecordsItsUseAndKeepsToItsRate(t *testing.T) {
 	eachTeam(t, func(t *testing.T, m *team) {
-		key, secret, err := m.CreateKey(t.Context(), account.FirstWorkspace, "CRM", true, 2)
+		key, secret, err := m.CreateKey(t.Context(), operator, "CRM", true, 2)
 		m.expect("", err)
 		holder := account.Credentials{Key: secret}
 		m.actor(holder, "")
@@ -292,13 +294,13 @@ func TestAKeyRecordsItsUseAndKeepsToItsRate(t *testing.T) {
 
 		m.now = m.now.Add(time.Minute)
 		for range 2 {
-			_, err = m.UpdateKey(t.Context(), account.FirstWorkspace, key.ID, nil, new(100))
+			_, err = m.UpdateKey(t.Context(), operator, key.ID, nil, new(100))
 			m.expect("", err)
 		}
 		for range 100 {
 			m.actor(holder, "")
 		}
-		if keys, err := m.Keys(t.Context(), account.FirstWorkspace); err != nil || !keys[0].UsedAt.Equal(m.now) || keys[0].Role != account.Viewer {
+		if keys, err := m.Keys(t.Context(), operator); err != nil || !keys[0].UsedAt.Equal(m.now) || keys[0].Role != account.Viewer {
 			t.Fatalf("keys %+v (%v)", keys, err)
 		}
 	})

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"time"
 
+	"github.com/hoptrail/hoptrail/internal/account"
 	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/fault"
 )
@@ -25,6 +26,9 @@ type Page struct {
 
 // Clicks lists a request's clicks, newest first and with times in its zone, from the cursor of the page before.
 func (s *Service) Clicks(ctx context.Context, req Request, cursor string, limit int) (Page, error) {
+	if err := req.Actor.Require(account.Members); err != nil {
+		return Page{}, err
+	}
 	return answer(ctx, s, req, func(ctx context.Context, v *view) (page Page, err error) {
 		after, err := parseCursor(cursor)
 		if err != nil {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hoptrail/hoptrail/internal/account"
 	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/fault"
 )
@@ -122,6 +123,9 @@ const maxSparklineBuckets = 400
 
 // Sparklines counts the clicks of each link that the request's filter on links names, in the filter's order.
 func (s *Service) Sparklines(ctx context.Context, req Request, interval Interval) (Sparklines, error) {
+	if err := req.Actor.Require(account.Members); err != nil {
+		return Sparklines{}, err
+	}
 	return answer(ctx, s, req, func(ctx context.Context, v *view) (Sparklines, error) {
 		ids := req.namedLinks()
 		if len(ids) == 0 {

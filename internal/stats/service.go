@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/hoptrail/hoptrail/internal/account"
 	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/fault"
 	"github.com/hoptrail/hoptrail/internal/ingest/freshness"
@@ -84,5 +85,8 @@ func (s *Service) inTurn(ctx context.Context, work func(context.Context) error) 
 
 // Resolve returns the query that selects a request's clicks, for a caller that reads the store itself.
 func (s *Service) Resolve(ctx context.Context, req Request) (clickstore.Query, error) {
+	if err := req.Actor.Require(account.Members); err != nil {
+		return clickstore.Query{}, err
+	}
 	return answer(ctx, s, req, func(_ context.Context, v *view) (clickstore.Query, error) { return v.query, nil })
 }

@@ -21,6 +21,9 @@ type Status struct {
 
 // Status returns the state of the pipeline, and of the actor's workspace.
 func (s *Service) Status(ctx context.Context, actor account.Actor) (Status, error) {
+	if err := actor.Require(account.Readers); err != nil {
+		return Status{}, err
+	}
 	health, err := s.pipeline.Health(ctx)
 	if err != nil {
 		return Status{}, err

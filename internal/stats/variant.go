@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/hoptrail/hoptrail/internal/account"
 	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/fault"
 )
@@ -30,6 +31,9 @@ type Arm struct {
 
 // Variants compares the variants of the one link that the request names, by default over its whole life.
 func (s *Service) Variants(ctx context.Context, req Request) (Experiment, error) {
+	if err := req.Actor.Require(account.Members); err != nil {
+		return Experiment{}, err
+	}
 	req.From, req.Traffic = cmp.Or(req.From, Beginning), clickstore.Human
 	return answer(ctx, s, req, func(ctx context.Context, v *view) (Experiment, error) {
 		ids := req.namedLinks()

@@ -29,6 +29,9 @@ type view struct {
 }
 
 func (s *Service) open(ctx context.Context, req Request) (*view, error) {
+	if err := req.Actor.Require(account.Readers); err != nil {
+		return nil, err
+	}
 	v := &view{actor: req.Actor, now: time.Now()}
 	var err error
 	if v.period, err = parsePeriod(req.From, req.To, req.Zone, v.now); err != nil {

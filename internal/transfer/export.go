@@ -32,6 +32,9 @@ type LinkFilter struct {
 
 // ExportLinks writes a workspace's links with their settings. It says which have a password, and never what it is.
 func (s *Service) ExportLinks(ctx context.Context, actor account.Actor, filter LinkFilter, format sheet.Format, out io.Writer) error {
+	if err := actor.Require(account.Members); err != nil {
+		return err
+	}
 	directory, err := s.links.Directory(ctx)
 	if err != nil {
 		return err

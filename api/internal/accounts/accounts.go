@@ -8,13 +8,14 @@ import (
 
 	"github.com/hoptrail/hoptrail/api/internal/rest"
 	"github.com/hoptrail/hoptrail/internal/account"
+	"github.com/hoptrail/hoptrail/internal/instance"
 	"github.com/hoptrail/hoptrail/internal/link"
 )
 
 // Routes is what the routes work with.
 type Routes struct {
 	Accounts *account.Service
-	Settings Settings
+	Instance *instance.Service
 	Base     link.Origin
 	AdminURL string
 }

@@ -14,11 +14,6 @@ import (
 	"github.com/hoptrail/hoptrail/internal/clientip"
 )
 
-// Settings holds what the admin has set for the whole instance.
-type Settings interface {
-	RetentionDays(ctx context.Context) (int, error)
-}
-
 // Instance is what anyone may know about an install.
 type Instance struct {
 	SetupNeeded       bool   `json:"setup_needed" doc:"Nobody has opened the set-up link yet."`
@@ -49,7 +44,7 @@ func (h Routes) mountInstance(r *rest.Router) {
 			if err != nil {
 				return nil, err
 			}
-			days, err := h.Settings.RetentionDays(ctx)
+			days, err := h.Instance.RetentionDays(ctx)
 			return &rest.Reply[Instance]{Body: Instance{
 				SetupNeeded: needed, BaseURL: h.Base.String(), AdminURL: h.AdminURL, Loopback: loopback(h.Base.Host),
 				ForwardingIgnored: in.forwarded && !r.Proxies.Trusts(in.peer), RetentionDays: days,

@@ -67,20 +67,16 @@ func (h Routes) invite(ctx context.Context, caller rest.Caller, in *struct{ Body
 }
 
 func (h Routes) invitations(ctx context.Context, caller rest.Caller, _ *nothing) (*rest.Reply[rest.List[Invitation]], error) {
-	open, err := h.Accounts.Invitations(ctx, caller.Workspace)
+	open, err := h.Accounts.Invitations(ctx, caller.Actor)
 	return rest.ListOf(open, "", showInvitation), err
 }
 
 func (h Routes) revokeInvitation(ctx context.Context, caller rest.Caller, in *byID) (*nothing, error) {
-	return nil, h.Accounts.RevokeInvitation(ctx, caller.Workspace, rest.ParseID(in.ID))
+	return nil, h.Accounts.RevokeInvitation(ctx, caller.Actor, rest.ParseID(in.ID))
 }
 
 func (h Routes) offer(ctx context.Context, _ rest.Caller, in *byToken) (*rest.Reply[InvitationOffer], error) {
-	i, err := h.Accounts.Invitation(ctx, in.Token)
-	if err != nil {
-		return nil, err
-	}
-	w, err := h.Accounts.Workspace(ctx, i.Workspace)
+	i, w, err := h.Accounts.Offer(ctx, in.Token)
 	return &rest.Reply[InvitationOffer]{Body: InvitationOffer{Workspace: showWorkspace(w), Role: i.Role.String()}}, err
 }
 
@@ -93,8 +89,8 @@ func (h Routes) signUp(ctx context.Context, _ rest.Caller, in *struct{ Body Sign
 }
 
 func (h Routes) join(ctx context.Context, caller rest.Caller, in *struct{ Body JoinRequest }) (*rest.Reply[Me], error) {
-	if err := h.Accounts.Join(ctx, in.Body.Token, caller.User); err != nil {
+	if err := h.Accounts.Join(ctx, caller.Actor, in.Body.Token); err != nil {
 		return nil, err
 	}
-	return h.me(ctx, caller.User)
+	return h.me(ctx, caller.Actor)
 }

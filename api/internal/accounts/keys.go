@@ -62,20 +62,20 @@ func showKey(k account.Key) APIKey {
 }
 
 func (h Routes) createKey(ctx context.Context, caller rest.Caller, in *struct{ Body APIKeyRequest }) (*rest.Reply[NewAPIKey], error) {
-	k, secret, err := h.Accounts.CreateKey(ctx, caller.Workspace, in.Body.Name, in.Body.ReadOnly, cmp.Or(in.Body.RateLimit, account.DefaultRateLimit))
+	k, secret, err := h.Accounts.CreateKey(ctx, caller.Actor, in.Body.Name, in.Body.ReadOnly, cmp.Or(in.Body.RateLimit, account.DefaultRateLimit))
 	return &rest.Reply[NewAPIKey]{Body: NewAPIKey{APIKey: showKey(k), Key: secret}}, err
 }
 
 func (h Routes) keys(ctx context.Context, caller rest.Caller, _ *nothing) (*rest.Reply[rest.List[APIKey]], error) {
-	keys, err := h.Accounts.Keys(ctx, caller.Workspace)
+	keys, err := h.Accounts.Keys(ctx, caller.Actor)
 	return rest.ListOf(keys, "", showKey), err
 }
 
 func (h Routes) updateKey(ctx context.Context, caller rest.Caller, in *keyChange) (*rest.Reply[APIKey], error) {
-	k, err := h.Accounts.UpdateKey(ctx, caller.Workspace, rest.ParseID(in.ID), in.Body.Name, in.Body.RateLimit)
+	k, err := h.Accounts.UpdateKey(ctx, caller.Actor, rest.ParseID(in.ID), in.Body.Name, in.Body.RateLimit)
 	return &rest.Reply[APIKey]{Body: showKey(k)}, err
 }
 
 func (h Routes) revokeKey(ctx context.Context, caller rest.Caller, in *byID) (*nothing, error) {
-	return nil, h.Accounts.RevokeKey(ctx, caller.Workspace, rest.ParseID(in.ID))
+	return nil, h.Accounts.RevokeKey(ctx, caller.Actor, rest.ParseID(in.ID))
 }

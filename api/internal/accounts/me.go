@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"github.com/hoptrail/hoptrail/api/internal/rest"
+	"github.com/hoptrail/hoptrail/internal/account"
 )
 
 // Me is the signed-in user, with all their workspaces.
@@ -41,7 +42,7 @@ type PasswordRequest struct {
 func (h Routes) mountMe(r *rest.Router) {
 	rest.Handle(r, rest.User, rest.Route("Account", "GET /me", http.StatusOK, "getMe", "Get the signed-in user"),
 		func(ctx context.Context, caller rest.Caller, _ *nothing) (*rest.Reply[Me], error) {
-			return h.me(ctx, caller.User)
+			return h.me(ctx, caller.Actor)
 		})
 	rest.Handle(r, rest.User, rest.Route("Account", "PATCH /me", http.StatusOK, "updateMe", "Change your name"), h.updateMe)
 	rest.Handle(r, rest.User, rest.Route("Account", "PUT /me/password", http.StatusOK, "changePassword", "Change your password, and end your other sessions"),
@@ -49,12 +50,8 @@ func (h Routes) mountMe(r *rest.Router) {
 	rest.Handle(r, rest.User, rest.Route("Account", "DELETE /me/workspaces/{id}", http.StatusNoContent, "leaveWorkspace", "Leave a workspace"), h.leave)
 }
 
-func (h Routes) me(ctx context.Context, id int64) (*rest.Reply[Me], error) {
-	user, err := h.Accounts.User(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	memberships, err := h.Accounts.Memberships(ctx, id)
+func (h Routes) me(ctx context.Context, actor account.Actor) (*rest.Reply[Me], error) {
+	user, memberships, err := h.Accounts.Me(ctx, actor)
 	me := Me{User: User{ID: rest.ID(user.ID), Email: user.Email, Name: user.Name, Admin: user.Admin}, Workspaces: []Membership{}}
 	for _, m := range memberships {
 		me.Workspaces = append(me.Workspaces, Membership{Workspace: showWorkspace(m.Workspace), Role: m.Role.String()})
@@ -63,14 +60,14 @@ func (h Routes) me(ctx context.Context, id int64) (*rest.Reply[Me], error) {
 }
 
 func (h Routes) updateMe(ctx context.Context, caller rest.Caller, in *struct{ Body NameRequest }) (*rest.Reply[Me], error) {
-	if err := h.Accounts.RenameUser(ctx, caller.User, in.Body.Name); err != nil {
+	if err := h.Accounts.RenameUser(ctx, caller.Actor, in.Body.Name); err != nil {
 		return nil, err
 	}
-	return h.me(ctx, caller.User)
+	return h.me(ctx, caller.Actor)
 }
 
 func (h Routes) changePassword(ctx context.Context, caller rest.Caller, in *struct{ Body PasswordRequest }) (*signedIn, error) {
-	session, err := h.Accounts.ChangePassword(ctx, caller.User, in.Body.CurrentPassword, in.Body.Password, caller.IP)
+	session, err := h.Accounts.ChangePassword(ctx, caller.Actor, in.Body.CurrentPassword, in.Body.Password, caller.IP)
 	if err != nil {
 		return nil, err
 	}
@@ -78,5 +75,5 @@ func (h Routes) changePassword(ctx context.Context, caller rest.Caller, in *stru
 }
 
 func (h Routes) leave(ctx context.Context, caller rest.Caller, in *byID) (*nothing, error) {
-	return nil, h.Accounts.RemoveMember(ctx, rest.ParseID(in.ID), caller.User)
+	return nil, h.Accounts.Leave(ctx, caller.Actor, rest.ParseID(in.ID))
 }

@@ -70,24 +70,20 @@ func (h Routes) share(ctx context.Context, caller rest.Caller, in *struct{ Body 
 	if in.Body.LinkID != "" {
 		scope.Link = rest.ParseID(in.Body.LinkID)
 	}
-	r, err := h.Accounts.Share(ctx, caller.Workspace, scope, in.Body.Name)
+	r, err := h.Accounts.Share(ctx, caller.Actor, scope, in.Body.Name)
 	return &rest.Reply[SharedReport]{Body: h.showReport(r)}, err
 }
 
 func (h Routes) reports(ctx context.Context, caller rest.Caller, _ *nothing) (*rest.Reply[rest.List[SharedReport]], error) {
-	reports, err := h.Accounts.Reports(ctx, caller.Workspace)
+	reports, err := h.Accounts.Reports(ctx, caller.Actor)
 	return rest.ListOf(reports, "", h.showReport), err
 }
 
 func (h Routes) revokeReport(ctx context.Context, caller rest.Caller, in *byID) (*nothing, error) {
-	return nil, h.Accounts.RevokeReport(ctx, caller.Workspace, rest.ParseID(in.ID))
+	return nil, h.Accounts.RevokeReport(ctx, caller.Actor, rest.ParseID(in.ID))
 }
 
 func (h Routes) openReport(ctx context.Context, caller rest.Caller, _ *nothing) (*rest.Reply[OpenedReport], error) {
-	r, err := h.Accounts.Report(ctx, caller.Workspace, caller.Share)
-	if err != nil {
-		return nil, err
-	}
-	w, err := h.Accounts.Workspace(ctx, r.Workspace)
+	r, w, err := h.Accounts.OpenReport(ctx, caller.Actor)
 	return &rest.Reply[OpenedReport]{Body: OpenedReport{ReportSubject: h.subject(r), Workspace: w.Name}}, err
 }

@@ -72,7 +72,7 @@ func (h Routes) signOut(ctx context.Context, _ rest.Caller, in *sessionCookie) (
 }
 
 func (h Routes) welcome(ctx context.Context, session account.Session) (*signedIn, error) {
-	me, err := h.me(ctx, session.User.ID)
+	me, err := h.me(ctx, session.Actor())
 	if err != nil {
 		return nil, err
 	}

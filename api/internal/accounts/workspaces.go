@@ -62,28 +62,28 @@ func (h Routes) createWorkspace(ctx context.Context, caller rest.Caller, in *str
 }
 
 func (h Routes) workspace(ctx context.Context, caller rest.Caller, _ *nothing) (*rest.Reply[Workspace], error) {
-	w, err := h.Accounts.Workspace(ctx, caller.Workspace)
+	w, err := h.Accounts.Workspace(ctx, caller.Actor)
 	return &rest.Reply[Workspace]{Body: showWorkspace(w)}, err
 }
 
 func (h Routes) renameWorkspace(ctx context.Context, caller rest.Caller, in *struct{ Body NameRequest }) (*rest.Reply[Workspace], error) {
-	if err := h.Accounts.RenameWorkspace(ctx, caller.Workspace, in.Body.Name); err != nil {
+	if err := h.Accounts.RenameWorkspace(ctx, caller.Actor, in.Body.Name); err != nil {
 		return nil, err
 	}
 	return h.workspace(ctx, caller, nil)
 }
 
 func (h Routes) members(ctx context.Context, caller rest.Caller, _ *nothing) (*rest.Reply[rest.List[Member]], error) {
-	members, err := h.Accounts.Members(ctx, caller.Workspace)
+	members, err := h.Accounts.Members(ctx, caller.Actor)
 	return rest.ListOf(members, "", func(m account.Member) Member {
 		return Member{ID: rest.ID(m.User), Email: m.Email, Name: m.Name, Role: m.Role.String(), JoinedAt: m.JoinedAt}
 	}), err
 }
 
 func (h Routes) setRole(ctx context.Context, caller rest.Caller, in *roleChange) (*nothing, error) {
-	return nil, h.Accounts.SetRole(ctx, caller.Workspace, rest.ParseID(in.ID), account.ParseRole(in.Body.Role))
+	return nil, h.Accounts.SetRole(ctx, caller.Actor, rest.ParseID(in.ID), account.ParseRole(in.Body.Role))
 }
 
 func (h Routes) removeMember(ctx context.Context, caller rest.Caller, in *byID) (*nothing, error) {
-	return nil, h.Accounts.RemoveMember(ctx, caller.Workspace, rest.ParseID(in.ID))
+	return nil, h.Accounts.RemoveMember(ctx, caller.Actor, rest.ParseID(in.ID))
 }

@@ -7,26 +7,13 @@ import (
 
 	"github.com/hoptrail/hoptrail/api/internal/rest"
 	"github.com/hoptrail/hoptrail/internal/account"
-	"github.com/hoptrail/hoptrail/internal/clickstore"
-	"github.com/hoptrail/hoptrail/internal/ingest/freshness"
-	"github.com/hoptrail/hoptrail/internal/jobs"
+	"github.com/hoptrail/hoptrail/internal/instance"
 )
-
-// Store is the link store, as the admin sees it.
-type Store interface {
-	WorkspaceUsage(ctx context.Context) ([]account.WorkspaceUsage, error)
-	Bytes(ctx context.Context) (int64, error)
-	RetentionDays(ctx context.Context) (int, error)
-	SetRetentionDays(ctx context.Context, days int) error
-}
 
 // Routes is what the routes work with.
 type Routes struct {
 	Accounts *account.Service
-	Store    Store
-	Clicks   *clickstore.Store
-	Pipeline *freshness.Monitor
-	Jobs     *jobs.Runner
+	Instance *instance.Service
 }
 
 // Mount adds the routes.
@@ -47,10 +34,10 @@ type Retention struct {
 }
 
 func (h Routes) retention(ctx context.Context, _ rest.Caller, _ *struct{}) (*rest.Reply[Retention], error) {
-	days, err := h.Store.RetentionDays(ctx)
+	days, err := h.Instance.RetentionDays(ctx)
 	return &rest.Reply[Retention]{Body: Retention{Days: days}}, err
 }
 
-func (h Routes) setRetention(ctx context.Context, _ rest.Caller, in *struct{ Body Retention }) (*rest.Reply[Retention], error) {
-	return &rest.Reply[Retention]{Body: in.Body}, h.Store.SetRetentionDays(ctx, in.Body.Days)
+func (h Routes) setRetention(ctx context.Context, caller rest.Caller, in *struct{ Body Retention }) (*rest.Reply[Retention], error) {
+	return &rest.Reply[Retention]{Body: in.Body}, h.Instance.SetRetentionDays(ctx, caller.Actor, in.Body.Days)
 }

@@ -39,12 +39,8 @@ type PipelineStage struct {
 	SetAside      int64      `json:"set_aside"`
 }
 
-func (h Routes) pipeline(ctx context.Context, _ rest.Caller, _ *struct{}) (*rest.Reply[PipelineHealth], error) {
-	health, err := h.Pipeline.Health(ctx)
-	if err != nil {
-		return nil, err
-	}
-	statuses, err := h.Jobs.Statuses(ctx)
+func (h Routes) pipeline(ctx context.Context, caller rest.Caller, _ *struct{}) (*rest.Reply[PipelineHealth], error) {
+	health, statuses, err := h.Instance.Health(ctx, caller.Actor)
 	shown := PipelineHealth{
 		CheckedAt: time.Now().UTC(), AsOf: health.AsOf, Dropped: health.Dropped, SetAside: health.SetAside,
 		Stages: []PipelineStage{}, Jobs: []BackgroundJob{},

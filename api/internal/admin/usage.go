@@ -24,23 +24,16 @@ type WorkspaceUsage struct {
 	Clicks  int64  `json:"clicks"`
 }
 
-func (h Routes) usage(ctx context.Context, _ rest.Caller, _ *struct{}) (*rest.Reply[Usage], error) {
-	workspaces, err := h.Store.WorkspaceUsage(ctx)
-	if err != nil {
-		return nil, err
-	}
-	clicks, err := h.Clicks.Usage(ctx)
-	if err != nil {
-		return nil, err
-	}
-	usage := Usage{ClickStoreBytes: clicks.Bytes}
-	for _, w := range workspaces {
+func (h Routes) usage(ctx context.Context, caller rest.Caller, _ *struct{}) (*rest.Reply[Usage], error) {
+	held, err := h.Instance.Usage(ctx, caller.Actor)
+	clicks := held.ClickStore
+	usage := Usage{LinkStoreBytes: held.LinkStoreBytes, ClickStoreBytes: clicks.Bytes}
+	for _, w := range held.Workspaces {
 		usage.Links += w.Links
 		usage.Clicks += clicks.Clicks[w.ID]
 		usage.Workspaces = append(usage.Workspaces, WorkspaceUsage{
 			ID: rest.ID(w.ID), Name: w.Name, Members: w.Members, Links: w.Links, Clicks: clicks.Clicks[w.ID],
 		})
 	}
-	usage.LinkStoreBytes, err = h.Store.Bytes(ctx)
 	return &rest.Reply[Usage]{Body: usage}, err
 }

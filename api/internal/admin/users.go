@@ -32,8 +32,8 @@ type userChange struct {
 	Body UserChange
 }
 
-func (h Routes) users(ctx context.Context, _ rest.Caller, _ *struct{}) (*rest.Reply[rest.List[InstanceUser]], error) {
-	users, err := h.Accounts.Users(ctx)
+func (h Routes) users(ctx context.Context, caller rest.Caller, _ *struct{}) (*rest.Reply[rest.List[InstanceUser]], error) {
+	users, err := h.Accounts.Users(ctx, caller.Actor)
 	return rest.ListOf(users, "", func(u account.User) InstanceUser {
 		return InstanceUser{
 			ID: rest.ID(u.ID), Email: u.Email, Name: u.Name, Admin: u.Admin, CreatedAt: u.CreatedAt, SignedInAt: rest.OrNull(u.SignedInAt),
@@ -41,10 +41,10 @@ func (h Routes) users(ctx context.Context, _ rest.Caller, _ *struct{}) (*rest.Re
 	}), err
 }
 
-func (h Routes) setAdmin(ctx context.Context, _ rest.Caller, in *userChange) (*struct{}, error) {
-	return nil, h.Accounts.SetAdmin(ctx, rest.ParseID(in.ID), in.Body.Admin)
+func (h Routes) setAdmin(ctx context.Context, caller rest.Caller, in *userChange) (*struct{}, error) {
+	return nil, h.Accounts.SetAdmin(ctx, caller.Actor, rest.ParseID(in.ID), in.Body.Admin)
 }
 
-func (h Routes) deleteUser(ctx context.Context, _ rest.Caller, in *byID) (*struct{}, error) {
-	return nil, h.Accounts.DeleteUser(ctx, rest.ParseID(in.ID))
+func (h Routes) deleteUser(ctx context.Context, caller rest.Caller, in *byID) (*struct{}, error) {
+	return nil, h.Accounts.DeleteUser(ctx, caller.Actor, rest.ParseID(in.ID))
 }

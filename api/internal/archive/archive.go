@@ -10,12 +10,13 @@ import (
 
 	"github.com/hoptrail/hoptrail/api/internal/rest"
 	"github.com/hoptrail/hoptrail/internal/backup"
+	"github.com/hoptrail/hoptrail/internal/instance"
 )
 
 const mediaType = "application/zstd"
 
 // Mount adds the route.
-func Mount(r *rest.Router, source backup.Source) {
+func Mount(r *rest.Router, service *instance.Service) {
 	op := huma.Operation{
 		Method: http.MethodGet, Path: "/admin/backup", OperationID: "download-backup", Tags: []string{"Admin"},
 		Summary: "Download a backup",
@@ -26,11 +27,11 @@ func Mount(r *rest.Router, source backup.Source) {
 			Content:     map[string]*huma.MediaType{mediaType: rest.File()},
 		}},
 	}
-	rest.Handle(r, rest.Admin, op, func(ctx context.Context, _ rest.Caller, _ *struct{}) (*huma.StreamResponse, error) {
+	rest.Handle(r, rest.Admin, op, func(ctx context.Context, caller rest.Caller, _ *struct{}) (*huma.StreamResponse, error) {
 		return r.Stream(func(w http.ResponseWriter) error {
 			w.Header().Set("Content-Type", mediaType)
 			w.Header().Set("Content-Disposition", "attachment; filename="+backup.FileName(time.Now()))
-			return source.Write(ctx, w)
+			return service.WriteBackup(ctx, caller.Actor, w)
 		}), nil
 	})
 }

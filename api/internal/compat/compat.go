@@ -19,21 +19,15 @@ import (
 
 const maxBody = 1 << 20
 
-// Totals counts the links of a workspace, and their clicks.
-type Totals interface {
-	LinkTotals(ctx context.Context, workspace int64) (links, clicks int64, err error)
-}
-
 type routes struct {
 	router *rest.Router
 	links  *link.Service
 	stats  *stats.Service
-	totals Totals
 }
 
 // Mount adds /yourls-api.php and the routes under /v4.
-func Mount(r *rest.Router, links *link.Service, statistics *stats.Service, totals Totals) {
-	h := routes{r, links, statistics, totals}
+func Mount(r *rest.Router, links *link.Service, statistics *stats.Service) {
+	h := routes{r, links, statistics}
 	r.Engine.Match([]string{http.MethodGet, http.MethodPost}, "/yourls-api.php", h.yourls)
 	r.Engine.POST("/v4/shorten", h.bitly((*call).createBitlink))
 	r.Engine.POST("/v4/bitlinks", h.bitly((*call).createBitlink))

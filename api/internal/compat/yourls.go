@@ -135,7 +135,7 @@ func (c *call) yourlsLink(l *link.Link) object {
 }
 
 func (c *call) yourlsTotals() (object, error) {
-	links, clicks, err := c.totals.LinkTotals(c.ctx, c.actor.Workspace)
+	links, clicks, err := c.links.Totals(c.ctx, c.actor)
 	return object{{"total_links", strconv.FormatInt(links, 10)}, {"total_clicks", strconv.FormatInt(clicks, 10)}}, err
 }
 

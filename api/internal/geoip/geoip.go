@@ -11,6 +11,7 @@ import (
 
 	"github.com/hoptrail/hoptrail/api/internal/rest"
 	"github.com/hoptrail/hoptrail/internal/enrich/geo"
+	"github.com/hoptrail/hoptrail/internal/instance"
 )
 
 // GeoIP is the data that places new clicks.
@@ -35,12 +36,13 @@ type GeoIPCredit struct { //nolint:revive // The name is that of the schema.
 }
 
 // Mount adds the routes.
-func Mount(r *rest.Router, places *geo.DB, updater *geo.Updater) {
+func Mount(r *rest.Router, service *instance.Service) {
 	rest.Handle(r, rest.Report, huma.Operation{
 		Method: http.MethodGet, Path: "/geoip", OperationID: "get-geoip", Tags: []string{"Statistics"},
 		Summary: "Show the GeoIP data in use",
-	}, func(context.Context, rest.Caller, *struct{}) (*rest.Reply[GeoIP], error) {
-		return show(places), nil
+	}, func(_ context.Context, caller rest.Caller, _ *struct{}) (*rest.Reply[GeoIP], error) {
+		sources, err := service.GeoIP(caller.Actor)
+		return show(sources), err
 	})
 
 	rest.Handle(r, rest.Admin, huma.Operation{
@@ -49,17 +51,15 @@ func Mount(r *rest.Router, places *geo.DB, updater *geo.Updater) {
 		Description: "Downloads DB-IP Lite, or GeoLite2 if the server has a licence key, into this server's data folder, and " +
 			"answers when that is done, which may take minutes. Clicks that are already stored keep their places. " +
 			"409 means that a download is running, and 503 that it failed and the old files stay.",
-	}, func(ctx context.Context, _ rest.Caller, _ *struct{}) (*rest.Reply[GeoIP], error) {
-		// Closing the page does not waste the download.
-		_, err := updater.Update(context.WithoutCancel(ctx))
-		places.Reload()
-		return show(places), err
+	}, func(ctx context.Context, caller rest.Caller, _ *struct{}) (*rest.Reply[GeoIP], error) {
+		sources, err := service.UpdateGeoIP(ctx, caller.Actor)
+		return show(sources), err
 	})
 }
 
-func show(places *geo.DB) *rest.Reply[GeoIP] {
+func show(sources []geo.Source) *rest.Reply[GeoIP] {
 	var body GeoIP
-	for _, source := range places.Sources() {
+	for _, source := range sources {
 		body.Cities = body.Cities || source.Kind == geo.Cities
 		body.Networks = body.Networks || source.Kind == geo.Networks
 		shown := GeoIPSource{Kind: source.Kind, Edition: source.Edition}

@@ -50,11 +50,11 @@ type NewDomain struct {
 }
 
 // showDomain shows the domain that a call to the service returned.
-func (h Routes) showDomain(ctx context.Context, d link.Domain, err error) (*rest.Reply[Domain], error) {
+func (h Routes) showDomain(ctx context.Context, c rest.Caller, d link.Domain, err error) (*rest.Reply[Domain], error) {
 	if err != nil {
 		return nil, err
 	}
-	waiting, err := h.Links.Strays(ctx, d)
+	waiting, err := h.Links.WaitingLinks(ctx, c.Actor, d)
 	return &rest.Reply[Domain]{Body: Domain{
 		ID: rest.ID(d.ID), Host: h.Base.HostOf(d), Default: d.ID == link.DefaultDomain,
 		RootURL: rest.OrNull(d.RootURL), NotFoundURL: rest.OrNull(d.NotFoundURL), WaitingLinks: waiting,
@@ -62,13 +62,13 @@ func (h Routes) showDomain(ctx context.Context, d link.Domain, err error) (*rest
 }
 
 func (h Routes) domains(ctx context.Context, c rest.Caller, _ *struct{}) (*rest.Reply[rest.List[Domain]], error) {
-	directory, err := h.Links.Directory(ctx)
+	domains, err := h.Links.Domains(ctx, c.Actor)
 	if err != nil {
 		return nil, err
 	}
 	var list rest.List[Domain]
-	for _, d := range directory.Domains(c.Workspace) {
-		shown, err := h.showDomain(ctx, d, nil)
+	for _, d := range domains {
+		shown, err := h.showDomain(ctx, c, d, nil)
 		if err != nil {
 			return nil, err
 		}
@@ -79,7 +79,7 @@ func (h Routes) domains(ctx context.Context, c rest.Caller, _ *struct{}) (*rest.
 
 func (h Routes) addDomain(ctx context.Context, c rest.Caller, in *struct{ Body NewDomain }) (*rest.Reply[Domain], error) {
 	d, err := h.Links.AddDomain(ctx, c.Actor, in.Body.Host, in.Body.fields())
-	return h.showDomain(ctx, d, err)
+	return h.showDomain(ctx, c, d, err)
 }
 
 func (h Routes) updateDomain(ctx context.Context, c rest.Caller, in *struct {
@@ -87,7 +87,7 @@ func (h Routes) updateDomain(ctx context.Context, c rest.Caller, in *struct {
 	Body DomainEdit
 }) (*rest.Reply[Domain], error) {
 	d, err := h.Links.UpdateDomain(ctx, c.Actor, in.id(), in.Body.fields())
-	return h.showDomain(ctx, d, err)
+	return h.showDomain(ctx, c, d, err)
 }
 
 func (h Routes) removeDomain(ctx context.Context, c rest.Caller, in *ByID) (*struct{}, error) {

@@ -20,10 +20,10 @@ func (h Routes) mountModeration(r *rest.Router) {
 	rest.Handle(r, rest.Admin, op(http.MethodDelete, "/blocked-hosts/{host}", "unblock-host", "Allow new links to a host again"), h.unblock)
 }
 
-func (h Routes) inspect(ctx context.Context, _ rest.Caller, in *struct {
+func (h Routes) inspect(ctx context.Context, c rest.Caller, in *struct {
 	ShortURL string `query:"short_url" required:"true" maxLength:"3000" doc:"A short URL, or a slug of the default domain."`
 }) (*rest.Reply[Link], error) {
-	l, err := h.Links.Inspect(ctx, in.ShortURL)
+	l, err := h.Links.Inspect(ctx, c.Actor, in.ShortURL)
 	return h.reply(ctx, l, err)
 }
 
@@ -45,8 +45,8 @@ type BlockedHost struct {
 	Host string `json:"host" maxLength:"300"`
 }
 
-func (h Routes) blockedHosts(ctx context.Context, _ rest.Caller, _ *struct{}) (*rest.Reply[rest.List[BlockedHost]], error) {
-	hosts, err := h.Links.BlockedHosts(ctx)
+func (h Routes) blockedHosts(ctx context.Context, c rest.Caller, _ *struct{}) (*rest.Reply[rest.List[BlockedHost]], error) {
+	hosts, err := h.Links.BlockedHosts(ctx, c.Actor)
 	return rest.ListOf(hosts, "", func(host string) BlockedHost { return BlockedHost{Host: host} }), err
 }
 
@@ -61,8 +61,8 @@ func (h Routes) block(ctx context.Context, c rest.Caller, in *struct{ Body Block
 	return &rest.Reply[Blocking]{Body: Blocking{BlockedHost: BlockedHost{Host: host}, TakenDown: links}}, err
 }
 
-func (h Routes) unblock(ctx context.Context, _ rest.Caller, in *struct {
+func (h Routes) unblock(ctx context.Context, c rest.Caller, in *struct {
 	Host string `path:"host" maxLength:"300"`
 }) (*struct{}, error) {
-	return &struct{}{}, h.Links.Unblock(ctx, in.Host)
+	return &struct{}{}, h.Links.Unblock(ctx, c.Actor, in.Host)
 }

@@ -14,48 +14,20 @@ import (
 // SessionCookie holds a signed-in user's session.
 const SessionCookie = "hoptrail_session"
 
-// Access is who may call a route.
-type Access string
+// Access is who may call a route. The service checks again: the route's check refuses a caller before their body is
+// read, and goes into the OpenAPI document.
+type Access = account.Access
 
-// The levels of access. A handler still keeps to the caller's workspace, and on a Report route to the caller's scope.
+// The levels of access, which package account defines.
 const (
-	// Public needs no credentials.
-	Public Access = "public"
-	// User is any signed-in user, in a workspace or not.
-	User Access = "user"
-	// Report is Viewer, and the readers of shared reports too.
-	Report Access = "report"
-	Viewer Access = "viewer"
-	Editor Access = "editor"
-	Owner  Access = "owner"
-	Admin  Access = "admin"
+	Public = account.Anyone
+	User   = account.SignedIn
+	Report = account.Readers
+	Viewer = account.Members
+	Editor = account.Editors
+	Owner  = account.Owners
+	Admin  = account.Admins
 )
-
-// Check returns a Forbidden fault unless the actor has this access.
-func (a Access) Check(actor account.Actor) error {
-	var allowed bool
-	var needs string
-	switch a {
-	case Public:
-		allowed = true
-	case User:
-		allowed, needs = actor.User != 0, "a signed-in user"
-	case Report:
-		allowed, needs = actor.Report != nil || actor.Role >= account.Viewer, "a member of the workspace"
-	case Viewer:
-		allowed, needs = actor.Role >= account.Viewer, "a member of the workspace"
-	case Editor:
-		allowed, needs = actor.Role >= account.Editor, "an editor, or a key that is not read-only"
-	case Owner:
-		allowed, needs = actor.Role >= account.Owner, "an owner of the workspace"
-	case Admin:
-		allowed, needs = actor.Admin, "the instance's admin"
-	}
-	if !allowed {
-		return fault.New(fault.Forbidden, "forbidden", "This needs %s.", needs)
-	}
-	return nil
-}
 
 func (r *Router) admit(req *http.Request, access Access) (account.Actor, error) {
 	credentials := credentialsOf(req)
@@ -70,7 +42,7 @@ func (r *Router) admit(req *http.Request, access Access) (account.Actor, error) 
 	if err != nil {
 		return account.Actor{}, err
 	}
-	return actor, access.Check(actor)
+	return actor, actor.Require(access)
 }
 
 // credentialsOf also reads the query, since an image or a download link can set no header.
@@ -103,7 +75,7 @@ func securitySchemes() map[string]*huma.SecurityScheme {
 	}
 }
 
-func (a Access) document(op *huma.Operation) {
+func documentAccess(op *huma.Operation, a Access) {
 	op.Extensions = map[string]any{"x-access": string(a)}
 	if a == Public {
 		return

@@ -55,7 +55,7 @@ type callerKey struct{}
 // Handle adds a route, whose path is given without Prefix. Access is checked before the request's body is read.
 func Handle[In, Out any](r *Router, access Access, op huma.Operation, handler func(context.Context, Caller, *In) (*Out, error)) {
 	op.Path = Prefix + op.Path
-	access.document(&op)
+	documentAccess(&op, access)
 	op.Middlewares = append(huma.Middlewares{r.guard(access)}, op.Middlewares...)
 	huma.Register(r.API, op, func(ctx context.Context, in *In) (*Out, error) {
 		caller, _ := ctx.Value(callerKey{}).(Caller)
