@@ -37,7 +37,7 @@ func (s *Store) Breakdown(ctx context.Context, q Query, g Grouping) ([]Group, er
 	where := "true"
 	if g.Search != "" {
 		// Both databases match with RE2, so they agree on letter case in every script.
-		where = fmt.Sprintf(r.Matches, "k", r.text("(?i)"+regexp.QuoteMeta(strings.ToValidUTF8(g.Search, "\uFFFD"))))
+		where = fmt.Sprintf(r.Matches, "group_key", r.text("(?i)"+regexp.QuoteMeta(strings.ToValidUTF8(g.Search, "\uFFFD"))))
 	}
 	return top(ctx, r, g, where, func(value string) string { return value })
 }
@@ -53,8 +53,10 @@ func (r *report) addValues(dimension Dimension, column, rolledColumn string) {
 		case All:
 			clicks, visitors = "human_clicks + bot_clicks", "all_visitors"
 		}
-		r.add(rolledColumn, measures{clicks: "sum(" + clicks + ")", visitors: "sum(" + visitors + ")"},
-			fmt.Sprintf("rollups WHERE workspace = %d AND dimension = '%s' AND %s > 0 AND %s", r.q.Workspace, dimension, clicks, inBuilds(rolled)))
+		r.add(part{
+			key: rolledColumn, clicks: "sum(" + clicks + ")", visitors: "sum(" + visitors + ")", from: "rollups",
+			where: allOf(fmt.Sprintf("workspace = %d AND dimension = '%s'", r.q.Workspace, dimension), clicks+" > 0", inBuilds(rolled)),
+		})
 	}
 	r.addClicks(column, raw)
 	r.addEarnings(rolledColumn, dimension, rolled)
@@ -72,23 +74,24 @@ func (r *report) byTag(ctx context.Context, g Grouping) ([]Group, error) {
 	}
 	slices.Sort(names)
 	names = slices.Compact(names)
-	// A tag travels as its rank among the names, which sorts as they do.
+	// A table that is sent with a query holds only numbers, so each tag is replaced by its place among the sorted names.
 	links, ranks := make([]uint64, len(g.Tags)), make([]uint64, len(g.Tags))
 	for i, tagged := range g.Tags {
 		rank, _ := slices.BinarySearch(names, tagged.Tag)
 		links[i], ranks[i] = uint64(tagged.Link), uint64(rank)
 	}
-	r.join = fmt.Sprintf(" JOIN (SELECT DISTINCT CAST(item AS BIGINT) AS tagged, CAST(label AS BIGINT) AS tag FROM %s) AS tags ON link = tagged",
+	r.join = fmt.Sprintf("\nJOIN (SELECT DISTINCT CAST(item AS BIGINT) AS tagged_link, CAST(label AS BIGINT) AS tag FROM %s) AS tags ON link = tagged_link",
 		r.table(links, ranks))
 	r.addClicks("tag", r.days)
 	r.addConversions("tag", r.days)
 	return top(ctx, r, g, "true", func(rank int64) string { return names[rank] })
 }
 
+// top ranks the groups of a report, and has name turn each key into a value.
 func top[K any](ctx context.Context, r *report, g Grouping, where string, name func(K) string) ([]Group, error) {
-	order := "clicks DESC, k"
+	order := "total_clicks DESC, group_key"
 	if g.Sort == ByVisitors || g.Sort == ByConversions {
-		order = string(g.Sort) + " DESC, " + order
+		order = "total_" + string(g.Sort) + " DESC, " + order
 	}
 	var groups []Group
 	err := sum(ctx, r, where, fmt.Sprintf("ORDER BY %s LIMIT %d", order, max(g.Limit, 0)), func(key K, c Counts) {

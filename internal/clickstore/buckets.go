@@ -3,7 +3,6 @@ package clickstore
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -33,14 +32,14 @@ func (e edges) keepSlots(d dayState) bool {
 	return !slices.ContainsFunc(e.cuts(d), func(cut int64) bool { return cut%slotMillis != 0 })
 }
 
-// keepVisitors reports whether the slots of a day give its visitors too. With one cut they do: a visitor came before
-// it if their first click did, and after it if their last click did.
+// keepVisitors reports whether the slots of a day give its visitors too, which they do if at most one edge cuts the
+// day. The visitors before that edge are those who arrived before it, and the visitors after it those who left after it.
 func (e edges) keepVisitors(d dayState) bool { return len(e.cuts(d)) <= 1 && e.keepSlots(d) }
 
 // bucket is the expression for the index of the bucket that holds an instant. Buckets of a calendar come in long runs
 // of one width, broken by a change of clocks or of the month's length, so it is one division per run and needs no zone.
 func (b *statement) bucket(instant string, e edges) string {
-	var branches strings.Builder
+	var branches []string
 	for first := 0; ; {
 		width, end := e[first+1]-e[first], first+1
 		for end+1 < len(e) && e[end+1]-e[end] == width {
@@ -50,14 +49,10 @@ func (b *statement) bucket(instant string, e edges) string {
 		if end > first+1 && width > 0 {
 			index += " + " + b.divide(fmt.Sprintf("(%s - (%d))", instant, e[first]), width)
 		}
-		switch {
-		case end < len(e)-1:
-			fmt.Fprintf(&branches, " WHEN %s < %d THEN %s", instant, e[end], bigint(index))
-			first = end
-		case first == 0:
-			return bigint(index)
-		default:
-			return "CASE" + branches.String() + " ELSE " + bigint(index) + " END"
+		if end == len(e)-1 {
+			return caseOf(branches, bigint(index))
 		}
+		branches = append(branches, fmt.Sprintf("WHEN %s < %d THEN %s", instant, e[end], bigint(index)))
+		first = end
 	}
 }

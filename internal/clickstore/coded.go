@@ -9,7 +9,7 @@ import (
 
 // textsOf selects the codes and values of an attribute, in a store that holds codes.
 func textsOf(attribute Dimension) string {
-	return fmt.Sprintf("SELECT code, value FROM texts WHERE attribute = '%s' UNION ALL SELECT 0, ''", attribute)
+	return fmt.Sprintf("SELECT code, value FROM texts WHERE attribute = '%s' UNION ALL SELECT 0 AS code, '' AS value", attribute)
 }
 
 // codedPage holds clicks whose attributes are still codes. One look-up for a page is far cheaper than a join for each

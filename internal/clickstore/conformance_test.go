@@ -249,12 +249,12 @@ func TestADayIsNotRolledUpWhileAWriteToItMayStillLand(t *testing.T) {
 	eachStore(t, func(t *testing.T, store *clickstore.Store) {
 		ctx := t.Context()
 		for i, age := range []time.Duration{time.Minute, time.Hour} {
-			must(t, store.Exec(ctx, fmt.Sprintf("INSERT INTO writes VALUES (1, %d, 1, 0, 0, %d)", i, time.Now().Add(-age).UnixMilli())))
+			must(t, store.Exec(ctx, fmt.Sprintf("INSERT INTO writes (workspace, day, begun, finished, conversions, written_at) VALUES (1, %d, 1, 0, 0, %d)", i, time.Now().Add(-age).UnixMilli())))
 		}
 		stale := staleDays(t, store)
-		expect(t, "settled", []bool{false, true})([]bool{stale[0].Settled, stale[1].Settled}, nil)
+		expect(t, "being written", []bool{true, false})([]bool{stale[0].Writing, stale[1].Writing}, nil)
 		if _, err := store.Rebuild(ctx, stale); err == nil {
-			t.Error("an unsettled day was rolled up")
+			t.Error("a day was rolled up while it was being written")
 		}
 	})
 }

@@ -24,7 +24,8 @@ func (s *Store) AddConversions(ctx context.Context, conversions []Conversion) er
 	for i, c := range conversions {
 		workspaces[i], ids[i] = c.Workspace, c.ID
 	}
-	// Leaving out retries keeps their days' rollups in use. The engine settles those that race.
+	// Writing a conversion again would put its day's rollup out of date for nothing. Of two that are added at the same
+	// moment, the engine keeps one.
 	known := map[conversionKey]bool{}
 	b := s.statement()
 	sql := fmt.Sprintf("SELECT workspace, id FROM conversions WHERE %s AND id IN (SELECT item FROM %s)", among("workspace", workspaces), b.table(ids, nil))

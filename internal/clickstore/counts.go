@@ -17,17 +17,25 @@ type report struct {
 	// scope is the query as a condition on raw rows.
 	scope string
 	days  []dayState
-	// join follows the source of raw rows.
+	// join is a JOIN that every part on raw rows or credits needs for its key, or empty.
 	join  string
 	parts []string
 	// decode is the attribute whose codes are the keys of the parts, if they are codes.
 	decode Dimension
 }
 
-// measures are the aggregates of a part. Those left empty are zero.
-type measures struct {
+// part is a SELECT of a report. Its fields are SQL, and a measure that is left empty is zero.
+type part struct {
+	// key is what the report counts by, such as a bucket or a country.
+	key string
+
 	clicks, visitors, conversions, converted, revenue string
-	currency                                          string
+	// currency is set in the parts that count conversions.
+	currency string
+
+	from, where string
+	// within is a column to group by before the key.
+	within string
 }
 
 func (s *Store) report(ctx context.Context, q Query) (*report, error) {
@@ -47,22 +55,44 @@ func (r *report) split(usable func(dayState) bool) (rolled, raw []dayState) {
 	return split(r.days, usable)
 }
 
-func (r *report) traffic() Traffic { return cmp.Or(r.q.Traffic, Human) }
+// slotsOfTraffic is the condition that a slot counts the query's kind of traffic.
+func (r *report) slotsOfTraffic() string {
+	kind := Human
+	if r.q.Traffic == Bots || r.q.Traffic == All {
+		kind = r.q.Traffic
+	}
+	return "traffic = '" + string(kind) + "'"
+}
 
-// add adds a part that groups the rows of a source by a key, and by more columns if given.
-func (r *report) add(key string, m measures, source string, more ...string) {
-	number := func(aggregate string) string { return bigint(cmp.Or(aggregate, "0")) }
-	r.parts = append(r.parts, fmt.Sprintf(
-		"SELECT %s AS k, %s AS unit, %s AS n_clicks, %s AS n_visitors, %s AS n_conversions, %s AS n_converted, %s AS n_revenue FROM %s GROUP BY %s",
-		key, cmp.Or(m.currency, "''"), number(m.clicks), number(m.visitors), number(m.conversions), number(m.converted), number(m.revenue),
-		source, strings.Join(append(more, "k"), ", ")))
+func (r *report) add(p part) {
+	measure := func(aggregate string) string { return bigint(cmp.Or(aggregate, "0")) }
+	groups := "group_key"
+	if p.within != "" {
+		groups = p.within + ", group_key"
+	}
+	r.parts = append(r.parts, fill(`
+		SELECT {key} AS group_key,
+			{clicks} AS clicks,
+			{visitors} AS visitors,
+			{conversions} AS conversions, {converted} AS converted,
+			{currency} AS revenue_currency, {revenue} AS revenue
+		FROM {from}
+		WHERE {where}
+		GROUP BY {groups}`, with{
+		"key": p.key, "clicks": measure(p.clicks), "visitors": measure(p.visitors),
+		"conversions": measure(p.conversions), "converted": measure(p.converted),
+		"currency": cmp.Or(p.currency, "''"), "revenue": measure(p.revenue),
+		"from": p.from, "where": p.where, "groups": groups,
+	}))
 }
 
 // addClicks counts clicks and visitors from raw rows.
 func (r *report) addClicks(key string, days []dayState) {
 	if len(days) > 0 {
-		r.add(key, measures{clicks: "count(*)", visitors: "count(DISTINCT visitor) FILTER (WHERE visitor <> 0)"},
-			fmt.Sprintf("clicks%s%s WHERE %s AND %s", r.Final, r.join, r.scope, onDays(days)), "day")
+		r.add(part{
+			key: key, clicks: "count(*)", visitors: "count(DISTINCT visitor) FILTER (WHERE visitor <> 0)",
+			from: "clicks" + r.Final + r.join, where: allOf(r.scope, onDays(days)), within: "day",
+		})
 	}
 }
 
@@ -76,56 +106,74 @@ func (r *report) addEarnings(key string, dimension Dimension, days []dayState) {
 	if days = converting(days); len(days) == 0 {
 		return
 	}
-	where := fmt.Sprintf("workspace = %d AND dimension = '%s' AND %s", r.q.Workspace, dimension, inBuilds(days))
+	where := []string{fmt.Sprintf("workspace = %d AND dimension = '%s'", r.q.Workspace, dimension), inBuilds(days)}
 	if dimension == bySlot {
-		where += fmt.Sprintf(" AND number >= %d AND number < %d", r.q.From.UnixMilli(), r.q.To.UnixMilli())
+		where = append(where, fmt.Sprintf("number >= %d AND number < %d", r.q.From.UnixMilli(), r.q.To.UnixMilli()))
 	}
 	if r.q.Traffic != All {
-		where += " AND " + negated("is_bot = 0", r.q.Traffic == Bots)
+		where = append(where, negated("is_bot = 0", r.q.Traffic == Bots))
 	}
-	m := measures{currency: "currency", conversions: "sum(conversions)", converted: "sum(converted)", revenue: "sum(revenue)"}
-	r.add(key, m, "earnings WHERE "+where, "currency")
+	r.add(part{
+		key: key, conversions: "sum(conversions)", converted: "sum(converted)", currency: "currency", revenue: "sum(revenue)",
+		from: "earnings", where: allOf(where...), within: "currency",
+	})
 }
 
-// addConversions counts the conversions of days whose clicks are read raw. Credits serve any filter and any edge.
+// addConversions counts the conversions of days whose clicks are read raw. Where such a day has a rollup, its table of
+// credits spares the join with the clicks: it keeps each click's time and dimensions, so any filter and range apply to it.
 func (r *report) addConversions(key string, days []dayState) {
-	m := measures{currency: "currency", conversions: "count(*)", converted: "sum(is_first)", revenue: "sum(amount)"}
+	p := part{key: key, conversions: "count(*)", converted: "sum(is_first)", currency: "currency", revenue: "sum(amount)", within: "currency"}
 	rolled, raw := split(converting(days), always)
 	if len(rolled) > 0 {
-		r.add(key, m, fmt.Sprintf("credits%s WHERE %s AND %s", r.join, r.scope, inBuilds(rolled)), "currency")
+		p.from, p.where = "credits"+r.join, allOf(r.scope, inBuilds(rolled))
+		r.add(p)
 	}
 	if len(raw) > 0 {
-		where := fmt.Sprintf("workspace = %d AND %s", r.q.Workspace, onDays(raw))
-		r.add(key, m, fmt.Sprintf("(%s) AS credited%s", r.credit(where, r.scope), r.join), "currency")
+		onRawDays := fmt.Sprintf("workspace = %d AND %s", r.q.Workspace, onDays(raw))
+		p.from, p.where = fill(`
+			(
+				{credits}
+			) AS credited{join}`, with{"credits": r.credits(onRawDays, r.scope), "join": r.join}), "true"
+		r.add(p)
 	}
 }
 
-// credit selects the conversions of some days, each beside its click. One conversion of each click is its first.
-func (b *statement) credit(days, scope string) string {
-	return fmt.Sprintf(`SELECT workspace, day, link, time, domain, %[1]s, currency, amount, is_first
-		FROM (SELECT * FROM clicks%[2]s WHERE %[3]s AND %[4]s AND id IN (SELECT click FROM conversions WHERE %[3]s)) AS c
-		JOIN (SELECT link AS click_link, time AS click_time, click, currency, amount,
-				CAST(row_number() OVER (PARTITION BY link, time, click ORDER BY id) = 1 AS BIGINT) AS is_first
-			FROM conversions%[2]s WHERE %[3]s) AS v
-		ON c.id = v.click AND c.link = v.click_link AND c.time = v.click_time`, textColumns(), b.Final, days, scope)
-}
-
-// sum adds up the parts for each key that meets a condition, and visits the keys in the order that tail gives them.
-func sum[K any](ctx context.Context, r *report, where, tail string, visit func(K, Counts)) error {
+// sum adds up the parts for each group_key that meets a condition. The ranking is empty, or an ORDER BY and a LIMIT.
+func sum[K any](ctx context.Context, r *report, where, ranking string, visit func(K, Counts)) error {
 	if len(r.parts) == 0 {
 		return nil
 	}
-	sums := "SELECT k, unit, sum(n_clicks) AS c, sum(n_visitors) AS v, sum(n_conversions) AS n, sum(n_converted) AS f, sum(n_revenue) AS r " +
-		"FROM (" + union(r.parts) + ") AS parts GROUP BY k, unit"
+	byCurrency := fill(`
+		SELECT group_key, revenue_currency, sum(clicks) AS clicks, sum(visitors) AS visitors,
+			sum(conversions) AS conversions, sum(converted) AS converted, sum(revenue) AS revenue
+		FROM (
+			{parts}
+		) AS parts
+		GROUP BY group_key, revenue_currency`, with{"parts": union(r.parts...)})
 	if r.decode != "" {
-		sums = fmt.Sprintf("SELECT value AS k, unit, c, v, n, f, r FROM (%s) AS coded JOIN (%s) AS named ON coded.k = named.code", sums, textsOf(r.decode))
+		byCurrency = fill(`
+			SELECT named.value AS group_key, revenue_currency, clicks, visitors, conversions, converted, revenue
+			FROM (
+				{coded}
+			) AS coded
+			JOIN ({texts}) AS named
+			ON coded.group_key = named.code`, with{"coded": byCurrency, "texts": textsOf(r.decode)})
 	}
-	// The widest amounts do not fit a float, so revenue travels as text: "EUR=120000 USD=5000".
-	sql := fmt.Sprintf(`SELECT k, CAST(sum(c) AS BIGINT) AS clicks, CAST(sum(v) AS BIGINT) AS visitors,
-			CAST(sum(n) AS BIGINT) AS conversions, CAST(sum(f) AS BIGINT), coalesce(%s, '')
-		FROM (%s) AS by_currency WHERE %s
-		GROUP BY k %s`,
-		fmt.Sprintf(r.Join, "CASE WHEN unit <> '' THEN concat(unit, '=', CAST(r AS VARCHAR)) END"), sums, where, tail)
+	// A group is one row whatever its currencies, so its revenue comes as text: "EUR=120000 USD=5000".
+	const amount = "CASE WHEN revenue_currency <> '' THEN concat(revenue_currency, '=', CAST(revenue AS VARCHAR)) END"
+	sql := fill(`
+		SELECT group_key,
+			CAST(sum(clicks) AS BIGINT) AS total_clicks,
+			CAST(sum(visitors) AS BIGINT) AS total_visitors,
+			CAST(sum(conversions) AS BIGINT) AS total_conversions,
+			CAST(sum(converted) AS BIGINT) AS total_converted,
+			coalesce({amounts}, '') AS total_revenue
+		FROM (
+			{by_currency}
+		) AS by_currency
+		WHERE {where}
+		GROUP BY group_key
+		{ranking}`, with{"amounts": fmt.Sprintf(r.Join, amount), "by_currency": byCurrency, "where": where, "ranking": ranking})
 	return r.run(ctx, sql, func(row Row) error {
 		var key K
 		var c Counts

@@ -8,7 +8,7 @@ import (
 
 const (
 	dayMillis = 24 * 60 * 60 * 1000
-	// slotMillis divides the offset of every time zone in use.
+	// slotMillis is a quarter of an hour. Every time zone in use starts its days and hours on one.
 	slotMillis = 15 * 60 * 1000
 
 	// abandonedAfter is when a write that never finished is taken to have died with its process.
@@ -58,28 +58,54 @@ func distinctDays[T any](rows []T, dayOf func(T) Day) []Day {
 // dayState is what is known of a day that has been written to.
 type dayState struct {
 	Day
-	stamp, unfinished, conversions, quietMillis int64
-	// build names the rollup that was built at the present stamp, or is 0.
+	// stamp is the day's write counter. It rises when a write begins, and again when it ends.
+	stamp int64
+	// unfinished counts the writes that have begun and not ended, and conversions those that added conversions.
+	unfinished, conversions int64
+	quietMillis             int64
+	// build names the rollup that was built at the present stamp, or is noBuild.
 	build int64
 }
 
+// noBuild is the build of a day that has to be read from its raw rows.
+const noBuild = 0
+
 // days returns the days that meet a condition on workspace and day, ordered by both.
 func (s *Store) days(ctx context.Context, where string, staleOnly bool) ([]dayState, error) {
-	sql := fmt.Sprintf(`SELECT w.workspace, w.day, w.stamp, w.unfinished, w.conversions, %[2]s - w.written_at, coalesce(b.build, 0)
-		FROM (SELECT workspace, day, CAST(sum(begun + finished) AS BIGINT) AS stamp, CAST(sum(begun - finished) AS BIGINT) AS unfinished,
-				CAST(sum(conversions) AS BIGINT) AS conversions, CAST(max(written_at) AS BIGINT) AS written_at
-			FROM writes WHERE %[1]s GROUP BY workspace, day) AS w
-		LEFT JOIN (SELECT workspace, day, stamp, max(build) AS build FROM builds WHERE %[1]s GROUP BY workspace, day, stamp) AS b
-			ON w.workspace = b.workspace AND w.day = b.day AND w.stamp = b.stamp`, where, s.dialect.Now)
+	wanted := "true"
 	if staleOnly {
-		sql += " WHERE coalesce(b.build, 0) = 0"
+		// Without a match, a left join gives null in DuckDB and 0 in ClickHouse.
+		wanted = "coalesce(built.build, 0) = 0"
 	}
+	sql := fill(`
+		SELECT written.workspace, written.day, written.stamp, written.unfinished, written.conversions,
+			{now} - written.written_at AS quiet_ms,
+			coalesce(built.build, 0) AS present_build
+		FROM (
+			SELECT workspace, day,
+				CAST(sum(begun + finished) AS BIGINT) AS stamp,
+				CAST(sum(begun - finished) AS BIGINT) AS unfinished,
+				CAST(sum(conversions) AS BIGINT) AS conversions,
+				CAST(max(written_at) AS BIGINT) AS written_at
+			FROM writes
+			WHERE {where}
+			GROUP BY workspace, day
+		) AS written
+		LEFT JOIN (
+			SELECT workspace, day, stamp, max(build) AS build
+			FROM builds
+			WHERE {where}
+			GROUP BY workspace, day, stamp
+		) AS built
+		ON written.workspace = built.workspace AND written.day = built.day AND written.stamp = built.stamp
+		WHERE {wanted}
+		ORDER BY written.workspace, written.day`, with{"now": s.dialect.Now, "where": where, "wanted": wanted})
 	var days []dayState
-	err := s.engine.Query(ctx, sql+" ORDER BY w.workspace, w.day", nil, func(row Row) error {
+	err := s.engine.Query(ctx, sql, nil, func(row Row) error {
 		var d dayState
 		err := row.Scan(&d.Workspace, &d.Number, &d.stamp, &d.unfinished, &d.conversions, &d.quietMillis, &d.build)
 		if s.plain {
-			d.build = 0
+			d.build = noBuild
 		}
 		days = append(days, d)
 		return err
@@ -99,8 +125,8 @@ type StaleDay struct {
 	Start     time.Time
 	// Stamp changes with every write to the day.
 	Stamp int64
-	// Settled is true when no write to the day is under way.
-	Settled bool
+	// Writing is true while a write to the day may still land.
+	Writing bool
 	// Quiet is the time since the last write.
 	Quiet time.Duration
 }
@@ -113,7 +139,7 @@ func (s *Store) StaleDays(ctx context.Context) ([]StaleDay, error) {
 		quiet := time.Duration(d.quietMillis) * time.Millisecond
 		stale[i] = StaleDay{
 			Workspace: d.Workspace, Start: dayStart(d.Number), Stamp: d.stamp,
-			Settled: d.unfinished == 0 || quiet > abandonedAfter, Quiet: quiet,
+			Writing: d.unfinished > 0 && quiet <= abandonedAfter, Quiet: quiet,
 		}
 	}
 	return stale, err
@@ -140,7 +166,7 @@ func inBuilds(days []dayState) string {
 // split divides days into those with a present rollup that is usable, and the rest.
 func split(days []dayState, usable func(dayState) bool) (rolled, raw []dayState) {
 	for _, d := range days {
-		if d.build != 0 && usable(d) {
+		if d.build != noBuild && usable(d) {
 			rolled = append(rolled, d)
 		} else {
 			raw = append(raw, d)

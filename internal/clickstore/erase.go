@@ -28,8 +28,14 @@ func (s *Store) EraseBefore(ctx context.Context, horizon time.Time) error {
 func (s *Store) erase(ctx context.Context, where string) error {
 	var days []Day
 	var numbers []int64
-	sql := fmt.Sprintf("SELECT workspace, day FROM clicks WHERE %[1]s UNION ALL SELECT workspace, day FROM conversions WHERE %[1]s", where)
-	err := s.engine.Query(ctx, "SELECT DISTINCT workspace, day FROM ("+sql+") AS doomed", nil, func(row Row) error {
+	sql := fill(`
+		SELECT DISTINCT workspace, day
+		FROM (
+			SELECT workspace, day FROM clicks WHERE {where}
+			UNION ALL
+			SELECT workspace, day FROM conversions WHERE {where}
+		) AS to_erase`, with{"where": where})
+	err := s.engine.Query(ctx, sql, nil, func(row Row) error {
 		var day Day
 		err := row.Scan(&day.Workspace, &day.Number)
 		days, numbers = append(days, day), append(numbers, day.Number)

@@ -10,6 +10,11 @@ func (s *Store) FailingAfter(statements int, err error) *Store {
 // Wrap returns the same store on a decorated engine.
 func (s *Store) Wrap(decorate func(Engine) Engine) *Store { return New(decorate(s.engine), s.dialect) }
 
+// BuildStatements returns what Rebuild runs for some days, with builds numbered from base.
+func (s *Store) BuildStatements(days []StaleDay, base int64) []string {
+	return s.statement().build(days, base)
+}
+
 // Rows counts the rows of a table that meet a condition, whatever answers make of them.
 func (s *Store) Rows(ctx context.Context, table, where string) (rows int64, err error) {
 	err = s.engine.Query(ctx, "SELECT CAST(count(*) AS BIGINT) FROM "+table+" WHERE "+where, nil, func(row Row) error { return row.Scan(&rows) })

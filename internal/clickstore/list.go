@@ -25,17 +25,22 @@ func (s *Store) Clicks(ctx context.Context, q Query, after Position, limit int) 
 	// The last day nearly always fills the list. Where it does not, the window widens quickly.
 	for days, window := r.days, 1; len(days) > 0 && len(clicks) < limit; window *= 20 {
 		start := max(len(days)-window, 0)
-		where := fmt.Sprintf("%s AND %s AND %s", r.scope, resume, onDays(days[start:]))
+		where := allOf(r.scope, resume, onDays(days[start:]))
 		days = days[:start]
 		// Finding the oldest time first spares reading the text of every click in the window.
 		var found, oldest int64
 		wanted := limit - len(clicks)
-		err := r.run(ctx, fmt.Sprintf(`SELECT CAST(count(*) AS BIGINT), coalesce(min(time), 0)
-			FROM (SELECT time FROM clicks%s WHERE %s ORDER BY time DESC LIMIT %d) AS newest`, r.Final, where, wanted),
-			func(row Row) error { return row.Scan(&found, &oldest) })
+		sql := fill(`
+			SELECT CAST(count(*) AS BIGINT) AS found, coalesce(min(time), 0) AS oldest
+			FROM (
+				SELECT time FROM clicks{final}
+				WHERE {where}
+				ORDER BY time DESC LIMIT {wanted}
+			) AS newest`, with{"final": r.Final, "where": where, "wanted": wanted})
+		err := r.run(ctx, sql, func(row Row) error { return row.Scan(&found, &oldest) })
 		if err == nil && found > 0 {
-			tail := fmt.Sprintf("%s AND time >= %d ORDER BY time DESC, link DESC, id DESC LIMIT %d", where, oldest, wanted)
-			err = r.eachClick(ctx, tail, func(c *Click) error {
+			order := fmt.Sprintf("time DESC, link DESC, id DESC LIMIT %d", wanted)
+			err = r.eachClick(ctx, allOf(where, fmt.Sprintf("time >= %d", oldest)), order, func(c *Click) error {
 				clicks = append(clicks, *c)
 				return nil
 			})
@@ -47,7 +52,7 @@ func (s *Store) Clicks(ctx context.Context, q Query, after Position, limit int) 
 	return clicks, nil
 }
 
-// forgetAfter rows are some 15 MB of an embedded store.
+// forgetAfter is how many rows a stream reads before it empties the engine's cache. They take about 15 MB there.
 const forgetAfter = 500_000
 
 // EachClick streams a query's clicks from the oldest. The click is valid until visit returns.
@@ -61,8 +66,8 @@ func (s *Store) EachClick(ctx context.Context, q Query, visit func(*Click) error
 		for resume := "true"; ; {
 			var last Position
 			rows := 0
-			tail := fmt.Sprintf("%s AND %s AND %s ORDER BY time, link, id%s", r.scope, onDays(r.days[i:i+1]), resume, r.pageLimit())
-			err := r.eachClick(ctx, tail, func(c *Click) error {
+			where := allOf(r.scope, onDays(r.days[i:i+1]), resume)
+			err := r.eachClick(ctx, where, "time, link, id"+r.pageLimit(), func(c *Click) error {
 				last = Position{Time: c.Time, Link: c.Link, ID: c.ID}
 				rows++
 				return visit(c)
@@ -93,16 +98,21 @@ func (b *statement) pageFull(rows int) bool { return b.Page > 0 && rows == b.Pag
 
 // beyond is the condition that a click is less ("<") or greater (">") than a position.
 func beyond(operator string, p Position) string {
-	return fmt.Sprintf("time %[1]s= %[2]d AND (time %[1]s %[2]d OR link %[1]s %[3]d OR (link = %[3]d AND id %[1]s %[4]d))",
-		operator, p.Time.UnixMilli(), p.Link, p.ID)
+	return fill("time {op}= {time} AND (time {op} {time} OR link {op} {link} OR (link = {link} AND id {op} {id}))",
+		with{"op": operator, "time": p.Time.UnixMilli(), "link": p.Link, "id": p.ID})
 }
 
-func (b *statement) eachClick(ctx context.Context, tail string, visit func(*Click) error) error {
+func (b *statement) eachClick(ctx context.Context, where, order string, visit func(*Click) error) error {
 	var c Click
 	var millis int64
 	fields := []any{&c.Workspace, &c.Link, &millis, &c.ID, &c.Domain, &c.Visitor, &c.Imported}
 	read := func(emit func() error) error {
-		sql := fmt.Sprintf("SELECT workspace, link, time, id, domain, visitor, imported, %s FROM clicks%s WHERE %s", textColumns(), b.Final, tail)
+		sql := fill(`
+			SELECT workspace, link, time, id, domain, visitor, imported,
+				{attributes}
+			FROM clicks{final}
+			WHERE {where}
+			ORDER BY {order}`, with{"attributes": textColumns(), "final": b.Final, "where": where, "order": order})
 		return b.run(ctx, sql, func(row Row) error {
 			if err := row.Scan(fields...); err != nil {
 				return err

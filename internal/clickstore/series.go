@@ -42,7 +42,7 @@ func (s *Store) Series(ctx context.Context, q Query, instants []time.Time) ([]Co
 	}
 	key := r.bucket("time", e)
 	rolled, raw := r.split(e.keepVisitors)
-	r.addSlots(key, fmt.Sprintf("traffic = %s", r.text(string(r.traffic()))), e, rolled)
+	r.addSlots(key, r.slotsOfTraffic(), e, rolled)
 	r.addClicks(key, raw)
 	r.addEarnings(r.bucket("number", e), bySlot, rolled)
 	r.addConversions(key, raw)
@@ -50,15 +50,21 @@ func (s *Store) Series(ctx context.Context, q Query, instants []time.Time) ([]Co
 	return series, sum(ctx, r, "true", "", func(bucket int64, c Counts) { series[bucket] = c })
 }
 
-// addSlots counts clicks and visitors from the slots of days that are cut at most once.
+// addSlots counts clicks and visitors from the slots of days that at most one edge cuts. A slot before that edge adds
+// its arrivals to its bucket, and a slot after it its departures.
 func (r *report) addSlots(key, traffic string, e edges, days []dayState) {
 	if len(days) == 0 {
 		return
 	}
-	start := fmt.Sprintf("day * %d", dayMillis)
-	beforeCut := fmt.Sprintf("%s >= %d AND %s = %s", start, e[0], r.bucket(start, e), r.bucket("time", e))
-	r.add(key, measures{clicks: "sum(clicks)", visitors: "sum(CASE WHEN " + beforeCut + " THEN arrivals ELSE departures END)"},
-		fmt.Sprintf("slots WHERE %s AND %s AND %s", within(r.q), traffic, inBuilds(days)))
+	midnight := fmt.Sprintf("day * %d", dayMillis)
+	visitors := fill(`
+		sum(CASE
+			WHEN {midnight} >= {first_edge}
+				AND {bucket_of_midnight} = {bucket_of_slot}
+			THEN arrivals
+			ELSE departures
+		END)`, with{"midnight": midnight, "first_edge": e[0], "bucket_of_midnight": r.bucket(midnight, e), "bucket_of_slot": r.bucket("time", e)})
+	r.add(part{key: key, clicks: "sum(clicks)", visitors: visitors, from: "slots", where: allOf(within(r.q), traffic, inBuilds(days))})
 }
 
 // Volume counts the clicks of each bucket.
@@ -72,19 +78,25 @@ func (s *Store) Volume(ctx context.Context, q Query, instants []time.Time) ([]in
 	var parts []string
 	rolled, raw := r.split(e.keepSlots)
 	if len(rolled) > 0 {
-		parts = append(parts, fmt.Sprintf("SELECT %s AS k, CAST(sum(clicks) AS BIGINT) FROM slots WHERE %s AND traffic = %s AND %s GROUP BY k",
-			r.bucket("time", e), within(r.q), r.text(string(r.traffic())), inBuilds(rolled)))
+		parts = append(parts, fill(`
+			SELECT {bucket} AS bucket, CAST(sum(clicks) AS BIGINT) AS volume
+			FROM slots
+			WHERE {where}
+			GROUP BY bucket`, with{"bucket": r.bucket("time", e), "where": allOf(within(r.q), r.slotsOfTraffic(), inBuilds(rolled))}))
 	}
 	if len(raw) > 0 {
-		parts = append(parts, fmt.Sprintf("SELECT %s AS k, CAST(count(*) AS BIGINT) FROM clicks%s WHERE %s AND %s GROUP BY k",
-			r.bucket("time", e), r.Final, r.scope, onDays(raw)))
+		parts = append(parts, fill(`
+			SELECT {bucket} AS bucket, CAST(count(*) AS BIGINT) AS volume
+			FROM clicks{final}
+			WHERE {where}
+			GROUP BY bucket`, with{"bucket": r.bucket("time", e), "final": r.Final, "where": allOf(r.scope, onDays(raw))}))
 	}
 	volume := make([]int64, len(e)-1)
 	if len(parts) == 0 {
 		return volume, nil
 	}
 	var bucket, clicks int64
-	return volume, r.run(ctx, union(parts), func(row Row) error {
+	return volume, r.run(ctx, union(parts...), func(row Row) error {
 		if err := row.Scan(&bucket, &clicks); err != nil {
 			return err
 		}
@@ -102,8 +114,11 @@ func (s *Store) VolumeByLink(ctx context.Context, q Query, instants []time.Time)
 		return nil, err
 	}
 	volumes := map[int64][]int64{}
-	sql := fmt.Sprintf("SELECT link, %s AS k, CAST(count(*) AS BIGINT) FROM clicks%s WHERE %s AND %s GROUP BY link, k",
-		r.bucket("time", e), r.Final, r.scope, onDays(r.days))
+	sql := fill(`
+		SELECT link, {bucket} AS bucket, CAST(count(*) AS BIGINT) AS volume
+		FROM clicks{final}
+		WHERE {where}
+		GROUP BY link, bucket`, with{"bucket": r.bucket("time", e), "final": r.Final, "where": allOf(r.scope, onDays(r.days))})
 	return volumes, r.run(ctx, sql, func(row Row) error {
 		var link, bucket, clicks int64
 		if err := row.Scan(&link, &bucket, &clicks); err != nil {

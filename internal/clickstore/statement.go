@@ -81,7 +81,7 @@ func (b *statement) scope(q Query) (string, error) {
 		}
 		conditions = append(conditions, negated(condition, filter.Exclude))
 	}
-	return strings.Join(conditions, " AND "), nil
+	return allOf(conditions...), nil
 }
 
 func (b *statement) filter(f Filter) (string, error) {
@@ -124,15 +124,9 @@ func (d Dialect) isHuman() string {
 
 func (d Dialect) isBot() string { return negated(d.isHuman(), true) }
 
+// within is the condition that a row is in a query's workspace and range.
 func within(q Query) string {
 	return fmt.Sprintf("workspace = %d AND time >= %d AND time < %d", q.Workspace, q.From.UnixMilli(), q.To.UnixMilli())
-}
-
-func negated(condition string, not bool) string {
-	if not {
-		return "NOT (" + condition + ")"
-	}
-	return condition
 }
 
 // attribute returns the column of a text dimension.
@@ -157,18 +151,19 @@ func among(column string, numbers []int64) string {
 	for i, n := range numbers {
 		list[i] = strconv.FormatInt(n, 10)
 	}
-	return column + " IN (" + strings.Join(list, ",") + ")"
+	return column + " IN (" + strings.Join(list, ", ") + ")"
 }
-
-func bigint(expression string) string { return "CAST(" + expression + " AS BIGINT)" }
-
-func union(selects []string) string { return strings.Join(selects, " UNION ALL ") }
 
 // textColumns lists the columns of Attributes, in order.
 func textColumns() string {
-	columns := make([]string, len(Attributes))
-	for i, a := range Attributes {
-		columns[i] = `"` + string(a.Name) + `"`
+	const perLine = 8
+	var lines []string
+	for some := range slices.Chunk(Attributes, perLine) {
+		columns := make([]string, len(some))
+		for i, a := range some {
+			columns[i] = `"` + string(a.Name) + `"`
+		}
+		lines = append(lines, strings.Join(columns, ", "))
 	}
-	return strings.Join(columns, ", ")
+	return strings.Join(lines, ",\n")
 }

@@ -5,84 +5,188 @@ import (
 	"strings"
 )
 
-// bySlot is the dimension of earnings whose number is the start of a quarter of an hour.
+// A day's rollup has rows in four tables, and this file holds the query that fills each. A slot is a quarter of an hour.
+//
+//	slots     clicks and visitors in each slot
+//	rollups   clicks and visitors for each value of each dimension
+//	credits   each conversion, with the dimensions of its click
+//	earnings  conversions and revenue in each slot, and for each value of each dimension
+
+// bySlot is the dimension of earnings whose number is the start of a slot.
 const bySlot = "slot"
 
 func (b *statement) slotOfDay() string {
 	return b.divide(fmt.Sprintf("(time - day * %d)", dayMillis), slotMillis)
 }
 
-// slots selects, for each quarter of an hour and kind of traffic, the clicks and the visitors first and last seen.
+// slots selects, for each slot and kind of traffic, the clicks, the visitors whose first click of the day is in it
+// (arrivals), and those whose last click is (departures).
 func (b *statement) slots(where string) string {
-	rows := fmt.Sprintf("(SELECT day, visitor, %s AS human, %s AS slot FROM clicks%s WHERE %s) AS timed",
-		b.isHuman(), b.slotOfDay(), b.Final, where)
-	const kinds = "(SELECT 'human' AS traffic UNION ALL SELECT 'bot' UNION ALL SELECT 'all') AS kinds"
+	values := with{"day_ms": dayMillis, "slot_ms": slotMillis}
+	values["kinds"] = "SELECT 'human' AS traffic UNION ALL SELECT 'bot' UNION ALL SELECT 'all'"
+	values["timed"] = fill(`
+		SELECT day, visitor, {is_human} AS human, {slot} AS slot
+		FROM clicks{final}
+		WHERE {where}`, with{"is_human": b.isHuman(), "slot": b.slotOfDay(), "final": b.Final, "where": where})
 
-	clicks := fmt.Sprintf(`SELECT day, traffic, slot, n AS c, 0 AS a, 0 AS d
-		FROM (SELECT day, human, slot, count(*) AS n FROM %s GROUP BY day, human, slot) AS counted CROSS JOIN %s
-		WHERE traffic = 'all' OR (traffic = 'human') = human`, rows, kinds)
+	values["click_counts"] = fill(`
+		SELECT day, traffic, slot, clicks, 0 AS arrivals, 0 AS departures
+		FROM (
+			SELECT day, human, slot, count(*) AS clicks
+			FROM (
+				{timed}
+			) AS timed
+			GROUP BY day, human, slot
+		) AS counted
+		CROSS JOIN ({kinds}) AS kinds
+		WHERE traffic = 'all' OR (traffic = 'human') = human`, values)
 
-	// A visitor may be a person in one click and a bot in the next. Slots 999 and -1 stand for never.
-	stays := fmt.Sprintf(`SELECT day, human_first, human_last, bot_first, bot_last, count(*) AS n
-		FROM (SELECT day,
-				min(CASE WHEN human THEN slot ELSE 999 END) AS human_first, max(CASE WHEN human THEN slot ELSE -1 END) AS human_last,
-				min(CASE WHEN human THEN 999 ELSE slot END) AS bot_first, max(CASE WHEN human THEN -1 ELSE slot END) AS bot_last
-			FROM %s WHERE visitor <> 0 GROUP BY day, visitor) AS visits
-		GROUP BY day, human_first, human_last, bot_first, bot_last`, rows)
-	visitors := fmt.Sprintf(`SELECT day, traffic,
-			CASE WHEN arriving THEN CASE traffic WHEN 'human' THEN human_first WHEN 'bot' THEN bot_first ELSE least(human_first, bot_first) END
-				ELSE CASE traffic WHEN 'human' THEN human_last WHEN 'bot' THEN bot_last ELSE greatest(human_last, bot_last) END END,
-			0, CASE WHEN arriving THEN n ELSE 0 END, CASE WHEN arriving THEN 0 ELSE n END
-		FROM (%s) AS stays CROSS JOIN %s CROSS JOIN (SELECT true AS arriving UNION ALL SELECT false) AS ends`, stays, kinds)
+	// A visitor may be a person in one click and a bot in the next. The slots of a kind that they never were are null.
+	values["stays"] = fill(`
+		SELECT day, human_first, human_last, bot_first, bot_last, count(*) AS visitors
+		FROM (
+			SELECT day,
+				min(CASE WHEN human THEN slot END) AS human_first, max(CASE WHEN human THEN slot END) AS human_last,
+				min(CASE WHEN NOT human THEN slot END) AS bot_first, max(CASE WHEN NOT human THEN slot END) AS bot_last
+			FROM (
+				{timed}
+			) AS timed
+			WHERE visitor <> 0
+			GROUP BY day, visitor
+		) AS visits
+		GROUP BY day, human_first, human_last, bot_first, bot_last`, values)
 
-	return fmt.Sprintf(`SELECT day, traffic, day * %d + slot * %d, sum(c), sum(a), sum(d) FROM (%s UNION ALL %s) AS parts
-		WHERE slot NOT IN (999, -1) GROUP BY day, traffic, slot`, dayMillis, slotMillis, clicks, visitors)
-}
+	// Before ClickHouse 24.12, least and greatest are null if either argument is.
+	values["visitor_counts"] = fill(`
+		SELECT day, traffic,
+			CASE
+				WHEN traffic = 'human' AND arriving THEN human_first
+				WHEN traffic = 'human' THEN human_last
+				WHEN traffic = 'bot' AND arriving THEN bot_first
+				WHEN traffic = 'bot' THEN bot_last
+				WHEN arriving THEN coalesce(least(human_first, bot_first), human_first, bot_first)
+				ELSE coalesce(greatest(human_last, bot_last), human_last, bot_last)
+			END AS slot,
+			0 AS clicks,
+			CASE WHEN arriving THEN visitors ELSE 0 END AS arrivals,
+			CASE WHEN arriving THEN 0 ELSE visitors END AS departures
+		FROM (
+			{stays}
+		) AS stays
+		CROSS JOIN ({kinds}) AS kinds
+		CROSS JOIN (SELECT true AS arriving UNION ALL SELECT false) AS ends`, values)
 
-// byDimension returns grouping sets that each add one dimension to some keys, and the columns that tell a group's
-// dimension and its value as a text or as a number.
-func (b *statement) byDimension(keys string, extra Dimension) (columns, sets string) {
-	var list []string
-	var dimension, value, number strings.Builder
-	add := func(name Dimension, into *strings.Builder) {
-		list = append(list, fmt.Sprintf(`(%s, "%s")`, keys, name))
-		fmt.Fprintf(&dimension, ` WHEN grouping("%[1]s") = 0 THEN '%[1]s'`, name)
-		fmt.Fprintf(into, ` WHEN grouping("%[1]s") = 0 THEN "%[1]s"`, name)
-	}
-	for _, name := range []Dimension{ByLink, ByDomain, extra} {
-		add(name, &number)
-	}
-	for _, a := range Attributes {
-		if b.Coded {
-			add(a.Name, &number)
-		} else {
-			add(a.Name, &value)
-		}
-	}
-	columns = fmt.Sprintf("CASE%s ELSE '' END, CASE WHEN false THEN ''%s ELSE '' END, CASE%s ELSE 0 END", &dimension, &value, &number)
-	return columns, "GROUPING SETS (" + strings.Join(list, ", ") + ")"
-}
-
-// earnings selects the conversions of each slot, and of each value of each dimension, from credits.
-func (b *statement) earnings(where string) string {
-	columns, sets := b.byDimension("day, is_bot, currency", bySlot)
-	return fmt.Sprintf(`SELECT day, %s, is_bot, currency, count(*), sum(is_first), sum(amount)
-		FROM (SELECT *, %s AS is_bot, day * %d + %s * %d AS %s FROM credits WHERE %s) AS timed GROUP BY %s`,
-		columns, bigint(b.isBot()), dayMillis, b.slotOfDay(), slotMillis, bySlot, where, sets)
+	return fill(`
+		SELECT day, traffic, day * {day_ms} + slot * {slot_ms} AS time,
+			sum(clicks) AS clicks, sum(arrivals) AS arrivals, sum(departures) AS departures
+		FROM (
+			{click_counts}
+			UNION ALL
+			{visitor_counts}
+		) AS parts
+		WHERE slot IS NOT NULL
+		GROUP BY day, traffic, slot`, values)
 }
 
 // rollups selects the clicks and visitors of each value of each dimension, in one scan.
 func (b *statement) rollups(where string) string {
 	columns, sets := b.byDimension("day", importedLinks)
-	// Most visitors click once, and those can be added up. Only the others need the far dearer count of distinct values.
-	rows := fmt.Sprintf(`SELECT day, link, domain, CASE WHEN imported THEN link ELSE 0 END AS %[1]s, %[2]s, visitor, %[3]s AS human,
-			visitor IN (SELECT visitor FROM clicks WHERE %[4]s AND visitor <> 0 GROUP BY visitor HAVING count(*) > 1) AS again
-		FROM clicks%[5]s WHERE %[4]s`, importedLinks, textColumns(), b.isHuman(), where, b.Final)
-	marked := fmt.Sprintf(`SELECT *, %s AS is_human, %s AS lone_human, %s AS lone_bot, again AND human AS human_again, again AND NOT human AS bot_again
-		FROM (%s) AS visits`, bigint("human"), bigint("visitor <> 0 AND NOT again AND human"), bigint("visitor <> 0 AND NOT again AND NOT human"), rows)
-	return fmt.Sprintf(`SELECT day, %s, sum(is_human), count(*) - sum(is_human),
-			sum(lone_human) + count(DISTINCT visitor) FILTER (WHERE human_again),
-			sum(lone_bot) + count(DISTINCT visitor) FILTER (WHERE bot_again),
-			sum(lone_human) + sum(lone_bot) + count(DISTINCT visitor) FILTER (WHERE again)
-		FROM (%s) AS marked GROUP BY %s`, columns, marked, sets)
+	// Most visitors click once, and those can be added up. Only those who came again need the far slower count of
+	// distinct values.
+	return fill(`
+		SELECT day,
+			{dimension_columns},
+			sum(is_human) AS human_clicks,
+			count(*) - sum(is_human) AS bot_clicks,
+			sum(human_once) + count(DISTINCT visitor) FILTER (WHERE human_again) AS human_visitors,
+			sum(bot_once) + count(DISTINCT visitor) FILTER (WHERE bot_again) AS bot_visitors,
+			sum(human_once) + sum(bot_once) + count(DISTINCT visitor) FILTER (WHERE again) AS all_visitors
+		FROM (
+			SELECT *, CAST(human AS BIGINT) AS is_human,
+				CAST(visitor <> 0 AND NOT again AND human AS BIGINT) AS human_once,
+				CAST(visitor <> 0 AND NOT again AND NOT human AS BIGINT) AS bot_once,
+				again AND human AS human_again,
+				again AND NOT human AS bot_again
+			FROM (
+				SELECT day, link, domain, CASE WHEN imported THEN link ELSE 0 END AS {imported_link},
+					{attributes},
+					visitor, {is_human} AS human,
+					visitor IN (
+						SELECT visitor FROM clicks
+						WHERE {where} AND visitor <> 0
+						GROUP BY visitor HAVING count(*) > 1
+					) AS again
+				FROM clicks{final}
+				WHERE {where}
+			) AS visits
+		) AS marked
+		GROUP BY {sets}`, with{
+		"dimension_columns": columns, "sets": sets, "imported_link": importedLinks, "attributes": textColumns(),
+		"is_human": b.isHuman(), "final": b.Final, "where": where,
+	})
+}
+
+// credits selects the conversions of some days whose clicks are in scope, each with the dimensions of its click.
+// Of a click's conversions one has is_first set, so the sum of is_first is the number of clicks that converted.
+func (b *statement) credits(days, scope string) string {
+	clicks := allOf(days, scope, "id IN (SELECT click FROM conversions WHERE "+days+")")
+	return fill(`
+		SELECT day, link, time, domain, currency, amount, is_first,
+			{attributes}
+		FROM (
+			SELECT * FROM clicks{final}
+			WHERE {clicks}
+		) AS clicked
+		JOIN (
+			SELECT link AS click_link, time AS click_time, click AS click_id, currency, amount,
+				CAST(row_number() OVER (PARTITION BY link, time, click ORDER BY id) = 1 AS BIGINT) AS is_first
+			FROM conversions{final}
+			WHERE {days}
+		) AS converted
+		ON clicked.id = converted.click_id AND clicked.link = converted.click_link AND clicked.time = converted.click_time`,
+		with{"attributes": textColumns(), "final": b.Final, "days": days, "clicks": clicks})
+}
+
+// earnings selects the conversions of each slot, and of each value of each dimension, from credits.
+func (b *statement) earnings(where string) string {
+	columns, sets := b.byDimension("day, is_bot, currency", bySlot)
+	return fill(`
+		SELECT day,
+			{dimension_columns},
+			is_bot, currency, count(*) AS conversions, sum(is_first) AS converted, sum(amount) AS revenue
+		FROM (
+			SELECT *, CAST({is_bot} AS BIGINT) AS is_bot, day * {day_ms} + {slot_of_day} * {slot_ms} AS {slot}
+			FROM credits
+			WHERE {where}
+		) AS timed
+		GROUP BY {sets}`, with{
+		"dimension_columns": columns, "sets": sets, "is_bot": b.isBot(), "where": where,
+		"day_ms": dayMillis, "slot_of_day": b.slotOfDay(), "slot_ms": slotMillis, "slot": bySlot,
+	})
+}
+
+// byDimension returns grouping sets that each add one dimension to some keys. It also returns three columns for a
+// group: "dimension" names its dimension, and either "value" holds its text or "number" its id or code.
+func (b *statement) byDimension(keys string, extra Dimension) (columns, sets string) {
+	var groupings, names, texts, numbers []string
+	add := func(name Dimension, values *[]string) {
+		groupings = append(groupings, fmt.Sprintf(`(%s, "%s")`, keys, name))
+		names = append(names, fmt.Sprintf(`WHEN grouping("%[1]s") = 0 THEN '%[1]s'`, name))
+		*values = append(*values, fmt.Sprintf(`WHEN grouping("%[1]s") = 0 THEN "%[1]s"`, name))
+	}
+	for _, name := range []Dimension{ByLink, ByDomain, extra} {
+		add(name, &numbers)
+	}
+	for _, a := range Attributes {
+		if b.Coded {
+			add(a.Name, &numbers)
+		} else {
+			add(a.Name, &texts)
+		}
+	}
+	columns = fill(`
+		{dimension} AS dimension,
+		{value} AS value,
+		{number} AS number`, with{"dimension": caseOf(names, "''"), "value": caseOf(texts, "''"), "number": caseOf(numbers, "0")})
+	return columns, "GROUPING SETS (\n\t" + strings.Join(groupings, ",\n\t") + "\n)"
 }

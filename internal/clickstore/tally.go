@@ -7,7 +7,8 @@ import (
 	"time"
 )
 
-// importedLinks is the rollup that counts by link the clicks that came from files, and all others under 0.
+// importedLinks is a dimension that only rollups have: the link of a click that came from a file. For other clicks it
+// is 0, which is no link's id.
 const importedLinks = "imported_link"
 
 // Tally counts the people who clicked a link: here, and in imported logs.
@@ -15,8 +16,8 @@ type Tally struct {
 	Live, Imported int64
 }
 
-// Tallies counts the people since horizon on each link of a workspace that has any click on one of the changed UTC
-// days, or before horizon.
+// Tallies counts the clicks by people since horizon, for the links of a workspace whose count may have changed: those
+// with a click on one of the changed UTC days, and those with a click before horizon, which is about to be erased.
 func (s *Store) Tallies(ctx context.Context, workspace int64, changed []time.Time, horizon time.Time) (map[int64]Tally, error) {
 	ctx, cancel := context.WithTimeout(ctx, TimeLimit)
 	defer cancel()
@@ -34,19 +35,36 @@ func (s *Store) Tallies(ctx context.Context, workspace int64, changed []time.Tim
 		_, isChanged := slices.BinarySearch(numbers, d.Number)
 		return !isChanged && d.Number >= first
 	})
-	parts := []string{fmt.Sprintf(`SELECT link AS k, CAST(max(day < %[1]d OR %[2]s) AS BIGINT) AS wanted,
-			CAST(count(*) FILTER (WHERE day >= %[1]d AND %[5]s) AS BIGINT) AS people,
-			CAST(count(*) FILTER (WHERE day >= %[1]d AND %[5]s AND imported) AS BIGINT) AS from_files
-		FROM clicks%[3]s WHERE workspace = %[4]d AND %[6]s GROUP BY k`,
-		first, among("day", numbers), s.dialect.Final, workspace, s.dialect.isHuman(), onDays(raw))}
-	if len(rolled) > 0 {
-		parts = append(parts, fmt.Sprintf(`SELECT number, CAST(0 AS BIGINT),
-				CASE WHEN dimension = '%[1]s' THEN human_clicks ELSE 0 END, CASE WHEN dimension = '%[2]s' THEN human_clicks ELSE 0 END
-			FROM rollups WHERE workspace = %[3]d AND dimension IN ('%[1]s', '%[2]s') AND %[4]s`,
-			ByLink, importedLinks, workspace, inBuilds(rolled)))
+	values := with{
+		"workspace": workspace, "first_day": first, "changed": among("day", numbers), "raw_days": onDays(raw),
+		"is_human": s.dialect.isHuman(), "final": s.dialect.Final, "by_link": ByLink, "imported_link": importedLinks,
 	}
+	parts := []string{fill(`
+		SELECT link,
+			CAST(max(day < {first_day} OR {changed}) AS BIGINT) AS wanted,
+			CAST(count(*) FILTER (WHERE day >= {first_day} AND {is_human}) AS BIGINT) AS people,
+			CAST(count(*) FILTER (WHERE day >= {first_day} AND {is_human} AND imported) AS BIGINT) AS from_files
+		FROM clicks{final}
+		WHERE workspace = {workspace} AND {raw_days}
+		GROUP BY link`, values)}
+	if len(rolled) > 0 {
+		values["builds"] = inBuilds(rolled)
+		parts = append(parts, fill(`
+			SELECT number AS link,
+				CAST(0 AS BIGINT) AS wanted,
+				CASE WHEN dimension = '{by_link}' THEN human_clicks ELSE 0 END AS people,
+				CASE WHEN dimension = '{imported_link}' THEN human_clicks ELSE 0 END AS from_files
+			FROM rollups
+			WHERE workspace = {workspace} AND dimension IN ('{by_link}', '{imported_link}') AND {builds}`, values))
+	}
+	sql := fill(`
+		SELECT link, CAST(sum(people - from_files) AS BIGINT) AS live, CAST(sum(from_files) AS BIGINT) AS imported
+		FROM (
+			{parts}
+		) AS parts
+		GROUP BY link
+		HAVING max(wanted) = 1`, with{"parts": union(parts...)})
 	tallies := map[int64]Tally{}
-	sql := "SELECT k, CAST(sum(people - from_files) AS BIGINT), CAST(sum(from_files) AS BIGINT) FROM (" + union(parts) + ") AS parts GROUP BY k HAVING max(wanted) = 1"
 	return tallies, s.engine.Query(ctx, sql, nil, func(row Row) error {
 		var id int64
 		var tally Tally
@@ -71,11 +89,17 @@ func (s *Store) Usage(ctx context.Context) (Usage, error) {
 	}
 	for workspace, days := range byWorkspace {
 		rolled, raw := split(days, always)
-		parts := []string{fmt.Sprintf("SELECT CAST(count(*) AS BIGINT) FROM clicks%s WHERE workspace = %d AND %s", s.dialect.Final, workspace, onDays(raw))}
+		parts := []string{fill(`
+			SELECT CAST(count(*) AS BIGINT) AS stored
+			FROM clicks{final}
+			WHERE workspace = {workspace} AND {days}`, with{"final": s.dialect.Final, "workspace": workspace, "days": onDays(raw)})}
 		if len(rolled) > 0 {
-			parts = append(parts, fmt.Sprintf("SELECT CAST(coalesce(sum(clicks), 0) AS BIGINT) FROM slots WHERE workspace = %d AND traffic = 'all' AND %s", workspace, inBuilds(rolled)))
+			parts = append(parts, fill(`
+				SELECT CAST(coalesce(sum(clicks), 0) AS BIGINT) AS stored
+				FROM slots
+				WHERE workspace = {workspace} AND traffic = 'all' AND {builds}`, with{"workspace": workspace, "builds": inBuilds(rolled)}))
 		}
-		err := s.engine.Query(ctx, union(parts), nil, func(row Row) error {
+		err := s.engine.Query(ctx, union(parts...), nil, func(row Row) error {
 			var clicks int64
 			err := row.Scan(&clicks)
 			if clicks > 0 {

@@ -62,7 +62,7 @@ func (k *Keeper) CatchUp(ctx context.Context, progress func(done, total int)) er
 	if err := k.recounter.round(ctx, now); err != nil {
 		return err
 	}
-	days, err := k.tidier.erase(ctx, now, func(day clickstore.StaleDay) bool { return day.Settled })
+	days, err := k.tidier.erase(ctx, now, func(day clickstore.StaleDay) bool { return !day.Writing })
 	for done := 0; err == nil && done < len(days); {
 		var taken int
 		taken, err = k.tidier.clicks.Rebuild(ctx, days[done:])

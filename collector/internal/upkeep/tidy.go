@@ -45,7 +45,7 @@ type tidier struct {
 
 func (t *tidier) round(ctx context.Context, now time.Time) error {
 	days, err := t.erase(ctx, now, func(day clickstore.StaleDay) bool {
-		return day.Settled && day.Quiet >= quietBeforeRebuild && now.Sub(day.Start) >= 24*time.Hour
+		return !day.Writing && day.Quiet >= quietBeforeRebuild && now.Sub(day.Start) >= 24*time.Hour
 	})
 	if err != nil {
 		return err

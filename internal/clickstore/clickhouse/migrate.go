@@ -38,7 +38,7 @@ func migrate(ctx context.Context, conn ch.Conn) error {
 		if err != nil {
 			return err
 		}
-		for statement := range strings.SplitSeq(fmt.Sprintf("%sINSERT INTO migrations VALUES (%d)", script, i+1), ";\n") {
+		for statement := range strings.SplitSeq(fmt.Sprintf("%sINSERT INTO migrations (version) VALUES (%d)", script, i+1), ";\n") {
 			if err := conn.Exec(ctx, statement); err != nil {
 				return fmt.Errorf("%s: %w", names[i], err)
 			}

@@ -72,15 +72,7 @@ func open(ctx context.Context, url string, create bool, log *slog.Logger) (*clic
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", server, err), conn.Close())
 	}
-	return clickstore.New(&engine{conn}, clickstore.Dialect{
-		Final:   " FINAL",
-		Now:     "toUnixTimestamp64Milli(now64(3))",
-		Divide:  "intDiv(%s, %d)",
-		Unhex:   "unhex(%s)",
-		Matches: "match(%s, %s)",
-		Join:    "arrayStringConcat(groupArray(%s), ' ')",
-		Shared:  true,
-	}), nil
+	return clickstore.New(&engine{conn}, Dialect()), nil
 }
 
 func parse(url string) (*ch.Options, error) {
@@ -101,7 +93,7 @@ func parse(url string) (*ch.Options, error) {
 	options.MaxCompressionBuffer = cmp.Or(options.MaxCompressionBuffer, 256<<10)
 	options.MaxOpenConns, options.MaxIdleConns = cmp.Or(options.MaxOpenConns, 32), cmp.Or(options.MaxIdleConns, 10)
 	maps.Copy(options.Settings, ch.Settings{
-		// An insert that has returned must be stored, and two equal stamps are two writes.
+		// An insert that has returned must be stored, and two equal rows of the table "writes" are two writes.
 		"async_insert":       0,
 		"insert_deduplicate": 0,
 		// An imported log may span many years.
