@@ -61,7 +61,7 @@ func TestNothingIsImportedOrExportedDuringARestore(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := errors.Join(store.BeginRestore(t.Context(), "checksum", 1), store.Close()); err != nil {
+	if err := errors.Join(store.BeginRestore(t.Context(), "checksum", 1), store.Close(), os.WriteFile(filepath.Join(data, "clicks.duckdb"), nil, 0o600)); err != nil {
 		t.Fatal(err)
 	}
 	for _, command := range []string{"import -", "export links"} {

@@ -20,9 +20,13 @@ type admin struct {
 	// awaited names the server that the start is waiting for.
 	awaited atomic.Value
 	ready   atomic.Bool
-	// app and needs are set before ready is.
+	// The fields below are set before ready is.
 	app   http.Handler
 	needs []need
+	// trouble describes a stage of this process that is stuck or losing clicks. It makes the process not ready, unless
+	// redirectsOnly is set: a load balancer must go on sending visitors to a redirector whose clicks merely wait.
+	trouble       func() string
+	redirectsOnly bool
 }
 
 // need is a server without which a role cannot do its job.
@@ -55,6 +59,7 @@ func (n *node) runService(ctx context.Context, start func(*admin) error) (err er
 	if len(n.settings.Adopt) > 0 {
 		n.log.Warn("leave --adopt out after this start, or a later loss will pass unnoticed")
 	}
+	a.trouble = n.monitor.OwnTrouble
 	a.awaited.Store("the start to finish")
 	if err := start(a); err != nil {
 		return err
@@ -115,5 +120,12 @@ func (a *admin) check(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 	}
-	fmt.Fprintln(w, "ready")
+	switch trouble := a.trouble(); {
+	case trouble == "":
+		fmt.Fprintln(w, "ready")
+	case a.redirectsOnly:
+		fmt.Fprintln(w, "ready, but", trouble)
+	default:
+		http.Error(w, trouble, http.StatusServiceUnavailable)
+	}
 }

@@ -25,9 +25,6 @@ func Backup(ctx context.Context, s Settings, to io.Writer) error {
 	s.Existing = true
 	s.Redirector.SpoolSize, s.Collector.DrainTime = math.MaxInt64, time.Second
 	return withStores(ctx, s, func(n *node) error {
-		if err := n.refuseUnfinishedRestore(ctx); err != nil {
-			return err
-		}
 		source := backup.Source{Links: n.store, Clicks: n.clicks}
 		if s.onServers() {
 			source.Settle = n.awaitStored
@@ -85,6 +82,9 @@ func (n *node) awaitStored(ctx context.Context, before time.Time) error {
 }
 
 func (n *node) refuseUnfinishedRestore(ctx context.Context) error {
+	if n.settings.restoring {
+		return nil
+	}
 	checksum, err := n.store.UnfinishedRestore(ctx)
 	if checksum != "" {
 		return errors.New("a restore into these stores is running or was interrupted; let it finish, or run the same `hoptrail restore` again")

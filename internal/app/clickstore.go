@@ -26,6 +26,9 @@ type ClickStoreSettings struct {
 
 // openClickStore opens the click store, and refuses one that is not this install's.
 func (n *node) openClickStore(ctx context.Context) (err error) {
+	if err := n.refuseUnfinishedRestore(ctx); err != nil {
+		return err
+	}
 	url := n.settings.ClickStore.ClickHouse
 	switch {
 	case url == "":

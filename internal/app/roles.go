@@ -38,6 +38,9 @@ func Serve(ctx context.Context, s Settings, out io.Writer) error {
 		if err != nil {
 			return err
 		}
+		if s.ClickStore.ClickHouse == "" {
+			a.needs = append(a.needs, need{"the click store", n.clicks.Ping})
+		}
 		if err := n.carryClicks(ctx, spooled); err != nil {
 			return err
 		}
@@ -64,7 +67,8 @@ func RunRedirector(ctx context.Context, s Settings, out io.Writer) error {
 	if err := n.claimData(); err != nil {
 		return err
 	}
-	return n.runService(ctx, func(*admin) error {
+	return n.runService(ctx, func(a *admin) error {
+		a.redirectsOnly = true
 		if err := n.openRedis(ctx); err != nil {
 			return err
 		}

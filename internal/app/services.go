@@ -26,9 +26,6 @@ type Services struct {
 
 // newServices builds the services on the open stores. Short URLs on the default domain start with base.
 func (n *node) newServices(ctx context.Context, base link.Origin) (*Services, error) {
-	if err := n.refuseUnfinishedRestore(ctx); err != nil {
-		return nil, err
-	}
 	links, err := n.newLinks(ctx, base)
 	if err != nil {
 		return nil, err

@@ -49,6 +49,10 @@ func addKey(db *gorm.DB, hash []byte, k *account.Key) error {
 // FirstStart implements account.KeyStore.
 func (s *Store) FirstStart(ctx context.Context, hash []byte, k *account.Key) error {
 	mark := settingRow{Name: "api_started", Value: "1"}
+	// Reading comes first, so that a later start needs no room on the disk.
+	if started, err := s.setting(ctx, mark.Name); err != nil || started != "" {
+		return err
+	}
 	return s.changeAccounts(ctx, func(tx *gorm.DB) error {
 		if started, err := anyRow(tx.Table("settings").Where("name = ?", mark.Name)); err != nil || started {
 			return err

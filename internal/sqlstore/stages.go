@@ -11,7 +11,7 @@ import (
 
 type stageReportRow struct {
 	Run                                        string `gorm:"primaryKey"`
-	Spool, Name, Role                          string
+	Spool, Name, Role, Trouble                 string
 	Ships, Stopped                             bool
 	StartedAt, ReportedAt, Through             int64
 	BacklogBytes, LagClicks, Dropped, SetAside int64
@@ -22,7 +22,7 @@ func (stageReportRow) TableName() string { return "stage_reports" }
 // SaveStageReport replaces the report of a run.
 func (s *Store) SaveStageReport(ctx context.Context, r freshness.Report) error {
 	return s.write(ctx).Clauses(clause.OnConflict{UpdateAll: true}).Create(&stageReportRow{
-		Run: r.Run, Spool: r.Spool, Name: r.Name, Role: r.Role, Ships: r.Ships, Stopped: r.Stopped,
+		Run: r.Run, Spool: r.Spool, Name: r.Name, Role: r.Role, Ships: r.Ships, Stopped: r.Stopped, Trouble: string(r.Trouble),
 		StartedAt: millis(r.StartedAt), ReportedAt: millis(r.ReportedAt), Through: millis(r.Through),
 		BacklogBytes: r.Bytes, LagClicks: r.Clicks, Dropped: r.Dropped, SetAside: r.SetAside,
 	}).Error
@@ -36,7 +36,7 @@ func (s *Store) StageReports(ctx context.Context) ([]freshness.Report, error) {
 	for i, r := range rows {
 		backlog := freshness.Backlog{Bytes: r.BacklogBytes, Clicks: r.LagClicks, Through: instant(r.Through), Dropped: r.Dropped, SetAside: r.SetAside}
 		reports[i] = freshness.Report{
-			Stage: freshness.Stage{Backlog: backlog, Name: r.Name, Role: r.Role, ReportedAt: instant(r.ReportedAt)},
+			Stage: freshness.Stage{Backlog: backlog, Name: r.Name, Role: r.Role, ReportedAt: instant(r.ReportedAt), Trouble: freshness.Trouble(r.Trouble)},
 			Run:   r.Run, Spool: r.Spool, Ships: r.Ships, Stopped: r.Stopped, StartedAt: instant(r.StartedAt),
 		}
 	}

@@ -33,6 +33,7 @@ type PipelineStage struct {
 	Role          string     `json:"role" enum:"spool,collector"`
 	ReportedAt    time.Time  `json:"reported_at"`
 	Through       *time.Time `json:"through" doc:"It has passed on every click before this time."`
+	Trouble       string     `json:"trouble,omitempty" enum:"stuck,dropping" doc:"Absent while all is well. stuck: clicks have waited 30 s with no progress. dropping: it has just lost clicks."`
 	BacklogBytes  int64      `json:"backlog_bytes" doc:"What a spool has not yet passed on."`
 	BacklogClicks int64      `json:"backlog_clicks" doc:"What a collector has not yet read from Kafka."`
 	Dropped       int64      `json:"dropped"`
@@ -52,7 +53,7 @@ func (h Routes) pipeline(ctx context.Context, caller rest.Caller, _ *struct{}) (
 	}
 	for _, s := range health.Stages {
 		shown.Stages = append(shown.Stages, PipelineStage{
-			Name: s.Name, Role: s.Role, ReportedAt: s.ReportedAt, Through: rest.OrNull(s.Through),
+			Name: s.Name, Role: s.Role, Trouble: string(s.Trouble), ReportedAt: s.ReportedAt, Through: rest.OrNull(s.Through),
 			BacklogBytes: s.Bytes, BacklogClicks: s.Clicks, Dropped: s.Dropped, SetAside: s.SetAside,
 		})
 	}

@@ -1855,6 +1855,11 @@ export interface components {
              * @description It has passed on every click before this time.
              */
             through: string | null;
+            /**
+             * @description Absent while all is well. stuck: clicks have waited 30 s with no progress. dropping: it has just lost clicks.
+             * @enum {string}
+             */
+            trouble?: "stuck" | "dropping";
         };
         Problem: {
             /** @description Stable, for programs to tell problems apart. */

@@ -15,6 +15,8 @@ type Backlog struct {
 	Bytes int64
 	// Clicks is the lag of the whole consumer group, so every collector reports the same clicks.
 	Clicks int64
+	// Passed changes whenever the consumer group stores clicks, also while Through stands still. It is not saved.
+	Passed int64
 	// Through is a time before which every click of this stage has been passed on.
 	Through time.Time
 	// Dropped and SetAside count, since the process started, clicks that could not be written or read.
@@ -38,4 +40,5 @@ type Stage struct {
 	// Role is RoleSpool or RoleCollector.
 	Role       string
 	ReportedAt time.Time
+	Trouble    Trouble
 }

@@ -3,6 +3,8 @@ package freshness
 import (
 	"context"
 	"crypto/rand"
+	"errors"
+	"fmt"
 	"log/slog"
 	"slices"
 	"sync"
@@ -60,6 +62,18 @@ func (m *Monitor) Shipped(ctx context.Context) (time.Time, error) {
 	return shipped(reports, now), err
 }
 
+// OwnTrouble describes a stage of this process that is in trouble, or returns "". It needs no store.
+func (m *Monitor) OwnTrouble() string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, report := range m.runs {
+		if r := report(); r.Trouble != "" {
+			return fmt.Sprintf("the %s is %s", r.Role, map[Trouble]string{Stuck: "stuck", Dropping: "dropping clicks"}[r.Trouble])
+		}
+	}
+	return ""
+}
+
 // reports returns the stored reports, with fresh ones for this process.
 func (m *Monitor) reports(ctx context.Context) ([]Report, error) {
 	reports, err := m.store.StageReports(ctx)
@@ -76,8 +90,10 @@ func (m *Monitor) reports(ctx context.Context) ([]Report, error) {
 // reporting, and its context should end only after the stage has drained.
 func (m *Monitor) Enroll(ctx context.Context, part Part) (task func(context.Context) error, err error) {
 	run, started := rand.Text(), present()
+	watched := &watch{last: part.Backlog(), movedAt: time.Now()}
 	report := func() Report {
 		stage := Stage{Backlog: part.Backlog(), Name: part.Name, Role: part.Role, ReportedAt: present()}
+		stage.Trouble = watched.trouble(stage.Backlog, time.Now())
 		// A clock that is set back must not make the run look older than itself.
 		if stage.ReportedAt.Before(started) {
 			stage.ReportedAt = started
@@ -85,10 +101,9 @@ func (m *Monitor) Enroll(ctx context.Context, part Part) (task func(context.Cont
 		return Report{Stage: stage, Run: run, Spool: part.Spool, Ships: part.Ships, StartedAt: started}
 	}
 	first := report()
-	if err := m.store.PruneStageReports(ctx, started.Add(-forgetAfter)); err != nil {
-		return nil, err
-	}
-	if err := m.store.SaveStageReport(ctx, first); err != nil {
+	err = errors.Join(m.store.PruneStageReports(ctx, started.Add(-forgetAfter)), m.store.SaveStageReport(ctx, first))
+	// Only other processes depend on the first report, so on one machine a full disk does not stop the start.
+	if err != nil && m.shared {
 		return nil, err
 	}
 	m.mu.Lock()

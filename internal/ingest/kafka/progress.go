@@ -91,7 +91,7 @@ func (p *Progress) sample(ctx context.Context) error {
 	for len(p.marks) > 0 && lag(p.marks[0].ends, committed) == 0 {
 		p.backlog.Through, p.marks = p.marks[0].before, p.marks[1:]
 	}
-	p.backlog.Clicks = lag(ends, committed)
+	p.backlog.Clicks, p.backlog.Passed = lag(ends, committed), lag(committed, nil)
 	return nil
 }
 

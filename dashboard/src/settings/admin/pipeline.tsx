@@ -8,6 +8,7 @@ import { Notice } from "@/ui/notice";
 import { Card, CardHeader } from "@/ui/page";
 import { Loaded } from "@/ui/states";
 import { Row, RowIcon, Rows } from "../rows";
+import { Job } from "./jobs";
 
 const useText = messages(
   {
@@ -24,7 +25,7 @@ const useText = messages(
     clicks: (count: number) => plural(count, "click"),
     idle: "Nothing waiting",
     reported: (when: string) => `Last report ${when}`,
-    states: { fine: "Running", behind: "Behind", silent: "Not reporting" },
+    states: { fine: "Running", behind: "Behind", silent: "Not reporting", stuck: "Stuck", dropping: "Losing clicks" },
   },
   {
     title: "处理管道状况",
@@ -38,11 +39,11 @@ const useText = messages(
     clicks: (count) => `${count.toLocaleString()} 次点击`,
     idle: "无积压",
     reported: (when) => `最近上报：${when}`,
-    states: { fine: "运行中", behind: "有延迟", silent: "无上报" },
+    states: { fine: "运行中", behind: "有延迟", silent: "无上报", stuck: "已卡住", dropping: "正在丢失点击" },
   },
 );
 
-const tones = { fine: "success", behind: "warning", silent: "danger" } as const;
+const tones = { fine: "success", behind: "warning", silent: "danger", stuck: "danger", dropping: "danger" } as const;
 
 /** Whether one of the server's times is more than a minute before another. The browser's clock may be wrong. */
 const late = (time: string, now: string) => Date.parse(now) - Date.parse(time) > 60_000;
@@ -60,10 +61,10 @@ export function Pipeline() {
       <CardHeader title={t.title} description={t.hint} />
       {/* An old answer must not go on saying that all is well. */}
       <Loaded query={{ ...health, data: health.error ? undefined : health.data }}>
-        {({ as_of, checked_at, dropped, set_aside, stages }) => (
+        {({ as_of, checked_at, dropped, set_aside, stages, jobs }) => (
           <>
             <div className="flex flex-col gap-2 p-4 not-last:border-b">
-              {late(as_of, checked_at) ? (
+              {late(as_of, checked_at) || stages.some((stage) => stage.trouble === "stuck") ? (
                 <Notice tone="warning">{t.behind(format.dateTime(as_of))}</Notice>
               ) : (
                 <Notice tone="success">{t.current(format.time(as_of))}</Notice>
@@ -71,10 +72,13 @@ export function Pipeline() {
               {dropped > 0 && <Notice tone="danger">{t.dropped(dropped)}</Notice>}
               {set_aside > 0 && <Notice tone="warning">{t.setAside(set_aside)}</Notice>}
             </div>
-            {stages.length > 0 && (
+            {stages.length + jobs.length > 0 && (
               <Rows>
                 {stages.map((stage, index) => (
                   <Stage key={index} stage={stage} now={checked_at} />
+                ))}
+                {jobs.map((job) => (
+                  <Job key={job.name} job={job} now={checked_at} />
                 ))}
               </Rows>
             )}
@@ -89,7 +93,8 @@ function Stage({ stage, now }: { stage: Schemas["PipelineStage"]; now: string })
   const t = useText();
   const format = useFormat();
   const silent = late(stage.reported_at, now);
-  const state = silent ? "silent" : stage.through && late(stage.through, now) ? "behind" : "fine";
+  const pace = stage.through && late(stage.through, now) ? "behind" : "fine";
+  const state = silent ? "silent" : (stage.trouble ?? pace);
   const backlog = stage.backlog_bytes
     ? format.bytes(stage.backlog_bytes)
     : stage.backlog_clicks && t.clicks(stage.backlog_clicks);

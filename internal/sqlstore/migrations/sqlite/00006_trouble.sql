@@ -1,0 +1,2 @@
+-- +goose Up
+ALTER TABLE stage_reports ADD COLUMN trouble TEXT NOT NULL DEFAULT '';
