@@ -13,7 +13,7 @@ const version = 1
 
 // entry is what a redirector needs of a link.
 type entry struct {
-	Stamp        int64          `json:"stamp"`
+	ReadAt        int64          `json:"stamp"` // The key keeps its name, so that entries already in Redis stay readable.
 	ID           int64          `json:"id"`
 	Workspace    int64          `json:"workspace"`
 	URL          string         `json:"url"`
@@ -31,9 +31,9 @@ type entry struct {
 	Variants     []link.Variant `json:"variants,omitempty"`
 }
 
-func encode(l *link.Link, stamp int64) ([]byte, error) {
+func encode(l *link.Link, readAt int64) ([]byte, error) {
 	return json.Marshal(entry{
-		Stamp: stamp, ID: l.ID, Workspace: l.Workspace, URL: l.URL, Status: l.RedirectStatus,
+		ReadAt: readAt, ID: l.ID, Workspace: l.Workspace, URL: l.URL, Status: l.RedirectStatus,
 		ForwardQuery: l.ForwardQuery, PassClickID: l.PassClickID, TakenDown: l.TakenDown,
 		DeletedAt: l.DeletedAt, StartsAt: l.StartsAt, ExpiresAt: l.ExpiresAt, ExpiredURL: l.ExpiredURL,
 		MaxClicks: l.MaxClicks, PasswordHash: l.PasswordHash, Rules: l.Rules, Variants: l.Variants,
@@ -50,5 +50,5 @@ func decode(a link.Address, value []byte) (link.Link, int64, error) {
 			StartsAt: e.StartsAt, ExpiresAt: e.ExpiresAt, ExpiredURL: e.ExpiredURL,
 			MaxClicks: e.MaxClicks, PasswordHash: e.PasswordHash, Rules: e.Rules, Variants: e.Variants,
 		},
-	}, e.Stamp, err
+	}, e.ReadAt, err
 }

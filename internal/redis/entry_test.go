@@ -26,9 +26,9 @@ func TestVersion1OfAnEntryNeverChanges(t *testing.T) {
 	if encoded, err := encode(&want, 9); err != nil || string(encoded) != golden {
 		t.Errorf("encoded as %s, %v", encoded, err)
 	}
-	got, stamp, err := decode(want.Address(), []byte(golden))
-	if diff := cmp.Diff(want, got); err != nil || stamp != 9 || diff != "" {
-		t.Errorf("stamp %d, %v, (-want +got):\n%s", stamp, err, diff)
+	got, readAt, err := decode(want.Address(), []byte(golden))
+	if diff := cmp.Diff(want, got); err != nil || readAt != 9 || diff != "" {
+		t.Errorf("stamp %d, %v, (-want +got):\n%s", readAt, err, diff)
 	}
 }
 

@@ -1,7 +1,7 @@
 // Package redis is a cache of links that redirectors share, to spare the link store.
 //
-// Nothing is ever removed from it, since a removal can be lost while Redis is down. Each entry carries a stamp instead:
-// the position of the change feed before the link was read. A redirector ignores an entry older than a change it knows.
+// Nothing is ever removed from it, since a removal can be lost while Redis is down. Instead each entry says where
+// the change feed stood before the link was read. A redirector ignores an entry older than a change it knows.
 package redis
 
 import (
@@ -85,8 +85,8 @@ func Open(ctx context.Context, config Config) (*Cache, error) {
 // Close closes the connections.
 func (c *Cache) Close() error { return c.client.Close() }
 
-// Get returns what a redirector needs of the link at an address, and its stamp.
-func (c *Cache) Get(ctx context.Context, a link.Address) (l link.Link, stamp int64, found bool) {
+// Get returns what a redirector needs of the link at an address, and where the change feed stood before it was read.
+func (c *Cache) Get(ctx context.Context, a link.Address) (l link.Link, readAt int64, found bool) {
 	var value []byte
 	answered := c.call(ctx, func(ctx context.Context) (err error) {
 		if value, err = c.client.Get(ctx, c.key(a)).Bytes(); errors.Is(err, goredis.Nil) {
@@ -94,7 +94,7 @@ func (c *Cache) Get(ctx context.Context, a link.Address) (l link.Link, stamp int
 		}
 		return err
 	})
-	l, stamp, err := decode(a, value)
+	l, readAt, err := decode(a, value)
 	result := "hit"
 	if !answered {
 		result = "unavailable"
@@ -102,15 +102,15 @@ func (c *Cache) Get(ctx context.Context, a link.Address) (l link.Link, stamp int
 		result = "miss"
 	}
 	c.lookups.WithLabelValues(result).Inc()
-	return l, stamp, result == "hit"
+	return l, readAt, result == "hit"
 }
 
-// Put stores links that were read when the change feed had reached stamp.
-func (c *Cache) Put(ctx context.Context, stamp int64, links ...link.Link) {
+// Put stores links that were read when the change feed had reached readAt.
+func (c *Cache) Put(ctx context.Context, readAt int64, links ...link.Link) {
 	c.call(ctx, func(ctx context.Context) error {
 		batch := c.client.Pipeline()
 		for i := range links {
-			value, err := encode(&links[i], stamp)
+			value, err := encode(&links[i], readAt)
 			if err != nil {
 				return err
 			}
@@ -121,7 +121,7 @@ func (c *Cache) Put(ctx context.Context, stamp int64, links ...link.Link) {
 	})
 }
 
-// Warm stores new links. It reads them again, because only what is read after a stamp may carry it.
+// Warm stores new links. It reads them again, because an entry must be read after the position that it names.
 func (c *Cache) Warm(ctx context.Context, created []*link.Link) {
 	if time.Now().UnixNano() < c.retryAt.Load() {
 		return
@@ -130,7 +130,7 @@ func (c *Cache) Warm(ctx context.Context, created []*link.Link) {
 	for i, l := range created {
 		ids[i] = l.ID
 	}
-	stamp, err := c.config.Store.LastChange(ctx)
+	readAt, err := c.config.Store.LastChange(ctx)
 	var byID map[int64]link.Link
 	if err == nil {
 		byID, err = c.config.Store.LinksByID(ctx, ids)
@@ -139,7 +139,7 @@ func (c *Cache) Warm(ctx context.Context, created []*link.Link) {
 		c.config.Log.Warn("new links were not put in Redis", "error", err)
 		return
 	}
-	c.Put(context.WithoutCancel(ctx), stamp, slices.Collect(maps.Values(byID))...)
+	c.Put(context.WithoutCancel(ctx), readAt, slices.Collect(maps.Values(byID))...)
 }
 
 func (c *Cache) key(a link.Address) string {

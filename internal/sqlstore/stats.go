@@ -14,7 +14,7 @@ func (s *Store) DomainsEverUsed(ctx context.Context, workspace int64) ([]link.Do
 }
 
 // HasSampleLinks reports whether the demo command filled a workspace. Its links are older than any made since, so
-// the oldest link on each shelf settles it without a scan.
+// the oldest link on each shelf tells without a scan.
 func (s *Store) HasSampleLinks(ctx context.Context, workspace int64) (bool, error) {
 	for _, shelf := range []link.Shelf{link.Active, link.Archive, link.Bin} {
 		var sample bool

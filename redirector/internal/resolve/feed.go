@@ -28,8 +28,8 @@ func historyFrom(floor int64) history {
 
 // unchangedSince reports whether the address is known to have had no change after a position. One that lies ahead
 // proves nothing: it may come from before the store was restored.
-func (h *history) unchangedSince(a link.Address, stamp int64) bool {
-	return h.floor <= stamp && stamp <= h.position && h.latest[a] <= stamp
+func (h *history) unchangedSince(a link.Address, readAt int64) bool {
+	return h.floor <= readAt && readAt <= h.position && h.latest[a] <= readAt
 }
 
 func (h *history) add(c link.Change) {

@@ -37,11 +37,11 @@ type Store interface {
 	Changes(ctx context.Context, after int64, limit int) ([]link.Change, error)
 }
 
-// Shared is a cache of several redirectors. A stamp is a position in the change feed, read before the link was. Its
+// Shared is a cache of several redirectors. readAt is where the change feed stood before the link was read. Its
 // methods return quickly, and treat a failure as a miss.
 type Shared interface {
-	Get(ctx context.Context, a link.Address) (l link.Link, stamp int64, found bool)
-	Put(ctx context.Context, stamp int64, links ...link.Link)
+	Get(ctx context.Context, a link.Address) (l link.Link, readAt int64, found bool)
+	Put(ctx context.Context, readAt int64, links ...link.Link)
 }
 
 // Config is what a Resolver needs.
@@ -121,8 +121,8 @@ func (r *Resolver) Find(a link.Address) (*Entry, error) {
 // searchOnce shares one search among all who ask for an address. The feed's position is in the key, so that nobody
 // joins a search that began before a known change.
 func (r *Resolver) searchOnce(a link.Address) (*Entry, error) {
-	stamp := r.position()
-	outcome := r.flights.DoChan(fmt.Sprintf("%d %d %s", stamp, a.Domain, a.Slug), func() (_ any, err error) {
+	readAt := r.position()
+	outcome := r.flights.DoChan(fmt.Sprintf("%d %d %s", readAt, a.Domain, a.Slug), func() (_ any, err error) {
 		defer func() {
 			if cause := recover(); cause != nil {
 				err = fmt.Errorf("panic: %v", cause)
@@ -131,7 +131,7 @@ func (r *Resolver) searchOnce(a link.Address) (*Entry, error) {
 		ctx, cancel := context.WithTimeout(context.Background(), Patience)
 		defer cancel()
 		until := time.Now().Add(detourLifetime)
-		entry, slug, err := r.search(ctx, a, stamp)
+		entry, slug, err := r.search(ctx, a, readAt)
 		if err == nil && (entry == nil || slug != a.Slug) {
 			r.detours.Set(table.Key(a), detour{slug: slug, until: until})
 		}
@@ -148,10 +148,10 @@ func (r *Resolver) searchOnce(a link.Address) (*Entry, error) {
 }
 
 // search returns the link that an address stands for and its slug, or nothing.
-func (r *Resolver) search(ctx context.Context, a link.Address, stamp int64) (*Entry, string, error) {
+func (r *Resolver) search(ctx context.Context, a link.Address, readAt int64) (*Entry, string, error) {
 	slugs := candidates(a.Slug)
 	for _, a.Slug = range slugs {
-		if entry, err := r.exact(ctx, a, stamp); fault.KindOf(err) != fault.NotFound {
+		if entry, err := r.exact(ctx, a, readAt); fault.KindOf(err) != fault.NotFound {
 			return entry, a.Slug, err
 		}
 	}
@@ -162,7 +162,7 @@ func (r *Resolver) search(ctx context.Context, a link.Address, stamp int64) (*En
 		}
 		if len(like) == 1 {
 			a.Slug = like[0]
-			if entry, err := r.exact(ctx, a, stamp); fault.KindOf(err) != fault.NotFound {
+			if entry, err := r.exact(ctx, a, readAt); fault.KindOf(err) != fault.NotFound {
 				return entry, a.Slug, err
 			}
 		}
@@ -171,14 +171,14 @@ func (r *Resolver) search(ctx context.Context, a link.Address, stamp int64) (*En
 }
 
 // exact returns the link at an address from the nearest place that has it, or a NotFound fault.
-func (r *Resolver) exact(ctx context.Context, a link.Address, stamp int64) (*Entry, error) {
+func (r *Resolver) exact(ctx context.Context, a link.Address, readAt int64) (*Entry, error) {
 	if entry, ok := r.Cached(a); ok {
 		return entry, nil
 	}
 	shared := r.config.Shared
 	if shared != nil {
-		if l, sharedStamp, found := shared.Get(ctx, a); found {
-			if entry, current := r.keep(a, l, sharedStamp); current {
+		if l, sharedReadAt, found := shared.Get(ctx, a); found {
+			if entry, current := r.keep(a, l, sharedReadAt); current {
 				return entry, nil
 			}
 		}
@@ -187,9 +187,9 @@ func (r *Resolver) exact(ctx context.Context, a link.Address, stamp int64) (*Ent
 	if err != nil {
 		return nil, err
 	}
-	entry, current := r.keep(a, l, stamp)
+	entry, current := r.keep(a, l, readAt)
 	if current && shared != nil {
-		shared.Put(ctx, stamp, l)
+		shared.Put(ctx, readAt, l)
 	}
 	return entry, nil
 }
@@ -211,7 +211,7 @@ func read[T any](ctx context.Context, r *Resolver, a link.Address, ask func(cont
 }
 
 // keep returns the entry of a link that was read at a position of the feed, and caches it unless it may have changed since.
-func (r *Resolver) keep(a link.Address, l link.Link, stamp int64) (entry *Entry, current bool) {
+func (r *Resolver) keep(a link.Address, l link.Link, readAt int64) (entry *Entry, current bool) {
 	// Side by side, the slug and the URL cost a visit one trip to main memory.
 	text := a.Slug + l.URL
 	a.Slug, l.URL = text[:len(a.Slug)], text[len(a.Slug):]
@@ -219,7 +219,7 @@ func (r *Resolver) keep(a link.Address, l link.Link, stamp int64) (entry *Entry,
 
 	r.mu.RLock()
 	defer r.mu.RUnlock()
-	current = r.history.unchangedSince(a, stamp)
+	current = r.history.unchangedSince(a, readAt)
 	if current {
 		r.links.Set(table.Key(a), entry)
 	}

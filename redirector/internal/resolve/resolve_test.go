@@ -232,17 +232,17 @@ func TestAFailingStoreIsAnErrorOnlyForWhatIsNotCached(t *testing.T) {
 	})
 }
 
-func TestAStampIsTrustedOnlyWhereTheHistoryVouchesForIt(t *testing.T) {
+func TestAPositionIsTrustedOnlyWhereTheHistoryVouchesForIt(t *testing.T) {
 	h := historyFrom(10)
 	h.add(link.Change{Seq: 11, Address: at("a")})
 	h.add(link.Change{Seq: 12, Address: at("b")})
 	for _, c := range []struct {
 		slug  string
-		stamp int64
+		readAt int64
 		want  bool
 	}{{"a", 10, false}, {"a", 11, true}, {"b", 11, false}, {"c", 10, true}, {"c", 9, false}, {"c", 13, false}} {
-		if got := h.unchangedSince(at(c.slug), c.stamp); got != c.want {
-			t.Errorf("%s at %d: %t", c.slug, c.stamp, got)
+		if got := h.unchangedSince(at(c.slug), c.readAt); got != c.want {
+			t.Errorf("%s at %d: %t", c.slug, c.readAt, got)
 		}
 	}
 	for seq := int64(13); seq < 2*maxHistory; seq++ {
