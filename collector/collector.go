@@ -17,6 +17,7 @@ import (
 
 	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/enrich"
+	"github.com/hoptrail/hoptrail/internal/retention"
 	"github.com/hoptrail/hoptrail/internal/retry"
 	"github.com/hoptrail/hoptrail/pkg/click"
 )
@@ -45,7 +46,7 @@ type ClickStore interface {
 type LinkStore interface {
 	enrich.SaltStore
 	DeleteSalts(ctx context.Context, now time.Time) error
-	Horizon(ctx context.Context, now time.Time) (time.Time, error)
+	Horizon(ctx context.Context, now time.Time) (retention.Horizon, error)
 	PurgedBetween(ctx context.Context, least, greatest int64, limit int) ([]int64, error)
 	PurgedAmong(ctx context.Context, links []int64) ([]int64, error)
 }

@@ -17,8 +17,8 @@ func (c *Collector) screen(ctx context.Context, b *batch) error {
 	if err != nil {
 		return err
 	}
-	if !horizon.IsZero() {
-		c.drop(b, "retention", func(e click.Event) bool { return e.Time.Before(horizon) })
+	if !horizon.Start.IsZero() {
+		c.drop(b, "retention", func(e click.Event) bool { return horizon.Expired(e.Time) })
 	}
 	purged, err := c.purged(ctx, b.events)
 	if len(purged) > 0 {

@@ -13,6 +13,7 @@ import (
 	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/fault"
 	"github.com/hoptrail/hoptrail/internal/link"
+	"github.com/hoptrail/hoptrail/internal/retention"
 )
 
 // Scale is how many stored units make one of a currency.
@@ -23,11 +24,10 @@ const maxAmount = 1e10
 
 // Service records conversions.
 type Service struct {
-	Signer Signer
-	Links  *link.Service
-	Clicks *clickstore.Store
-	// Horizon returns the time before which clicks are past retention.
-	Horizon func(ctx context.Context, now time.Time) (time.Time, error)
+	Signer  Signer
+	Links   *link.Service
+	Clicks  *clickstore.Store
+	Horizon func(ctx context.Context, now time.Time) (retention.Horizon, error)
 	Now     func() time.Time
 }
 
@@ -87,7 +87,7 @@ func (s *Service) check(ctx context.Context, actor account.Actor, r Request) (cl
 		return c, err
 	}
 	horizon, err := s.Horizon(ctx, c.Time)
-	if err == nil && c.ClickTime.Before(horizon) {
+	if err == nil && horizon.Expired(c.ClickTime) {
 		err = fault.BadField("click_id", "The click is from %s, which is past this instance's retention.", c.ClickTime.Format(time.DateOnly))
 	}
 	return c, err

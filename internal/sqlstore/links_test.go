@@ -295,7 +295,7 @@ func TestTheHorizonNeverMovesBack(t *testing.T) {
 			f.ok(s.SetRetentionDays(t.Context(), step.days))
 			got, err := s.Horizon(t.Context(), f.now)
 			f.ok(err)
-			f.equal(fmt.Sprint("the horizon at ", step.days), got, step.want)
+			f.equal(fmt.Sprint("the horizon at ", step.days), got.Start, step.want)
 		}
 	})
 }

@@ -8,6 +8,8 @@ import (
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
+
+	"github.com/hoptrail/hoptrail/internal/retention"
 )
 
 type settingRow struct {
@@ -55,19 +57,20 @@ func (s *Store) SetRetentionDays(ctx context.Context, days int) error {
 	return s.setSetting(ctx, "retention_days", strconv.Itoa(days))
 }
 
-// Horizon returns the time before which no click may be stored, or the zero time. It follows the retention
-// forwards and never moves back, so that a replay revives nothing after the retention is lengthened.
-func (s *Store) Horizon(ctx context.Context, now time.Time) (time.Time, error) {
-	var stored int64
-	if err := s.read(ctx).Raw("SELECT value FROM counters WHERE name = 'horizon'").Scan(&stored).Error; err != nil {
-		return time.Time{}, err
+// Horizon returns the horizon of the retention at a time, and saves it if it has moved.
+func (s *Store) Horizon(ctx context.Context, now time.Time) (retention.Horizon, error) {
+	var start int64
+	if err := s.read(ctx).Raw("SELECT value FROM counters WHERE name = 'horizon'").Scan(&start).Error; err != nil {
+		return retention.Horizon{}, err
 	}
+	stored := retention.Horizon{Start: instant(start)}
 	days, err := s.RetentionDays(ctx)
-	due := now.UTC().Truncate(24*time.Hour).AddDate(0, 0, -days).UnixMilli()
-	if err != nil || days == 0 || due <= stored {
-		return instant(stored), err
+	due := stored.Advance(now, days)
+	if err != nil || due == stored {
+		return stored, err
 	}
-	return instant(due), s.write(ctx).Exec("UPDATE counters SET value = ? WHERE name = 'horizon' AND value < ?", due, due).Error
+	start = millis(due.Start)
+	return due, s.write(ctx).Exec("UPDATE counters SET value = ? WHERE name = 'horizon' AND value < ?", start, start).Error
 }
 
 // advance adds n to a counter and returns its new value. The counter's row stays locked until tx ends, so

@@ -14,6 +14,7 @@ import (
 	"github.com/hoptrail/hoptrail/internal/enrich"
 	"github.com/hoptrail/hoptrail/internal/enrich/useragent"
 	"github.com/hoptrail/hoptrail/internal/fault"
+	"github.com/hoptrail/hoptrail/internal/retention"
 	"github.com/hoptrail/hoptrail/pkg/click"
 )
 
@@ -87,10 +88,10 @@ func (im *Import) readClick(r record) (clickRow, error) {
 	return row, nil
 }
 
-func checkTime(t, horizon, now time.Time) error {
+func checkTime(t time.Time, horizon retention.Horizon, now time.Time) error {
 	switch {
-	case t.Before(horizon):
-		return fault.New(fault.Invalid, "before_retention", "The click is from before %s, and the retention setting keeps none that old.", horizon.Format(time.DateOnly))
+	case horizon.Expired(t):
+		return fault.New(fault.Invalid, "before_retention", "The click is from before %s, and the retention setting keeps none that old.", horizon.Start.Format(time.DateOnly))
 	// A day allows for a log whose zone was not given.
 	case t.UnixMilli() <= 0 || t.After(now.Add(24*time.Hour)):
 		return fault.BadField("time", "The time %s is in the future, or before 1970.", t.Format(time.RFC3339))

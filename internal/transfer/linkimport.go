@@ -34,7 +34,7 @@ type wanted struct {
 	// inactive is as in linkRow.
 	inactive string
 	result   link.Result
-	settled  bool
+	found    bool
 }
 
 func (im *Import) startLinks(ctx context.Context) (importer, error) {
@@ -66,10 +66,10 @@ func (li *linkImporter) store(ctx context.Context, batch []record) ([][]Outcome,
 		}
 		wants = append(wants, ofRow...)
 	}
-	if err := li.settleStrays(ctx, wants); err != nil {
+	if err := li.findStrays(ctx, wants); err != nil {
 		return nil, err
 	}
-	open := slices.DeleteFunc(slices.Clone(wants), func(w *wanted) bool { return w.settled })
+	open := slices.DeleteFunc(slices.Clone(wants), func(w *wanted) bool { return w.found })
 	for chunk := range slices.Chunk(open, link.MaxCreations) {
 		if err := li.create(ctx, chunk); err != nil {
 			return nil, err
@@ -119,8 +119,8 @@ func (li *linkImporter) wantsOf(ctx context.Context, index int, r record) ([]*wa
 	return wants, nil
 }
 
-// settleStrays finds the links that an earlier run put on another domain than this one would.
-func (li *linkImporter) settleStrays(ctx context.Context, wants []*wanted) error {
+// findStrays finds the links that an earlier run put on another domain than this one would.
+func (li *linkImporter) findStrays(ctx context.Context, wants []*wanted) error {
 	places := make([]place, len(wants))
 	for i, w := range wants {
 		places[i] = w.place
@@ -128,7 +128,7 @@ func (li *linkImporter) settleStrays(ctx context.Context, wants []*wanted) error
 	strays, err := li.hosts.strays(ctx, places)
 	for _, w := range wants {
 		if l, ok := strays[w.place]; ok && l.Domain != w.place.host.domain.ID {
-			w.result, w.settled = link.Result{Link: l}, true
+			w.result, w.found = link.Result{Link: l}, true
 		}
 	}
 	return err

@@ -9,6 +9,7 @@ import (
 	"github.com/hoptrail/hoptrail/internal/enrich"
 	"github.com/hoptrail/hoptrail/internal/link"
 	"github.com/hoptrail/hoptrail/internal/password"
+	"github.com/hoptrail/hoptrail/internal/retention"
 )
 
 // Store is what a transfer reads from the link store. Links are written only through link.Service.
@@ -17,7 +18,7 @@ type Store interface {
 	LinksAt(ctx context.Context, addresses []link.Address) (map[link.Address]link.Link, error)
 	LinksFormerlyOn(ctx context.Context, workspace int64, host string) ([]int64, error)
 	EachLink(ctx context.Context, workspace int64, visit func(*link.Link) error) error
-	Horizon(ctx context.Context, now time.Time) (time.Time, error)
+	Horizon(ctx context.Context, now time.Time) (retention.Horizon, error)
 	Secret(ctx context.Context, name string) (string, error)
 }
 

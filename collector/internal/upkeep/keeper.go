@@ -11,6 +11,7 @@ import (
 	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/jobs"
 	"github.com/hoptrail/hoptrail/internal/link"
+	"github.com/hoptrail/hoptrail/internal/retention"
 )
 
 // Clicks is the click store.
@@ -30,7 +31,7 @@ type Links interface {
 	SetClicks(ctx context.Context, counts map[int64]link.Tally) error
 	PurgedSince(ctx context.Context, since time.Time) ([]int64, error)
 	PurgedAmong(ctx context.Context, ids []int64) ([]int64, error)
-	Horizon(ctx context.Context, now time.Time) (time.Time, error)
+	Horizon(ctx context.Context, now time.Time) (retention.Horizon, error)
 }
 
 // Keeper does the upkeep of one click store.

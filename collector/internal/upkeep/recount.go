@@ -9,12 +9,14 @@ import (
 
 	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/link"
+	"github.com/hoptrail/hoptrail/internal/retention"
 )
 
-// recounted is what the last recount covered.
+// recounted is what the last recount covered. Only those days may be rolled up, and only that horizon erased, since
+// either hides from the next recount which links have changed.
 type recounted struct {
 	days    []clickstore.StaleDay
-	horizon time.Time
+	horizon retention.Horizon
 	// purged are links that have clicks although they were purged.
 	purged []int64
 }
@@ -47,9 +49,9 @@ type recounter struct {
 	links   Links
 	counted *handover
 
-	// seen holds the stale days of the last round, without their quiet time.
+	// seen holds the stale days of the last round, with Quiet set to 0. A day that is in it has had no write since.
 	seen    map[clickstore.StaleDay]bool
-	horizon time.Time
+	horizon retention.Horizon
 	// written holds each workspace's last tallies. Most of a day's links have no new click, and need no write.
 	written map[int64]map[int64]clickstore.Tally
 }
@@ -71,14 +73,14 @@ func (r *recounter) round(ctx context.Context, now time.Time) error {
 			changed[day.Workspace] = append(changed[day.Workspace], day.Start)
 		}
 	}
-	if horizon.After(r.horizon) {
+	if horizon.Start.After(r.horizon.Start) {
 		// Links are recounted before their old clicks go, while it can still be seen which links those are.
 		usage, err := r.clicks.Usage(ctx)
 		if err != nil {
 			return err
 		}
 		for workspace := range usage.Clicks {
-			changed[workspace] = append(changed[workspace], horizon.AddDate(0, 0, -1))
+			changed[workspace] = append(changed[workspace], horizon.Start.AddDate(0, 0, -1))
 		}
 	}
 	var purged []int64
@@ -87,7 +89,7 @@ func (r *recounter) round(ctx context.Context, now time.Time) error {
 		written[workspace] = r.written[workspace]
 	}
 	for workspace, starts := range changed {
-		tallies, gone, err := r.recount(ctx, workspace, starts, horizon)
+		tallies, gone, err := r.recount(ctx, workspace, starts, horizon.Start)
 		if err != nil {
 			// Some links may have been written, so what was remembered no longer holds.
 			r.written = nil

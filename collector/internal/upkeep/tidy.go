@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hoptrail/hoptrail/internal/clickstore"
+	"github.com/hoptrail/hoptrail/internal/retention"
 )
 
 const (
@@ -16,12 +17,12 @@ const (
 	// rebuildsFor is how long one round goes on rebuilding.
 	rebuildsFor = time.Second
 
-	// A purged link is erased at once, and again this often while its purge is recent. After that, a click that a
-	// collector had been holding is found by the recount.
+	// A collector may store a click just after its link was purged and erased. So the link is erased again this often
+	// while its purge is recent. A click that comes later still is found by the recount.
 	eraseAgainEvery = 30 * time.Second
 	purgeIsRecent   = 10 * time.Minute
 
-	// A build that is outdated in two sweeps in a row has no reader or builder left.
+	// A build is deleted once two sweeps in a row find it outdated. No query or rebuild lasts from one to the next.
 	sweepEvery = 2 * clickstore.TimeLimit
 )
 
@@ -35,7 +36,7 @@ type tidier struct {
 	doomed, erased map[int64]bool
 	// purgesSince is zero until every link that was ever purged has been erased.
 	purgesSince, erasedAgain time.Time
-	horizon                  time.Time
+	horizon                  retention.Horizon
 
 	// failed is the last day that could not be rebuilt. The days after it go first, so that it blocks none.
 	failed   clickstore.StaleDay
@@ -60,15 +61,15 @@ func (t *tidier) erase(ctx context.Context, now time.Time, ready func(clickstore
 		return nil, err
 	}
 	var days []clickstore.StaleDay
-	expired := counted.horizon.After(t.horizon)
+	expired := counted.horizon.Start.After(t.horizon.Start)
 	for _, day := range counted.days {
 		if ready(day) {
-			// A collector that had not yet seen the horizon move may have written behind it.
-			days, expired = append(days, day), expired || day.Start.Before(counted.horizon)
+			// A collector that had not yet seen the horizon move may have stored clicks that are past retention.
+			days, expired = append(days, day), expired || counted.horizon.Expired(day.Start)
 		}
 	}
 	if expired {
-		if err := t.clicks.EraseBefore(ctx, counted.horizon); err != nil {
+		if err := t.clicks.EraseBefore(ctx, counted.horizon.Start); err != nil {
 			return nil, err
 		}
 		t.horizon = counted.horizon
