@@ -9,26 +9,26 @@ import (
 	"strings"
 )
 
-// escapeOrStray matches a whole escape, or else a character for which Go drops the parameter and PHP does not.
-var escapeOrStray = regexp.MustCompile(`%[[:xdigit:]]{2}|[%;]`)
+// escapeOrUnescaped matches a whole escape, or else a character for which Go drops the parameter and PHP does not.
+var escapeOrUnescaped = regexp.MustCompile(`%[[:xdigit:]]{2}|[%;]`)
 
 // parsePHPForm fills the request's form with all that PHP would keep. Its error is a body that is too large, which
 // FormValue would hide.
 func parsePHPForm(req *http.Request) error {
-	req.URL.RawQuery = escapeStrays(req.URL.RawQuery)
+	req.URL.RawQuery = escapeForGo(req.URL.RawQuery)
 	if kind, _, _ := mime.ParseMediaType(req.Header.Get("Content-Type")); kind == "application/x-www-form-urlencoded" {
 		body, err := io.ReadAll(req.Body)
 		if err != nil {
 			return checkBodySize(err)
 		}
-		req.Body = io.NopCloser(strings.NewReader(escapeStrays(string(body))))
+		req.Body = io.NopCloser(strings.NewReader(escapeForGo(string(body))))
 	}
 	// PHP's curl sends an array of fields as a multipart form. This call reads both kinds.
 	return checkBodySize(req.ParseMultipartForm(maxBody))
 }
 
-func escapeStrays(form string) string {
-	return escapeOrStray.ReplaceAllStringFunc(form, func(match string) string {
+func escapeForGo(form string) string {
+	return escapeOrUnescaped.ReplaceAllStringFunc(form, func(match string) string {
 		if len(match) > 1 {
 			return match
 		}

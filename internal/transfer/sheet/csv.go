@@ -55,7 +55,7 @@ func findSeparator(head []line, known func(string) bool) string {
 	return best
 }
 
-// csvRows parses CSV. encoding/csv either refuses a stray quote or lets it swallow the rows that follow, while here it
+// csvRows parses CSV. encoding/csv either refuses an unmatched quote or lets it swallow the rows that follow, while here it
 // spoils its own row at most.
 type csvRows struct {
 	in        *lines

@@ -28,17 +28,18 @@ func candidates(visited string) []string {
 		}
 		last, size := utf8.DecodeLastRuneInString(slug)
 		switch {
-		case !stray(last):
+		case !isTrailingMark(last):
 			return slugs
 		case trims < singleTrims:
 			slug = slug[:len(slug)-size]
 		default:
-			slug = strings.TrimRightFunc(slug, stray)
+			slug = strings.TrimRightFunc(slug, isTrailingMark)
 		}
 	}
 	return slugs
 }
 
-func stray(r rune) bool {
+// isTrailingMark reports whether a sentence or a chat program may have left the character at the end of an address.
+func isTrailingMark(r rune) bool {
 	return unicode.IsPunct(r) || unicode.IsSpace(r) || strings.ContainsRune("<>`|~\u200b\u200e\u200f", r)
 }
