@@ -6,6 +6,7 @@ import (
 	"io"
 	"net"
 	"net/netip"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -44,6 +45,10 @@ type connection struct {
 	stream  io.ReadWriter
 	peer    netip.Addr
 	renewed time.Time
+	// activeAt is renewed in Unix nanoseconds, for the limiter to read from its own goroutine. closed, if set, tells the
+	// limiter that the connection has ended.
+	activeAt atomic.Int64
+	closed   func()
 	// visit is reused by each request.
 	visit visit
 }
@@ -82,7 +87,15 @@ func (c *connection) Write(answer []byte) (int, error) {
 	return c.stream.Write(answer)
 }
 
+func (c *connection) Close() error {
+	if c.closed != nil {
+		defer c.closed()
+	}
+	return c.Conn.Close()
+}
+
 func (c *connection) renew() {
 	c.renewed = time.Now()
+	c.activeAt.Store(c.renewed.UnixNano())
 	_ = c.SetDeadline(c.renewed.Add(renewEvery + idleTime)) // It fails only on a closed connection, as the next read will.
 }

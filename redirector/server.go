@@ -15,20 +15,22 @@ import (
 
 const (
 	// maxHeaders has room for a long referrer beside a domain's cookies. Each open connection holds a buffer this large.
-	maxHeaders     = 32 << 10
-	maxBody        = 64 << 10
-	maxConnections = 50_000
-	drainTime      = 5 * time.Second
+	maxHeaders = 32 << 10
+	maxBody    = 64 << 10
+	drainTime  = 5 * time.Second
 )
 
 // Serve answers visitors until ctx ends, and then finishes the requests under way. It closes the listener.
 func (r *Redirector) Serve(ctx context.Context, listener net.Listener) error {
+	files, err := fileLimit()
+	if err != nil {
+		return errors.Join(err, listener.Close())
+	}
 	server := &fasthttp.Server{
 		Handler:            r.handle,
 		ErrorHandler:       r.refuse,
 		ReadBufferSize:     maxHeaders,
 		MaxRequestBodySize: maxBody,
-		Concurrency:        maxConnections,
 
 		CloseOnShutdown:              true,
 		DisablePreParseMultipartForm: true,
@@ -45,7 +47,7 @@ func (r *Redirector) Serve(ctx context.Context, listener net.Listener) error {
 	tasks.Go(func() { r.links.Follow(ctx) })
 	tasks.Go(func() {
 		defer stop()
-		failure = server.Serve(acceptor{listener})
+		failure = server.Serve(newLimiter(listener, connectionLimit(files)))
 	})
 
 	<-ctx.Done()
