@@ -21,16 +21,17 @@ func (c console) settings(groups ...flagGroup) app.Settings {
 
 // nodeFlags are taken by every command that opens the stores.
 type nodeFlags struct {
-	Data     string     `default:"./data" help:"Folder of the embedded stores, the spool and the GeoIP files."`
-	LogLevel slog.Level `default:"info" help:"Least level to log: debug, info, warn or error."`
-	MySQL    string     `name:"mysql" placeholder:"URL" help:"Keep links and accounts in MySQL: mysql://user:password@host:3306/database?tls=true. A cluster's roles need it; elsewhere the default is the data folder."`
-	GeoIP    []string   `name:"geoip" placeholder:"FILE" help:"An MMDB file of cities, countries or networks; repeat for several. Files in the data folder's geoip/ need no flag. With none, built-in countries are used."`
+	Data     string       `default:"./data" help:"Folder of the embedded stores, the spool and the GeoIP files."`
+	LogLevel slog.Level   `default:"info" help:"Least level to log: debug, info, warn or error."`
+	Memory   app.ByteSize `placeholder:"SIZE" help:"Memory for the whole process, at least 384MiB. Caches, batches and the embedded stores take their shares of it. The default is what the container or the machine has."`
+	MySQL    string       `name:"mysql" placeholder:"URL" help:"Keep links and accounts in MySQL: mysql://user:password@host:3306/database?tls=true. A cluster's roles need it; elsewhere the default is the data folder."`
+	GeoIP    []string     `name:"geoip" placeholder:"FILE" help:"An MMDB file of cities, countries or networks; repeat for several. Files in the data folder's geoip/ need no flag. With none, built-in countries are used."`
 
 	geoDownloadFlags `embed:""`
 }
 
 func (f nodeFlags) apply(s *app.Settings) {
-	s.Data, s.LogLevel, s.MySQL, s.GeoIP = f.Data, f.LogLevel, f.MySQL, f.GeoIP
+	s.Data, s.LogLevel, s.Memory, s.MySQL, s.GeoIP = f.Data, f.LogLevel, f.Memory, f.MySQL, f.GeoIP
 	f.geoDownloadFlags.apply(s)
 }
 
@@ -65,9 +66,9 @@ func (f addressFlags) apply(s *app.Settings) {
 }
 
 type clickStoreFlags struct {
-	ClickHouse    string `name:"clickhouse" placeholder:"URL" help:"Keep clicks in ClickHouse: clickhouse://user:password@host:9000/database?secure=true. A cluster's roles need it; elsewhere the default is the data folder."`
-	DuckDBMemory  string `name:"duckdb-memory" default:"1GiB" placeholder:"SIZE" help:"Most memory that the embedded click store may use, at least 256MiB. Larger reports spill to disk."`
-	DuckDBThreads uint16 `name:"duckdb-threads" placeholder:"N" help:"Most cores that one report may use in the embedded click store. The default is half of them, which leaves the rest to redirects."`
+	ClickHouse    string       `name:"clickhouse" placeholder:"URL" help:"Keep clicks in ClickHouse: clickhouse://user:password@host:9000/database?secure=true. A cluster's roles need it; elsewhere the default is the data folder."`
+	DuckDBMemory  app.ByteSize `name:"duckdb-memory" placeholder:"SIZE" help:"Most memory that the embedded click store may use, at least 256MiB. Larger reports spill to disk. The default is its share of --memory, up to 1GiB."`
+	DuckDBThreads uint16       `name:"duckdb-threads" placeholder:"N" help:"Most cores that one report may use in the embedded click store. The default is half of them, which leaves the rest to redirects."`
 }
 
 func (f clickStoreFlags) apply(s *app.Settings) { s.ClickStore = app.ClickStoreSettings(f) }
@@ -95,7 +96,7 @@ func (f redisFlags) apply(s *app.Settings) { s.Redis = app.RedisSettings(f) }
 
 type redirectorFlags struct {
 	SpoolSize     app.ByteSize `default:"4GiB" help:"Most disk space for clicks on their way, at about 250 bytes each. Past it, clicks are dropped and counted."`
-	LinkCacheSize app.ByteSize `default:"256MiB" help:"Most memory for cached links, at about 300 bytes each."`
+	LinkCacheSize app.ByteSize `placeholder:"SIZE" help:"Most memory for cached links, at about 300 bytes each. The default is their share of --memory, up to 256MiB."`
 }
 
 func (f redirectorFlags) apply(s *app.Settings) { s.Redirector = app.RedirectorSettings(f) }

@@ -15,6 +15,10 @@ func benchmarks() []benchmark {
 		{"disturbed", benchDisturbed},
 		{"idle", benchIdle},
 
+		// Staying alive.
+		{"memory", benchMemory},
+		{"soak", benchSoak},
+
 		// Collecting clicks.
 		{"collector", benchCollector},
 

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"net/http"
 	"slices"
@@ -44,7 +43,7 @@ func benchIdle(b *bench) error {
 	if err != nil {
 		return err
 	}
-	private, err := procBytes(fmt.Sprintf("/proc/%d/status", p.PID()), "RssAnon")
+	private, err := ownMemory(p.PID())
 	if err != nil {
 		return err
 	}

@@ -24,6 +24,11 @@ func residentMemory(pid int) (int64, error) {
 	return procBytes(fmt.Sprintf("/proc/%d/status", pid), "VmRSS")
 }
 
+// ownMemory is residentMemory without the pages of files, which the kernel can drop.
+func ownMemory(pid int) (int64, error) {
+	return procBytes(fmt.Sprintf("/proc/%d/status", pid), "RssAnon")
+}
+
 // peakMemory returns the most bytes that a process has held.
 func peakMemory(pid int) (int64, error) {
 	return procBytes(fmt.Sprintf("/proc/%d/status", pid), "VmHWM")

@@ -87,23 +87,30 @@ func (b *bench) importLinks(path string, links int) (cost transferCost, err erro
 	}
 	defer os.RemoveAll(p.Data)
 	defer p.Kill()
-	file, err := os.Open(path)
-	if err != nil {
-		return cost, err
-	}
-	defer file.Close()
 	if err := p.Start(); err != nil {
 		return cost, err
 	}
-	var report struct{ Created, Failed int }
-	if cost, err = costOf(p, func() error { return b.call(p.Client, http.MethodPost, "/imports/links", file, &report) }); err != nil {
+	if cost, err = costOf(p, func() error { return b.importInto(p, path, links) }); err != nil {
 		return cost, err
 	}
 	stored, err := b.exportedRows(p, "links")
-	if err == nil && (report.Created != links || stored != int64(links)) {
-		err = fmt.Errorf("of %d links, %d were reported as created and %d are stored", links, report.Created, stored)
+	if err == nil && stored != int64(links) {
+		err = fmt.Errorf("of %d links, %d are stored", links, stored)
 	}
 	return cost, err
+}
+
+func (b *bench) importInto(p *harness.Process, path string, links int) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	var report struct{ Created int }
+	if err = b.call(p.Client, http.MethodPost, "/imports/links", file, &report); err == nil && report.Created != links {
+		err = fmt.Errorf("of %d links, %d were reported as created", links, report.Created)
+	}
+	return err
 }
 
 func benchExport(b *bench) error {

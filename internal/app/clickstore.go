@@ -2,25 +2,19 @@ package app
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
-
-	"github.com/dustin/go-humanize"
 
 	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/clickstore/clickhouse"
 	"github.com/hoptrail/hoptrail/internal/clickstore/duckdb"
 )
 
-// leastDuckDBMemory is what a checkpoint needs beside a report.
-const leastDuckDBMemory = 256 * humanize.MiByte
-
 // ClickStoreSettings choose ClickHouse, or size the embedded store.
 type ClickStoreSettings struct {
 	ClickHouse    string
-	DuckDBMemory  string
+	DuckDBMemory  ByteSize
 	DuckDBThreads uint16
 }
 
@@ -49,11 +43,7 @@ func (n *node) openClickStore(ctx context.Context) (err error) {
 }
 
 func (n *node) openDuckDB(ctx context.Context, s ClickStoreSettings) (*clickstore.Store, error) {
-	memory, err := humanize.ParseBytes(s.DuckDBMemory)
-	if err != nil || memory < leastDuckDBMemory {
-		return nil, fmt.Errorf("--duckdb-memory must be a size of at least 256MiB, such as 2GiB, not %q", s.DuckDBMemory)
-	}
-	options := duckdb.Options{Memory: memory, Threads: int(s.DuckDBThreads)}
+	options := duckdb.Options{Memory: uint64(n.memory.duckDB), Threads: int(s.DuckDBThreads)}
 	if options.Threads == 0 {
 		options.Threads = max(1, runtime.GOMAXPROCS(0)/2)
 	}

@@ -18,8 +18,9 @@ func (n *node) openLinkStore(ctx context.Context) (err error) {
 	} else if err = os.MkdirAll(n.settings.Data, 0o700); err == nil {
 		n.store, err = sqlstore.OpenSQLite(ctx, filepath.Join(n.settings.Data, linkStoreFile))
 	}
-	if err == nil {
-		n.onStop(n.store.Close)
+	if err != nil {
+		return err
 	}
-	return err
+	n.onStop(n.store.Close)
+	return n.store.LimitCache(ctx, n.memory.sqlite)
 }

@@ -21,6 +21,7 @@ import (
 // node is one running process: what its parts share, and the order in which they stop.
 type node struct {
 	settings Settings
+	memory   budget
 	log      *slog.Logger
 	metrics  *prometheus.Registry
 	store    *sqlstore.Store
@@ -44,7 +45,10 @@ type node struct {
 }
 
 func newNode(s Settings) *node {
+	memory := newBudget(s)
+	memory.limitHeap()
 	return &node{
+		memory:   memory,
 		settings: s,
 		log:      slog.New(slog.NewTextHandler(s.Logs, &slog.HandlerOptions{Level: s.LogLevel})),
 		metrics:  prometheus.NewRegistry(),
@@ -55,6 +59,9 @@ func newNode(s Settings) *node {
 
 // open opens what every command needs.
 func (n *node) open(ctx context.Context) error {
+	if err := n.settings.checkMemory(); err != nil {
+		return err
+	}
 	if err := n.openLinkStore(ctx); err != nil {
 		return err
 	}

@@ -46,7 +46,7 @@ func (n *node) startRedirector(ctx context.Context, addrs addresses, clicks *spo
 	}
 	config := redirector.Config{
 		Store: n.store, Record: clicks.Record, Place: n.places.Lookup, Signer: signer,
-		Base: addrs.base, Proxies: addrs.proxies, CacheBytes: uint64(n.settings.Redirector.LinkCacheSize), Log: n.log, Metrics: n.metrics,
+		Base: addrs.base, Proxies: addrs.proxies, CacheBytes: uint64(n.memory.linkCache), Log: n.log, Metrics: n.metrics,
 	}
 	if n.shared != nil {
 		config.Shared = n.shared

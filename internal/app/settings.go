@@ -16,7 +16,9 @@ type Settings struct {
 	Data     string
 	Logs     io.Writer
 	LogLevel slog.Level
-	MySQL    string
+	// Memory is the whole process's budget, or 0 for what the cgroup or the machine has.
+	Memory ByteSize
+	MySQL  string
 	// Existing refuses stores that are not there, since opening a mistyped folder or database would make empty ones.
 	Existing bool
 	// Adopt names the parts that are taken over although they are missing or another install's.

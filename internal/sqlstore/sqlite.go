@@ -35,7 +35,7 @@ func OpenSQLite(ctx context.Context, path string) (*Store, error) {
 
 	var err error
 	// A link may be printed as soon as it is made, so each commit is synced.
-	s.writer, err = open("_journal_mode=WAL&_synchronous=FULL&_txlock=immediate&_cache_size=-64000", 1)
+	s.writer, err = open("_journal_mode=WAL&_synchronous=FULL&_txlock=immediate", 1)
 	if err == nil {
 		err = migrate(ctx, s.pools[0], false)
 	}
@@ -52,6 +52,15 @@ func OpenSQLite(ctx context.Context, path string) (*Store, error) {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), s.Close())
 	}
 	return s, nil
+}
+
+// LimitCache sets how much memory SQLite's writer keeps pages in. It does nothing on MySQL.
+func (s *Store) LimitCache(ctx context.Context, bytes int64) error {
+	if s.mysql {
+		return nil
+	}
+	// A negative size is in KiB.
+	return s.write(ctx).Exec(fmt.Sprintf("PRAGMA cache_size = -%d", bytes>>10)).Error
 }
 
 // keepLogFiles leaves the emptied log and its index in place at a stop. SQLite cannot even read without them, and could

@@ -16,9 +16,9 @@ import (
 )
 
 const (
-	// cachedBytes bounds the remembered texts, each of which takes entryBytes beside its own length.
-	cachedBytes = 32 << 20
-	entryBytes  = 48
+	// mostCachedBytes bounds the remembered texts, each of which takes entryBytes beside its own length.
+	mostCachedBytes = 32 << 20
+	entryBytes      = 48
 )
 
 // dictionary gives each text of each attribute a small code. DuckDB validates, copies, logs and compresses every string
@@ -27,7 +27,8 @@ type dictionary struct {
 	// last and known are in the order of clickstore.Attributes.
 	last  []uint32
 	known []map[string]uint32
-	bytes int
+	// known is emptied when bytes has passed limit.
+	bytes, limit int
 }
 
 // text is one entry of the dictionary.
@@ -65,7 +66,7 @@ func (d *dictionary) forget() {
 
 // encode returns the codes of each click's attributes in turn, and the new texts that must be stored with the clicks.
 func (d *dictionary) encode(ctx context.Context, engine clickstore.Engine, clicks []*clickstore.Click) (codes []uint32, added []text, err error) {
-	if d.bytes > cachedBytes {
+	if d.bytes > d.limit {
 		d.forget()
 	}
 	width := len(clickstore.Attributes)

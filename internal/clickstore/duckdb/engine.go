@@ -110,6 +110,7 @@ func open(ctx context.Context, path string, options Options) (*engine, error) {
 	}
 	e := &engine{path: path, memory: options.Memory, db: sql.OpenDB(connector), queries: make(chan struct{}, concurrentQueries), writing: make(chan struct{}, 1)}
 	e.db.SetMaxIdleConns(concurrentQueries + 2)
+	e.texts.limit = int(min(options.Memory/32, mostCachedBytes))
 	err = migrate(ctx, e.db)
 	if err == nil {
 		err = e.db.QueryRowContext(ctx, "SELECT coalesce(max(time), 0) + 1 FROM clicks").Scan(&e.latest.since)
@@ -186,7 +187,7 @@ func explain(ctx context.Context, err error) error {
 		return ctx.Err()
 	}
 	if cause, ok := errors.AsType[*duck.Error](err); ok && cause.Type == duck.ErrorTypeOutOfMemory {
-		return fault.New(fault.Unavailable, "out_of_memory", "This needs more memory than the click store may use. Ask for a shorter range, or raise --duckdb-memory.")
+		return fault.New(fault.Unavailable, "out_of_memory", "This needs more memory than the click store may use. Ask for a shorter range, or raise --memory or --duckdb-memory.")
 	}
 	return err
 }
