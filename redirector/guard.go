@@ -30,7 +30,7 @@ const (
 	hashBurst = 30
 )
 
-// guesser is one network at one link, or everyone there when the network is zero.
+// guesser is whose guesses are counted: those from one network at a link, or with no network, all guesses at the link.
 type guesser struct {
 	link    int64
 	network netip.Prefix
@@ -50,7 +50,7 @@ func newGuard() *guard {
 // unlock reports whether the posted password is right, and answers the visit if it is not.
 func (g *guard) unlock(v *visit) bool {
 	c := v.request
-	// The request's own referrer is the password page.
+	// The Referer header names the password page, so the form carries the site that the visitor came from.
 	v.event.Referrer = cut(borrow(c.PostArgs().Peek("referrer")), maxReferrer)
 	right, wait := g.try(v.entry.Special, v.event.IP, string(c.PostArgs().Peek("password")))
 	switch {
@@ -81,8 +81,8 @@ func (g *guard) try(l *resolve.Special, from netip.Addr, guess string) (right bo
 	return right, wait
 }
 
-// matches pays for the slow hash only until someone has given the right password. After that a link with many
-// visitors is as quick as any, and guesses at other links cannot keep them out.
+// matches checks a guess against the slow hash until someone gives the right password, and from then on against a quick
+// digest kept in memory. So a popular link is fast, and its visitors do not queue behind guesses at other links.
 func (g *guard) matches(l *resolve.Special, guess string) (right bool, wait time.Duration) {
 	digest := sha256.Sum256([]byte(l.PasswordHash + guess))
 	if known := l.Password.Load(); known != nil {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/valyala/fasthttp"
+	"golang.org/x/sync/singleflight"
 	"golang.org/x/time/rate"
 
 	"github.com/hoptrail/hoptrail/internal/clientip"
@@ -36,6 +37,8 @@ const (
 type Store interface {
 	resolve.Store
 	UseClick(ctx context.Context, id int64) (bool, error)
+	Admit(ctx context.Context, u link.Unlock) (link.Admission, error)
+	KeepClickID(ctx context.Context, u link.Unlock, clickID string) error
 }
 
 // Config is what a Redirector needs.
@@ -63,6 +66,8 @@ type Redirector struct {
 	guard   *guard
 	unknown *rate.Limiter
 	metrics *metrics
+	// counts holds the waits for links whose earlier clicks are being counted.
+	counts singleflight.Group
 }
 
 // New returns a redirector once the link store answers.
@@ -166,12 +171,17 @@ func (r *Redirector) serveLink(c *fasthttp.RequestCtx, slug string) {
 func (r *Redirector) send(v *visit, target link.Target, status int) {
 	e := &v.event
 	e.Destination, e.Rule, e.Variant = target.URL, target.Rule, target.Variant
-	r.config.Record(e)
+	if !v.repeat {
+		r.config.Record(e)
+	}
 
 	location := target.URL
 	if special := v.entry.Special; special != nil && special.PassClickID {
-		// This comes first, so that a visitor cannot put another click's id in its place.
-		location = link.Forward(location, conversion.Parameter+"="+r.config.Signer.Sign(e))
+		if !v.repeat {
+			v.clickID = r.config.Signer.Sign(e)
+		}
+		// This comes before the visit's query, so that a visitor cannot put another click's id in its place.
+		location = link.Forward(location, conversion.Parameter+"="+v.clickID)
 	}
 	if v.entry.ForwardQuery {
 		location = link.Forward(location, v.query)
@@ -180,7 +190,9 @@ func (r *Redirector) send(v *visit, target link.Target, status int) {
 }
 
 func (r *Redirector) unavailable(c *fasthttp.RequestCtx, cause error) {
-	r.metrics.complaints.Do(func() { r.config.Log.Warn("a visitor got 503 because the link store failed", "error", cause) })
+	r.metrics.complaints.Do(func() {
+		r.config.Log.Warn("a visitor got 503 because the link store failed or could not decide", "error", cause)
+	})
 	c.Response.Header.Set(fasthttp.HeaderRetryAfter, "5")
 	page.Write(c, page.Unavailable, "")
 }

@@ -11,13 +11,17 @@ import (
 	"github.com/hoptrail/hoptrail/redirector/internal/resolve"
 )
 
-// expiredRule is the rule reported with a click that went to a link's fallback.
-const expiredRule = "expired"
-
 // serveSpecial answers for a link that has started and has an expiry, a password, a limit, rules or variants.
 func (r *Redirector) serveSpecial(v *visit) {
 	l, status := v.entry.Special, v.entry.Status
-	if l.State(v.request.Time()) == link.Expired || l.Exhausted.Load() {
+	if l.PasswordHash != "" {
+		// This comes first, since the first tap of a double tap may have used the link's last click.
+		if form := formOf(v); form != "" {
+			r.serveForm(v, form)
+			return
+		}
+	}
+	if v.ended() {
 		r.serveExpired(v)
 		return
 	}
@@ -43,31 +47,12 @@ func (r *Redirector) serveExpired(v *visit) {
 		page.Write(v.request, page.Gone, "")
 		return
 	}
-	// Never 307, which would send on a password that was typed just too late.
-	r.send(v, link.Target{URL: fallback, Rule: expiredRule}, fasthttp.StatusFound)
+	// This is always 302. After a 307, a browser would post a password that was typed too late to the fallback's site.
+	r.send(v, link.Target{URL: fallback, Rule: link.FallbackRule}, fasthttp.StatusFound)
 }
 
-// useClick takes one click from the link's limit, or else answers the visit. The store counts, so that the limit holds
-// across redirectors.
-func (r *Redirector) useClick(v *visit) bool {
-	if v.event.Head || r.agents.Parse(v.event.UserAgent).Bot != "" {
-		r.holdBack(v, page.PeopleOnly)
-		return false
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), resolve.Patience)
-	defer cancel()
-	granted, err := r.config.Store.UseClick(ctx, v.entry.ID)
-	switch {
-	case err != nil:
-		r.unavailable(v.request, err)
-	case !granted:
-		v.entry.Special.Exhausted.Store(true)
-		r.serveExpired(v)
-	}
-	return granted && err == nil
-}
-
-// holdBack shows a page in place of the destination, unless the link's last click is gone.
+// holdBack shows a page in place of the destination. It asks the store first, so that nobody is invited to open a link
+// whose last click has been used.
 func (r *Redirector) holdBack(v *visit, kind page.Kind) {
 	if l := v.entry.Special; l.MaxClicks > 0 {
 		ctx, cancel := context.WithTimeout(context.Background(), resolve.Patience)

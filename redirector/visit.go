@@ -23,13 +23,17 @@ const (
 	maxQuery    = 4096
 )
 
-// visit is one request for a link. Its text is borrowed from the request.
+// visit is one request for a link. Its strings point into the request's buffer, and are valid only until it is answered.
 type visit struct {
 	request *fasthttp.RequestCtx
 	entry   *resolve.Entry
-	// query is whole, while the event's is cut.
+	// query is the whole query string, for forwarding. The event keeps only its first maxQuery bytes.
 	query string
 	event click.Event
+	// repeat is true for a password form that was sent before, and so is no new click.
+	repeat bool
+	// clickID is the signed id of the visit's click, on a link that passes it on.
+	clickID string
 }
 
 func newVisit(c *fasthttp.RequestCtx, entry *resolve.Entry, domain int64, proxies clientip.Proxies) *visit {
@@ -47,8 +51,14 @@ func newVisit(c *fasthttp.RequestCtx, entry *resolve.Entry, domain int64, proxie
 	return &conn.visit
 }
 
-// methodAllowed lets other methods than GET and HEAD through only to a password form, and where the link's status
-// tells the client to repeat them.
+// ended reports whether a special link has expired, or is known to be used up.
+func (v *visit) ended() bool {
+	l := v.entry.Special
+	return l.State(v.request.Time()) == link.Expired || l.Exhausted.Load()
+}
+
+// methodAllowed accepts GET and HEAD on any link, and POST on a link with a password. A link that answers 307 or 308
+// accepts any method, since those tell the client to send the same request to the destination.
 func (v *visit) methodAllowed() bool {
 	c, e := v.request, v.entry
 	return c.IsGet() || c.IsHead() || e.Status == fasthttp.StatusTemporaryRedirect || e.Status == fasthttp.StatusPermanentRedirect ||

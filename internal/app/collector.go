@@ -22,5 +22,5 @@ func (n *node) newCollector(source collector.Source) *collector.Collector {
 
 // startUpkeep runs beside every collector.
 func (n *node) startUpkeep() {
-	n.startJobs("upkeep", func() []jobs.Job { return collector.Upkeep(n.clicks, n.store) })
+	n.startJobs("upkeep", func() []jobs.Job { return append(collector.Upkeep(n.clicks, n.store), n.linkJobs()...) })
 }

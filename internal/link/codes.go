@@ -3,13 +3,14 @@ package link
 import "context"
 
 const (
-	// leaseSize numbers are lost when a process ends, and cost one write to the store.
+	// leaseSize is how many numbers of the code sequence a process reserves with one write. Those that it has not used
+	// when it ends are skipped.
 	leaseSize = 100
 	// maxLookahead is how many codes are checked at once while skipping a run that an import has taken.
 	maxLookahead = 4000
 )
 
-// numberRange is what is left of this process's lease on the sequence.
+// numberRange holds the numbers that this process has reserved and not yet used.
 type numberRange struct{ next, end int64 }
 
 // assignCodes gives a free code to each of the links that has no slug.
@@ -72,7 +73,8 @@ func (s *Service) assignFromURLs(ctx context.Context, domain int64, links []*Lin
 	for _, l := range links {
 		byURL[l.URL] = append(byURL[l.URL], l)
 	}
-	// A URL that has many links already needs many rounds, so each pass tries twice as many as the last.
+	// Each round gives a URL a few more codes to try. A URL that already has many links needs many rounds, so each query
+	// checks twice as many rounds as the one before.
 	for round, rounds := 0, 1; len(byURL) > 0; round, rounds = round+rounds, min(rounds*2, maxLookahead/len(links)+1) {
 		var all []Address
 		candidates := map[string][]Address{}

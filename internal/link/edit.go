@@ -10,20 +10,32 @@ import (
 	"github.com/hoptrail/hoptrail/internal/fault"
 )
 
-// Update changes the fields that were sent.
+// Update changes the fields that were sent. If that gives the link a click limit, it waits a few seconds for the earlier
+// clicks to be counted.
 func (s *Service) Update(ctx context.Context, actor account.Actor, id int64, f Fields) (Link, error) {
 	hash, err := s.hashPassword(ctx, f.Password)
 	if err != nil {
 		return Link{}, err
 	}
-	return one(s.edit(ctx, actor, []int64{id}, func(l *Link, p Policy) error {
-		address := l.Address()
+	saved, err := one(s.edit(ctx, actor, []int64{id}, func(l *Link, p Policy) error {
+		address, limit := l.Address(), l.MaxClicks
 		set(&l.PasswordHash, hash)
-		if err := f.apply(l, p, actor.Admin); err != nil || l.Address() == address {
+		if err := f.apply(l, p, actor.Admin); err != nil {
 			return err
+		}
+		l.noteLimit(limit, s.now())
+		if l.Address() == address {
+			return nil
 		}
 		return mayFreeSlug(actor, l)
 	}))
+	if err == nil && f.MaxClicks != nil && saved.Counting() {
+		// The edit is saved however the wait ends, and the link itself says whether it is still being counted.
+		if counted, err := AwaitCount(ctx, func(ctx context.Context) (Link, error) { return s.Get(ctx, actor, id) }); err == nil {
+			return counted, nil
+		}
+	}
+	return saved, err
 }
 
 // PickWinner ends an A/B test, and sends everyone to one of its variants.
@@ -83,12 +95,26 @@ func (s *Service) Restore(ctx context.Context, actor account.Actor, ids []int64)
 
 // Purge removes links for good, frees their slugs and erases their clicks.
 func (s *Service) Purge(ctx context.Context, actor account.Actor, ids []int64) error {
-	// This only checks.
+	return s.purge(ctx, actor, ids, s.store.PurgeLinks)
+}
+
+// PurgeDeleted is Purge for links that the caller saw in the bin. If one has been restored since, it purges none.
+func (s *Service) PurgeDeleted(ctx context.Context, actor account.Actor, ids []int64) error {
+	return s.purge(ctx, actor, ids, s.store.PurgeDeletedLinks)
+}
+
+// NotDeleted is the refusal to purge a link that is no longer in the bin.
+func NotDeleted(l *Link) error {
+	return fault.New(fault.Conflict, "not_deleted", "The link %s is not in the bin, so nothing was purged.", l.Slug)
+}
+
+func (s *Service) purge(ctx context.Context, actor account.Actor, ids []int64, remove func(context.Context, int64, []int64, time.Time) ([]int64, error)) error {
+	// An entry with no action saves nothing, so this only checks that the actor may purge each link.
 	_, err := s.changeOwn(ctx, actor, ids, func(l *Link) (Entry, error) { return Entry{}, mayFreeSlug(actor, l) })
 	if err != nil {
 		return err
 	}
-	purged, err := s.store.PurgeLinks(ctx, actor.Workspace, ids, s.now())
+	purged, err := remove(ctx, actor.Workspace, ids, s.now())
 	if err == nil {
 		s.options.Purged(ctx, purged)
 	}
@@ -138,7 +164,8 @@ func (s *Service) changeOwn(ctx context.Context, actor account.Actor, ids []int6
 	})
 }
 
-// change stamps each link for which change returns an action. Its request can no longer get it again, unless it was imported.
+// change saves each link for which the function returns an action, and notes who did it and when. Repeating the request
+// that made such a link makes a new one from then on, unless the link was imported.
 func (s *Service) change(ctx context.Context, actor account.Actor, ids []int64, change func(*Link) (Entry, error)) ([]Link, error) {
 	return s.store.UpdateLinks(ctx, ids, func(l *Link) (Entry, error) {
 		entry, err := change(l)

@@ -50,10 +50,6 @@ func (f *Fields) apply(l *Link, p Policy, mayUseScarceSlug bool) error {
 	set(&l.ForwardQuery, f.ForwardQuery)
 	set(&l.PassClickID, f.PassClickID)
 	set(&l.RedirectStatus, f.RedirectStatus)
-	if f.MaxClicks != nil && l.MaxClicks == 0 {
-		// Visits are counted against a limit only while there is one, so a new limit starts from the clicks so far.
-		l.UsedClicks = max(l.UsedClicks, l.Clicks)
-	}
 	set(&l.MaxClicks, f.MaxClicks)
 	return cmp.Or(
 		clean(&l.URL, f.URL, func(url string) (string, error) { return p.Destination("url", url) }),

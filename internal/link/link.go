@@ -24,13 +24,16 @@ type Link struct {
 	Clicks int64
 	// OpeningClicks is the total that an import brought along.
 	OpeningClicks int64
-	// UsedClicks counts against MaxClicks.
+	// UsedClicks counts against MaxClicks. It is kept up only while the link has a limit.
 	UsedClicks int64
+	// CountingSince is when the link got its limit, until the clicks from before then have been added to UsedClicks.
+	CountingSince time.Time
 	// FormerDomain is the unregistered host that an imported link was on.
 	FormerDomain string
 	// Sample marks a link made by the demo command.
 	Sample bool
-	// RequestHash identifies the request that made the link, for as long as the same request may get it again.
+	// RequestHash identifies the request that made the link, so that a repeat of it gets this link and not a second one.
+	// It is nil when a repeat should make a new link.
 	RequestHash []byte
 }
 
@@ -83,13 +86,13 @@ type Settings struct {
 
 // Rule sends the visitors who meet all of its conditions to its URL. A list is met by any of its values.
 type Rule struct {
-	Name      string     `json:"name,omitempty" maxLength:"60" doc:"Reported with each click that the rule decides. Defaults to its position."`
+	Name      string     `json:"name,omitempty" maxLength:"60" doc:"Reported with each click that the rule decides. Defaults to its position. A name that is taken gets a number."`
 	URL       string     `json:"url"`
 	Countries []string   `json:"countries,omitempty" maxItems:"250" doc:"ISO codes, such as DE."`
 	Regions   []string   `json:"regions,omitempty" maxItems:"250" doc:"As in the statistics, such as GB/England."`
 	Devices   []string   `json:"devices,omitempty" maxItems:"4" doc:"desktop, mobile, tablet or other."`
 	Systems   []string   `json:"os,omitempty" maxItems:"250" doc:"As in the statistics, such as iOS or Android."`
-	Languages []string   `json:"languages,omitempty" maxItems:"250" doc:"The visitor's first language. de also matches de-AT."`
+	Languages []string   `json:"languages,omitempty" maxItems:"250" doc:"The visitor's first language. de also matches de-AT, and zh-CN also matches zh-Hans-CN."`
 	Query     []Param    `json:"query,omitempty" maxItems:"10" doc:"Parameters that the visit must all carry."`
 	From      *time.Time `json:"from,omitempty"`
 	Until     *time.Time `json:"until,omitempty"`
@@ -133,8 +136,8 @@ type Address struct {
 	Slug   string
 }
 
-// Change is an entry of the change feed: whatever was cached for its address before Seq is stale. An empty slug
-// means that the list of domains changed. New links are not in the feed, since misses are cached only briefly.
+// Change tells redirectors to drop what they have cached for an address. Seq numbers the changes in order, and an empty
+// slug means that the list of domains changed. A new link needs no Change, since an unknown slug is cached only briefly.
 type Change struct {
 	Seq int64
 	Address

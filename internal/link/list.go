@@ -115,10 +115,7 @@ func (s *Service) query(ctx context.Context, actor account.Actor, in Listing) (Q
 		}
 	}
 	for term := range strings.FieldsSeq(strings.ToValidUTF8(in.Search, "")) {
-		if a, ours := directory.Locate(term); ours && a.Slug != "" {
-			term = a.Slug
-		}
-		q.Terms = append(q.Terms, Fold(readableURL(term)))
+		q.Terms = append(q.Terms, searchTerm(term, directory))
 	}
 	if len(q.Terms) > maxSearchTerms {
 		return q, fault.BadField("search", "The search has %d words; the limit is %d.", len(q.Terms), maxSearchTerms)

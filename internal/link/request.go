@@ -36,12 +36,15 @@ type Import struct {
 	Sample       bool
 }
 
-// The first byte of a request hash says whether it outlasts edits and expiry.
+// The first byte of a request hash says for how long a repeat of the request gets the same link.
 const (
+	// passingHash is for an ordinary request: until the link is edited or has expired.
 	passingHash = 0
+	// lastingHash is for an imported row: for as long as the link exists.
 	lastingHash = 1
-	// dormantHash is a lasting hash that nothing looks up yet: its link is found by the slug that the request named,
-	// until it is edited. A store need not index it, which spares a large import a third of its scattered writes.
+	// dormantHash is for an imported row that names its slug. A repeat finds that link by the slug, so the store leaves
+	// the hash out of its index, which makes a large import faster. The first edit turns it into a lastingHash, since
+	// the edit may change the slug.
 	dormantHash = 2
 	hashSize    = 16
 )
@@ -101,6 +104,9 @@ func (s *Service) draft(ctx context.Context, actor account.Actor, p Policy, r *R
 	set(&l.PasswordHash, hash)
 	if err := r.apply(l, p, actor.Admin || r.Import != nil); err != nil {
 		return nil, err
+	}
+	if l.MaxClicks > 0 {
+		l.UsedClicks = l.OpeningClicks
 	}
 	l.Custom = l.Custom && (r.Import == nil || !r.Import.Generated)
 	l.RequestHash, err = r.hash(l)

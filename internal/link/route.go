@@ -31,9 +31,6 @@ func (l *Link) State(now time.Time) State {
 	}
 }
 
-// UsedUp reports whether the link had reached its click limit when it was read.
-func (l *Link) UsedUp() bool { return l.MaxClicks > 0 && l.UsedClicks >= l.MaxClicks }
-
 // Visitor is what rules and variants can know of a visit. Values are spelled as in the statistics.
 type Visitor struct {
 	Country string
@@ -68,7 +65,8 @@ func (l *Link) Route(v Visitor) Target {
 		total += variant.Weight
 	}
 	if total > 0 {
-		// The draw is a fraction of the total, so a change of weights moves only as many visitors as it must.
+		// The hash puts each visitor at a fixed point between 0 and 1, which is scaled to the total weight. With a
+		// remainder in its place, any change of the weights would send most visitors to another variant.
 		draw := int(xxh3.HashStringSeed(v.Identity, uint64(l.ID)) >> 32 * uint64(total) >> 32)
 		for _, variant := range l.Variants {
 			if draw -= variant.Weight; draw < 0 {
@@ -80,9 +78,8 @@ func (l *Link) Route(v Visitor) Target {
 }
 
 func (r *Rule) metBy(v *Visitor) bool {
-	language, _, _ := strings.Cut(v.Language, "-")
 	return allows(r.Countries, v.Country) && allows(r.Regions, v.Region) && allows(r.Devices, v.Device) && allows(r.Systems, v.OS) &&
-		(allows(r.Languages, v.Language) || allows(r.Languages, language)) &&
+		speaks(r.Languages, v.Language) &&
 		(r.From == nil || !v.Time.Before(*r.From)) && (r.Until == nil || v.Time.Before(*r.Until)) &&
 		carries(v.Query, r.Query)
 }

@@ -34,7 +34,7 @@ func (p Policy) cleanRules(given []Rule) ([]Rule, error) {
 	for i, r := range given {
 		err := cmp.Or(
 			clean(&r.URL, &r.URL, func(url string) (string, error) { return p.Destination("rules", url) }),
-			cleanName(&r.Name, fmt.Sprintf("Rule %d", i+1)),
+			cleanName(&r.Name, ""),
 			cleanValues(&r.Countries, "an ISO country code such as DE", country),
 			cleanValues(&r.Regions, "a region such as GB/England", region),
 			cleanValues(&r.Devices, "desktop, mobile, tablet or other", device),
@@ -49,7 +49,34 @@ func (p Policy) cleanRules(given []Rule) ([]Rule, error) {
 		}
 		rules = append(rules, r)
 	}
+	nameApart(rules)
 	return rules, nil
+}
+
+// nameApart gives every rule a name of its own, since the statistics know a rule only by its name. The first rule with
+// a name keeps it, and a later one gets a number after it. A rule with none is named after its position, or after the
+// next number that is free.
+func nameApart(rules []Rule) {
+	taken := map[string]bool{"": true, FallbackRule: true}
+	var clashing []int
+	for i, r := range rules {
+		if taken[r.Name] {
+			clashing = append(clashing, i)
+		}
+		taken[r.Name] = true
+	}
+	for _, i := range clashing {
+		given, name := rules[i].Name, rules[i].Name
+		for n := 1; taken[name]; n++ {
+			if given == "" {
+				name = fmt.Sprintf("Rule %d", i+n)
+			} else {
+				number := fmt.Sprintf(" (%d)", n+1)
+				name = fmt.Sprintf("%.*s%s", maxNameLength-len(number), given, number)
+			}
+		}
+		rules[i].Name, taken[name] = name, true
+	}
 }
 
 func (r *Rule) check() error {
@@ -115,7 +142,10 @@ func cleanRuleTime(t **time.Time) error {
 		return nil
 	}
 	cleaned, err := cleanTime("rules")(**t)
-	*t = &cleaned
+	if *t = &cleaned; cleaned.IsZero() {
+		// The zero time means none everywhere else. Kept as a condition, it would be one that every visitor meets.
+		*t = nil
+	}
 	return err
 }
 

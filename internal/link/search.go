@@ -1,10 +1,13 @@
 package link
 
 import (
+	"cmp"
 	"net/url"
 	"slices"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 const (
@@ -14,9 +17,35 @@ const (
 	wordLength = 16
 )
 
-// SearchText returns what a search looks through: the slug, title, tags and destination, without letter case.
+// SearchText returns what a search looks through: the slug, title, tags and destination, in their SearchForm.
 func (l *Link) SearchText() string {
-	return Fold(strings.Join(append([]string{l.Slug, l.Title, readableURL(l.URL)}, l.Tags...), " "))
+	return SearchForm(strings.Join(append([]string{l.Slug, l.Title, readableURL(l.URL)}, l.Tags...), " "))
+}
+
+// plainLetters spells the Latin letters that Unicode does not split into a letter and an accent.
+var plainLetters = strings.NewReplacer("ø", "o", "ł", "l", "đ", "d", "ħ", "h", "ı", "i", "æ", "ae", "œ", "oe")
+
+// SearchForm removes letter case and accents, so that cafe and Café find each other. It keeps the marks of scripts such
+// as Japanese, Hindi and Thai, where they make a different word.
+func SearchForm(text string) string {
+	const firstAccent, lastAccent = '\u0300', '\u036f'
+	bare := strings.Map(func(r rune) rune {
+		if firstAccent <= r && r <= lastAccent {
+			return -1
+		}
+		return r
+	}, norm.NFD.String(Fold(text)))
+	return norm.NFC.String(plainLetters.Replace(bare))
+}
+
+// searchTerm returns what to look for when someone types a word. A short URL stands for its slug, and the slashes that
+// come along when a path is copied are left off.
+func searchTerm(word string, d *Directory) string {
+	if a, ours := d.Locate(word); ours && a.Slug != "" {
+		word = a.Slug
+	}
+	term := SearchForm(readableURL(word))
+	return cmp.Or(strings.Trim(term, "/"), term)
 }
 
 // readableURL returns a URL as a search sees it: decoded, without its scheme, and without the tail of a long one.
@@ -30,8 +59,8 @@ func readableURL(text string) string {
 	return strings.ToValidUTF8(text[:min(len(text), searchedURLBytes)], "")
 }
 
-// Words splits folded text into the distinct words of the search index. Chinese and Japanese have no spaces, so each
-// of their characters starts a word of two.
+// Words splits text in its SearchForm into the distinct words of the search index. Chinese and Japanese have no spaces,
+// so there each character and the one after it count as a word.
 func Words(text string) []string {
 	var words []string
 	runes := []rune(text)

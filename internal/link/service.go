@@ -22,6 +22,8 @@ var ErrTaken = errors.New("the address or the request has a link")
 type Store interface {
 	LinksByID(ctx context.Context, ids []int64) (map[int64]Link, error)
 	LinkAt(ctx context.Context, a Address) (Link, error)
+	// SlugsLike returns up to two custom slugs of undeleted links that equal the address's, letter case aside.
+	SlugsLike(ctx context.Context, a Address) ([]string, error)
 	LinksAt(ctx context.Context, addresses []Address) (map[Address]Link, error)
 	// LinksByRequest is keyed by the hash's bytes.
 	LinksByRequest(ctx context.Context, hashes [][]byte) (map[string]Link, error)
@@ -40,6 +42,8 @@ type Store interface {
 	UpdateLinks(ctx context.Context, ids []int64, change func(*Link) (Entry, error)) ([]Link, error)
 	// PurgeLinks removes the links of a workspace for good, and returns the ids that it found.
 	PurgeLinks(ctx context.Context, workspace int64, ids []int64, now time.Time) ([]int64, error)
+	// PurgeDeletedLinks is PurgeLinks, but answers NotDeleted unless all of the links are in the bin.
+	PurgeDeletedLinks(ctx context.Context, workspace int64, ids []int64, now time.Time) ([]int64, error)
 
 	Domains(ctx context.Context) ([]Domain, error)
 	AddDomain(ctx context.Context, d *Domain) error
@@ -136,6 +140,21 @@ func (s *Service) Find(ctx context.Context, actor account.Actor, a Address) (Lin
 		return Link{}, fault.Missing("link")
 	}
 	return l, err
+}
+
+// SimilarSlug returns another chosen slug on a link's domain that differs from its own only in letter case, or "".
+// Both links work, but people who type one of them will mix them up.
+func (s *Service) SimilarSlug(ctx context.Context, l Link) (string, error) {
+	if !l.Custom {
+		return "", nil
+	}
+	slugs, err := s.store.SlugsLike(ctx, l.Address())
+	for _, slug := range slugs {
+		if slug != l.Slug {
+			return slug, err
+		}
+	}
+	return "", err
 }
 
 func (s *Service) at(ctx context.Context, a Address) (Link, error) {

@@ -50,10 +50,21 @@ func (x *linkIndex) insert(tx *gorm.DB) error {
 	return insertAll(tx, x.words)
 }
 
-// unindex removes a link's rows by their keys, which saves both tables an index by link.
+// storedSearchText returns the text that a link's words were indexed from. It differs from the link's SearchText if an
+// older Hoptrail stored it.
+func storedSearchText(tx *gorm.DB, id int64) (text string, err error) {
+	err = tx.Raw("SELECT search_text FROM links WHERE id = ?", id).Scan(&text).Error
+	return text, err
+}
+
+// unindex removes a stored link from the index. It names each tag and word, so neither table needs an index by link.
 func unindex(tx *gorm.DB, l *link.Link) error {
+	text, err := storedSearchText(tx, l.ID)
+	if err != nil {
+		return err
+	}
 	if err := tx.Exec("DELETE FROM link_tags WHERE workspace_id = ? AND tag IN ? AND link_id = ?", l.Workspace, l.Tags, l.ID).Error; err != nil {
 		return err
 	}
-	return tx.Exec("DELETE FROM link_words WHERE workspace_id = ? AND word IN ? AND link_id = ?", l.Workspace, link.Words(l.SearchText()), l.ID).Error
+	return tx.Exec("DELETE FROM link_words WHERE workspace_id = ? AND word IN ? AND link_id = ?", l.Workspace, link.Words(text), l.ID).Error
 }

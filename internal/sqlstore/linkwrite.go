@@ -104,21 +104,27 @@ func saveLink(tx *gorm.DB, before, after *link.Link, entry link.Entry) error {
 	if err != nil {
 		return err
 	}
+	if err := updateIndex(tx, before, after, row.SearchText); err != nil {
+		return err
+	}
 	// Without Select, gorm would leave out the fields that became zero.
 	if err := tx.Select("*").Omit("id").Updates(&row).Error; err != nil {
 		return err
 	}
-	if err := tx.Create(&history).Error; err != nil {
+	return tx.Create(&history).Error
+}
+
+// updateIndex must come before the link's row is saved, since it reads the old words from there.
+func updateIndex(tx *gorm.DB, before, after *link.Link, searchText string) error {
+	stored, err := storedSearchText(tx, before.ID)
+	if err != nil || (stored == searchText && slices.Equal(before.Tags, after.Tags)) {
 		return err
-	}
-	if before.SearchText() == row.SearchText && slices.Equal(before.Tags, after.Tags) {
-		return nil
 	}
 	if err := unindex(tx, before); err != nil {
 		return err
 	}
 	var index linkIndex
-	index.add(after, row.SearchText)
+	index.add(after, searchText)
 	return index.insert(tx)
 }
 

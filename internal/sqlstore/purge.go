@@ -19,7 +19,22 @@ type purgedRow struct {
 func (purgedRow) TableName() string { return "purged_links" }
 
 // PurgeLinks removes the links of a workspace for good, and returns the ids that it found.
-func (s *Store) PurgeLinks(ctx context.Context, workspace int64, ids []int64, now time.Time) (found []int64, err error) {
+func (s *Store) PurgeLinks(ctx context.Context, workspace int64, ids []int64, now time.Time) ([]int64, error) {
+	return s.purgeLinks(ctx, workspace, ids, now, func(*link.Link) error { return nil })
+}
+
+// PurgeDeletedLinks is PurgeLinks, but removes none of the links unless all of them are in the bin.
+func (s *Store) PurgeDeletedLinks(ctx context.Context, workspace int64, ids []int64, now time.Time) ([]int64, error) {
+	return s.purgeLinks(ctx, workspace, ids, now, func(l *link.Link) error {
+		if l.Shelf() != link.Bin {
+			return link.NotDeleted(l)
+		}
+		return nil
+	})
+}
+
+// purgeLinks calls check while it holds the links' locks, so that no link can change between the check and the purge.
+func (s *Store) purgeLinks(ctx context.Context, workspace int64, ids []int64, now time.Time, check func(*link.Link) error) (found []int64, err error) {
 	err = s.transact(ctx, func(tx *gorm.DB) error {
 		links, err := lockLinks(tx, ids)
 		if err != nil {
@@ -28,11 +43,16 @@ func (s *Store) PurgeLinks(ctx context.Context, workspace int64, ids []int64, no
 		links = slices.DeleteFunc(links, func(l link.Link) bool { return l.Workspace != workspace })
 		found = convert(links, func(l link.Link) int64 { return l.ID })
 		for i := range links {
+			if err := check(&links[i]); err != nil {
+				return err
+			}
 			if err := unindex(tx, &links[i]); err != nil {
 				return err
 			}
 		}
-		for _, statement := range []string{"DELETE FROM link_history WHERE link_id IN ?", "DELETE FROM links WHERE id IN ?"} {
+		for _, statement := range []string{
+			"DELETE FROM link_history WHERE link_id IN ?", "DELETE FROM link_unlocks WHERE link_id IN ?", "DELETE FROM links WHERE id IN ?",
+		} {
 			if err := tx.Exec(statement, found).Error; err != nil {
 				return err
 			}

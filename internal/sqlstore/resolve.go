@@ -76,9 +76,3 @@ func (s *Store) SlugsLike(ctx context.Context, a link.Address) ([]string, error)
 		LIMIT 2`, a.Domain, folded, a.Domain, folded).Scan(&slugs).Error
 	return slugs, err
 }
-
-// UseClick takes one click from a link's limit, and reports whether there was one left.
-func (s *Store) UseClick(ctx context.Context, id int64) (bool, error) {
-	result := s.write(ctx).Exec("UPDATE links SET used_clicks = used_clicks + 1 WHERE id = ? AND (max_clicks = 0 OR used_clicks < max_clicks)", id)
-	return result.RowsAffected == 1, result.Error
-}

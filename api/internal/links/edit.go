@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/hoptrail/hoptrail/api/internal/rest"
+	"github.com/hoptrail/hoptrail/internal/fault"
 )
 
 func (h Routes) update(ctx context.Context, c rest.Caller, in *struct {
@@ -16,9 +17,10 @@ func (h Routes) update(ctx context.Context, c rest.Caller, in *struct {
 
 func (h Routes) delete(ctx context.Context, c rest.Caller, in *struct {
 	ByID
-	Purge bool `query:"purge" doc:"Free the slug and erase the clicks. This cannot be undone."`
+	Purge     bool `query:"purge" doc:"Free the slug and erase the clicks. This cannot be undone."`
+	IfDeleted bool `query:"if_deleted" doc:"With purge: answer 409 unless the link is in the bin."`
 }) (*struct{}, error) {
-	action := BulkChange{IDs: []string{in.ID}, Action: "delete"}
+	action := BulkChange{IDs: []string{in.ID}, Action: "delete", IfDeleted: in.IfDeleted}
 	if in.Purge {
 		action.Action = "purge"
 	}
@@ -51,9 +53,18 @@ type BulkChange struct {
 	IDs    []string `json:"ids" minItems:"1" maxItems:"1000"`
 	Action string   `json:"action" enum:"archive,unarchive,delete,restore,purge,tag,untag"`
 	Tags   []string `json:"tags,omitempty" maxItems:"50" doc:"For tag and untag."`
+
+	IfDeleted bool `json:"if_deleted,omitempty" doc:"For purge: answer 409 and purge nothing unless every link is in the bin."`
 }
 
 func (h Routes) bulk(ctx context.Context, c rest.Caller, in *struct{ Body BulkChange }) (*struct{}, error) {
+	purge := h.Links.Purge
+	if in.Body.IfDeleted {
+		if in.Body.Action != "purge" {
+			return nil, fault.BadField("if_deleted", "if_deleted goes only with a purge.")
+		}
+		purge = h.Links.PurgeDeleted
+	}
 	ids := make([]int64, len(in.Body.IDs))
 	for i, id := range in.Body.IDs {
 		ids[i] = rest.ParseID(id)
@@ -67,7 +78,7 @@ func (h Routes) bulk(ctx context.Context, c rest.Caller, in *struct{ Body BulkCh
 	case "restore":
 		_, err = h.Links.Restore(ctx, c.Actor, ids)
 	case "purge":
-		err = h.Links.Purge(ctx, c.Actor, ids)
+		err = purge(ctx, c.Actor, ids)
 	case "tag":
 		_, err = h.Links.Retag(ctx, c.Actor, ids, in.Body.Tags, nil)
 	case "untag":

@@ -16,7 +16,7 @@ type Page struct {
 }
 
 type listInput struct {
-	Search string   `query:"search" maxLength:"2000" doc:"Words that the slug, title, tags or destination must all contain, in any letter case."`
+	Search string   `query:"search" maxLength:"2000" doc:"Words that the slug, title, tags or destination must all contain, whatever their letter case and accents."`
 	Tags   []string `query:"tag,explode" doc:"Repeat it for links that carry all of several tags."`
 	Domain string   `query:"domain" maxLength:"300"`
 	Status string   `query:"status" enum:"active,archived,deleted" default:"active"`

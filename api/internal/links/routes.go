@@ -73,5 +73,9 @@ func (h Routes) reply(ctx context.Context, l link.Link, err error) (*rest.Reply[
 	if err != nil {
 		return nil, err
 	}
-	return &rest.Reply[Link]{Body: show(directory, l)}, nil
+	shown := show(directory, l)
+	if shown.SimilarSlug, err = h.Links.SimilarSlug(ctx, l); err != nil {
+		return nil, err
+	}
+	return &rest.Reply[Link]{Body: shown}, nil
 }

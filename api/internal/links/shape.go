@@ -30,6 +30,10 @@ type Link struct {
 	MaxClicks   *int64     `json:"max_clicks"`
 	HasPassword bool       `json:"has_password"`
 
+	UsedClicks  *int64 `json:"used_clicks" doc:"How much of max_clicks is used, or null with no limit. Visits sent to expired_url use none."`
+	Counting    bool   `json:"counting" doc:"Whether the clicks from before the limit was set have yet to be counted. The link lets nobody through until then."`
+	SimilarSlug string `json:"similar_slug,omitempty" doc:"Another chosen slug on the domain that differs from this one only in letter case. Lists and batches leave it out."`
+
 	ForwardQuery   bool           `json:"forward_query"`
 	RedirectStatus int            `json:"redirect_status" enum:"301,302,307,308"`
 	PassClickID    bool           `json:"pass_click_id"`
@@ -43,12 +47,16 @@ type Link struct {
 }
 
 func show(d *link.Directory, l link.Link) Link {
+	var used *int64
+	if l.MaxClicks > 0 {
+		used = &l.UsedClicks
+	}
 	return Link{
 		ID: rest.ID(l.ID), URL: l.URL, Slug: l.Slug, Domain: d.Host(l.Domain), ShortURL: d.ShortURL(l.Address()),
 		Custom: l.Custom, Title: l.Title, Tags: rest.OrEmpty(l.Tags), Archived: l.Archived,
 		CreatedAt: l.CreatedAt, UpdatedAt: l.UpdatedAt, DeletedAt: rest.OrNull(l.DeletedAt), TakenDown: l.TakenDown,
 		StartsAt: rest.OrNull(l.StartsAt), ExpiresAt: rest.OrNull(l.ExpiresAt), ExpiredURL: rest.OrNull(l.ExpiredURL),
-		MaxClicks: rest.OrNull(l.MaxClicks), HasPassword: l.PasswordHash != "",
+		MaxClicks: rest.OrNull(l.MaxClicks), HasPassword: l.PasswordHash != "", UsedClicks: used, Counting: l.Counting(),
 		ForwardQuery: l.ForwardQuery, RedirectStatus: l.RedirectStatus, PassClickID: l.PassClickID,
 		Rules: rest.OrEmpty(l.Rules), Variants: rest.OrEmpty(l.Variants),
 		Clicks: l.Clicks, OpeningClicks: l.OpeningClicks, FormerDomain: rest.OrNull(l.FormerDomain), Sample: l.Sample,

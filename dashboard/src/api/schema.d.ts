@@ -1190,6 +1190,8 @@ export interface components {
             /** @enum {string} */
             action: "archive" | "unarchive" | "delete" | "restore" | "purge" | "tag" | "untag";
             ids: string[];
+            /** @description For purge: answer 409 and purge nothing unless every link is in the bin. */
+            if_deleted?: boolean;
             /** @description For tag and untag. */
             tags?: string[];
         };
@@ -1385,6 +1387,8 @@ export interface components {
              * @description People over the link's life, with the opening balance. It follows the statistics by a few seconds.
              */
             clicks: number;
+            /** @description Whether the clicks from before the limit was set have yet to be counted. The link lets nobody through until then. */
+            counting: boolean;
             /** Format: date-time */
             created_at: string;
             /** @description Whether someone chose the slug. */
@@ -1417,6 +1421,8 @@ export interface components {
             /** @description Whether the demo command made the link. */
             sample: boolean;
             short_url: string;
+            /** @description Another chosen slug on the domain that differs from this one only in letter case. Lists and batches leave it out. */
+            similar_slug?: string;
             slug: string;
             /** Format: date-time */
             starts_at: string | null;
@@ -1427,6 +1433,11 @@ export interface components {
             /** Format: date-time */
             updated_at: string;
             url: string;
+            /**
+             * Format: int64
+             * @description How much of max_clicks is used, or null with no limit. Visits sent to expired_url use none.
+             */
+            used_clicks: number | null;
             variants: components["schemas"]["Variant"][];
         };
         LinkBatch: {
@@ -1901,9 +1912,9 @@ export interface components {
             devices?: string[];
             /** Format: date-time */
             from?: string;
-            /** @description The visitor's first language. de also matches de-AT. */
+            /** @description The visitor's first language. de also matches de-AT, and zh-CN also matches zh-Hans-CN. */
             languages?: string[];
-            /** @description Reported with each click that the rule decides. Defaults to its position. */
+            /** @description Reported with each click that the rule decides. Defaults to its position. A name that is taken gets a number. */
             name?: string;
             /** @description As in the statistics, such as iOS or Android. */
             os?: string[];
@@ -3544,7 +3555,7 @@ export interface operations {
     "list-links": {
         parameters: {
             query?: {
-                /** @description Words that the slug, title, tags or destination must all contain, in any letter case. */
+                /** @description Words that the slug, title, tags or destination must all contain, whatever their letter case and accents. */
                 search?: string;
                 /** @description Repeat it for links that carry all of several tags. */
                 tag?: string[];
@@ -3723,6 +3734,8 @@ export interface operations {
             query?: {
                 /** @description Free the slug and erase the clicks. This cannot be undone. */
                 purge?: boolean;
+                /** @description With purge: answer 409 unless the link is in the bin. */
+                if_deleted?: boolean;
             };
             header?: never;
             path: {

@@ -2,6 +2,7 @@
 package page
 
 import (
+	"crypto/rand"
 	_ "embed"
 	"html/template"
 	"net/http"
@@ -81,7 +82,10 @@ type view struct {
 	Form                  *form
 }
 
-type form struct{ Label, Button, Problem, Referrer string }
+type form struct{ Label, Button, Problem, Referrer, ID string }
+
+// FormField is the hidden field in which each password page carries a random value of its own.
+const FormField = "form"
 
 // maxAcceptLanguage is more than any browser sends.
 const maxAcceptLanguage = 200
@@ -96,7 +100,7 @@ func Write(c *fasthttp.RequestCtx, kind Kind, referrer string) {
 	w := wordings[kind]
 	v := view{Language: languages[in], Title: w.title[in], Body: w.body[in]}
 	if kind >= Locked {
-		v.Form = &form{Label: label[in], Button: button[in], Problem: w.problem[in], Referrer: referrer}
+		v.Form = &form{Label: label[in], Button: button[in], Problem: w.problem[in], Referrer: referrer, ID: rand.Text()}
 	}
 	c.SetStatusCode(w.status)
 	c.SetContentType("text/html; charset=utf-8")
