@@ -20,6 +20,8 @@ type bench struct {
 	name    string
 	full    bool
 	started time.Time
+	// program, if set, is the binary that new processes run in place of the checkout's.
+	program string
 	// dir is removed afterwards.
 	dir      string
 	rows     []row
@@ -65,6 +67,7 @@ func (b *bench) process(role string, args ...string) (*harness.Process, error) {
 		return nil, err
 	}
 	p, err := harness.NewProcess(dir, role, args...)
+	p.Program = b.program
 	b.cleanup(p.Kill)
 	return p, err
 }

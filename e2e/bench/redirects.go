@@ -31,35 +31,18 @@ func benchRedirector(b *bench) error {
 		return err
 	}
 	b.reportRate("Redirector on one core, every click spooled, beside nginx", ours, theirs, atLeast(1))
-	b.report(row{what: "… its p99", figure: showTime(ours.p99()), baseline: showTime(theirs.p99()), ratio: float64(ours.p99()) / float64(theirs.p99()), target: atMost(2)})
+	b.reportP99(ours, theirs, atMost(2))
 	return nil
 }
 
-// benchServe measures the whole process. A run lasts until its last click is stored, so a backlog earns nothing.
+// benchServe measures the whole process.
 func benchServe(b *bench) error {
 	s, err := b.newSite()
 	if err != nil {
 		return err
 	}
 	seconds := sized(b, 2, 15)
-	ours, theirs, err := b.besideNginx(s, sized(b, 2, 3), seconds, func() (load, error) {
-		if err := s.drain(); err != nil {
-			return load{}, err
-		}
-		l, err := s.visit(seconds)
-		if err != nil {
-			return l, err
-		}
-		stopped := time.Now()
-		before, _ := cpuTime(s.PID()) // wrk has just read it.
-		if err := s.drain(); err != nil {
-			return l, err
-		}
-		after, err := cpuTime(s.PID())
-		b.progress("%s while wrk ran; the last click was stored %s later", showRate(l.rate()), showTime(time.Since(stopped)))
-		l.took, l.cpu = l.took+time.Since(stopped), l.cpu+after-before
-		return l, err
-	})
+	ours, theirs, err := b.besideNginx(s, sized(b, 2, 3), seconds, func() (load, error) { return s.visitUntilStored(seconds) })
 	if err != nil {
 		return err
 	}
@@ -68,6 +51,26 @@ func benchServe(b *bench) error {
 	}
 	b.reportRate("Whole `serve` on one core, until every click is stored, beside nginx", ours, theirs, atLeast(0.6))
 	return nil
+}
+
+// visitUntilStored is visit, but lasts until the last click is stored, so that a backlog earns nothing.
+func (s *site) visitUntilStored(seconds int) (load, error) {
+	if err := s.drain(); err != nil {
+		return load{}, err
+	}
+	l, err := s.visit(seconds)
+	if err != nil {
+		return l, err
+	}
+	stopped := time.Now()
+	before, _ := cpuTime(s.PID()) // wrk has just read it.
+	if err := s.drain(); err != nil {
+		return l, err
+	}
+	after, err := cpuTime(s.PID())
+	s.b.progress("%s while wrk ran; the last click was stored %s later", showRate(l.rate()), showTime(time.Since(stopped)))
+	l.took, l.cpu = l.took+time.Since(stopped), l.cpu+after-before
+	return l, err
 }
 
 // besideNginx runs nginx and a measurement in turn, so that both meet the same moods of the machine.
@@ -115,4 +118,8 @@ func (b *bench) reportRate(what string, ours, theirs loads, aim target) {
 		what: "… its processor time per request", figure: showTime(ours.cpuEach()), baseline: showTime(theirs.cpuEach()),
 		ratio: float64(ours.cpuEach()) / float64(theirs.cpuEach()),
 	})
+}
+
+func (b *bench) reportP99(ours, theirs loads, aim target) {
+	b.report(row{what: "… its p99", figure: showTime(ours.p99()), baseline: showTime(theirs.p99()), ratio: float64(ours.p99()) / float64(theirs.p99()), target: aim})
 }
