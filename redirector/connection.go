@@ -1,7 +1,6 @@
 package redirector
 
 import (
-	"encoding/binary"
 	"errors"
 	"io"
 	"net"
@@ -56,28 +55,12 @@ type connection struct {
 // Read turns control bytes into spaces, as HTTP allows. fasthttp would refuse the visitor over one in any header.
 func (c *connection) Read(buffer []byte) (int, error) {
 	n, err := c.stream.Read(buffer)
-	// Eight bytes are tested at once, each in its top bit. Byte by byte, this took 2% of a core.
-	const ones, tops = 0x0101010101010101, 0x8080808080808080
-	rest := buffer[:n]
-	for ; len(rest) >= 8; rest = rest[8:] {
-		word := binary.LittleEndian.Uint64(rest)
-		low := word &^ tops
-		belowSpace, del := ^(low + (0x80-' ')*ones), low+ones
-		notCR, notLF := (low^'\r'*ones)+0x7f*ones, (low^'\n'*ones)+0x7f*ones
-		if (belowSpace&notCR&notLF|del)&^word&tops != 0 {
-			blankControls(rest[:8])
-		}
-	}
-	blankControls(rest)
-	return n, err
-}
-
-func blankControls(data []byte) {
-	for i, b := range data {
+	for i, b := range buffer[:n] {
 		if (b < ' ' && b != '\r' && b != '\n' && b != '\t') || b == 0x7f {
-			data[i] = ' '
+			buffer[i] = ' '
 		}
 	}
+	return n, err
 }
 
 func (c *connection) Write(answer []byte) (int, error) {
