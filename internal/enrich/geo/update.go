@@ -23,6 +23,7 @@ const (
 	dbipServer    = "https://download.db-ip.com"
 	maxmindServer = "https://download.maxmind.com"
 	updateTimeout = 30 * time.Minute
+	maxRedirects  = 10
 )
 
 var errNotPublished = errors.New("the server has no such file")
@@ -94,7 +95,7 @@ func (u *Updater) download(ctx context.Context, e edition, address string) (Sour
 	if err != nil {
 		return Source{}, withoutURL(err)
 	}
-	resp, err := http.DefaultClient.Do(req)
+	resp, err := (&http.Client{CheckRedirect: followQuietly}).Do(req)
 	if err != nil {
 		return Source{}, withoutURL(err)
 	}
@@ -112,6 +113,15 @@ func (u *Updater) download(ctx context.Context, e edition, address string) (Sour
 		body = io.TeeReader(body, u.Progress(e.file, resp.ContentLength))
 	}
 	return u.install(e, body)
+}
+
+// followQuietly follows a redirect without the Referer header, which would hand the key to the host that stores the files.
+func followQuietly(req *http.Request, earlier []*http.Request) error {
+	if len(earlier) >= maxRedirects {
+		return fmt.Errorf("the server redirected %d times", maxRedirects)
+	}
+	req.Header.Del("Referer")
+	return nil
 }
 
 // withoutURL drops the address from an error, since it holds the key.
