@@ -12,7 +12,9 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
+	"github.com/hoptrail/hoptrail/api/internal/compat"
 	"github.com/hoptrail/hoptrail/api/internal/rest"
+	"github.com/hoptrail/hoptrail/internal/pace"
 )
 
 // measure labels requests with their route's pattern and never with their path, which callers choose.
@@ -50,15 +52,20 @@ func protect(r *rest.Router) gin.HandlerFunc {
 	}
 }
 
-// unrouted answers for the paths that have no route: a problem under /api/, and the dashboard elsewhere.
+// unrouted answers for the paths that have no route. Those that programs ask for get a 404, and the rest the dashboard.
 func unrouted(dashboard http.Handler) gin.HandlerFunc {
+	// This handler finishes a reply before it sends any, so a slow reader holds the compressed file and not a compressor.
+	dashboard = http.TimeoutHandler(dashboard, pace.Patience, "")
 	return func(c *gin.Context) {
-		if path := c.Request.URL.Path; strings.HasPrefix(path, "/api/") && path != "/api/docs" {
+		path := c.Request.URL.Path
+		switch top, _, _ := strings.Cut(strings.TrimPrefix(path, "/"), "/"); {
+		case top == "v4":
+			compat.BitlyNotFound(c)
+		case top == ".well-known", top == "yourls-api.php", top == "api" && path != "/api/docs":
 			rest.StatusProblem(http.StatusNotFound, "There is no such route. /api/docs lists them.").Write(c.Writer)
-			return
+		default:
+			dashboard.ServeHTTP(c.Writer, c.Request)
 		}
-		c.Status(http.StatusOK)
-		dashboard.ServeHTTP(c.Writer, c.Request)
 	}
 }
 

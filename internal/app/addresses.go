@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"net/netip"
@@ -44,6 +45,9 @@ func (f AddressSettings) resolve() (addresses, error) {
 	if err != nil {
 		return addresses{}, err
 	}
+	if strings.HasSuffix(base.Host, ":0") {
+		return addresses{}, errors.New("short URLs cannot have port 0, and this command opens no port in its place; give their address with --base-url")
+	}
 	admin, err := publicOrigin("--admin-url", f.AdminURL, "--admin-listen", f.AdminListen)
 	if err != nil {
 		return addresses{}, err
@@ -76,8 +80,10 @@ func publicOrigin(flag, given, listenFlag, listen string) (link.Origin, error) {
 		return localOrigin(listenFlag, listen)
 	}
 	u, err := url.Parse(strings.TrimSuffix(given, "/"))
-	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Hostname() == "" || u.Path != "" || u.RawQuery != "" || u.User != nil {
-		return link.Origin{}, fmt.Errorf("%s: %q is not an address like https://go.example.com, with no path", flag, given)
+	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Hostname() == "" || u.Path != "" || u.RawQuery != "" || u.User != nil || portZero(u) {
+		return link.Origin{}, fmt.Errorf("%s: %q is not an address like https://go.example.com, with no path and no port 0", flag, given)
 	}
 	return link.Origin{Scheme: u.Scheme, Host: strings.ToLower(u.Host)}, nil
 }
+
+func portZero(u *url.URL) bool { return u.Port() != "" && strings.Trim(u.Port(), "0") == "" }

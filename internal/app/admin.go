@@ -10,6 +10,8 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"github.com/hoptrail/hoptrail/internal/pace"
 )
 
 const checkTimeout = 2 * time.Second
@@ -79,10 +81,11 @@ func (n *node) startAdmin(ctx context.Context, a *admin) (drain func() error, er
 	n.metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	mux := http.NewServeMux()
 	mux.Handle("/", a.onceReady(func(w http.ResponseWriter, r *http.Request) { a.app.ServeHTTP(w, r) }))
-	mux.Handle("GET /metrics", promhttp.HandlerFor(n.metrics, promhttp.HandlerOpts{}))
+	// Anyone may ask for the metrics, and a compressor would cost each caller more memory than they do.
+	mux.Handle("GET /metrics", promhttp.HandlerFor(n.metrics, promhttp.HandlerOpts{DisableCompression: true}))
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "alive") })
 	mux.Handle("GET /readyz", a.onceReady(a.check))
-	server := &http.Server{Handler: mux, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}
+	server, listener := pace.NewServer(mux, listener)
 	n.start("admin listener", func(context.Context) error {
 		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 			return err

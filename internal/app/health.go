@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -13,6 +14,9 @@ func AskReady(ctx context.Context, s Settings) (string, error) {
 	origin, err := localOrigin("--admin-listen", s.Addresses.AdminListen)
 	if err != nil {
 		return "", err
+	}
+	if strings.HasSuffix(origin.Host, ":0") {
+		return "", errors.New("--admin-listen has port 0; give the port that the process printed when it started")
 	}
 	ctx, cancel := context.WithTimeout(ctx, 2*checkTimeout)
 	defer cancel()

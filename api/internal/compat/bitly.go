@@ -25,6 +25,7 @@ var bitlyCodes = map[int]string{
 	http.StatusBadRequest:            "BAD_REQUEST",
 	http.StatusForbidden:             "FORBIDDEN",
 	http.StatusNotFound:              "NOT_FOUND",
+	http.StatusRequestTimeout:        "BAD_REQUEST",
 	http.StatusRequestEntityTooLarge: "BAD_REQUEST",
 	http.StatusTooManyRequests:       "RATE_LIMIT_EXCEEDED",
 	http.StatusInternalServerError:   "INTERNAL_ERROR",
@@ -64,7 +65,7 @@ func bitlyRefusal(p *rest.Problem) gin.H {
 
 func (c *call) decode(body any) error {
 	err := json.NewDecoder(c.request.Body).Decode(body)
-	if err := checkBodySize(err); err != nil {
+	if err := checkBody(err); err != nil {
 		return err
 	}
 	if err != nil {

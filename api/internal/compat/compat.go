@@ -5,6 +5,7 @@ package compat
 import (
 	"context"
 	"errors"
+	"io"
 	"net/http"
 	"strings"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/hoptrail/hoptrail/internal/account"
 	"github.com/hoptrail/hoptrail/internal/fault"
 	"github.com/hoptrail/hoptrail/internal/link"
+	"github.com/hoptrail/hoptrail/internal/pace"
 	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
@@ -33,6 +35,9 @@ func Mount(r *rest.Router, links *link.Service, statistics *stats.Service) {
 	r.Engine.POST("/v4/bitlinks", h.bitly((*call).createBitlink))
 	r.Engine.POST("/v4/expand", h.bitly((*call).expandBitlink))
 	r.Engine.GET("/v4/bitlinks/*id", h.bitly((*call).readBitlink))
+	r.Engine.GET("/v4/user", h.bitly((*call).bitlyUser))
+	r.Engine.GET("/v4/groups", h.bitly((*call).bitlyGroups))
+	r.Engine.GET("/v4/groups/:guid", h.bitly((*call).bitlyGroup))
 }
 
 // call is one request whose key has been accepted.
@@ -50,7 +55,7 @@ func (h routes) admit(c *gin.Context, key string) (*call, error) {
 	if key == "" {
 		return nil, fault.New(fault.Unauthenticated, "unauthenticated", "Send an API key.")
 	}
-	actor, err := h.router.Accounts.Authenticate(ctx, account.Credentials{Key: key})
+	actor, err := h.router.Authenticate(ctx, account.Credentials{Key: key})
 	if err != nil {
 		return nil, err
 	}
@@ -71,10 +76,16 @@ func (h routes) refuse(c *gin.Context, err error) *rest.Problem {
 	return problem
 }
 
-// checkBodySize returns a fault if reading a body failed because it is over the limit.
-func checkBodySize(readErr error) error {
+// checkBody returns an error if reading a body failed because it is over the limit, or did not arrive whole.
+func checkBody(readErr error) error {
 	if _, ok := errors.AsType[*http.MaxBytesError](readErr); ok {
 		return fault.New(fault.TooLarge, "too_large", "The request is over the limit of %d MiB.", maxBody>>20)
+	}
+	if errors.Is(readErr, io.ErrUnexpectedEOF) {
+		return fault.New(fault.Invalid, "invalid_request", "The request's body is cut short.")
+	}
+	if errors.Is(readErr, pace.ErrStalled) {
+		return readErr
 	}
 	return nil
 }

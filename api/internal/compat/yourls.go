@@ -83,7 +83,11 @@ func yourlsRefusal(p *rest.Problem, action string) yourlsReply {
 		}
 		fields = append(fields, pair{"status", "fail"}, pair{"code", code}, pair{"statusCode", status})
 	}
-	return yourlsReply{p.Status, p.Detail, fields}
+	if action == "url-stats" && p.Status == http.StatusNotFound {
+		fields = append(fields, pair{"statusCode", status})
+	}
+	// The simple format stays empty, since a script takes whatever it gets for the URL that it asked for.
+	return yourlsReply{p.Status, "", fields}
 }
 
 func (c *call) shortURL() (yourlsReply, error) {

@@ -2,6 +2,7 @@ package rest
 
 import (
 	"cmp"
+	"context"
 	"net/http"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 
 	"github.com/hoptrail/hoptrail/internal/account"
 	"github.com/hoptrail/hoptrail/internal/fault"
+	"github.com/hoptrail/hoptrail/internal/pace"
 )
 
 // SessionCookie holds a signed-in user's session.
@@ -38,11 +40,20 @@ func (r *Router) admit(req *http.Request, access Access) (account.Actor, error) 
 	if access == Public {
 		return account.Actor{}, nil
 	}
-	actor, err := r.Accounts.Authenticate(req.Context(), credentials)
+	actor, err := r.Authenticate(req.Context(), credentials)
 	if err != nil {
 		return account.Actor{}, err
 	}
 	return actor, actor.Require(access)
+}
+
+// Authenticate returns who holds the credentials. Their request then no longer counts among those of strangers.
+func (r *Router) Authenticate(ctx context.Context, c account.Credentials) (account.Actor, error) {
+	actor, err := r.Accounts.Authenticate(ctx, c)
+	if err == nil {
+		pace.Trust(ctx)
+	}
+	return actor, err
 }
 
 // credentialsOf also reads the query, since an image or a download link can set no header.

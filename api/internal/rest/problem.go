@@ -3,6 +3,7 @@ package rest
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"math"
 	"net"
 	"net/http"
@@ -12,6 +13,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/hoptrail/hoptrail/internal/fault"
+	"github.com/hoptrail/hoptrail/internal/pace"
 )
 
 // Problem is an error as RFC 9457 problem details.
@@ -69,6 +71,9 @@ var statuses = map[fault.Kind]int{
 
 // ProblemOf translates an error. Only a fault's message is shown.
 func ProblemOf(err error) *Problem {
+	if errors.Is(err, pace.ErrStalled) {
+		return StatusProblem(http.StatusRequestTimeout, fmt.Sprintf("Nothing of the request's body arrived for %.0f seconds.", pace.Patience.Seconds()))
+	}
 	f, ok := errors.AsType[*fault.Error](err)
 	if !ok {
 		f = fault.New(fault.Internal, "internal", "Something went wrong on the server. Its log has the cause.")
