@@ -42,6 +42,7 @@ type InEnglish = Known<
   | "invalid_interval"
   | "invalid_limit"
   | "invalid_link"
+  | "invalid_if_deleted"
   | "invalid_link_id"
   | "invalid_links"
   | "invalid_map"
@@ -87,6 +88,7 @@ const chinese: Record<Exclude<ServerCode, InEnglish> | OwnCode, Wording> = {
   blocked_host: "管理员已禁止链接到此网站。",
   taken_down: "此链接已被管理员下架，无法释放它的短码。",
   deleted: "此链接在回收站中，恢复后才能修改。",
+  not_deleted: "有链接已被恢复，不在回收站中，因此没有永久删除。",
   invalid_url: (detail) => `无法使用此网址：${detail}`,
   invalid_expired_url: (detail) => `无法使用此网址：${detail}`,
   invalid_slug: (detail) => `无法使用此短码：${detail}`,

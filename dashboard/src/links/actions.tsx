@@ -67,7 +67,7 @@ export function useShelfActions(links: ShortLink[], onDone?: (change: Change) =>
       description={t.purgeHint}
       action={t.purge}
       status={{ isPending: change.isPending, error: null }}
-      onSubmit={() => change.mutate({ ids, action: "purge" }, { onSettled: () => setPurging(false) })}
+      onSubmit={() => change.mutate({ ids, action: "purge", if_deleted: true }, { onSettled: () => setPurging(false) })}
       onClose={() => setPurging(false)}
     />
   );

@@ -1,14 +1,17 @@
 import { useQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
+import { useState } from "react";
 import { api, body, type Schemas } from "@/api/client";
 import { queryKeys } from "@/api/query-keys";
 import { IconButton } from "@/ui/button";
+import { cn } from "@/ui/cn";
 import { Combobox, toggled, type Option } from "@/ui/combobox";
 import { Field, Input } from "@/ui/field";
 import { optionsOf } from "../tags";
 import { useChoices } from "./choices";
 import type { RuleDraft } from "./draft";
 import { MomentInput, ZoneField } from "./inputs";
+import { isUnfinished } from "./rule-checks";
 import { useRuleText } from "./rule-text";
 
 /** Each kind of condition, as it starts. */
@@ -59,6 +62,36 @@ export function Condition({ kind, rule, zone, onChange }: ConditionProps) {
   ) : (
     <Values {...values} options={choices[kind]} placeholder={t.choose} />
   );
+}
+
+// Safari on an iPad sends a Mac's user agent, so rules with these values can miss an iPad or catch one.
+const unsureOfIPads: Partial<Record<ConditionKind, unknown[]>> = {
+  os: ["iOS", "macOS"],
+  devices: ["tablet", "desktop"],
+};
+
+/** What to know about a condition as it stands. An unfinished one also keeps the form from being sent. */
+export function ConditionNote({ kind, rule }: Pick<ConditionProps, "kind" | "rule">) {
+  const t = useRuleText();
+  const [refused, setRefused] = useState(false);
+  const condition = rule[kind];
+  if (isUnfinished(condition)) {
+    return (
+      <label className={cn("relative text-xs/normal", refused ? "text-danger" : "text-muted")}>
+        {/* A combobox is a button, which the browser does not validate, so this input is invalid in its place. */}
+        <input
+          ref={(input) => input?.setCustomValidity(t.unfinished)}
+          tabIndex={-1}
+          inputMode="none"
+          className="sr-only"
+          onInvalid={() => setRefused(true)}
+        />
+        {t.unfinished}
+      </label>
+    );
+  }
+  const unsure = Array.isArray(condition) && condition.some((value) => unsureOfIPads[kind]?.includes(value));
+  return unsure && <p className="text-xs/normal text-muted">{t.iPad}</p>;
 }
 
 interface ValuesProps extends Pick<ConditionProps, "kind" | "onChange"> {

@@ -14,6 +14,9 @@ export const useRuleText = messages(
     goTo: "Go to",
     addCondition: "Add a condition",
     choose: "Choose…",
+    unfinished: "Fill in this condition, or remove it.",
+    nameTaken: "This name is taken. Saving adds a number to it, to keep the statistics apart.",
+    iPad: "An iPad may pose as a Mac, and then counts as macOS and Desktop.",
     conditions: {
       os: "System",
       devices: "Device",
@@ -58,6 +61,9 @@ export const useRuleText = messages(
     goTo: "前往",
     addCondition: "添加条件",
     choose: "请选择…",
+    unfinished: "请填写此条件，或将其移除。",
+    nameTaken: "此名称已被占用。保存时会加上编号，以便分开统计。",
+    iPad: "iPad 可能自称 Mac，此时会被视为 macOS 和电脑。",
     conditions: {
       os: "系统",
       devices: "设备",

@@ -5,10 +5,11 @@ import { Menu, MenuItem } from "@/ui/menu";
 import { Notice } from "@/ui/notice";
 import { useUiText } from "@/ui/text";
 import { useLinkText } from "../text";
-import { blankConditions, Condition, type ConditionKind } from "./conditions";
+import { blankConditions, Condition, ConditionNote, type ConditionKind } from "./conditions";
 import type { Editing, RuleDraft } from "./draft";
 import { Fold } from "./fold";
 import { UrlInput } from "./inputs";
+import { defaultNumber, isNameTaken } from "./rule-checks";
 import { useRuleText } from "./rule-text";
 
 const kinds = Object.keys(blankConditions) as ConditionKind[];
@@ -35,6 +36,8 @@ export function RulesFold({ draft: { rules }, set, zone, errorOf }: Editing) {
             key={rule.key}
             rule={rule}
             place={place}
+            defaultName={t.rule(defaultNumber(rules, place))}
+            nameTaken={isNameTaken(rules, place)}
             zone={zone}
             onChange={(change) => set({ rules: rules.with(place, { ...rule, ...change }) })}
           >
@@ -74,13 +77,15 @@ function ConditionMenu(props: {
 interface RuleCardProps {
   rule: RuleDraft;
   place: number;
+  defaultName: string;
+  nameTaken: boolean;
   zone: string;
   onChange: (change: Partial<RuleDraft>) => void;
   /** The buttons that move and remove it. */
   children: ReactNode;
 }
 
-function RuleCard({ rule, place, zone, onChange, children }: RuleCardProps) {
+function RuleCard({ rule, place, defaultName, nameTaken, zone, onChange, children }: RuleCardProps) {
   const t = useRuleText();
   const ui = useUiText();
   const unused = kinds.filter((kind) => !rule[kind]);
@@ -94,7 +99,7 @@ function RuleCard({ rule, place, zone, onChange, children }: RuleCardProps) {
         </span>
         <input
           aria-label={t.name}
-          placeholder={t.rule(place + 1)}
+          placeholder={defaultName}
           maxLength={60}
           value={rule.name ?? ""}
           onChange={(event) => onChange({ name: event.target.value })}
@@ -103,12 +108,20 @@ function RuleCard({ rule, place, zone, onChange, children }: RuleCardProps) {
         {children}
       </div>
       <div className="flex flex-col gap-2 py-3 pr-1.5 pl-3">
+        {nameTaken && (
+          <Notice tone="warning" className="mr-1.5">
+            {t.nameTaken}
+          </Notice>
+        )}
         {kinds
           .filter((kind) => rule[kind])
           .map((kind) => (
             <div key={kind} className={row}>
               <span className={caption}>{t.conditions[kind]}</span>
-              <Condition kind={kind} rule={rule} zone={zone} onChange={onChange} />
+              <div className="flex flex-col gap-1.5">
+                <Condition kind={kind} rule={rule} zone={zone} onChange={onChange} />
+                <ConditionNote kind={kind} rule={rule} />
+              </div>
               <IconButton
                 icon={X}
                 label={ui.remove(t.conditions[kind])}

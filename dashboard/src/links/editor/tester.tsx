@@ -14,6 +14,7 @@ import { useChoices } from "./choices";
 import { ruleOf, type RuleDraft } from "./draft";
 import { MomentInput } from "./inputs";
 import { instantOf } from "./moment";
+import { defaultNumber, isUnfinished } from "./rule-checks";
 import { useRuleText } from "./rule-text";
 
 const traits = { os: "os", device: "devices", language: "languages", country: "countries" } as const;
@@ -25,11 +26,10 @@ interface TesterProps {
   unsaved: boolean;
 }
 
-// A rule that is still being written has no URL or no condition, and the server would refuse it.
-function isComplete({ url, countries, regions, devices, os, languages, query, from, until }: Schemas["Rule"]) {
-  return (
-    url.trim() !== "" && [countries, regions, devices, os, languages, query, from, until].some((value) => value?.length)
-  );
+// A rule that is still being written cannot be saved, so it is not tried either.
+function isComplete({ url, countries, regions, devices, os, languages, query, time }: RuleDraft) {
+  const conditions = [countries, regions, devices, os, languages, query, time];
+  return url.trim() !== "" && conditions.some(Boolean) && !conditions.some(isUnfinished);
 }
 
 /** Asks the server where a described visitor would go. */
@@ -52,8 +52,9 @@ export function Tester({ link, rules, zone, unsaved }: TesterProps) {
     query: visitor.query.replace(/^\?/, ""),
     time: instantOf(visitor.time, zone),
     rules: rules
-      .map((rule, place) => ({ ...ruleOf(rule, zone), name: rule.name || t.rule(place + 1) }))
-      .filter(isComplete),
+      .map((rule, place) => ({ ...rule, name: rule.name || t.rule(defaultNumber(rules, place)) }))
+      .filter(isComplete)
+      .map((rule) => ruleOf(rule, zone)),
   };
   const asked = useDebounced(JSON.stringify(visit), 400);
   const trial = useQuery({

@@ -7,14 +7,24 @@ import { Row, RowIcon } from "../rows";
 
 const useText = messages(
   {
-    names: { link_totals: "Links’ totals", rollups: "Rollups and erasure" } as Record<string, string>,
+    names: {
+      link_totals: "Links’ totals",
+      rollups: "Rollups and erasure",
+      click_limits: "New click limits",
+      search_index: "Search index",
+    } as Record<string, string>,
     ran: (when: string) => `Last run ${when}`,
     failed: (when: string) => `Last failure ${when}:`,
     fine: "Working",
     failing: "Failing",
   },
   {
-    names: { link_totals: "链接点击总数", rollups: "汇总与清除" },
+    names: {
+      link_totals: "链接点击总数",
+      rollups: "汇总与清除",
+      click_limits: "新设的点击上限",
+      search_index: "搜索索引",
+    },
     ran: (when) => `最近运行：${when}`,
     failed: (when) => `最近失败（${when}）：`,
     fine: "正常",
