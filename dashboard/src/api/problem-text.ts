@@ -32,6 +32,7 @@ type InEnglish = Known<
   | "invalid_custom_url"
   | "invalid_date_order"
   | "invalid_dimension"
+  | "invalid_days"
   | "invalid_domain"
   | "invalid_encoding"
   | "invalid_fix"
@@ -54,6 +55,7 @@ type InEnglish = Known<
   | "invalid_protected"
   | "invalid_query"
   | "invalid_rate_limit"
+  | "invalid_role"
   | "invalid_search"
   | "invalid_starts_at"
   | "invalid_tags"
@@ -119,6 +121,7 @@ const chinese: Record<Exclude<ServerCode, InEnglish> | OwnCode, Wording> = {
   too_many_buckets: "此范围内的时间段过多，请缩短范围或选择更粗的时间粒度。",
   query_too_slow: "查询耗时过长，已被中止。请缩短日期范围或减少链接。",
   bad_gateway: "服务器暂时无法响应，请稍后重试。",
+  disk_full: "服务器磁盘已满，请联系管理员释放空间后重试。",
   internal: "服务器出错，原因已写入日志。",
   unauthenticated: "登录已失效，或此链接已被撤销。",
   wrong_credentials: "邮箱或密码不正确。",
