@@ -10,7 +10,6 @@ import (
 	"log/slog"
 	"maps"
 	"regexp"
-	"strings"
 
 	ch "github.com/ClickHouse/clickhouse-go/v2"
 
@@ -52,7 +51,7 @@ func open(ctx context.Context, url string, create bool, log *slog.Logger) (*clic
 	if err != nil {
 		return nil, err
 	}
-	server := "ClickHouse at " + strings.Join(options.Addr, ", ")
+	server := "ClickHouse at " + options.Addr[0]
 	err = retry.Until(ctx, log, server, func() error {
 		err := conn.Ping(ctx)
 		if code(err) == codeUnknownDatabase {
@@ -60,6 +59,9 @@ func open(ctx context.Context, url string, create bool, log *slog.Logger) (*clic
 				return retry.Permanent(err)
 			}
 			err = createDatabase(ctx, *options)
+		}
+		if err == nil {
+			err = checkVersion(conn)
 		}
 		if err == nil {
 			err = migrate(ctx, conn)
@@ -81,6 +83,9 @@ func parse(url string) (*ch.Options, error) {
 	if err != nil || options.Protocol != ch.Native {
 		return nil, errors.New("the ClickHouse address must look like clickhouse://user:password@host:9000/database?secure=true, " +
 			"with the native protocol's port, and with any of / ? # @ % in the password percent-encoded")
+	}
+	if err := refuseSplit(options); err != nil {
+		return nil, err
 	}
 	options.Auth.Database = cmp.Or(options.Auth.Database, "hoptrail")
 	if !databaseName.MatchString(options.Auth.Database) {
@@ -119,6 +124,9 @@ func createDatabase(ctx context.Context, options ch.Options) error {
 		return err
 	}
 	defer conn.Close()
+	if err := checkVersion(conn); err != nil {
+		return err
+	}
 	return conn.Exec(ctx, "CREATE DATABASE IF NOT EXISTS `"+name+"`")
 }
 
@@ -136,5 +144,5 @@ func hopeless(err error) bool {
 		return true
 	}
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
-	return untrusted || errors.Is(err, errNewerSchema)
+	return untrusted || errors.Is(err, errNewerSchema) || errors.Is(err, errOldServer)
 }
