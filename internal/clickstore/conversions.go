@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/hoptrail/hoptrail/internal/fault"
@@ -44,21 +46,35 @@ func (s *Store) AddConversions(ctx context.Context, conversions []Conversion) er
 
 // Conversion returns a stored conversion, or a NotFound fault.
 func (s *Store) Conversion(ctx context.Context, workspace int64, id uint64) (Conversion, error) {
-	var found *Conversion
-	err := s.eachConversion(ctx, fmt.Sprintf("workspace = %d AND id = %d", workspace, id), func(c *Conversion) error {
-		found = c
-		return nil
-	})
-	if err != nil {
-		return Conversion{}, err
+	found, err := s.Conversions(ctx, workspace, []uint64{id})
+	c, stored := found[id]
+	if err == nil && !stored {
+		err = fault.Missing("conversion")
 	}
-	if found == nil {
-		return Conversion{}, fault.Missing("conversion")
-	}
-	return *found, nil
+	return c, err
 }
 
-// EachConversion streams the conversions of a workspace in the order of their ids.
+// Conversions returns those of a few hundred conversions that are stored, by id.
+func (s *Store) Conversions(ctx context.Context, workspace int64, ids []uint64) (map[uint64]Conversion, error) {
+	hidden, err := s.hiddenLinks(ctx)
+	if err != nil || len(ids) == 0 {
+		return nil, err
+	}
+	list := make([]string, len(ids))
+	for i, id := range ids {
+		list[i] = strconv.FormatUint(id, 10)
+	}
+	found := map[uint64]Conversion{}
+	where := fmt.Sprintf("workspace = %d AND id IN (%s)", workspace, strings.Join(list, ", "))
+	return found, s.eachConversion(ctx, where, func(c *Conversion) error {
+		if !slices.Contains(hidden, c.Link) {
+			found[c.ID] = *c
+		}
+		return nil
+	})
+}
+
+// EachConversion streams the conversions of a workspace in the order of their ids, also those of hidden links.
 func (s *Store) EachConversion(ctx context.Context, workspace int64, visit func(*Conversion) error) error {
 	b := s.statement()
 	for resume := "true"; ; {

@@ -40,16 +40,28 @@ type part struct {
 
 func (s *Store) report(ctx context.Context, q Query) (*report, error) {
 	r := &report{statement: s.statement(), q: q}
-	var err error
-	if r.scope, err = r.statement.scope(q); err == nil {
-		r.days, err = s.daysOf(ctx, q)
+	hidden, err := s.hiddenLinks(ctx)
+	if err != nil {
+		return nil, err
 	}
-	return r, err
+	if len(hidden) > 0 {
+		q.Links = append(slices.Clip(q.Links), LinkSet{IDs: hidden, Exclude: true})
+	}
+	if r.scope, err = r.statement.scope(q); err != nil {
+		return nil, err
+	}
+	if r.days, err = s.daysOf(ctx, q); err != nil || r.filtered() {
+		return r, err
+	}
+	return r, s.avoidRollupsOf(ctx, hidden, r.days)
 }
 
-// split divides the days into those to read from rollups and those to read raw. Rollups know no filters.
+func (r *report) filtered() bool { return len(r.q.Filters) > 0 || len(r.q.Links) > 0 }
+
+// split divides the days into those to read from rollups and those to read raw. A rollup counts all of a day's clicks,
+// so it cannot serve a query with a filter.
 func (r *report) split(usable func(dayState) bool) (rolled, raw []dayState) {
-	if len(r.q.Filters) > 0 || len(r.q.Links) > 0 {
+	if r.filtered() {
 		return nil, r.days
 	}
 	return split(r.days, usable)

@@ -1,6 +1,7 @@
 package clickstore
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -11,7 +12,7 @@ const (
 	// slotMillis is a quarter of an hour. Every time zone in use starts its days and hours on one.
 	slotMillis = 15 * 60 * 1000
 
-	// abandonedAfter is when a write that never finished is taken to have died with its process.
+	// abandonedAfter is how long after it began a write that never finished is taken to have failed for good.
 	abandonedAfter = 2 * TimeLimit
 )
 
@@ -62,7 +63,8 @@ type dayState struct {
 	stamp int64
 	// unfinished counts the writes that have begun and not ended, and conversions those that added conversions.
 	unfinished, conversions int64
-	quietMillis             int64
+	// quietMillis is the time since the last write, and unfinishedMillis the time since the last unfinished one began.
+	quietMillis, unfinishedMillis int64
 	// build names the rollup that was built at the present stamp, or is noBuild.
 	build int64
 }
@@ -80,13 +82,15 @@ func (s *Store) days(ctx context.Context, where string, staleOnly bool) ([]daySt
 	sql := fill(`
 		SELECT written.workspace, written.day, written.stamp, written.unfinished, written.conversions,
 			{now} - written.written_at AS quiet_ms,
+			{now} - written.last_unfinished AS unfinished_ms,
 			coalesce(built.build, 0) AS present_build
 		FROM (
 			SELECT workspace, day,
 				CAST(sum(begun + finished) AS BIGINT) AS stamp,
 				CAST(sum(begun - finished) AS BIGINT) AS unfinished,
 				CAST(sum(conversions) AS BIGINT) AS conversions,
-				CAST(max(written_at) AS BIGINT) AS written_at
+				CAST(max(written_at) AS BIGINT) AS written_at,
+				CAST({last_unfinished} AS BIGINT) AS last_unfinished
 			FROM writes
 			WHERE {where}
 			GROUP BY workspace, day
@@ -99,11 +103,13 @@ func (s *Store) days(ctx context.Context, where string, staleOnly bool) ([]daySt
 		) AS built
 		ON written.workspace = built.workspace AND written.day = built.day AND written.stamp = built.stamp
 		WHERE {wanted}
-		ORDER BY written.workspace, written.day`, with{"now": s.dialect.Now, "where": where, "wanted": wanted})
+		ORDER BY written.workspace, written.day`, with{
+		"now": s.dialect.Now, "last_unfinished": cmp.Or(s.dialect.LastUnfinished, "max(written_at)"), "where": where, "wanted": wanted,
+	})
 	var days []dayState
 	err := s.engine.Query(ctx, sql, nil, func(row Row) error {
 		var d dayState
-		err := row.Scan(&d.Workspace, &d.Number, &d.stamp, &d.unfinished, &d.conversions, &d.quietMillis, &d.build)
+		err := row.Scan(&d.Workspace, &d.Number, &d.stamp, &d.unfinished, &d.conversions, &d.quietMillis, &d.unfinishedMillis, &d.build)
 		if s.plain {
 			d.build = noBuild
 		}
@@ -136,10 +142,10 @@ func (s *Store) StaleDays(ctx context.Context) ([]StaleDay, error) {
 	days, err := s.days(ctx, "true", true)
 	stale := make([]StaleDay, len(days))
 	for i, d := range days {
-		quiet := time.Duration(d.quietMillis) * time.Millisecond
 		stale[i] = StaleDay{
 			Workspace: d.Workspace, Start: dayStart(d.Number), Stamp: d.stamp,
-			Writing: d.unfinished > 0 && quiet <= abandonedAfter, Quiet: quiet,
+			Writing: d.unfinished > 0 && d.unfinishedMillis <= abandonedAfter.Milliseconds(),
+			Quiet:   time.Duration(d.quietMillis) * time.Millisecond,
 		}
 	}
 	return stale, err

@@ -65,7 +65,7 @@ func Stored(ctx context.Context, engine Engine, clicks []*Click) ([]bool, error)
 	where := fmt.Sprintf("%s AND %s AND time BETWEEN %d AND %d", among("workspace", workspaces), among("day", days), earliest, latest)
 	// The id picks the rows. A few links narrow the scan further, and many would only add a join.
 	if len(links) <= inlineLimit {
-		where += " AND " + b.linkIn(slices.Collect(maps.Keys(links)))
+		where += " AND " + b.idIn("link", slices.Collect(maps.Keys(links)))
 	}
 	found := map[clickKey]bool{}
 	sql := fmt.Sprintf("SELECT workspace, link, time, id FROM clicks WHERE %s AND id IN (SELECT item FROM %s)", where, b.table(ids, nil))

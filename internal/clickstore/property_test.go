@@ -72,8 +72,16 @@ func (h history) convertEarly() {
 
 func (h history) purge() {
 	links := []int64{h.link(), h.link(), 999}
-	must(h.t, h.store.EraseLinks(h.t.Context(), links))
 	h.model.erase(func(link int64, _ time.Time) bool { return slices.Contains(links, link) })
+	// Hidden links are as good as erased, with or without rollups.
+	hiding := h
+	hiding.store = h.store.Hiding(func(context.Context) ([]int64, error) { return links, nil })
+	for range 2 {
+		hiding.compareAnswers()
+		hiding.compareAnswers()
+		h.rebuild()
+	}
+	must(h.t, h.store.EraseLinks(h.t.Context(), links))
 }
 
 func (h history) expire() {
@@ -120,8 +128,15 @@ func (h history) discard() {
 	expect(h.t, "outdated builds", []int64(nil))(h.store.Outdated(h.t.Context()))
 }
 
-// compare asks a random query in every way.
+// compare asks a random query in every way, and counts the links of its workspace as upkeep does.
 func (h history) compare() {
+	h.t.Helper()
+	q := h.compareAnswers()
+	changed, horizon := []time.Time{h.instant().Truncate(day)}, pick(h.dice, time.Time{}, start.Add(day))
+	expect(h.t, "tallies", h.model.tallies(q.Workspace, changed, horizon))(h.store.Tallies(h.t.Context(), q.Workspace, changed, horizon))
+}
+
+func (h history) compareAnswers() clickstore.Query {
 	t, ctx := h.t, h.t.Context()
 	t.Helper()
 	q, edges := h.query()
@@ -149,10 +164,10 @@ func (h history) compare() {
 		t.Fatalf("%s: %d in buckets and %d in groups, want %d", about("clicks"), inBuckets, inGroups, total)
 	}
 
-	switch h.IntN(3) {
+	switch h.IntN(2) {
 	case 0:
 		expect(t, about("stream"), clicks)(streamed(ctx, h.store, q))
-	case 1:
+	default:
 		slices.Reverse(clicks)
 		var after clickstore.Position
 		if skip := h.IntN(len(clicks) + 1); skip > 0 {
@@ -160,8 +175,6 @@ func (h history) compare() {
 			after, clicks = clickstore.Position{Time: last.Time, Link: last.Link, ID: last.ID}, clicks[skip:]
 		}
 		expect(t, about("list"), clicks[:min(len(clicks), 50)])(h.store.Clicks(ctx, q, after, 50))
-	default:
-		changed, horizon := []time.Time{h.instant().Truncate(day)}, pick(h.dice, time.Time{}, start.Add(day))
-		expect(t, "tallies", h.model.tallies(q.Workspace, changed, horizon))(h.store.Tallies(ctx, q.Workspace, changed, horizon))
 	}
+	return q
 }

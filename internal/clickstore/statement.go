@@ -49,16 +49,16 @@ func (b *statement) divide(dividend string, divisor int64) string {
 	return fmt.Sprintf(b.Divide, dividend, divisor)
 }
 
-// linkIn is the condition that a row belongs to one of any number of links.
-func (b *statement) linkIn(links []int64) string {
-	if len(links) <= inlineLimit {
-		return among("link", links)
+// idIn is the condition that a column holds one of any number of ids.
+func (b *statement) idIn(column string, ids []int64) string {
+	if len(ids) <= inlineLimit {
+		return among(column, ids)
 	}
-	items := make([]uint64, len(links))
-	for i, link := range links {
-		items[i] = uint64(link)
+	items := make([]uint64, len(ids))
+	for i, id := range ids {
+		items[i] = uint64(id)
 	}
-	return "link IN (SELECT CAST(item AS BIGINT) FROM " + b.table(items, nil) + ")"
+	return column + " IN (SELECT CAST(item AS BIGINT) FROM " + b.table(items, nil) + ")"
 }
 
 // scope is the condition that a row meets a query.
@@ -72,7 +72,7 @@ func (b *statement) scope(q Query) (string, error) {
 		conditions = append(conditions, b.isHuman())
 	}
 	for _, set := range q.Links {
-		conditions = append(conditions, negated(b.linkIn(set.IDs), set.Exclude))
+		conditions = append(conditions, negated(b.idIn("link", set.IDs), set.Exclude))
 	}
 	for _, filter := range q.Filters {
 		condition, err := b.filter(filter)

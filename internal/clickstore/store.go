@@ -27,6 +27,9 @@ type Dialect struct {
 	Matches string
 	// Join is the format of the aggregate that joins texts with spaces, leaving out nulls.
 	Join string
+	// LastUnfinished is an aggregate on the table "writes": when the latest of a day's unfinished writes began. An engine
+	// with transactions has none, and leaves it empty.
+	LastUnfinished string
 	// Coded is true if the columns of attributes hold codes from the table "texts", with 0 for the empty text.
 	Coded bool
 	// Page is the most rows that a stream asks for at once, or 0 if the driver streams results.
@@ -64,6 +67,8 @@ type Store struct {
 	engine  Engine
 	dialect Dialect
 	plain   bool
+	// hidden is set by Hiding.
+	hidden func(context.Context) ([]int64, error)
 }
 
 // New returns the store that an engine holds.
@@ -73,7 +78,9 @@ func New(engine Engine, dialect Dialect) *Store {
 
 // Plain returns a reader that scans raw rows only: the baseline that rollups are checked and timed against.
 func (s *Store) Plain() Reader {
-	return &Store{engine: s.engine, dialect: s.dialect, plain: true}
+	plain := *s
+	plain.plain = true
+	return &plain
 }
 
 // Shared reports whether other processes may be using the store.

@@ -83,23 +83,32 @@ func (s *Store) Usage(ctx context.Context) (Usage, error) {
 	if err != nil {
 		return usage, err
 	}
+	hidden, err := s.hiddenLinks(ctx)
+	if err != nil {
+		return usage, err
+	}
 	byWorkspace := map[int64][]dayState{}
 	for _, d := range days {
 		byWorkspace[d.Workspace] = append(byWorkspace[d.Workspace], d)
 	}
 	for workspace, days := range byWorkspace {
+		if err := s.avoidRollupsOf(ctx, hidden, days); err != nil {
+			return usage, err
+		}
+		b := s.statement()
 		rolled, raw := split(days, always)
 		parts := []string{fill(`
 			SELECT CAST(count(*) AS BIGINT) AS stored
 			FROM clicks{final}
-			WHERE workspace = {workspace} AND {days}`, with{"final": s.dialect.Final, "workspace": workspace, "days": onDays(raw)})}
+			WHERE workspace = {workspace} AND {days} AND NOT ({hidden})`,
+			with{"final": b.Final, "workspace": workspace, "days": onDays(raw), "hidden": b.idIn("link", hidden)})}
 		if len(rolled) > 0 {
 			parts = append(parts, fill(`
 				SELECT CAST(coalesce(sum(clicks), 0) AS BIGINT) AS stored
 				FROM slots
 				WHERE workspace = {workspace} AND traffic = 'all' AND {builds}`, with{"workspace": workspace, "builds": inBuilds(rolled)}))
 		}
-		err := s.engine.Query(ctx, union(parts...), nil, func(row Row) error {
+		err := b.run(ctx, union(parts...), func(row Row) error {
 			var clicks int64
 			err := row.Scan(&clicks)
 			if clicks > 0 {

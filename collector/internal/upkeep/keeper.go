@@ -30,6 +30,7 @@ type Clicks interface {
 type Links interface {
 	SetClicks(ctx context.Context, counts map[int64]link.Tally) error
 	PurgedSince(ctx context.Context, since time.Time) ([]int64, error)
+	MarkErased(ctx context.Context, purgedBefore time.Time) error
 	PurgedAmong(ctx context.Context, ids []int64) ([]int64, error)
 	Horizon(ctx context.Context, now time.Time) (retention.Horizon, error)
 }

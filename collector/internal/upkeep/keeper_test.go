@@ -146,7 +146,7 @@ func TestPurgedLinksAreErasedHoweverLateTheirClicksCome(t *testing.T) {
 	f.catchUp()
 	f.links.purged[1] = time.Now()
 	f.catchUp()
-	f.equal("clicks after a purge that the API did not erase", f.stored(), int64(2))
+	f.equal("clicks after a purge", f.stored(), int64(2))
 
 	f.links.purged[2] = time.Now().Add(-day)
 	f.restart()

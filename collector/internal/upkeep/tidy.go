@@ -18,7 +18,7 @@ const (
 	rebuildsFor = time.Second
 
 	// A collector may store a click just after its link was purged and erased. So the link is erased again this often
-	// while its purge is recent. A click that comes later still is found by the recount.
+	// while its purge is recent, and answers hide it for as long. A click that comes later still is found by the recount.
 	eraseAgainEvery = 30 * time.Second
 	purgeIsRecent   = 10 * time.Minute
 
@@ -88,7 +88,8 @@ func (t *tidier) erasePurged(ctx context.Context, now time.Time, found []int64) 
 	if err != nil {
 		return err
 	}
-	if now.Sub(t.erasedAgain) >= eraseAgainEvery {
+	again := now.Sub(t.erasedAgain) >= eraseAgainEvery
+	if again {
 		t.erased, t.erasedAgain = map[int64]bool{}, now
 	}
 	for _, id := range recent {
@@ -101,6 +102,9 @@ func (t *tidier) erasePurged(ctx context.Context, now time.Time, found []int64) 
 	}
 	maps.Copy(t.erased, t.doomed)
 	t.doomed, t.purgesSince = nil, now.Add(-purgeIsRecent)
+	if again {
+		return t.links.MarkErased(ctx, t.purgesSince)
+	}
 	return nil
 }
 

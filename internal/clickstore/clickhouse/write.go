@@ -69,18 +69,21 @@ func (e *engine) Delete(ctx context.Context, tables []string, where string, days
 	})
 }
 
-// stamped stands in for a transaction. The first stamp takes the days' rollups out of use, and they are not rebuilt
-// before the second. A change that fails gets no second stamp, since it may still land.
+// stamped stands in for a transaction, by raising the days' stamps before and after a change. The first rise takes their
+// rollups out of use, and they are not rebuilt before the second. A change that fails may still land, so it stays
+// unfinished, and its days are rebuilt once it is too old for that.
 func (e *engine) stamped(ctx context.Context, days []clickstore.Day, conversions int, change func() error) error {
+	began := time.Now().UnixMilli()
 	stamp := func(begun, finished int) error {
 		if len(days) == 0 {
 			return nil
 		}
 		values := make([]string, len(days))
 		for i, day := range days {
-			values[i] = fmt.Sprintf("(%d, %d, %d, %d, %d)", day.Workspace, day.Number, begun, finished, begun*conversions)
+			openWrites := fmt.Sprintf("([%d], [%d])", began, begun-finished)
+			values[i] = fmt.Sprintf("(%d, %d, %d, %d, %d, %s)", day.Workspace, day.Number, begun, finished, begun*conversions, openWrites)
 		}
-		return e.conn.Exec(ctx, "INSERT INTO writes (workspace, day, begun, finished, conversions) VALUES "+strings.Join(values, ", "))
+		return e.conn.Exec(ctx, "INSERT INTO writes (workspace, day, begun, finished, conversions, open_writes) VALUES "+strings.Join(values, ", "))
 	}
 	err := stamp(1, 0)
 	if err == nil {

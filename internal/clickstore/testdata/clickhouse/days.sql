@@ -2,13 +2,15 @@
 
 SELECT written.workspace, written.day, written.stamp, written.unfinished, written.conversions,
     toUnixTimestamp64Milli(now64(3)) - written.written_at AS quiet_ms,
+    toUnixTimestamp64Milli(now64(3)) - written.last_unfinished AS unfinished_ms,
     coalesce(built.build, 0) AS present_build
 FROM (
     SELECT workspace, day,
         CAST(sum(begun + finished) AS BIGINT) AS stamp,
         CAST(sum(begun - finished) AS BIGINT) AS unfinished,
         CAST(sum(conversions) AS BIGINT) AS conversions,
-        CAST(max(written_at) AS BIGINT) AS written_at
+        CAST(max(written_at) AS BIGINT) AS written_at,
+        CAST(arrayMax((began, still_open) -> if(still_open > 0, began, 0), sumMap(open_writes).1, sumMap(open_writes).2) AS BIGINT) AS last_unfinished
     FROM writes
     WHERE true
     GROUP BY workspace, day

@@ -2,13 +2,15 @@
 
 SELECT written.workspace, written.day, written.stamp, written.unfinished, written.conversions,
     epoch_ms(get_current_timestamp()) - written.written_at AS quiet_ms,
+    epoch_ms(get_current_timestamp()) - written.last_unfinished AS unfinished_ms,
     coalesce(built.build, 0) AS present_build
 FROM (
     SELECT workspace, day,
         CAST(sum(begun + finished) AS BIGINT) AS stamp,
         CAST(sum(begun - finished) AS BIGINT) AS unfinished,
         CAST(sum(conversions) AS BIGINT) AS conversions,
-        CAST(max(written_at) AS BIGINT) AS written_at
+        CAST(max(written_at) AS BIGINT) AS written_at,
+        CAST(max(written_at) AS BIGINT) AS last_unfinished
     FROM writes
     WHERE true
     GROUP BY workspace, day
