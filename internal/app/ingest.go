@@ -36,13 +36,15 @@ func (n *node) collectSpool(ctx context.Context, spooled *spool.Spool) error {
 	n.startUpkeep()
 	id := n.spoolID(spooled)
 	c := n.newCollector(spooled)
-	return n.startStage(ctx, freshness.Part{Role: freshness.RoleSpool, Spool: id, Backlog: plusSetAside(spooled.Backlog, c.SetAside)}, c.Run)
+	return n.startStage(ctx, freshness.Part{
+		Role: freshness.RoleSpool, Spool: id, Backlog: plusSetAside(spooled.Backlog, c.SetAside), Tally: spooled.Tally,
+	}, c.Run)
 }
 
 // shipSpool moves clicks from the spool to Kafka.
 func (n *node) shipSpool(ctx context.Context, spooled *spool.Spool, topic *kafka.Topic) error {
 	id := n.spoolID(spooled)
-	return n.startStage(ctx, freshness.Part{Role: freshness.RoleSpool, Spool: id, Ships: true, Backlog: spooled.Backlog},
+	return n.startStage(ctx, freshness.Part{Role: freshness.RoleSpool, Spool: id, Ships: true, Backlog: spooled.Backlog, Tally: spooled.Tally},
 		func(ctx context.Context) error { return topic.Ship(ctx, spooled, shipDrainTime) })
 }
 

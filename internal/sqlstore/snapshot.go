@@ -14,9 +14,9 @@ import (
 
 const versionsTable = "goose_db_version"
 
-// notBackedUp are the tables that describe running processes. Every other table is in a backup,
+// notBackedUp are the tables that describe running processes and their Kafka topic. Every other table is in a backup,
 // so a new one needs no code here.
-var notBackedUp = []string{"leases", "stage_reports"}
+var notBackedUp = []string{"leases", "stage_reports", "topic_positions"}
 
 // Snapshot writes every table as it is at one instant, without holding up any writer.
 func (s *Store) Snapshot(ctx context.Context, now time.Time, w backup.TableWriter) error {

@@ -2,6 +2,8 @@ package sqlstore
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"time"
 
 	"gorm.io/gorm/clause"
@@ -15,6 +17,9 @@ type stageReportRow struct {
 	Ships, Stopped                             bool
 	StartedAt, ReportedAt, Through             int64
 	BacklogBytes, LagClicks, Dropped, SetAside int64
+	Tally                                      string
+	TallyDropped                               int64
+	Warnings                                   []freshness.Warning `gorm:"serializer:json"`
 }
 
 func (stageReportRow) TableName() string { return "stage_reports" }
@@ -25,6 +30,7 @@ func (s *Store) SaveStageReport(ctx context.Context, r freshness.Report) error {
 		Run: r.Run, Spool: r.Spool, Name: r.Name, Role: r.Role, Ships: r.Ships, Stopped: r.Stopped, Trouble: string(r.Trouble),
 		StartedAt: millis(r.StartedAt), ReportedAt: millis(r.ReportedAt), Through: millis(r.Through),
 		BacklogBytes: r.Bytes, LagClicks: r.Clicks, Dropped: r.Dropped, SetAside: r.SetAside,
+		Tally: r.Tally.ID, TallyDropped: r.Tally.Dropped, Warnings: r.Warnings,
 	}).Error
 }
 
@@ -38,12 +44,23 @@ func (s *Store) StageReports(ctx context.Context) ([]freshness.Report, error) {
 		reports[i] = freshness.Report{
 			Stage: freshness.Stage{Backlog: backlog, Name: r.Name, Role: r.Role, ReportedAt: instant(r.ReportedAt), Trouble: freshness.Trouble(r.Trouble)},
 			Run:   r.Run, Spool: r.Spool, Ships: r.Ships, Stopped: r.Stopped, StartedAt: instant(r.StartedAt),
+			Tally: freshness.Tally{ID: r.Tally, Dropped: r.TallyDropped}, Warnings: r.Warnings,
 		}
 	}
 	return reports, err
 }
 
-// PruneStageReports deletes the reports from before a time, except those that count a loss.
+// PruneStageReports deletes the reports from before a time, except those that count a loss. Of the reports that only
+// repeat a tally, the highest is enough.
 func (s *Store) PruneStageReports(ctx context.Context, before time.Time) error {
-	return s.write(ctx).Exec("DELETE FROM stage_reports WHERE reported_at < ? AND dropped = 0 AND set_aside = 0", millis(before)).Error
+	var tallied []stageReportRow
+	if err := s.read(ctx).Select("run", "tally").Where("tally_dropped > 0").Order("tally_dropped, reported_at, run").Find(&tallied).Error; err != nil {
+		return err
+	}
+	highest := map[string]string{}
+	for _, r := range tallied {
+		highest[r.Tally] = r.Run
+	}
+	kept := slices.AppendSeq([]string{""}, maps.Values(highest)) // SQL has no empty list.
+	return s.write(ctx).Exec("DELETE FROM stage_reports WHERE reported_at < ? AND dropped = 0 AND set_aside = 0 AND run NOT IN ?", millis(before), kept).Error
 }

@@ -31,6 +31,8 @@ type Health struct {
 	Dropped  int64
 	SetAside int64
 	Stages   []Stage
+	// Warnings are those of the stages that are running, each once.
+	Warnings []Warning
 }
 
 // Stage is the latest report of one spool or collector.

@@ -28,6 +28,9 @@ type Part struct {
 	Name, Role, Spool string
 	Ships             bool
 	Backlog           func() Backlog
+	// Tally and Warnings may be nil.
+	Tally    func() Tally
+	Warnings func() []Warning
 }
 
 // Monitor reports on the stages of this process, and reads the reports of all.
@@ -98,13 +101,22 @@ func (m *Monitor) Enroll(ctx context.Context, part Part) (task func(context.Cont
 		if stage.ReportedAt.Before(started) {
 			stage.ReportedAt = started
 		}
-		return Report{Stage: stage, Run: run, Spool: part.Spool, Ships: part.Ships, StartedAt: started}
+		r := Report{Stage: stage, Run: run, Spool: part.Spool, Ships: part.Ships, StartedAt: started}
+		if part.Tally != nil {
+			r.Tally = part.Tally()
+		}
+		if part.Warnings != nil {
+			r.Warnings = part.Warnings()
+		}
+		return r
 	}
 	first := report()
 	err = errors.Join(m.store.PruneStageReports(ctx, started.Add(-forgetAfter)), m.store.SaveStageReport(ctx, first))
 	// Only other processes depend on the first report, so on one machine a full disk does not stop the start.
 	if err != nil && m.shared {
 		return nil, err
+	} else if err != nil {
+		first = Report{} // Nothing is saved yet, so the task tries again.
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -126,7 +138,7 @@ func (m *Monitor) keepReporting(ctx context.Context, report func() Report, saved
 		}
 		r := report()
 		r.Stopped = stopped
-		if !m.shared && !stopped && r.Dropped == saved.Dropped && r.SetAside == saved.SetAside {
+		if !m.shared && !stopped && r.Dropped == saved.Dropped && r.Tally == saved.Tally && r.SetAside == saved.SetAside {
 			continue
 		}
 		saving, cancel := context.WithTimeout(context.WithoutCancel(ctx), storeTimeout)

@@ -15,8 +15,8 @@ const (
 	collectorListed = time.Minute
 )
 
-// Report is what one run of a stage, from a start of its process to the end, last said of itself. Each run counts its
-// own losses, so a report can be saved twice and the totals are plain sums.
+// Report is what one run of a stage, from a start of its process to the end, last said of itself. It holds counts
+// and not increments, so a report can be saved twice.
 type Report struct {
 	Stage
 	Run string
@@ -27,6 +27,8 @@ type Report struct {
 	// Stopped is true once the run has ended in good order.
 	Stopped   bool
 	StartedAt time.Time
+	Tally     Tally
+	Warnings  []Warning
 }
 
 // retired reports whether the stage has nothing more to pass on, or is given up.
@@ -76,9 +78,8 @@ func collected(reports []Report, now time.Time) time.Time {
 }
 
 func judge(reports []Report, now time.Time) Health {
-	health := Health{AsOf: shipped(reports, now)}
+	health := Health{AsOf: shipped(reports, now), Dropped: dropped(reports), Warnings: warnings(reports, now)}
 	for _, r := range reports {
-		health.Dropped += r.Dropped
 		health.SetAside += r.SetAside
 	}
 	stored := collected(reports, now)

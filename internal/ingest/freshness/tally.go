@@ -6,3 +6,19 @@ type Tally struct {
 	ID      string
 	Dropped int64
 }
+
+// dropped adds up the clicks that all runs have lost. A run's own count is part of its tally, if it has one.
+func dropped(reports []Report) (clicks int64) {
+	tallies := map[string]int64{}
+	for _, r := range reports {
+		if r.Tally.ID == "" {
+			clicks += r.Dropped
+		} else {
+			tallies[r.Tally.ID] = max(tallies[r.Tally.ID], r.Tally.Dropped)
+		}
+	}
+	for _, count := range tallies {
+		clicks += count
+	}
+	return clicks
+}
