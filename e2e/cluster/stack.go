@@ -78,7 +78,8 @@ func (s *Stack) OpenClickHouse() (*sql.DB, error) {
 	return clickhouse.OpenDB(options), nil
 }
 
-func (s *Stack) openMySQL() (*sql.DB, error) {
+// OpenMySQL connects to the server, with no database chosen.
+func (s *Stack) OpenMySQL() (*sql.DB, error) {
 	u, err := url.Parse(s.MySQL)
 	if err != nil {
 		return nil, err
@@ -94,7 +95,7 @@ func (s *Stack) Drop() error {
 	client, closeClient := s.KafkaClient()
 	defer closeClient()
 	_, failure := client.DeleteTopics(context.Background(), &kafka.DeleteTopicsRequest{Topics: []string{s.Name}})
-	for _, open := range []func() (*sql.DB, error){s.openMySQL, s.OpenClickHouse} {
+	for _, open := range []func() (*sql.DB, error){s.OpenMySQL, s.OpenClickHouse} {
 		db, err := open()
 		if err == nil {
 			_, err = db.Exec("DROP DATABASE IF EXISTS " + s.Name)
