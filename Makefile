@@ -15,7 +15,7 @@ NODE_PROJECTS := dashboard e2e/browser
 # Runs a command against the servers in HOPTRAIL_MYSQL and the like, or else against those of `make services`.
 WITH_SERVICES := scripts/with-services.sh
 
-.PHONY: build test test-race test-cluster test-browser test-tools test-release lint generate bench services services-stop dist
+.PHONY: build test test-race test-cluster test-browser test-tools test-release lint generate bench services services-stop dist record-release
 
 build:
 	go build -ldflags '-X main.version=$(VERSION)' -o hoptrail ./cmd/hoptrail
@@ -64,6 +64,12 @@ services-stop:
 
 dist:
 	scripts/dist.sh '$(VERSION)'
+
+# Holds later changes to a release. RELEASE is its checkout, in which `make build` has been run.
+record-release:
+	@test -n '$(RELEASE)' -a -n '$(NAME)' || { echo 'usage: make record-release RELEASE=folder NAME=version' >&2; exit 1; }
+	$(GO_TEST) ./e2e/surface -release '$(abspath $(RELEASE))'
+	$(WITH_SERVICES) $(GO_TEST) -tags cluster ./e2e/upgrade -run TestRecordFixtures -release '$(abspath $(RELEASE))' -name '$(NAME)'
 
 %/node_modules: %/package-lock.json
 	npm --prefix $* ci --no-audit --no-fund
