@@ -56,3 +56,20 @@ func TestSearchIgnoresAccentsAndCopiedSlashesInOldAndNewLinksAtAnySize(t *testin
 		}
 	})
 }
+
+func TestAnUpgradeQueuesTheStoredLinksForReindexing(t *testing.T) {
+	eachStore(t, func(t *testing.T, s *Store) {
+		f, ctx := newLinkFixture(t, s, shortcode.Scrambled), t.Context()
+		const releasedSchema = 4
+		tables, err := s.ownTables(s.read(ctx))
+		f.ok(err)
+		f.ok(s.dropTables(ctx, append(tables, versionsTable)))
+		f.ok(s.migrateTo(ctx, releasedSchema))
+		f.ok(s.write(ctx).Exec(`INSERT INTO links VALUES (7, 1, 1, 'old', 'old', NULL, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 302, 1, 1, 0, 0, 0,
+			NULL, '', 'https://e.com/', '', 'Café', '', '', '', 'old café e.com/')`).Error)
+
+		f.ok(migrate(ctx, s.pools[0], s.mysql))
+		f.ok(s.ReindexAccents(ctx, f.now))
+		f.equal("links found", f.listAll(link.Listing{Search: "cafe", Limit: 10}), []int64{7})
+	})
+}
