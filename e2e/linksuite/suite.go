@@ -31,6 +31,8 @@ func Run(t *testing.T, first, second harness.Client) {
 		"a purge from a stale bin erases nothing":                     s.stalePurge,
 		"rules get names of their own and match languages by meaning": s.rules,
 		"a slug that differs only in case is pointed out":             s.similarSlug,
+		"adding and removing tags leaves the others":                  s.tagChanges,
+		"a bulk change reports only the links that changed":           s.bulkReport,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -50,49 +50,6 @@ func (s *Service) PickWinner(ctx context.Context, actor account.Actor, id int64,
 	}))
 }
 
-// Archive moves links to the archive or out of it.
-func (s *Service) Archive(ctx context.Context, actor account.Actor, ids []int64, archived bool) ([]Link, error) {
-	return s.edit(ctx, actor, ids, func(l *Link, _ Policy) error {
-		l.Archived = archived
-		return nil
-	})
-}
-
-// Retag adds tags to links and removes others.
-func (s *Service) Retag(ctx context.Context, actor account.Actor, ids []int64, add, remove []string) ([]Link, error) {
-	remove, err := cleanTags(remove)
-	if err != nil {
-		return nil, err
-	}
-	return s.edit(ctx, actor, ids, func(l *Link, _ Policy) (err error) {
-		kept := slices.DeleteFunc(slices.Clone(l.Tags), func(tag string) bool { return slices.Contains(remove, tag) })
-		l.Tags, err = cleanTags(append(kept, add...))
-		return err
-	})
-}
-
-// Delete moves links to the bin, where they keep their slugs and clicks.
-func (s *Service) Delete(ctx context.Context, actor account.Actor, ids []int64) ([]Link, error) {
-	return s.changeOwn(ctx, actor, ids, func(l *Link) (Entry, error) {
-		if l.Shelf() == Bin {
-			return Entry{}, nil
-		}
-		l.DeletedAt = s.now()
-		return Entry{Action: Deleted}, nil
-	})
-}
-
-// Restore takes links out of the bin.
-func (s *Service) Restore(ctx context.Context, actor account.Actor, ids []int64) ([]Link, error) {
-	return s.changeOwn(ctx, actor, ids, func(l *Link) (Entry, error) {
-		if l.Shelf() != Bin {
-			return Entry{}, nil
-		}
-		l.DeletedAt = time.Time{}
-		return Entry{Action: Restored}, nil
-	})
-}
-
 // Purge removes links for good, frees their slugs and erases their clicks.
 func (s *Service) Purge(ctx context.Context, actor account.Actor, ids []int64) error {
 	return s.purge(ctx, actor, ids, s.store.PurgeLinks)

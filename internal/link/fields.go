@@ -42,6 +42,10 @@ type Fields struct {
 	PassClickID    *bool      `json:"pass_click_id,omitempty"`
 	Rules          *[]Rule    `json:"rules,omitempty"`
 	Variants       *[]Variant `json:"variants,omitempty"`
+
+	// AddTags and RemoveTags change an existing link's tags and leave its others alone. They apply after Tags.
+	AddTags    []string `json:"-"`
+	RemoveTags []string `json:"-"`
 }
 
 // apply checks the fields that were sent, apart from the password, and puts them into the link.
@@ -56,6 +60,7 @@ func (f *Fields) apply(l *Link, p Policy, mayUseScarceSlug bool) error {
 		f.applyAddress(l, p, mayUseScarceSlug),
 		clean(&l.Title, f.Title, cleanTitle),
 		clean(&l.Tags, f.Tags, cleanTags),
+		l.retag(f.AddTags, f.RemoveTags),
 		clean(&l.StartsAt, f.StartsAt, cleanTime("starts_at")),
 		clean(&l.ExpiresAt, f.ExpiresAt, cleanTime("expires_at")),
 		clean(&l.ExpiredURL, f.ExpiredURL, p.optionalDestination("expired_url")),
@@ -143,6 +148,20 @@ func cleanTitle(title string) (string, error) {
 
 // CleanTag returns a tag as it is stored.
 func CleanTag(tag string) string { return norm.NFC.String(strings.TrimSpace(tag)) }
+
+// retag removes some of the link's tags, and then adds others.
+func (l *Link) retag(add, remove []string) error {
+	if len(add)+len(remove) == 0 {
+		return nil
+	}
+	remove, err := cleanTags(remove)
+	if err != nil {
+		return err
+	}
+	kept := slices.DeleteFunc(slices.Clone(l.Tags), func(tag string) bool { return slices.Contains(remove, tag) })
+	l.Tags, err = cleanTags(append(kept, add...))
+	return err
+}
 
 // cleanTags drops empty and repeated tags, and keeps the order of the rest.
 func cleanTags(given []string) ([]string, error) {

@@ -31,7 +31,7 @@ type qrOutput struct {
 
 func withImages(op huma.Operation) huma.Operation {
 	file := rest.File()
-	op.Description = "The code holds the short URL with hop_qr=1, so that its scans are counted apart."
+	op.Description = "The code holds the short URL with hop_qr=1, so that its scans can be told from other clicks."
 	op.Responses = map[string]*huma.Response{"200": {Description: "The image", Content: map[string]*huma.MediaType{"image/svg+xml": file, "image/png": file}}}
 	return op
 }

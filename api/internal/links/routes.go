@@ -46,7 +46,7 @@ func (h Routes) Mount(r *rest.Router) {
 	rest.Handle(r, rest.Editor, op(http.MethodPatch, "/links/{id}", "update-link", "Edit a link"), h.update)
 	rest.Handle(r, rest.Editor, op(http.MethodDelete, "/links/{id}", "delete-link", "Delete or purge a link"), h.delete)
 	rest.Handle(r, rest.Editor, op(http.MethodPost, "/links/{id}/restore", "restore-link", "Restore a deleted link"), h.restore)
-	rest.Handle(r, rest.Editor, op(http.MethodPost, "/links/bulk", "change-links", "Change up to 1,000 links, all or none"), h.bulk)
+	rest.Handle(r, rest.Editor, withBulkReport(r, op(http.MethodPost, "/links/bulk", "change-links", "Change up to 1,000 links, all or none")), h.bulk)
 	rest.Handle(r, rest.Editor, op(http.MethodPost, "/links/{id}/winner", "pick-winner", "End an A/B test with one variant"), h.pickWinner)
 	rest.Handle(r, rest.Viewer, op(http.MethodGet, "/links/{id}/history", "get-link-history", "See who changed what"), h.history)
 	rest.Handle(r, rest.Viewer, op(http.MethodPost, "/links/{id}/test", "test-link", "See where a visitor would go, counting nothing"), h.test)

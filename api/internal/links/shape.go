@@ -110,4 +110,6 @@ func (n *NewLink) request() link.Request {
 type LinkEdit struct {
 	URL *string `json:"url,omitempty"`
 	LinkOptions
+	AddTags    []string `json:"add_tags,omitempty" maxItems:"50" doc:"Adds these and keeps the link's other tags, which tags would replace."`
+	RemoveTags []string `json:"remove_tags,omitempty" maxItems:"50" doc:"Removes these, before add_tags is applied."`
 }

@@ -606,7 +606,7 @@ export interface paths {
         };
         /**
          * Get a link's QR code
-         * @description The code holds the short URL with hop_qr=1, so that its scans are counted apart.
+         * @description The code holds the short URL with hop_qr=1, so that its scans can be told from other clicks.
          */
         get: operations["get-link-qr"];
         put?: never;
@@ -1192,8 +1192,14 @@ export interface components {
             ids: string[];
             /** @description For purge: answer 409 and purge nothing unless every link is in the bin. */
             if_deleted?: boolean;
+            /** @description Answer 200 with the links that changed, in place of 204. */
+            report?: boolean;
             /** @description For tag and untag. */
             tags?: string[];
+        };
+        BulkReport: {
+            /** @description The ids of the links that changed. The others were as asked already. */
+            changed: string[];
         };
         Column: {
             /** @description Left out if the column is not used. */
@@ -1445,6 +1451,8 @@ export interface components {
             links: components["schemas"]["NewLink"][];
         };
         LinkEdit: {
+            /** @description Adds these and keeps the link's other tags, which tags would replace. */
+            add_tags?: string[];
             archived?: boolean;
             /** @description A registered host. Empty for the default domain. */
             domain?: string;
@@ -1471,6 +1479,8 @@ export interface components {
              * @description 301, 302, 307 or 308; 302 by default. Browsers remember 301 and 308, which hides repeat clicks and later edits.
              */
             redirect_status?: number;
+            /** @description Removes these, before add_tags is applied. */
+            remove_tags?: string[];
             /** @description Up to 50. The first that a visitor meets decides. */
             rules?: components["schemas"]["Rule"][] | null;
             /** @description Up to 200 characters. A new link without one gets a generated code. */
@@ -3680,6 +3690,15 @@ export interface operations {
             };
         };
         responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BulkReport"];
+                };
+            };
             /** @description No Content */
             204: {
                 headers: {

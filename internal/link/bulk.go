@@ -1,0 +1,69 @@
+package link
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/hoptrail/hoptrail/internal/account"
+)
+
+// changes notes, by id, whether each link differs after an action. The store may run an action on a link again.
+type changes map[int64]bool
+
+func (c changes) ids(err error) ([]int64, error) {
+	if err != nil {
+		return nil, err
+	}
+	maps.DeleteFunc(c, func(_ int64, changed bool) bool { return !changed })
+	return slices.Sorted(maps.Keys(c)), nil
+}
+
+// Archive moves links to the archive or out of it, and returns the ids of those that moved.
+func (s *Service) Archive(ctx context.Context, actor account.Actor, ids []int64, archived bool) ([]int64, error) {
+	changed := changes{}
+	_, err := s.edit(ctx, actor, ids, func(l *Link, _ Policy) error {
+		changed[l.ID], l.Archived = l.Archived != archived, archived
+		return nil
+	})
+	return changed.ids(err)
+}
+
+// Retag adds tags to links and removes others, and returns the ids of the links whose tags changed.
+func (s *Service) Retag(ctx context.Context, actor account.Actor, ids []int64, add, remove []string) ([]int64, error) {
+	changed := changes{}
+	_, err := s.edit(ctx, actor, ids, func(l *Link, _ Policy) error {
+		before := l.Tags
+		err := l.retag(add, remove)
+		changed[l.ID] = !slices.Equal(before, l.Tags)
+		return err
+	})
+	return changed.ids(err)
+}
+
+// Delete moves links to the bin, where they keep their slugs and clicks. It returns the ids of those that moved.
+func (s *Service) Delete(ctx context.Context, actor account.Actor, ids []int64) ([]int64, error) {
+	changed := changes{}
+	_, err := s.changeOwn(ctx, actor, ids, func(l *Link) (Entry, error) {
+		if changed[l.ID] = l.Shelf() != Bin; !changed[l.ID] {
+			return Entry{}, nil
+		}
+		l.DeletedAt = s.now()
+		return Entry{Action: Deleted}, nil
+	})
+	return changed.ids(err)
+}
+
+// Restore takes links out of the bin, and returns the ids of those that were in it.
+func (s *Service) Restore(ctx context.Context, actor account.Actor, ids []int64) ([]int64, error) {
+	changed := changes{}
+	_, err := s.changeOwn(ctx, actor, ids, func(l *Link) (Entry, error) {
+		if changed[l.ID] = l.Shelf() == Bin; !changed[l.ID] {
+			return Entry{}, nil
+		}
+		l.DeletedAt = time.Time{}
+		return Entry{Action: Restored}, nil
+	})
+	return changed.ids(err)
+}
