@@ -1,6 +1,6 @@
-import { MutationCache, QueryClient } from "@tanstack/react-query";
+import { MutationCache, notifyManager, QueryClient } from "@tanstack/react-query";
 import createClient from "openapi-fetch";
-import { preference } from "@/app/preference";
+import { tabPreference } from "@/app/preference";
 import { stringifySearch } from "@/app/search";
 import { toast } from "@/ui/toast";
 import { ApiError, problemOf } from "./problem";
@@ -11,7 +11,7 @@ import type { components, paths } from "./schema";
 export type Schemas = components["schemas"];
 
 /** The id of the workspace that requests are made in. */
-export const currentWorkspace = preference<string>("workspace", "");
+export const currentWorkspace = tabPreference("workspace");
 
 // The address decides, so a shared report's token can never be sent from another page.
 function reportToken() {
@@ -41,8 +41,8 @@ export async function apiFetch(request: Request) {
     throw request.signal.aborted ? cause : new ApiError(0, "offline", "The server cannot be reached. Try again.");
   });
   if (response.ok) return response;
-  // The shell then asks who is signed in, and goes to the sign-in page if nobody is.
-  if (response.status === 401 && !request.url.endsWith("/me")) {
+  // The shell then asks who is signed in and in which role, and goes to the sign-in page if nobody is.
+  if ([401, 403].includes(response.status) && !request.url.endsWith("/me")) {
     void queries.invalidateQueries({ queryKey: queryKeys.me });
   }
   throw await problemOf(response);
@@ -62,6 +62,10 @@ declare module "@tanstack/react-query" {
     mutationMeta: { inline?: boolean };
   }
 }
+
+// By default the library tells React of a mutation's start through a timer, and a second click can arrive before that.
+// A microtask makes the button busy first.
+notifyManager.setScheduler(queueMicrotask);
 
 /** The cache of answers. It is emptied when the workspace changes, so keys need not name the workspace. */
 export const queries = new QueryClient({

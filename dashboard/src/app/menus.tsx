@@ -63,7 +63,8 @@ export function NewWorkspace({ onClose }: { onClose: () => void }) {
       title={t.newWorkspace}
       description={t.newWorkspaceHint}
       action={t.create}
-      status={create}
+      // It stays busy until the new workspace's page has loaded.
+      status={{ isPending: create.isPending || create.isSuccess, error: create.error }}
       onSubmit={create.mutate}
       onClose={onClose}
     >
@@ -75,7 +76,14 @@ export function NewWorkspace({ onClose }: { onClose: () => void }) {
 }
 
 export function useSignOut() {
-  return useMutation({ mutationFn: () => api.DELETE("/api/v1/session"), onSuccess: () => restartAt("/sign-in") });
+  return useMutation({
+    mutationFn: () => api.DELETE("/api/v1/session"),
+    onSuccess() {
+      // The tab's storage may hold unsaved edits, which the next person at this browser must not find.
+      sessionStorage.clear();
+      restartAt("/sign-in");
+    },
+  });
 }
 
 export function AccountMenu() {

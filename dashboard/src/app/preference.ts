@@ -27,3 +27,18 @@ export function preference<T extends string>(name: string, fallback: T, allowed?
   choice.subscribe(() => storage?.setItem(key, choice.get()));
   return choice;
 }
+
+/** A choice that each tab keeps for itself, also over a reload. A new tab starts with the one made last in any tab. */
+export function tabPreference(name: string) {
+  const key = `hoptrail.${name}`;
+  // Unit tests have no storage.
+  const storage = globalThis.sessionStorage as Storage | undefined;
+  const last = preference<string>(name, "");
+  const choice = observable(storage?.getItem(key) ?? last.get());
+  storage?.setItem(key, choice.get());
+  choice.subscribe(() => {
+    storage?.setItem(key, choice.get());
+    last.set(choice.get());
+  });
+  return choice;
+}

@@ -1,6 +1,6 @@
 import { useSuspenseQuery } from "@tanstack/react-query";
 import { Link, Outlet } from "@tanstack/react-router";
-import { ChartLine, FileUp, Link2, Settings } from "lucide-react";
+import { ChartLine, FileDown, FileUp, Link2, Settings } from "lucide-react";
 import { useEffect, useState } from "react";
 import { currentWorkspace } from "@/api/client";
 import { Button } from "@/ui/button";
@@ -12,7 +12,8 @@ import { useShellText } from "./text";
 
 /** Shows its pages only to a signed-in member of the current workspace. Either can end while a page is open. */
 export function Shell() {
-  const me = useSuspenseQuery(meQuery).data;
+  // An owner can change the user's role at any time, and the page's controls follow it.
+  const me = useSuspenseQuery({ ...meQuery, refetchInterval: 15_000, refetchOnWindowFocus: "always" }).data;
   const id = currentWorkspace.useValue();
   const workspace = me?.workspaces.find((each) => each.id === id) ?? me?.workspaces[0];
   useEffect(() => {
@@ -55,7 +56,7 @@ function Navigation() {
   const pages = [
     { to: "/links", label: t.links, icon: Link2 },
     { to: "/analytics", label: t.analytics, icon: ChartLine },
-    ...(canEdit ? [{ to: "/import", label: t.import, icon: FileUp }] : []),
+    { to: "/import", label: canEdit ? t.import : t.export, icon: canEdit ? FileUp : FileDown },
     { to: "/settings", label: t.settings, icon: Settings },
   ];
   return (

@@ -23,10 +23,15 @@ const opposites: Partial<Record<Change["action"], Change["action"]>> = {
 };
 const icons = { archive: Archive, unarchive: ArchiveRestore, delete: Trash2, restore: RotateCcw, purge: Trash2 };
 
+/** Returns the ids of the links that changed. The others were as asked already. */
 async function send(change: Change) {
+  const changed: string[] = [];
   for (let start = 0; start < change.ids.length; start += batchLimit) {
-    await api.POST("/api/v1/links/bulk", { body: { ...change, ids: change.ids.slice(start, start + batchLimit) } });
+    const batch = { ...change, ids: change.ids.slice(start, start + batchLimit), report: true };
+    const { data } = await api.POST("/api/v1/links/bulk", { body: batch });
+    changed.push(...(data as Schemas["BulkReport"]).changed);
   }
+  return changed;
 }
 
 /** Changes links, says so, and offers to undo what has an opposite. */
@@ -34,11 +39,12 @@ export function useBulkChange(onDone?: (change: Change) => unknown) {
   const t = useLinkText();
   return useMutation({
     mutationFn: send,
-    async onSuccess(_, change) {
-      const { action, ids } = change;
+    async onSuccess(ids, change) {
+      const { action } = change;
       const opposite = opposites[action];
       const undo = opposite && (() => send({ ids, action: opposite }).finally(() => void refreshLinks()));
-      toast(t.done[action](ids.length), { undo });
+      if (ids.length > 0) toast(t.done[action](ids.length), { undo });
+      else toast(action === "tag" || action === "untag" ? t.unchanged[action] : t.unchanged.shelf);
       await onDone?.(change);
     },
     onSettled: () => void refreshLinks(),

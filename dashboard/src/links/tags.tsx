@@ -54,6 +54,7 @@ export function TagsInput({ value, onChange }: { value: string[]; onChange: (tag
         options={optionsOf([...known, ...value])}
         selected={value}
         onPick={(tag) => onChange(toggled(value, tag))}
+        onAdd={(tag) => onChange([...new Set([...value, tag])])}
       />
     </div>
   );

@@ -23,11 +23,15 @@ export interface ButtonProps extends ComponentProps<"button"> {
 
 export function Button(props: ButtonProps) {
   const { variant = "secondary", size = "md", icon: Icon, busy, asChild, className, children, ...rest } = props;
+  // A quick server can answer between the two clicks of a double click. The second would then act again, or press
+  // the button that has taken this one's place.
+  const acts = busy !== undefined || rest.type === "submit";
   const Element = asChild ? Slot.Root : "button";
   return (
     <Element
       type={asChild ? undefined : "button"}
       {...rest}
+      onClick={(event) => (acts && event.detail > 1 ? event.preventDefault() : rest.onClick?.(event))}
       disabled={rest.disabled || busy}
       className={cn(
         "inline-flex shrink-0 items-center justify-center rounded-lg font-medium whitespace-nowrap transition-colors select-none disabled:pointer-events-none disabled:opacity-50",

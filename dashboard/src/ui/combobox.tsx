@@ -1,6 +1,6 @@
 import { Command } from "cmdk";
 import { Check, ChevronDown, Plus } from "lucide-react";
-import { useState, type ReactNode } from "react";
+import { useRef, useState, type ReactNode } from "react";
 import { cn } from "./cn";
 import { controlClass, useField } from "./field";
 import { Popover } from "./popover";
@@ -20,6 +20,9 @@ interface OptionListProps {
   onPick: (value: string) => void;
   /** Offers whatever was typed as a value too. */
   creatable?: boolean;
+  /** For names that people make up, such as tags. Enter gives it exactly what was typed, whatever else matches. */
+  onAdd?: (typed: string) => void;
+  onSearch?: (typed: string) => void;
 }
 
 // More rows than this make typing slow, and nobody scrolls through them.
@@ -28,29 +31,41 @@ const fold = (text: string) => text.trim().toLowerCase().replaceAll("_", " ");
 const rowClass = "flex min-h-8 cursor-pointer items-center gap-2 rounded-md px-2 py-1.5 data-[selected=true]:bg-subtle";
 
 /** A search box over a list, worked by keyboard or pointer. */
-export function OptionList({ label, options, selected, onPick, creatable }: OptionListProps) {
+export function OptionList({ label, options, selected, onPick, creatable, onAdd, onSearch }: OptionListProps) {
   const t = useUiText();
   const [search, setSearch] = useState("");
   const typed = search.trim();
   const exact = (option: Option) => [option.label, option.value].some((text) => fold(text) === fold(search));
   const found = options
     .filter((option) => fold(`${option.label} ${option.value} ${option.note ?? ""}`).includes(fold(search)))
+    .filter((option) => !onAdd || option.value !== typed)
     .sort((a, b) => Number(exact(b)) - Number(exact(a)))
     .slice(0, shownOptions);
-  const offerTyped = creatable && typed !== "" && !found.some(exact);
-  const pick = (value: string) => {
-    setSearch("");
-    onPick(value);
+  const offerTyped = typed !== "" && (onAdd ? true : creatable && !found.some(exact));
+  const type = (text: string) => {
+    setSearch(text);
+    onSearch?.(text.trim());
   };
+  const pick = (value: string, take = onPick) => {
+    type("");
+    take(value);
+  };
+  const typedRow = offerTyped && (
+    <Command.Item value="+" onSelect={() => pick(typed, onAdd)} className={rowClass}>
+      <Plus className="text-muted" />
+      <span className="truncate">{t.add(typed)}</span>
+    </Command.Item>
+  );
   return (
     <Command label={label} shouldFilter={false}>
       <Command.Input
         value={search}
-        onValueChange={setSearch}
+        onValueChange={type}
         placeholder={creatable ? t.searchOrAdd : t.search}
         className="h-10 w-full border-b bg-transparent px-3 text-base outline-none placeholder:text-faint sm:text-sm"
       />
       <Command.List label={label} className="max-h-64 overflow-y-auto p-1">
+        {onAdd && typedRow}
         {found.map((option) => (
           <Command.Item
             key={option.value}
@@ -64,12 +79,7 @@ export function OptionList({ label, options, selected, onPick, creatable }: Opti
             <Check className={cn("text-accent", !selected.includes(option.value) && "invisible")} />
           </Command.Item>
         ))}
-        {offerTyped && (
-          <Command.Item value="+" onSelect={() => pick(typed)} className={rowClass}>
-            <Plus className="text-muted" />
-            <span className="truncate">{t.add(typed)}</span>
-          </Command.Item>
-        )}
+        {!onAdd && typedRow}
         {found.length === 0 && !offerTyped && (
           <Command.Item disabled className="px-2 py-4 text-center text-muted">
             {creatable ? t.typeToAdd : t.noMatch}
@@ -80,7 +90,7 @@ export function OptionList({ label, options, selected, onPick, creatable }: Opti
   );
 }
 
-interface ComboboxProps extends OptionListProps {
+interface ComboboxProps extends Omit<OptionListProps, "onSearch"> {
   /** Stays open after a pick. */
   multiple?: boolean;
   placeholder?: string;
@@ -90,8 +100,9 @@ interface ComboboxProps extends OptionListProps {
 }
 
 /** A select with a search box. onPick is called for a value that is already selected too. */
-export function Combobox({ multiple, placeholder, trigger, className, ...list }: ComboboxProps) {
+export function Combobox({ multiple, placeholder, trigger, className, onAdd, ...list }: ComboboxProps) {
   const [open, setOpen] = useState(false);
+  const typed = useRef("");
   const field = useField();
   const shown = list.selected.map((value) => list.options.find((o) => o.value === value)?.label ?? value).join(", ");
   const button = (
@@ -106,13 +117,29 @@ export function Combobox({ multiple, placeholder, trigger, className, ...list }:
       <ChevronDown className="text-muted" />
     </button>
   );
-  const pick = (value: string) => {
-    list.onPick(value);
+  const closing = (take: (value: string) => void) => (value: string) => {
+    take(value);
     setOpen(Boolean(multiple));
   };
   return (
-    <Popover trigger={trigger ?? button} label={list.label} open={open} onOpenChange={setOpen} className="w-72 p-0">
-      <OptionList {...list} onPick={pick} />
+    <Popover
+      trigger={trigger ?? button}
+      label={list.label}
+      open={open}
+      onOpenChange={(next) => {
+        typed.current = "";
+        setOpen(next);
+      }}
+      // Someone who types a name and goes straight on to Save means to add it. Escape is the way to drop it.
+      onInteractOutside={() => typed.current && onAdd?.(typed.current)}
+      className="w-72 p-0"
+    >
+      <OptionList
+        {...list}
+        onPick={closing(list.onPick)}
+        onAdd={onAdd && closing(onAdd)}
+        onSearch={(text) => (typed.current = text)}
+      />
     </Popover>
   );
 }

@@ -29,6 +29,7 @@ export function Dialog({ title, description, size = "sm", footer, onClose, onSub
       <Radix.Portal>
         <Radix.Overlay className="fixed inset-0 z-50 flex items-end justify-center bg-black/40 sm:items-center sm:p-6 dark:bg-black/65">
           <Radix.Content
+            data-bottom-actions
             {...(description ? {} : { "aria-describedby": undefined })}
             // A stray click must not throw away what was typed.
             onInteractOutside={(event) => onSubmit && event.preventDefault()}

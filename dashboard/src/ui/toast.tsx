@@ -9,13 +9,15 @@ interface Toast {
   id: number;
   message: string | Error;
   undo?: () => unknown;
+  /** A button other than Undo. A toast that has one stays until it is closed, since it asks for something. */
+  action?: { label: string; run: () => unknown };
 }
 
 const toasts = observable<Toast[]>([]);
 let lastId = 0;
 
 /** Says briefly what was done, or what went wrong if given an error. With undo, it offers to take that back. */
-export function toast(message: string | Error, options: Pick<Toast, "undo"> = {}) {
+export function toast(message: string | Error, options: Pick<Toast, "undo" | "action"> = {}) {
   toasts.set([...toasts.get().slice(-2), { id: ++lastId, message, ...options }]);
 }
 
@@ -23,14 +25,17 @@ function dismiss(id: number) {
   toasts.set(toasts.get().filter((other) => other.id !== id));
 }
 
-/** Where toasts appear. */
+/**
+ * Where toasts appear. On a phone, Undo must not lie where the next tap goes, so they keep off the list's bar at the
+ * top, and go there only while an element with data-bottom-actions has buttons at the bottom.
+ */
 export function Toaster() {
   const t = useUiText();
   return (
     <section
       aria-live="polite"
       aria-label={t.notifications}
-      className="pointer-events-none fixed inset-x-4 z-60 flex flex-col items-center gap-2 max-md:top-2 md:bottom-6 md:items-end"
+      className="pointer-events-none fixed inset-x-4 z-60 flex flex-col items-center gap-2 bottom-16 md:bottom-6 md:items-end max-md:[body:has([data-bottom-actions])_&]:top-2 max-md:[body:has([data-bottom-actions])_&]:bottom-auto"
     >
       {toasts.useValue().map((item) => (
         <ToastCard key={item.id} {...item} />
@@ -39,19 +44,20 @@ export function Toaster() {
   );
 }
 
-function ToastCard({ id, message, undo }: Toast) {
+function ToastCard({ id, message, undo, action }: Toast) {
   const t = useUiText();
   const explain = useProblemText();
   const [held, setHeld] = useState(false);
   const failed = message instanceof Error;
   useEffect(() => {
-    if (held) return;
+    if (held || action) return;
     const timer = setTimeout(() => dismiss(id), undo || failed ? 12_000 : 4000);
     return () => clearTimeout(timer);
-  }, [id, held, undo, failed]);
-  const takeBack = () => {
+  }, [id, held, undo, action, failed]);
+  const button = action ?? (undo && { label: t.undo, run: undo });
+  const press = () => {
     dismiss(id);
-    Promise.resolve(undo?.()).catch((error: Error) => toast(error));
+    Promise.resolve(button?.run()).catch((error: Error) => toast(error));
   };
   return (
     <div
@@ -63,9 +69,9 @@ function ToastCard({ id, message, undo }: Toast) {
     >
       {failed ? <CircleAlert className="text-danger" /> : <CircleCheck className="text-success" />}
       <p className="line-clamp-4 py-1.5 wrap-anywhere">{failed ? explain(message) : message}</p>
-      {undo && (
-        <Button size="sm" onClick={takeBack}>
-          {t.undo}
+      {button && (
+        <Button size="sm" onClick={press}>
+          {button.label}
         </Button>
       )}
       <IconButton icon={X} label={t.close} onClick={() => dismiss(id)} />

@@ -4,10 +4,11 @@ import { ChartLine } from "lucide-react";
 import { useState } from "react";
 import { api, body } from "@/api/client";
 import { ApiError } from "@/api/problem";
+import { useSession } from "@/app/session";
 import { Button } from "@/ui/button";
 import { CopyButton } from "@/ui/copy";
 import { Field, Input } from "@/ui/field";
-import { ErrorNotice } from "@/ui/notice";
+import { ErrorNotice, Notice } from "@/ui/notice";
 import { Card, CardHeader, Page } from "@/ui/page";
 import { readable, refreshLinks, useNewDomain, type ShortLink } from "../api";
 import { BackToLinks } from "../back";
@@ -28,6 +29,7 @@ interface Made {
 export function CampaignPage() {
   const t = useCampaignText();
   const words = useLinkText();
+  const { canEdit } = useSession();
   const nameOf = useChannelName();
   const { domain, setDomain } = useNewDomain();
   const [url, setUrl] = useState("");
@@ -70,7 +72,9 @@ export function CampaignPage() {
       <div aria-live="polite" className="empty:absolute">
         {made.length > 0 && <Ready made={made} />}
       </div>
+      {!canEdit && <Notice>{words.viewer}</Notice>}
       <form
+        hidden={!canEdit}
         className="flex flex-col gap-5"
         onSubmit={(event) => {
           event.preventDefault();

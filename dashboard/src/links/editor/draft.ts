@@ -9,6 +9,9 @@ export interface RuleDraft extends Omit<Schemas["Rule"], "from" | "until"> {
   time?: { from: Moment; until: Moment };
 }
 
+/** The members of a list that are not in another. */
+export const apartFrom = (list: string[], others: string[]) => list.filter((each) => !others.includes(each));
+
 /** The editor's state for a link, or for a new one. */
 export function draftOf(link?: ShortLink) {
   return {
@@ -34,6 +37,9 @@ export function draftOf(link?: ShortLink) {
     variants: link?.variants ?? [],
   };
 }
+
+/** Whether browsers remember a redirect with this status. */
+export const isPermanent = (status: number) => status === 301 || status === 308;
 
 export type Draft = ReturnType<typeof draftOf>;
 
@@ -68,6 +74,7 @@ export function ruleOf(
 function fieldsOf(draft: Draft, zone: string): Schemas["LinkEdit"] {
   return {
     ...draft,
+    tags: undefined,
     slug: draft.slug.trim(),
     starts_at: instantOf(draft.starts_at, zone) ?? null,
     expires_at: instantOf(draft.expires_at, zone) ?? null,
@@ -79,10 +86,14 @@ function fieldsOf(draft: Draft, zone: string): Schemas["LinkEdit"] {
 
 /**
  * The fields in which a draft differs from where it began. Sending only these keeps a colleague's change to another
- * field, and lets the server's defaults apply to a new link.
+ * field or tag, and lets the server's defaults apply to a new link.
  */
 export function changesOf(draft: Draft, start: Draft, zone: string): Schemas["LinkEdit"] {
   const before: Record<string, unknown> = fieldsOf(start, zone);
   const differs = ([name, value]: [string, unknown]) => JSON.stringify(value) !== JSON.stringify(before[name]);
-  return Object.fromEntries(Object.entries(fieldsOf(draft, zone)).filter(differs));
+  const tags = { add_tags: apartFrom(draft.tags, start.tags), remove_tags: apartFrom(start.tags, draft.tags) };
+  return Object.fromEntries([
+    ...Object.entries(fieldsOf(draft, zone)).filter(differs),
+    ...Object.entries(tags).filter(([, names]) => names.length > 0),
+  ]);
 }

@@ -1,10 +1,11 @@
-import type { ComponentProps } from "react";
+import { useId, useRef, useState, type ComponentProps } from "react";
 import { preference } from "@/app/preference";
 import { localZone } from "@/i18n/format";
 import { Field, Input } from "@/ui/field";
 import { useUiText } from "@/ui/text";
 import { ZonePicker } from "@/ui/zone-picker";
 import { clockOf, type Moment } from "./moment";
+import { useEditorText } from "./text";
 
 type InputProps = Omit<ComponentProps<"input">, "value" | "onChange"> & {
   value: string;
@@ -26,15 +27,44 @@ export function UrlInput({ onChange, ...rest }: InputProps) {
   );
 }
 
+/** A date and time. The browser reports a half-typed one as empty, and yet refuses to send the form, so this says why. */
 export function MomentInput({ value, zone, onChange, ...rest }: InputProps & { value: Moment; zone: string }) {
+  const t = useEditorText();
+  const hint = useId();
+  const input = useRef<HTMLInputElement>(null);
+  const [unreadable, setUnreadable] = useState(false);
+  const half = unreadable && value === "";
+  const check = () => setUnreadable(input.current!.validity.badInput);
+  const clear = () => {
+    input.current!.value = "";
+    input.current!.focus();
+    check();
+  };
   return (
-    <Input
-      type="datetime-local"
-      max="9999-12-31T23:59"
-      value={clockOf(value, zone)}
-      onChange={(event) => onChange(event.target.value)}
-      {...rest}
-    />
+    <>
+      <Input
+        ref={input}
+        type="datetime-local"
+        max="9999-12-31T23:59"
+        value={clockOf(value, zone)}
+        onChange={(event) => {
+          setUnreadable(false);
+          onChange(event.target.value);
+        }}
+        onBlur={check}
+        onInvalid={check}
+        {...(half && { "aria-invalid": true, "aria-describedby": hint })}
+        {...rest}
+      />
+      {half && (
+        <p role="alert" className="text-xs/normal text-danger">
+          <span id={hint}>{t.halfDate}</span>{" "}
+          <button type="button" className="link" onClick={clear}>
+            {t.clearDate}
+          </button>
+        </p>
+      )}
+    </>
   );
 }
 

@@ -4,7 +4,7 @@ import { Field, Input, Select } from "@/ui/field";
 import { Notice } from "@/ui/notice";
 import { Switch } from "@/ui/switch";
 import { readUtm, utmKeys, withUtm } from "../utm";
-import type { Editing } from "./draft";
+import { isPermanent, type Editing } from "./draft";
 import { Fold } from "./fold";
 import { MomentInput, UrlInput, ZoneField } from "./inputs";
 import { instantOf } from "./moment";
@@ -153,7 +153,7 @@ export function RedirectFold({ draft, set, errorOf }: Editing) {
           ))}
         </Select>
       </Field>
-      {[301, 308].includes(draft.redirect_status) && <Notice tone="warning">{t.permanent}</Notice>}
+      {isPermanent(draft.redirect_status) && <Notice tone="warning">{t.permanent}</Notice>}
     </Fold>
   );
 }

@@ -21,7 +21,7 @@ import { LinkLabels } from "../labels";
 import { QrPanel } from "../qr";
 import { editorTabs } from "../views";
 import { useLinkText } from "../text";
-import { draftOf } from "./draft";
+import { draftOf, isPermanent } from "./draft";
 import { LinkForm } from "./form";
 import { History } from "./history";
 import { Results } from "./results";
@@ -31,17 +31,23 @@ export function NewLinkPage() {
   const words = useLinkText();
   const navigate = useNavigate();
   const { domain, setDomain } = useNewDomain();
-  const create = async (changes: Schemas["LinkEdit"]) => {
-    const { data, response } = await api.POST("/api/v1/links", { body: { url: "", domain, ...changes } });
+  const { canEdit } = useSession();
+  const create = async ({ add_tags: tags, ...changes }: Schemas["LinkEdit"]) => {
+    const { data, response } = await api.POST("/api/v1/links", { body: { url: "", domain, tags, ...changes } });
     const link = data as ShortLink;
     toast((response.status === 201 ? words.made : words.reused)(await copyText(link.short_url)));
     queries.setQueryData(queryKeys.link(link.id), link);
+    void refreshLinks();
+    return link;
+  };
+  const open = async (link: ShortLink) => {
     await navigate({ to: "/links/$id", params: { id: link.id }, replace: true, ignoreBlocker: true });
     setDomain(link.domain);
   };
   return (
     <Page title={words.newLink} above={<BackToLinks />} className="max-w-3xl">
-      <LinkForm start={{ ...draftOf(), domain }} save={create} />
+      {!canEdit && <Notice>{words.viewer}</Notice>}
+      <LinkForm start={{ ...draftOf(), domain }} readOnly={!canEdit} save={create} onSaved={open} />
     </Page>
   );
 }
@@ -71,8 +77,9 @@ function Details({ link }: { link: ShortLink }) {
   const update = async (changes: Schemas["LinkEdit"]) => {
     const saved = await body(api.PATCH("/api/v1/links/{id}", { params: { path: { id: link.id } }, body: changes }));
     queries.setQueryData(queryKeys.link(link.id), saved);
-    toast(t.saved);
+    toast(isPermanent(link.redirect_status) ? t.savedPermanent : t.saved);
     void refreshLinks();
+    return saved;
   };
   const qr = (
     <Card>

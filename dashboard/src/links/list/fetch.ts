@@ -13,6 +13,13 @@ export function fetchLinks(
   return body(api.GET("/api/v1/links", { signal, params: { query } }));
 }
 
+/** The first of the other two lists that has a link. */
+export async function fetchOtherShelf(signal: AbortSignal) {
+  const shelves = ["archived", "deleted"] as const;
+  const pages = await Promise.all(shelves.map((status) => fetchLinks({ status }, 1, "", signal)));
+  return shelves.find((_, place) => pages[place]?.items.length);
+}
+
 /** The page holds every selected link, so it stops here. */
 const mostSelected = 20_000;
 

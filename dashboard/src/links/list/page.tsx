@@ -9,14 +9,15 @@ import { Button } from "@/ui/button";
 import { cn } from "@/ui/cn";
 import { ErrorNotice, Notice } from "@/ui/notice";
 import { Card, Page } from "@/ui/page";
-import { Empty, Loaded } from "@/ui/states";
+import { Empty, Loaded, Loading } from "@/ui/states";
 import { useUiText } from "@/ui/text";
 import { useDebounced } from "@/ui/use-debounced";
 import { lastListView } from "../back";
 import type { ListView } from "../views";
 import { useLinkText } from "../text";
-import { fetchLinks } from "./fetch";
+import { fetchLinks, fetchOtherShelf } from "./fetch";
 import { FlagHint, Guide } from "./guide";
+import { useKeptPlace } from "./place";
 import { Shorten } from "./shorten";
 import { LinkTable } from "./table";
 import { useListText } from "./text";
@@ -27,10 +28,17 @@ const shelfIcons = { active: Link2, archived: Archive, deleted: Trash2 };
 /** The id of the link that the first run's guide follows, until it is hidden. */
 const guided = preference<string>("guided-link", "");
 
+const isFiltered = (view: ListView) => Boolean(view.search || view.tag?.length || view.domain);
+
 function useLinks(query: ListView) {
   return useInfiniteQuery({
     queryKey: queryKeys.linkList(query),
-    queryFn: ({ signal, pageParam }) => fetchLinks(query, 50, pageParam, signal),
+    async queryFn({ signal, pageParam }) {
+      const page = await fetchLinks(query, 50, pageParam, signal);
+      // An empty list means "no links yet" only if the archive and the bin are empty too.
+      const bare = page.items.length === 0 && !isFiltered(query) && (query.status ?? "active") === "active";
+      return { ...page, elsewhere: bare ? await fetchOtherShelf(signal) : undefined };
+    },
     initialPageParam: "",
     getNextPageParam: (page) => page.next_cursor,
     placeholderData: keepPreviousData,
@@ -54,13 +62,15 @@ export function LinksPage() {
   useEffect(() => lastListView.set(view), [view]);
   const query = { ...view, search: useDebounced(view.search) };
   const list = useLinks(query);
+  useKeptPlace(view, list);
   const guidedId = guided.useValue();
 
   const shelf = view.status ?? "active";
-  const filtered = Boolean(view.search || view.tag?.length || view.domain);
+  const filtered = isFiltered(view);
   const pages = list.data?.pages.map((page) => page.items) ?? [];
   const none = pages[0]?.length === 0;
-  const firstRun = canEdit && none && !filtered && shelf === "active" && !list.isPlaceholderData;
+  const elsewhere = shelf === "active" ? list.data?.pages[0]?.elsewhere : undefined;
+  const firstRun = canEdit && none && !elsewhere && !filtered && shelf === "active" && !list.isPlaceholderData;
   const guidedLink = filtered || shelf !== "active" ? undefined : pages[0]?.find(({ id }) => id === guidedId);
 
   const actions = canEdit && (
@@ -82,6 +92,12 @@ export function LinksPage() {
     <Empty icon={SearchX} title={t.noMatch} action={clear}>
       {t.noMatchHint}
     </Empty>
+  ) : elsewhere ? (
+    <Empty
+      icon={shelfIcons[elsewhere]}
+      title={t.noneActive}
+      action={<Button onClick={() => change({ status: elsewhere })}>{t.showShelf[elsewhere]}</Button>}
+    />
   ) : (
     <Empty icon={shelfIcons[shelf]} title={t.empty[shelf]}>
       {t.emptyHint[shelf]}
@@ -103,7 +119,12 @@ export function LinksPage() {
           <Loaded query={list} rows={6}>
             {() =>
               none ? (
-                empty
+                // The last view's emptiness says nothing about the one that is loading.
+                list.isPlaceholderData ? (
+                  <Loading rows={6} />
+                ) : (
+                  empty
+                )
               ) : (
                 <LinkTable key={shelf} pages={pages} view={query} more={list.hasNextPage} onTag={showTag} />
               )
