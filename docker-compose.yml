@@ -25,14 +25,15 @@ x-settings: &settings
   HOPTRAIL_ADMIN_LISTEN: 0.0.0.0:8081
   HOPTRAIL_BASE_URL: https://${SHORT_DOMAIN:?set SHORT_DOMAIN in .env, such as go.example.com}
   # Only containers can reach these processes, and Caddy replaces a visitor's own forwarding headers.
-  HOPTRAIL_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
+  HOPTRAIL_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16,fc00::/7
   HOPTRAIL_MYSQL_FILE: /run/secrets/mysql_url
 
 x-hoptrail: &hoptrail
   <<: *service
   build: {context: ., dockerfile: deploy/Dockerfile, target: cluster}
   read_only: true
-  tmpfs: [/tmp]
+  # Without an owner, a tmpfs belongs to root and may be closed to the image's user.
+  tmpfs: ["/tmp:uid=65532,gid=65532,mode=1777"]
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
   stop_grace_period: 30s
@@ -174,6 +175,9 @@ services:
 
 networks:
   front:
+    # On a network without IPv6, Docker relays each IPv6 visitor, and all of them arrive from the gateway's address.
+    # This needs Docker Engine 27 or later. On a host with no IPv6, set IPV6=false in .env.
+    enable_ipv6: ${IPV6:-true}
   back:
     internal: true
 

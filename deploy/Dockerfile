@@ -9,8 +9,8 @@ ENV GOWORK=off
 COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
-# A new volume takes its owner from the image's folder.
-RUN mkdir -p /empty/data/geoip /empty/tmp
+# A new volume takes its owner from the image's folder, and a tmpfs its mode.
+RUN mkdir -p /empty/data/geoip && mkdir -m 1777 /empty/tmp
 
 FROM source AS static-build
 RUN CGO_ENABLED=0 go build -trimpath -ldflags="-s -w" -o /hoptrail ./cmd/hoptrail

@@ -4,6 +4,7 @@ package cluster_test
 
 import (
 	"encoding/json"
+	"net/netip"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -19,10 +20,15 @@ import (
 type composeProject struct {
 	dir      string
 	Services map[string]composeService
+	Networks map[string]struct {
+		IPv6 bool `json:"enable_ipv6"`
+	}
 }
 
 type composeService struct {
 	Image       string
+	Tmpfs       []string
+	Networks    map[string]any
 	Command     []string
 	Environment map[string]string
 	Ports       []struct{ Published string }
@@ -88,5 +94,28 @@ func TestTheComposeFileIsPinnedCheckedAndClosed(t *testing.T) {
 	harness.Tool{}.Run(t, filepath.Join(p.dir, "deploy", "make-secrets.sh"))
 	if p.secret(t, "mysql_url") != first || loadCompose(t).secret(t, "mysql_url") == first {
 		t.Error("a password must stay the same in one install, and differ between two")
+	}
+}
+
+// No test runs a container, so this holds only what Compose makes of the file.
+func TestTheComposeFileKeepsIPv6AddressesAndGivesTheImagesUserItsTemporaryFolder(t *testing.T) {
+	t.Parallel()
+	p := loadCompose(t)
+	for network := range p.Services["caddy"].Networks {
+		harness.Equal(t, "IPv6 on "+network, p.Networks[network].IPv6, true)
+	}
+	harness.Equal(t, "IPv6 when switched off", loadCompose(t, "IPV6=false").Networks["front"].IPv6, false)
+	dockerfile, err := os.ReadFile(filepath.Join(p.dir, "deploy", "Dockerfile"))
+	harness.Must(t, err)
+	user := regexp.MustCompile(`(?m)^USER (\d+):(\d+)`).FindStringSubmatch(string(dockerfile))
+	for name, s := range p.Services {
+		if s.Image != "" {
+			continue
+		}
+		harness.Equal(t, name+"'s tmpfs", s.Tmpfs, []string{"/tmp:uid=" + user[1] + ",gid=" + user[2] + ",mode=1777"})
+		// Docker gives a network a random prefix from fd00::/8, and Caddy may then connect from it.
+		harness.Equal(t, name+" trusts Caddy over IPv6", slices.ContainsFunc(strings.Split(s.Environment["HOPTRAIL_TRUSTED_PROXIES"], ","), func(network string) bool {
+			return netip.MustParsePrefix(network).Contains(netip.MustParseAddr("fd12:3456:789a::2"))
+		}), true)
 	}
 }

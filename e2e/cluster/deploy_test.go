@@ -26,7 +26,8 @@ import (
 type deployment struct {
 	processes map[string]*harness.Process
 	// web reaches Caddy whatever the host in the URL.
-	web *http.Transport
+	web      *http.Transport
+	caddyLog func() string
 }
 
 func portOf(address string) string { return address[strings.LastIndex(address, ":")+1:] }
@@ -86,16 +87,24 @@ func deploy(t *testing.T) *deployment {
 	return d
 }
 
-func background(t *testing.T, env, command []string) {
-	var printed strings.Builder
+// background runs a program until the test ends, and returns what reads its output so far.
+func background(t *testing.T, env, command []string) (printed func() string) {
+	output, err := os.Create(filepath.Join(t.TempDir(), "output"))
+	harness.Must(t, err)
+	printed = func() string {
+		text, _ := os.ReadFile(output.Name())
+		return string(text)
+	}
 	cmd := exec.CommandContext(t.Context(), command[0], command[1:]...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = t.TempDir(), append(os.Environ(), env...), &printed, &printed
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = t.TempDir(), append(os.Environ(), env...), output, output
 	harness.Must(t, cmd.Start())
 	t.Cleanup(func() {
+		defer output.Close()
 		if err := cmd.Wait(); t.Failed() {
-			t.Logf("%s ended with %v, and printed:\n%s", command[0], err, &printed)
+			t.Logf("%s ended with %v, and printed:\n%s", command[0], err, printed())
 		}
 	})
+	return printed
 }
 
 func (d *deployment) startCaddy(t *testing.T, env, command []string, https string) {
@@ -124,7 +133,7 @@ func (d *deployment) startCaddy(t *testing.T, env, command []string, https strin
 	}
 	harness.Equal(t, "a policy covers every host", coversAll, true)
 
-	background(t, env, command)
+	d.caddyLog = background(t, env, command)
 	roots := x509.NewCertPool()
 	await(t, "Caddy has its root certificate", func() bool {
 		root, _ := os.ReadFile(filepath.Join(home, "caddy", "pki", "authorities", "local", "root.crt"))
