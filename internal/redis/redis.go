@@ -11,6 +11,7 @@ import (
 	"log/slog"
 	"maps"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -57,7 +58,8 @@ type Cache struct {
 	retryAt atomic.Int64
 }
 
-// Open connects to Redis. It refuses wrong credentials, but does not wait for a missing server: links work without it.
+// Open connects to Redis. It refuses wrong credentials and a cluster, but does not wait for a missing server: links work
+// without it.
 func Open(ctx context.Context, config Config) (*Cache, error) {
 	options, err := goredis.ParseURL(config.URL)
 	if err != nil {
@@ -78,8 +80,20 @@ func Open(ctx context.Context, config Config) (*Cache, error) {
 	if goredis.IsAuthError(err) {
 		return nil, errors.Join(fmt.Errorf("the server refuses the credentials: %w", err), c.Close())
 	}
+	if c.inCluster(ctx, err) {
+		return nil, errors.Join(errors.New("this server is in cluster mode, and Redis Cluster is not supported; name a single server, or none"), c.Close())
+	}
 	c.note(err)
 	return c, nil
+}
+
+// inCluster reports whether the server is a node of a cluster, which would answer for only a part of the keys. Such a
+// node refuses the ping itself if the address names a database other than 0.
+func (c *Cache) inCluster(ctx context.Context, pingErr error) bool {
+	if pingErr != nil {
+		return strings.Contains(pingErr.Error(), "not allowed in cluster mode")
+	}
+	return strings.Contains(c.client.Info(ctx, "cluster").Val(), "cluster_enabled:1")
 }
 
 // Close closes the connections.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/tls"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -85,6 +86,9 @@ func mysqlConfig(address string) (*mysql.Config, error) {
 		config.User = user.Username()
 		config.Passwd, _ = user.Password()
 	}
+	if err := applySSLMode(config); err != nil {
+		return nil, err
+	}
 	config.DBName = cmp.Or(config.DBName, "hoptrail")
 	config.Timeout = cmp.Or(config.Timeout, 5*time.Second)
 	config.WriteTimeout = cmp.Or(config.WriteTimeout, 30*time.Second)
@@ -94,9 +98,8 @@ func mysqlConfig(address string) (*mysql.Config, error) {
 	config.ClientFoundRows, config.InterpolateParams = true, true
 	config.ParseTime, config.Loc, config.Logger = true, time.UTC, &mysql.NopLogger{}
 	session := map[string]string{
-		"time_zone":             "'+00:00'",
-		"transaction_isolation": "'READ-COMMITTED'",
-		"sql_mode":              "'STRICT_ALL_TABLES,ONLY_FULL_GROUP_BY,NO_ENGINE_SUBSTITUTION'",
+		"time_zone": "'+00:00'",
+		"sql_mode":  "'STRICT_ALL_TABLES,ONLY_FULL_GROUP_BY,NO_ENGINE_SUBSTITUTION'",
 	}
 	maps.Copy(session, config.Params)
 	config.Params = session
@@ -108,7 +111,24 @@ func mysqlPool(config *mysql.Config) (*sql.DB, error) {
 	if err != nil {
 		return nil, retry.Permanent(err)
 	}
+	if config.Params["transaction_isolation"] == "" && config.Params["tx_isolation"] == "" {
+		connector = readCommitted{connector}
+	}
 	return sql.OpenDB(connector), nil
+}
+
+// readCommitted sets each connection's isolation with a statement, since MySQL and MariaDB name its variable differently.
+type readCommitted struct{ driver.Connector }
+
+func (c readCommitted) Connect(ctx context.Context) (driver.Conn, error) {
+	conn, err := c.Connector.Connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := conn.(driver.ExecerContext).ExecContext(ctx, "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED", nil); err != nil {
+		return nil, errors.Join(err, conn.Close())
+	}
+	return conn, nil
 }
 
 func connectMySQL(config *mysql.Config) (*Store, error) {
