@@ -35,6 +35,7 @@ export function Basics({ draft, set, errorOf, link }: Editing & { link?: ShortLi
         </Field>
       </div>
       {moved && <Notice tone="warning">{t.slugChanged}</Notice>}
+      {!moved && link?.similar_slug && <Notice tone="warning">{t.similarSlug(link.similar_slug)}</Notice>}
       <Field label={t.title} error={errorOf("title")}>
         <Input
           placeholder={t.titlePlaceholder}

@@ -98,6 +98,7 @@ function Details({ link }: { link: ShortLink }) {
     >
       {link.deleted_at && <Notice tone="warning">{t.inBin}</Notice>}
       {link.taken_down && <Notice tone="danger">{t.takenDown}</Notice>}
+      {link.counting && <Notice tone="warning">{t.counting}</Notice>}
       <Tabs
         label={t.sections}
         value={tab}
