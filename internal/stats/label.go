@@ -46,7 +46,7 @@ func (s *Service) label(ctx context.Context, workspace int64, by clickstore.Dime
 	}
 	links, err := s.linksNamed(ctx, values)
 	for i, id := range values {
-		// A purged link's clicks may outlast it by a moment.
+		// A link may be purged between counting and labelling.
 		rows[i].Label = "Erased link"
 		if l := links[id]; l != nil {
 			rows[i].Label, rows[i].Title = s.base.ShortURL(domains[decimal(l.Domain)], l.Slug), l.Title

@@ -24,7 +24,7 @@ type Ranking struct {
 // may see and that any click has a value in.
 func (s *Service) Report(ctx context.Context, req Request, interval Interval, dimensions []clickstore.Dimension) (report Report, err error) {
 	var v *view
-	err = s.inTurn(ctx, func(ctx context.Context) (err error) {
+	err = s.ask(ctx, req.Actor, func(ctx context.Context) (err error) {
 		if v, err = s.open(ctx, req); err != nil {
 			return err
 		}
@@ -46,8 +46,8 @@ func (s *Service) Report(ctx context.Context, req Request, interval Interval, di
 			continue
 		}
 		var rows []Row
-		// Each breakdown takes a turn of its own, so that an export holds up nobody's dashboard.
-		err := s.inTurn(ctx, func(ctx context.Context) (err error) {
+		// Each breakdown is a question of its own, with its own time limit.
+		err := s.ask(ctx, req.Actor, func(ctx context.Context) (err error) {
 			rows, err = s.breakdown(ctx, v, clickstore.Grouping{By: by, Limit: MaxRows})
 			return err
 		})

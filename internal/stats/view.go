@@ -175,13 +175,10 @@ func (s *Service) domainIDs(ctx context.Context, actor account.Actor, hosts []st
 	var ids []string
 	for _, host := range hosts {
 		at := slices.IndexFunc(domains, func(d link.Domain) bool { return strings.EqualFold(s.base.HostOf(d), host) })
-		switch {
-		case at >= 0:
+		// For the reader of a report an unknown domain matches nothing, since a refusal would tell which domains exist.
+		if at >= 0 {
 			ids = append(ids, decimal(domains[at].ID))
-		case actor.Report != nil:
-			// A refusal would tell the reader of a report which other domains the workspace has.
-			ids = append(ids, "-1")
-		default:
+		} else if actor.Report == nil {
 			return nil, fault.BadField("domain", "domain %.60q is not a domain of this workspace.", host)
 		}
 	}

@@ -1,9 +1,9 @@
 package statistics
 
 import (
-	"bytes"
 	"context"
 	"mime"
+	"net/http"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -20,12 +20,6 @@ type exportInput struct {
 	By     []string     `query:"by,explode" maxItems:"30" doc:"The breakdowns to include. The default is every dimension that has a value."`
 }
 
-type exportedFile struct {
-	ContentType string `header:"Content-Type"`
-	Disposition string `header:"Content-Disposition"`
-	Body        []byte
-}
-
 func exportOperation() huma.Operation {
 	op := WithFilters(operation("export", "exportStats", "Download a view as a spreadsheet"))
 	op.Description = "A workbook has a sheet for the summary, one for the series and one for each breakdown. " +
@@ -37,7 +31,7 @@ func exportOperation() huma.Operation {
 	return op
 }
 
-func (h routes) export(ctx context.Context, caller rest.Caller, in *exportInput) (*exportedFile, error) {
+func (h routes) export(ctx context.Context, caller rest.Caller, in *exportInput) (*huma.StreamResponse, error) {
 	req, err := in.Request(caller.Actor)
 	if err != nil {
 		return nil, err
@@ -54,12 +48,11 @@ func (h routes) export(ctx context.Context, caller rest.Caller, in *exportInput)
 	if in.Format == sheet.XLSX {
 		write = writeWorkbook
 	}
-	// A report's size is bounded, and a file that is whole before it is sent can still fail with a problem.
-	var file bytes.Buffer
-	if err := write(&file, layOut(req, report)); err != nil {
-		return nil, err
-	}
 	period := report.Summary.Period
 	name := "hoptrail-" + period.From.Format(time.DateOnly) + "-to-" + period.To.Add(-time.Millisecond).Format(time.DateOnly) + "." + string(in.Format)
-	return &exportedFile{in.Format.ContentType(), mime.FormatMediaType("attachment", map[string]string{"filename": name}), file.Bytes()}, nil
+	return h.router.Stream(func(w http.ResponseWriter) error {
+		w.Header().Set("Content-Type", in.Format.ContentType())
+		w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+		return write(w, layOut(req, report))
+	}), nil
 }

@@ -11,21 +11,30 @@ import (
 	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
-type routes struct{ service *stats.Service }
+type routes struct {
+	router  *rest.Router
+	service *stats.Service
+}
 
 // Mount adds the statistics routes.
 func Mount(r *rest.Router, service *stats.Service) {
-	h := routes{service}
-	ask(r, rest.Report, "summary", "getSummary", "Count clicks, visitors, bots and conversions", h.summary)
-	ask(r, rest.Report, "timeseries", "getTimeseries", "Count clicks over time", h.timeseries)
-	ask(r, rest.Report, "breakdown", "getBreakdown", "Rank the values of a dimension", h.breakdown)
-	ask(r, rest.Report, "heatmap", "getHeatmap", "Count clicks by weekday and hour", h.heatmap)
-	ask(r, rest.Report, "first-day", "getFirstDay", "Find the first day that has a click", h.firstDay)
-	ask(r, rest.Viewer, "clicks", "listClicks", "List single clicks, newest first", h.clicks)
-	ask(r, rest.Viewer, "sparklines", "getSparklines", "Count the clicks of several links over time", h.sparklines)
-	ask(r, rest.Viewer, "variants", "getVariants", "Compare the variants of a link's A/B test", h.variants)
+	h := routes{r, service}
+	ask(h, rest.Report, "summary", "getSummary", "Count clicks, visitors, bots and conversions", h.summary)
+	ask(h, rest.Report, "timeseries", "getTimeseries", "Count clicks over time", h.timeseries)
+	ask(h, rest.Report, "breakdown", "getBreakdown", "Rank the values of a dimension", h.breakdown)
+	ask(h, rest.Report, "heatmap", "getHeatmap", "Count clicks by weekday and hour", h.heatmap)
+	ask(h, rest.Report, "first-day", "getFirstDay", "Find the first day that has a click", h.firstDay)
+	ask(h, rest.Viewer, "clicks", "listClicks", "List single clicks, newest first", h.clicks)
+	ask(h, rest.Viewer, "sparklines", "getSparklines", "Count the clicks of several links over time", h.sparklines)
+	ask(h, rest.Viewer, "variants", "getVariants", "Compare the variants of a link's A/B test", h.variants)
 	rest.Handle(r, rest.Report, operation("status", "getStatsStatus", "Tell how fresh and complete the numbers are"), h.status)
-	rest.Handle(r, rest.Report, exportOperation(), h.export)
+	rest.Handle(r, rest.Report, h.limited(stats.Download, exportOperation()), h.export)
+}
+
+// limited makes a route build and send its answer in one turn, and within a time.
+func (h routes) limited(work stats.Work, op huma.Operation) huma.Operation {
+	op.Middlewares = append(op.Middlewares, limitSending)
+	return InTurn(h.router, h.service, work, op)
 }
 
 func operation(path, id, summary string) huma.Operation {
@@ -42,8 +51,9 @@ type question[In any] interface {
 }
 
 // ask adds a route that selects clicks and answers in JSON.
-func ask[In, Out any, Q question[In]](r *rest.Router, access rest.Access, path, id, summary string, handler func(context.Context, stats.Request, Q) (Out, error)) {
-	rest.Handle(r, access, WithFilters(operation(path, id, summary)), func(ctx context.Context, caller rest.Caller, in *In) (*rest.Reply[Out], error) {
+func ask[In, Out any, Q question[In]](h routes, access rest.Access, path, id, summary string, handler func(context.Context, stats.Request, Q) (Out, error)) {
+	op := h.limited(stats.Question, WithFilters(operation(path, id, summary)))
+	rest.Handle(h.router, access, op, func(ctx context.Context, caller rest.Caller, in *In) (*rest.Reply[Out], error) {
 		req, err := Q(in).Request(caller.Actor)
 		if err != nil {
 			return nil, err

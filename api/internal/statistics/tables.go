@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -18,7 +19,8 @@ import (
 type table struct {
 	name    string
 	columns []string
-	rows    []map[string]any
+	// rows are made as they are written, since a series may have 50,000.
+	rows iter.Seq[map[string]any]
 }
 
 // layOut turns a report into tables, the summary first.
@@ -37,16 +39,16 @@ func layOut(req stats.Request, report stats.Report) []table {
 		}
 		bots = append(bots, "compared_bots")
 	}
-	summary := table{"summary", slices.Concat([]string{"label"}, measures, bots), []map[string]any{withCounts(total, s.Counts, compared)}}
+	summary := table{"summary", slices.Concat([]string{"label"}, measures, bots), slices.Values([]map[string]any{withCounts(total, s.Counts, compared)})}
 
 	series := table{name: "timeseries", columns: append([]string{"value", "label"}, measures...)}
-	for _, b := range report.Series {
-		compared = nil
+	series.rows = rowsOf(report.Series, func(b stats.Bucket) map[string]any {
+		var compared *clickstore.Counts
 		if b.Compared != nil {
 			compared = &b.Compared.Counts
 		}
-		series.rows = append(series.rows, withCounts(map[string]any{"value": b.Time, "label": b.Time.Format("2006-01-02 15:04")}, b.Counts, compared))
-	}
+		return withCounts(map[string]any{"value": b.Time, "label": b.Time.Format("2006-01-02 15:04")}, b.Counts, compared)
+	})
 
 	tables := []table{summary, series}
 	for _, ranking := range report.Breakdowns {
@@ -54,12 +56,22 @@ func layOut(req stats.Request, report stats.Report) []table {
 		if ranking.By == clickstore.ByLink {
 			t.columns = slices.Insert(slices.Clone(t.columns), 2, "title")
 		}
-		for _, r := range ranking.Rows {
-			t.rows = append(t.rows, withCounts(map[string]any{"value": r.Value, "label": r.Label, "title": r.Title}, r.Counts, r.Compared))
-		}
+		t.rows = rowsOf(ranking.Rows, func(r stats.Row) map[string]any {
+			return withCounts(map[string]any{"value": r.Value, "label": r.Label, "title": r.Title}, r.Counts, r.Compared)
+		})
 		tables = append(tables, t)
 	}
 	return append(tables, about(req, s))
+}
+
+func rowsOf[T any](items []T, row func(T) map[string]any) iter.Seq[map[string]any] {
+	return func(yield func(map[string]any) bool) {
+		for _, item := range items {
+			if !yield(row(item)) {
+				return
+			}
+		}
+	}
 }
 
 func measureColumns(report stats.Report) []string {
@@ -97,8 +109,8 @@ func withCounts(row map[string]any, counts clickstore.Counts, compared *clicksto
 
 // about says what was asked, so that the file still makes sense once it has been passed on.
 func about(req stats.Request, s stats.Summary) table {
-	t := table{name: "about", columns: []string{"label", "value"}}
-	add := func(label string, value any) { t.rows = append(t.rows, map[string]any{"label": label, "value": value}) }
+	var rows []map[string]any
+	add := func(label string, value any) { rows = append(rows, map[string]any{"label": label, "value": value}) }
 	addFilters := func(label string, filters []clickstore.Filter) {
 		for _, f := range filters {
 			verb := " is "
@@ -120,12 +132,12 @@ func about(req stats.Request, s stats.Summary) table {
 		add("Compared until", s.Compared.Period.To)
 	}
 	add("Complete up to", s.AsOf.In(s.Period.Zone).Truncate(time.Second))
-	return t
+	return table{name: "about", columns: []string{"label", "value"}, rows: slices.Values(rows)}
 }
 
 func (t table) writeRows(w sheet.Writer, columns []string) error {
 	cells := make([]any, len(columns))
-	for _, row := range t.rows {
+	for row := range t.rows {
 		row["table"] = t.name
 		for i, column := range columns {
 			cells[i] = row[column]

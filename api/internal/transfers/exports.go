@@ -35,17 +35,18 @@ func (p *clickExportParams) Resolve(ctx huma.Context) []error {
 	return p.Params.Resolve(ctx)
 }
 
-func exportOperation(path, id, summary, description string) huma.Operation {
-	return huma.Operation{
+// exportOperation describes a download that counts against the limit on queries until its last byte is sent.
+func (h routes) exportOperation(path, id, summary, description string) huma.Operation {
+	return statistics.InTurn(h.router, h.stats, stats.Download, huma.Operation{
 		OperationID: id, Method: http.MethodGet, Path: path, Summary: summary, Description: description, Tags: []string{tag},
 		Responses: map[string]*huma.Response{"200": {Description: "The file", Content: fileContent()}},
-	}
+	})
 }
 
 func (h routes) mountExports() {
-	rest.Handle(h.router, rest.Viewer, exportOperation("/exports/links", "exportLinks", "Export links",
+	rest.Handle(h.router, rest.Viewer, h.exportOperation("/exports/links", "exportLinks", "Export links",
 		"Every link that is not deleted, with its settings. A password is never exported, only the fact that there is one."), h.exportLinks)
-	rest.Handle(h.router, rest.Viewer, statistics.WithFilters(exportOperation("/exports/clicks", "exportClicks", "Export clicks",
+	rest.Handle(h.router, rest.Viewer, statistics.WithFilters(h.exportOperation("/exports/clicks", "exportClicks", "Export clicks",
 		"One row for each click, with its id and dimensions. By default it holds all clicks ever, of people and of bots.")), h.exportClicks)
 	for _, param := range h.router.API.OpenAPI().Paths[rest.Prefix+"/exports/clicks"].Get.Parameters {
 		switch param.Name {
