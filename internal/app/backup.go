@@ -27,7 +27,7 @@ func Backup(ctx context.Context, s Settings, to io.Writer) error {
 	return withStores(ctx, s, func(n *node) error {
 		source := backup.Source{Links: n.store, Clicks: n.clicks}
 		if s.onServers() {
-			source.Settle = n.awaitStored
+			source.AwaitClicks = n.awaitStored
 		} else if err := n.storeSpooled(ctx); err != nil {
 			return err
 		}

@@ -2,6 +2,7 @@ package app
 
 import (
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/hoptrail/hoptrail/collector"
@@ -22,5 +23,7 @@ func (n *node) newCollector(source collector.Source) *collector.Collector {
 
 // startUpkeep runs beside every collector.
 func (n *node) startUpkeep() {
-	n.startJobs("upkeep", func() []jobs.Job { return append(collector.Upkeep(n.clicks, n.store), n.linkJobs()...) })
+	n.startJobs("upkeep", func() []jobs.Job {
+		return slices.Concat(collector.Upkeep(n.clicks, n.store), n.linkJobs(), []jobs.Job{n.ledger().Job()})
+	})
 }

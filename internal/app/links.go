@@ -21,7 +21,7 @@ type LinksSettings struct {
 	AllowedSchemes []string
 }
 
-// newLinks returns the link service, which erases the clicks of the links that it purges.
+// newLinks returns the link service.
 func (n *node) newLinks(ctx context.Context, base link.Origin) (*link.Service, error) {
 	s := n.settings.Links
 	if s.DefaultTTL < 0 {
@@ -39,11 +39,6 @@ func (n *node) newLinks(ctx context.Context, base link.Origin) (*link.Service, e
 	}
 	options := link.Options{
 		Base: base, Codes: codes, Hasher: password.NewHasher(), Now: time.Now, Schemes: s.AllowedSchemes, DefaultTTL: s.DefaultTTL,
-		Purged: func(ctx context.Context, ids []int64) {
-			if err := n.clicks.EraseLinks(ctx, ids); err != nil {
-				n.log.Warn("a collector will erase the clicks of purged links later", "error", err)
-			}
-		},
 	}
 	if n.shared != nil {
 		options.Warm = n.shared.Warm

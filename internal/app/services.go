@@ -6,6 +6,7 @@ import (
 
 	"github.com/hoptrail/hoptrail/internal/account"
 	"github.com/hoptrail/hoptrail/internal/backup"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/conversion"
 	"github.com/hoptrail/hoptrail/internal/enrich"
 	"github.com/hoptrail/hoptrail/internal/instance"
@@ -34,17 +35,25 @@ func (n *node) newServices(ctx context.Context, base link.Origin) (*Services, er
 	if err != nil {
 		return nil, err
 	}
+	clicks := n.visibleClicks()
 	return &Services{
 		Accounts:    n.newAccounts(),
 		Links:       links,
-		Conversions: &conversion.Service{Signer: signer, Links: links, Clicks: n.clicks, Horizon: n.store.Horizon, Now: time.Now},
-		Stats:       stats.NewService(n.clicks, n.store, n.monitor, base),
-		Transfer:    transfer.NewService(links, n.store, n.clicks, enrich.New(n.places, n.store)),
+		Conversions: &conversion.Service{Signer: signer, Links: links, Ledger: n.ledger(), Now: time.Now},
+		Stats:       stats.NewService(clicks, n.store, n.monitor, base),
+		Transfer:    transfer.NewService(links, n.store, clicks, enrich.New(n.places, n.store)),
 		Instance: instance.NewService(instance.Config{
-			Store: n.store, Clicks: n.clicks, Pipeline: n.monitor, Jobs: n.jobs, Places: n.places, Updater: n.settings.GeoUpdater(),
-			Backup: backup.Source{Links: n.store, Clicks: n.clicks, Settle: n.awaitStored},
+			Store: n.store, Clicks: clicks, Pipeline: n.monitor, Jobs: n.jobs, Places: n.places, Updater: n.settings.GeoUpdater(),
+			Backup: backup.Source{Links: n.store, Clicks: n.clicks, AwaitClicks: n.awaitStored},
 		}),
 	}, nil
+}
+
+// visibleClicks is the click store without the purged links that upkeep has yet to erase.
+func (n *node) visibleClicks() *clickstore.Store { return n.clicks.Hiding(n.store.Unerased) }
+
+func (n *node) ledger() conversion.Ledger {
+	return conversion.Ledger{Store: n.store, Clicks: n.visibleClicks()}
 }
 
 // newSigner returns what makes and reads the install's click ids.

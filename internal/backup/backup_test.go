@@ -106,11 +106,11 @@ func (in *install) expect(want content) {
 // archive makes a backup, and calls meanwhile between the links and the clicks.
 func (in *install) archive(meanwhile func()) []byte {
 	var archive bytes.Buffer
-	settle := func(context.Context, time.Time) error {
+	await := func(context.Context, time.Time) error {
 		meanwhile()
 		return nil
 	}
-	must(in.t, backup.Source{Links: in.links, Clicks: in.clicks, Settle: settle}.Write(in.t.Context(), &archive))
+	must(in.t, backup.Source{Links: in.links, Clicks: in.clicks, AwaitClicks: await}.Write(in.t.Context(), &archive))
 	return archive.Bytes()
 }
 

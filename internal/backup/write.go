@@ -36,8 +36,8 @@ type ClickSource interface {
 type Source struct {
 	Links  LinkSource
 	Clicks ClickSource
-	// Settle, if set, returns once the clicks from before a time have reached the click store.
-	Settle func(ctx context.Context, before time.Time) error
+	// AwaitClicks, if set, returns once the clicks from before a time have reached the click store.
+	AwaitClicks func(ctx context.Context, before time.Time) error
 }
 
 // Write streams an archive of the install as it is now. After an error, what was written is no valid archive.
@@ -54,8 +54,8 @@ func (s Source) Write(ctx context.Context, to io.Writer) error {
 	if err := s.Links.Snapshot(ctx, started, tables); err != nil {
 		return fmt.Errorf("back up the link store: %w", err)
 	}
-	if s.Settle != nil {
-		if err := s.Settle(ctx, started); err != nil {
+	if s.AwaitClicks != nil {
+		if err := s.AwaitClicks(ctx, started); err != nil {
 			return err
 		}
 	}

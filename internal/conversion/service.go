@@ -13,7 +13,6 @@ import (
 	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/fault"
 	"github.com/hoptrail/hoptrail/internal/link"
-	"github.com/hoptrail/hoptrail/internal/retention"
 )
 
 // Scale is how many stored units make one of a currency.
@@ -24,11 +23,10 @@ const maxAmount = 1e10
 
 // Service records conversions.
 type Service struct {
-	Signer  Signer
-	Links   *link.Service
-	Clicks  *clickstore.Store
-	Horizon func(ctx context.Context, now time.Time) (retention.Horizon, error)
-	Now     func() time.Time
+	Signer Signer
+	Links  *link.Service
+	Ledger Ledger
+	Now    func() time.Time
 }
 
 // Request reports a conversion.
@@ -51,14 +49,18 @@ func (s *Service) Record(ctx context.Context, actor account.Actor, r Request) (c
 	if err != nil {
 		return c, false, err
 	}
-	stored, err := s.Clicks.Conversion(ctx, c.Workspace, c.ID)
-	switch {
-	case fault.KindOf(err) == fault.NotFound:
-		return c, true, s.Clicks.AddConversions(ctx, []clickstore.Conversion{c})
-	case err == nil && (stored.Link != c.Link || stored.ClickID != c.ClickID || stored.Amount != c.Amount || stored.Currency != c.Currency):
+	horizon, err := s.Ledger.Store.Horizon(ctx, c.Time)
+	if err != nil {
+		return c, false, err
+	}
+	if horizon.Expired(c.ClickTime) {
+		return c, false, fault.BadField("click_id", "The click is from %s, which is past this instance's retention.", c.ClickTime.Format(time.DateOnly))
+	}
+	kept, entered, err := s.Ledger.enter(ctx, c, horizon)
+	if err == nil && !agree(kept, c) {
 		err = fault.New(fault.Conflict, "external_id_taken", "A conversion with this name and external id is already stored, with another click or amount.")
 	}
-	return stored, false, err
+	return kept, entered, err
 }
 
 func (s *Service) check(ctx context.Context, actor account.Actor, r Request) (clickstore.Conversion, error) {
@@ -83,13 +85,7 @@ func (s *Service) check(ctx context.Context, actor account.Actor, r Request) (cl
 		return c, err
 	}
 	c.Link, c.ClickTime, c.ClickID = clicked.Link, clicked.Time, clicked.ID
-	if _, err := s.Links.Get(ctx, actor, c.Link); err != nil {
-		return c, err
-	}
-	horizon, err := s.Horizon(ctx, c.Time)
-	if err == nil && horizon.Expired(c.ClickTime) {
-		err = fault.BadField("click_id", "The click is from %s, which is past this instance's retention.", c.ClickTime.Format(time.DateOnly))
-	}
+	_, err = s.Links.Get(ctx, actor, c.Link)
 	return c, err
 }
 

@@ -50,7 +50,7 @@ func (s *Service) PickWinner(ctx context.Context, actor account.Actor, id int64,
 	}))
 }
 
-// Purge removes links for good, frees their slugs and erases their clicks.
+// Purge removes links for good, and frees their slugs. Their clicks are hidden at once, and upkeep erases them.
 func (s *Service) Purge(ctx context.Context, actor account.Actor, ids []int64) error {
 	return s.purge(ctx, actor, ids, s.store.PurgeLinks)
 }
@@ -71,10 +71,7 @@ func (s *Service) purge(ctx context.Context, actor account.Actor, ids []int64, r
 	if err != nil {
 		return err
 	}
-	purged, err := remove(ctx, actor.Workspace, ids, s.now())
-	if err == nil {
-		s.options.Purged(ctx, purged)
-	}
+	_, err = remove(ctx, actor.Workspace, ids, s.now())
 	return err
 }
 

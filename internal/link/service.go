@@ -65,8 +65,6 @@ type Options struct {
 	Schemes []string
 	// DefaultTTL is the lifetime of links that name no expiry, or 0.
 	DefaultTTL time.Duration
-	// Purged is told of links that are gone for good, to erase their clicks.
-	Purged func(ctx context.Context, ids []int64)
 	// Warm, if set, is told of new links other than imported ones, to put them in a shared cache.
 	Warm func(ctx context.Context, links []*Link)
 }

@@ -1,7 +1,6 @@
 package sqlstore
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -34,7 +33,7 @@ func newLinkFixture(t *testing.T, s *Store, strategy shortcode.Strategy) *linkFi
 	f.ok(err)
 	f.Service, err = link.NewService(s, link.Options{
 		Base: link.Origin{Scheme: "https", Host: "hop.example"}, Codes: codes, Hasher: password.NewHasher(),
-		Now: func() time.Time { return f.now }, Purged: func(context.Context, []int64) {},
+		Now: func() time.Time { return f.now },
 	})
 	f.ok(err)
 	return f
