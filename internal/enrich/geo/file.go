@@ -80,12 +80,7 @@ func mapFile(path string) (*file, error) { return open(path, geoip2.Open, maxmin
 // open reads a database twice. geoip2 knows the editions whose records have the layout that decode reads, and the
 // reader beneath it gives the offsets of records.
 func open[From any](from From, vet func(From, ...geoip2.Option) (*geoip2.Reader, error), read func(From, ...maxminddb.ReaderOption) (*maxminddb.Reader, error)) (*file, error) {
-	vetted, err := vet(from)
-	if err != nil {
-		return nil, err
-	}
-	defer vetted.Close()
-	kind, err := kindOf(vetted)
+	kind, err := kindOf(vet(from))
 	if err != nil {
 		return nil, err
 	}
@@ -98,7 +93,21 @@ func open[From any](from From, vet func(From, ...geoip2.Option) (*geoip2.Reader,
 	return f, nil
 }
 
-func kindOf(reader *geoip2.Reader) (Kind, error) {
+// convertedKinds are the editions that IP2Location's own converter writes. They have MaxMind's layout, under names
+// that geoip2 does not know.
+var convertedKinds = map[string]Kind{"IP2LITE-Country": Countries, "IP2LITE-City": Cities}
+
+// kindOf takes the result of opening a file with geoip2, and closes the reader.
+func kindOf(reader *geoip2.Reader, err error) (Kind, error) {
+	if reader != nil {
+		defer reader.Close()
+	}
+	if unknown, ok := errors.AsType[geoip2.UnknownDatabaseTypeError](err); ok && convertedKinds[unknown.DatabaseType] != "" {
+		return convertedKinds[unknown.DatabaseType], nil
+	}
+	if err != nil {
+		return "", err
+	}
 	edition := reader.Metadata().DatabaseType
 	if _, err := reader.ASN(netip.IPv4Unspecified()); err == nil {
 		return Networks, nil

@@ -115,7 +115,7 @@ func (db *DB) Reload() {
 	paths := slices.Clone(db.named)
 	entries, _ := os.ReadDir(db.folder) // Most installs have no such folder.
 	for _, entry := range entries {
-		if filepath.Ext(entry.Name()) == ".mmdb" {
+		if strings.EqualFold(filepath.Ext(entry.Name()), ".mmdb") {
 			paths = append(paths, filepath.Join(db.folder, entry.Name()))
 		}
 	}
@@ -147,6 +147,7 @@ func (db *DB) refresh(path string, w *watched) {
 		w.seen = info
 		var f *file
 		if f, err = load(path, db.folder); err == nil {
+			f.byIP2Location = namesIP2Location(filepath.Base(path), f.Edition, f.reader.Metadata.Description["en"])
 			w.good, w.warned = f, false
 			db.log.Info("loaded GeoIP file", "path", path, "edition", f.Edition, "built", f.Built.Format(time.DateOnly))
 			return

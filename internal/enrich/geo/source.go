@@ -26,6 +26,9 @@ type Source struct {
 	Edition string
 	// Built is the zero time for the built-in countries.
 	Built time.Time
+
+	// byIP2Location is set for a file of theirs, which may carry the name of the MaxMind edition that it stands in for.
+	byIP2Location bool
 }
 
 // Credit is the line and the link that the makers of the data ask to have shown beside it.
@@ -34,13 +37,20 @@ type Credit struct{ Text, URL string }
 // Credit returns the source's credit.
 func (s Source) Credit() Credit {
 	switch {
-	case s.Edition == BuiltIn:
-		return Credit{"IP geolocation by IP2Location LITE", "https://lite.ip2location.com"}
+	case s.Edition == BuiltIn || s.byIP2Location:
+		// IP2Location prescribes these words.
+		return Credit{"Hoptrail uses the IP2Location LITE database for IP geolocation", "https://lite.ip2location.com"}
 	case strings.HasPrefix(s.Edition, "DBIP"):
 		return Credit{"IP geolocation by DB-IP", "https://db-ip.com"}
 	default:
 		return Credit{"IP geolocation by MaxMind", "https://www.maxmind.com"}
 	}
+}
+
+// namesIP2Location reports whether a file's name, edition or description has one of that maker's marks.
+func namesIP2Location(texts ...string) bool {
+	all := strings.ToUpper(strings.Join(texts, " "))
+	return strings.Contains(all, "IP2LOCATION") || strings.Contains(all, "IP2LITE")
 }
 
 // Sources returns the data that lookups use now.

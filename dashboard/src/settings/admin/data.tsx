@@ -29,6 +29,8 @@ const useText = messages(
     geoipHint: "It places new clicks. Stored clicks keep the place that they were given.",
     kinds: { city: "Regions and cities", country: "Countries", network: "Networks" },
     builtIn: "Built in",
+    register:
+      "The built-in countries are one copy of IP2Location LITE, as old as this release. For its monthly updates, register for a licence of your own at lite.ip2location.com.",
     download: "Download cities",
     update: "Update",
     outside: "Only when you ask, the server downloads DB-IP Lite, or GeoLite2 if it has a licence key.",
@@ -52,6 +54,8 @@ const useText = messages(
     geoipHint: "用于确定新点击的位置。已存储的点击位置不变。",
     kinds: { city: "省州与城市", country: "国家或地区", network: "网络运营商" },
     builtIn: "内置",
+    register:
+      "内置的国家或地区数据是随本版本附带的一份 IP2Location LITE 副本。如需每月更新，请前往 lite.ip2location.com 注册并获取你自己的许可。",
     download: "下载城市数据",
     update: "更新",
     outside: "服务器将下载 DB-IP Lite；若已配置许可证密钥，则下载 GeoLite2。未经你的操作不会下载任何内容。",
@@ -178,6 +182,7 @@ function GeoIP() {
             <div className="flex flex-col gap-2 border-t p-4 text-[13px] text-muted">
               <ErrorNotice error={update.error} />
               {update.isPending ? <Notice tone="accent">{t.downloading}</Notice> : <p>{t.outside}</p>}
+              {sources.some(({ built_at }) => !built_at) && <p>{t.register}</p>}
               {credits.map(({ text, url }) => (
                 <a key={url} href={url} target="_blank" rel="noreferrer" className="w-fit text-xs underline">
                   {text}
