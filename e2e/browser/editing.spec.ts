@@ -111,6 +111,7 @@ test("edits outlive a slow save, a failed one and the end of a sign-in", async (
   await page.getByText("Schedule and limit").click();
   await save(page);
   await expect(page.getByLabel("Starts")).toHaveAccessibleDescription(/both the date and the time/);
+  await expect(page.getByLabel("Starts")).toBeFocused();
   await expectAccessible(page);
   await page.getByRole("button", { name: "Clear", exact: true }).click();
   await save(page);

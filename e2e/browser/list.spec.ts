@@ -42,6 +42,7 @@ test("on a phone, a long list keeps its place and its selection, and Undo is out
   await page.getByLabel("Select all shown").check();
   await archive.click();
   await expect(page.getByText("No active links")).toBeVisible();
+  await expect(page.getByRole("button", { name: "Undo" })).toHaveCount(1);
   await expect(page.getByText("Your first click")).toBeHidden();
   await page.getByRole("button", { name: "Show archived links" }).click();
   await expect(rows).toHaveCount(50);

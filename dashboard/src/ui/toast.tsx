@@ -18,7 +18,9 @@ let lastId = 0;
 
 /** Says briefly what was done, or what went wrong if given an error. With undo, it offers to take that back. */
 export function toast(message: string | Error, options: Pick<Toast, "undo" | "action"> = {}) {
-  toasts.set([...toasts.get().slice(-2), { id: ++lastId, message, ...options }]);
+  // Only the last step can be undone, which also keeps a pile of toasts from reaching the list's bar on a phone.
+  const others = toasts.get().filter(({ undo }) => !(undo && options.undo));
+  toasts.set([...others.slice(-2), { id: ++lastId, message, ...options }]);
 }
 
 function dismiss(id: number) {

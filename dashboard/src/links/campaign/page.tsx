@@ -92,7 +92,10 @@ export function CampaignPage() {
             <DomainSelect value={domain} onChange={setDomain} />
           </Field>
         </Card>
-        <Channels channels={channels} onChange={setChannels} />
+        {/* The answer replaces the channels, so an edit made while it is awaited would be lost. */}
+        <fieldset disabled={create.isPending} className="min-w-0">
+          <Channels channels={channels} onChange={setChannels} />
+        </fieldset>
         <ErrorNotice error={create.error} />
         <Button
           type="submit"

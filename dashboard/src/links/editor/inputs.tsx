@@ -52,7 +52,13 @@ export function MomentInput({ value, zone, onChange, ...rest }: InputProps & { v
           onChange(event.target.value);
         }}
         onBlur={check}
-        onInvalid={check}
+        onInvalid={(event) => {
+          if (!event.currentTarget.validity.badInput) return;
+          check();
+          // The browser's own bubble would cover the hint. The focus waits until the fold around the input is open.
+          event.preventDefault();
+          requestAnimationFrame(() => input.current?.focus());
+        }}
         {...(half && { "aria-invalid": true, "aria-describedby": hint })}
         {...rest}
       />
