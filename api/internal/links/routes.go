@@ -4,7 +4,6 @@ package links
 import (
 	"context"
 	"net/http"
-	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -36,7 +35,7 @@ func (h Routes) Mount(r *rest.Router) {
 	rest.Handle(r, rest.Editor, rest.CreatedOrFound[Link](r, create), h.create)
 
 	batch := op(http.MethodPost, "/links/batch", "create-links", "Create up to 1,000 links")
-	batch.MaxBodyBytes, batch.BodyReadTimeout, batch.SkipValidateBody = maxBatchBytes, time.Minute, true
+	batch.MaxBodyBytes, batch.SkipValidateBody = maxBatchBytes, true
 	rest.Handle(r, rest.Editor, batch, func(ctx context.Context, c rest.Caller, in *struct{ Body LinkBatch }) (*rest.Reply[rest.List[BatchResult]], error) {
 		return h.createMany(ctx, c, r, in.Body)
 	})
