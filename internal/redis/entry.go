@@ -13,7 +13,7 @@ const version = 1
 
 // entry is what a redirector needs of a link.
 type entry struct {
-	ReadAt        int64          `json:"stamp"` // The key keeps its name, so that entries already in Redis stay readable.
+	ReadAt       int64          `json:"stamp"` // The key keeps its name, so that entries already in Redis stay readable.
 	ID           int64          `json:"id"`
 	Workspace    int64          `json:"workspace"`
 	URL          string         `json:"url"`

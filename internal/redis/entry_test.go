@@ -28,7 +28,7 @@ func TestVersion1OfAnEntryNeverChanges(t *testing.T) {
 	}
 	got, readAt, err := decode(want.Address(), []byte(golden))
 	if diff := cmp.Diff(want, got); err != nil || readAt != 9 || diff != "" {
-		t.Errorf("stamp %d, %v, (-want +got):\n%s", readAt, err, diff)
+		t.Errorf("read at %d, %v, (-want +got):\n%s", readAt, err, diff)
 	}
 }
 

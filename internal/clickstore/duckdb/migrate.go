@@ -30,7 +30,7 @@ func migrate(ctx context.Context, db *sql.DB) error {
 	for i := applied; i < len(names); i++ {
 		script, err := migrations.ReadFile(names[i])
 		if err == nil {
-			_, err = db.ExecContext(ctx, fmt.Sprintf("BEGIN; %s; INSERT INTO migrations VALUES (%d); COMMIT", script, i+1))
+			_, err = db.ExecContext(ctx, fmt.Sprintf("BEGIN; %s; INSERT INTO migrations (version) VALUES (%d); COMMIT", script, i+1))
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", names[i], err)

@@ -73,7 +73,7 @@ func (e *engine) InsertConversions(ctx context.Context, conversions []*clickstor
 			})
 		}
 		if err == nil {
-			_, err = conn.ExecContext(ctx, "INSERT INTO conversions FROM arriving ANTI JOIN conversions USING (workspace, id); DROP TABLE arriving")
+			_, err = conn.ExecContext(ctx, "INSERT INTO conversions BY NAME FROM arriving ANTI JOIN conversions USING (workspace, id); DROP TABLE arriving")
 		}
 		return err
 	})
@@ -130,7 +130,8 @@ func stamp(days []clickstore.Day, conversions int) string {
 	}
 	return fmt.Sprintf(`MERGE INTO writes USING (VALUES %[1]s) AS written (workspace, day) USING (workspace, day)
 		WHEN MATCHED THEN UPDATE SET begun = begun + 1, finished = finished + 1, conversions = conversions + %[2]d, written_at = %[3]s
-		WHEN NOT MATCHED THEN INSERT VALUES (written.workspace, written.day, 1, 1, %[2]d, %[3]s)`, strings.Join(values, ", "), conversions, now)
+		WHEN NOT MATCHED THEN INSERT (workspace, day, begun, finished, conversions, written_at)
+			VALUES (written.workspace, written.day, 1, 1, %[2]d, %[3]s)`, strings.Join(values, ", "), conversions, now)
 }
 
 func appendRows[T any](conn *sql.Conn, table string, rows []T, values func([]driver.Value, T) []driver.Value) error {
