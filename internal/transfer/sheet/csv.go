@@ -23,6 +23,7 @@ func (t *Table) readCSV(ctx context.Context, in *lines, options Options) error {
 	} else {
 		rows.separator = findSeparator(in.again, options.Known)
 	}
+	t.separator = rows.separator
 	head, err := sample(rows.next)
 	if err != nil {
 		return err
@@ -63,6 +64,8 @@ type csvRows struct {
 	// rest is what is left of the row's current line, and taken are the row's lines after its first.
 	rest  string
 	taken []line
+	// size counts the bytes of all the row's lines.
+	size int
 }
 
 var errUnclosed = errors.New("unclosed quote")
@@ -73,13 +76,18 @@ func (c *csvRows) next() (Row, error) {
 		return Row{}, err
 	}
 	row := Row{Line: first.number, Cells: make([]string, 0, min(MaxColumns, strings.Count(first.text, c.separator)+1))}
-	c.rest, c.taken = first.text, nil
+	c.rest, c.taken, c.size = first.text, nil, len(first.text)
 	for more := true; more; {
+		if len(row.Cells) == MaxColumns {
+			// What is past the last possible column stays one cell, since a line of separators would make a million.
+			row.Cells = append(row.Cells, strings.Trim(c.rest, c.separator))
+			break
+		}
 		var cell string
 		cell, more, err = c.cell()
 		if errors.Is(err, errUnclosed) {
 			c.in.again = append(c.taken, c.in.again...)
-			row.Cells, row.Problem = strings.Split(first.text, c.separator), "A quote in this row is never closed."
+			row.Cells, row.Problem = strings.SplitN(first.text, c.separator, MaxColumns+1), "A quote in this row is never closed."
 			return row, nil
 		}
 		if err != nil {
@@ -122,7 +130,7 @@ func (c *csvRows) unquote(text string) (cell, after string, err error) {
 			text = rest[1:]
 		case closed:
 			return b.String(), strings.TrimLeft(rest, " "), nil
-		case len(c.taken) == maxRowLines || b.Len() > MaxLineBytes:
+		case len(c.taken) == maxRowLines || c.size > MaxLineBytes:
 			return "", "", errUnclosed
 		default:
 			l, err := c.in.next()
@@ -133,7 +141,7 @@ func (c *csvRows) unquote(text string) (cell, after string, err error) {
 				return "", "", err
 			}
 			b.WriteByte('\n')
-			c.taken, text = append(c.taken, l), l.text
+			c.taken, c.size, text = append(c.taken, l), c.size+len(l.text), l.text
 		}
 	}
 }

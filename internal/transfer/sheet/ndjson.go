@@ -36,8 +36,10 @@ func (t *Table) readNDJSON(ctx context.Context, in *lines) error {
 		for _, key := range fresh {
 			columns[key], t.Columns = len(t.Columns), append(t.Columns, key)
 		}
-		if len(t.Columns) > MaxColumns {
-			return Row{}, tooManyColumns()
+		if len(fresh) > 0 {
+			if err := checkColumns(t.Columns); err != nil {
+				return Row{}, err
+			}
 		}
 		row := Row{Line: l.number, Cells: make([]string, len(t.Columns))}
 		for key, value := range object {

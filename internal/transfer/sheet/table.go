@@ -3,6 +3,7 @@ package sheet
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,8 +20,10 @@ const (
 	MaxBytes   = 16 << 30
 	MaxRows    = 50_000_000
 	MaxColumns = 500
-	// MaxLineBytes holds for one row of CSV or NDJSON.
+	// MaxLineBytes holds for the text of one row.
 	MaxLineBytes = 1 << 20
+	// maxHeaderBytes holds for the columns' names together. NDJSON repeats them in every row of a result sheet.
+	maxHeaderBytes = 64 << 10
 	// MaxUnzippedBytes holds for everything inside a workbook.
 	MaxUnzippedBytes = 2 << 30
 )
@@ -59,6 +62,8 @@ type Table struct {
 	Len int
 
 	rows *rowFile
+	// separator is that of a CSV file.
+	separator string
 }
 
 // source gives a file's rows in turn, and then io.EOF.
@@ -143,6 +148,9 @@ func (t *Table) keepBelow(ctx context.Context, sample []Row, h header, rest sour
 			t.Columns[i] = fmt.Sprintf("Column %d", i+1)
 		}
 	}
+	if err := checkColumns(t.Columns); err != nil {
+		return err
+	}
 	pending := sample[h.index+1:]
 	return t.keep(ctx, func() (row Row, err error) {
 		if len(pending) > 0 {
@@ -150,9 +158,10 @@ func (t *Table) keepBelow(ctx context.Context, sample []Row, h header, rest sour
 		} else if row, err = rest(); err != nil {
 			return row, err
 		}
-		if width := extent(row.Cells); width > h.width && row.Problem == "" && t.Format == CSV {
-			row.Problem = fmt.Sprintf("The row has %d cells, and the header %d. Put quotes around text that contains the separator.", width, h.width)
-			row.Cells = append(row.Cells[:h.width-1], strings.Join(row.Cells[h.width-1:], ","))
+		if width := extent(row.Cells); width > h.width && t.Format == CSV {
+			row.Problem = cmp.Or(row.Problem, fmt.Sprintf("The row has %d cells, and the header %d. Put quotes around text that contains the separator.", width, h.width))
+			// The last column takes the cells that have none, so that a result sheet loses no text.
+			row.Cells = append(row.Cells[:h.width-1], strings.Join(row.Cells[h.width-1:], t.separator))
 		}
 		for i, cell := range row.Cells {
 			row.Cells[i] = unguard(cell)
@@ -195,6 +204,25 @@ func unreadable(format string, args ...any) error {
 
 func tooLarge(format string, args ...any) error {
 	return fault.New(fault.TooLarge, "file_too_large", format, args...)
+}
+
+func checkColumns(names []string) error {
+	size := 0
+	for _, name := range names {
+		size += len(name)
+	}
+	switch {
+	case len(names) > MaxColumns:
+		return tooManyColumns()
+	case size > maxHeaderBytes:
+		return tooLarge("The columns' names are longer than the limit of %d KiB in all.", maxHeaderBytes>>10)
+	default:
+		return nil
+	}
+}
+
+func rowTooLong(line int) error {
+	return tooLarge("Row %d is longer than the limit of %d MiB.", line, MaxLineBytes>>20)
 }
 
 func tooManyColumns() error {

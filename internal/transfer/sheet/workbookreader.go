@@ -1,7 +1,6 @@
 package sheet
 
 import (
-	"archive/zip"
 	"context"
 	"io"
 	"os"
@@ -15,8 +14,7 @@ import (
 )
 
 const (
-	// maxOtherBytes holds for the parts of a workbook that are not cells, such as pictures, which excelize keeps in memory.
-	maxOtherBytes = 128 << 20
+	maxWorksheets = 1000
 	// maxPartInMemory is the size above which excelize keeps cells on disk.
 	maxPartInMemory = 1 << 20
 	// shortDate is the number format that Options.ShortDatePattern spells.
@@ -24,16 +22,16 @@ const (
 )
 
 func (t *Table) readWorkbook(ctx context.Context, r io.Reader, options Options) error {
-	book, err := openWorkbook(r)
+	book, err := openWorkbook(ctx, r)
 	if err != nil {
 		return err
 	}
 	defer book.Close()
 	t.Format = XLSX
-	if t.Worksheet, t.OtherWorksheets, err = chooseWorksheet(book, options); err != nil || t.Worksheet == "" {
+	if t.Worksheet, t.OtherWorksheets, err = chooseWorksheet(ctx, book, options); err != nil || t.Worksheet == "" {
 		return err
 	}
-	return withWorksheet(book, t.Worksheet, func(head []Row, rest source) error {
+	return withWorksheet(ctx, book, t.Worksheet, func(head []Row, rest source) error {
 		h := findHeader(head, options.Known)
 		for _, row := range head[h.index+1:] {
 			h.width = max(h.width, extent(row.Cells))
@@ -42,7 +40,7 @@ func (t *Table) readWorkbook(ctx context.Context, r io.Reader, options Options) 
 	})
 }
 
-func openWorkbook(r io.Reader) (*excelize.File, error) {
+func openWorkbook(ctx context.Context, r io.Reader) (*excelize.File, error) {
 	// excelize reads a named file in place, and anything else into memory.
 	file, err := os.CreateTemp("", "hoptrail-*.xlsx")
 	if err != nil {
@@ -50,11 +48,7 @@ func openWorkbook(r io.Reader) (*excelize.File, error) {
 	}
 	defer os.Remove(file.Name())
 	defer file.Close()
-	size, err := io.Copy(file, io.LimitReader(r, MaxUnzippedBytes+1))
-	if err != nil {
-		return nil, err
-	}
-	if err := checkUnzippedSize(file, size); err != nil {
+	if err := copyCheckedParts(ctx, file, r); err != nil {
 		return nil, err
 	}
 	book, err := excelize.OpenFile(file.Name(), excelize.Options{
@@ -72,29 +66,6 @@ func openWorkbook(r io.Reader) (*excelize.File, error) {
 
 func notWorkbook() error {
 	return unreadable("The file is a damaged workbook, or another kind of zip archive. Send an .xlsx workbook, or CSV.")
-}
-
-func checkUnzippedSize(file io.ReaderAt, size int64) error {
-	all, other := uint64(size), uint64(0)
-	if size <= MaxUnzippedBytes {
-		archive, err := zip.NewReader(file, size)
-		if err != nil {
-			return notWorkbook()
-		}
-		all = 0
-		for _, part := range archive.File {
-			unzipped := min(part.UncompressedSize64, MaxUnzippedBytes+1)
-			all += unzipped
-			name := strings.ToLower(part.Name)
-			if unzipped <= maxPartInMemory || !strings.HasPrefix(name, "xl/worksheets/sheet") && name != "xl/sharedstrings.xml" {
-				other += unzipped
-			}
-		}
-	}
-	if all > MaxUnzippedBytes || other > maxOtherBytes {
-		return tooLarge("Unzipped, the workbook is larger than the limit of %d GiB of cells and %d MiB of pictures and other parts. Save it as CSV.", MaxUnzippedBytes>>30, maxOtherBytes>>20)
-	}
-	return nil
 }
 
 // formatDecoration matches the parts of a number format that are shown as they are, or pick a colour or a language.
@@ -125,14 +96,17 @@ func plainFormats(book *excelize.File) {
 	}
 }
 
-func chooseWorksheet(book *excelize.File, options Options) (chosen string, others []string, err error) {
+func chooseWorksheet(ctx context.Context, book *excelize.File, options Options) (chosen string, others []string, err error) {
+	if len(book.GetSheetList()) > maxWorksheets {
+		return "", nil, tooLarge("The workbook has more than the limit of %d sheets.", maxWorksheets)
+	}
 	most := -1
 	for _, name := range book.GetSheetList() {
 		asked := options.Worksheet != "" && strings.EqualFold(name, options.Worksheet)
 		if visible, _ := book.GetSheetVisible(name); !visible && !asked {
 			continue
 		}
-		err := withWorksheet(book, name, func(head []Row, _ source) error {
+		err := withWorksheet(ctx, book, name, func(head []Row, _ source) error {
 			if len(head) == 0 && !asked {
 				return nil
 			}
@@ -152,7 +126,7 @@ func chooseWorksheet(book *excelize.File, options Options) (chosen string, other
 	return chosen, slices.DeleteFunc(others, func(name string) bool { return name == chosen }), nil
 }
 
-func withWorksheet(book *excelize.File, name string, use func(head []Row, rest source) error) error {
+func withWorksheet(ctx context.Context, book *excelize.File, name string, use func(head []Row, rest source) error) error {
 	rows, err := book.Rows(name)
 	if err != nil {
 		return notWorkbook()
@@ -168,7 +142,12 @@ func withWorksheet(book *excelize.File, name string, use func(head []Row, rest s
 		if err != nil || ended {
 			return Row{}, notWorkbook()
 		}
-		return Row{Line: number, Cells: cells}, nil
+		if len(cells) > MaxColumns {
+			if cells = cells[:extent(cells)]; len(cells) > MaxColumns {
+				return Row{}, tooManyColumns()
+			}
+		}
+		return Row{Line: number, Cells: cells}, ctx.Err()
 	}
 	head, err := sample(next)
 	if err != nil {
