@@ -73,6 +73,9 @@ func (p Policy) Destination(field, given string) (string, error) {
 
 // webAddress checks an http or https URL by the rules of browsers, and returns it with its host in ASCII.
 func (p Policy) webAddress(field, text string) (string, error) {
+	if doubledScheme.MatchString(text) {
+		return "", fault.BadField(field, "%s", doubledSchemeMessage(text))
+	}
 	scheme, rest, _ := strings.Cut(text, ":")
 	rest, slashes := strings.CutPrefix(rest, "//")
 	end := authorityEnd(rest)

@@ -44,6 +44,8 @@ type Link struct {
 	OpeningClicks int64   `json:"opening_clicks" doc:"The total that an import brought along. It has no dates, so it is in no statistics."`
 	FormerDomain  *string `json:"former_domain" doc:"The unregistered host that an imported link was on."`
 	Sample        bool    `json:"sample" doc:"Whether the demo command made the link."`
+
+	Warnings []link.Warning `json:"warnings,omitempty" doc:"Likely mistakes in the destinations. Left out if there are none."`
 }
 
 func show(d *link.Directory, l link.Link) Link {
@@ -59,7 +61,7 @@ func show(d *link.Directory, l link.Link) Link {
 		MaxClicks: rest.OrNull(l.MaxClicks), HasPassword: l.PasswordHash != "", UsedClicks: used, Counting: l.Counting(),
 		ForwardQuery: l.ForwardQuery, RedirectStatus: l.RedirectStatus, PassClickID: l.PassClickID,
 		Rules: rest.OrEmpty(l.Rules), Variants: rest.OrEmpty(l.Variants),
-		Clicks: l.Clicks, OpeningClicks: l.OpeningClicks, FormerDomain: rest.OrNull(l.FormerDomain), Sample: l.Sample,
+		Clicks: l.Clicks, OpeningClicks: l.OpeningClicks, FormerDomain: rest.OrNull(l.FormerDomain), Sample: l.Sample, Warnings: l.Warnings(),
 	}
 }
 

@@ -5,6 +5,7 @@ import { type ShortLink } from "../api";
 import { DomainSelect } from "../domain-select";
 import { TagsInput } from "../tags";
 import { useLinkText } from "../text";
+import { LinkWarnings } from "../warnings";
 import type { Editing } from "./draft";
 import { UrlInput } from "./inputs";
 import { useEditorText } from "./text";
@@ -18,6 +19,7 @@ export function Basics({ draft, set, errorOf, link }: Editing & { link?: ShortLi
       <Field label={t.url} error={errorOf("url")} hint={draft.variants.length > 0 && t.urlUnused}>
         <UrlInput required autoFocus={!link} value={draft.url} onChange={(url) => set({ url })} />
       </Field>
+      <LinkWarnings link={link} />
       <div className="grid gap-4 sm:grid-cols-[2fr_3fr]">
         <Field label={words.domain} error={errorOf("domain")}>
           <DomainSelect value={draft.domain} onChange={(domain) => set({ domain })} />

@@ -9,6 +9,7 @@ import { readable, refreshLinks, useNewDomain, type ShortLink } from "../api";
 import { DomainSelect } from "../domain-select";
 import { NextSteps } from "../made";
 import { useLinkText } from "../text";
+import { LinkWarnings } from "../warnings";
 import { useListText } from "./text";
 
 const wholeUrl = /^https?:\/\/\S+$/i;
@@ -101,6 +102,7 @@ export function Shorten({ onMade }: { onMade: (link: ShortLink) => void }) {
             <NextSteps link={made.link} />
           </div>
         )}
+        <LinkWarnings link={made?.link} className="mt-2" />
       </div>
     </div>
   );
