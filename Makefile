@@ -38,6 +38,7 @@ test-browser: e2e/browser/node_modules
 	npm --prefix e2e/browser test
 
 test-tools:
+	scripts/install-libreoffice.sh
 	$(GO_TEST) -tags tools ./e2e/tools
 
 test-release:

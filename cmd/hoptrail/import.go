@@ -31,17 +31,19 @@ type importFlags struct {
 	Encoding  string   `help:"Encoding of text that has no byte-order mark, such as gbk or windows-1252. The default is UTF-8."`
 	Worksheet string   `help:"Sheet of a workbook to read."`
 	DateOrder string   `help:"dmy or mdy: whether the day or the month comes first in 03/04/2024."`
-	TZ        string   `name:"tz" default:"UTC" help:"IANA time zone of times that name none."`
+	TZ        string   `name:"tz" help:"IANA time zone of times that name none. The default is UTC, or the zone that a result sheet remembers."`
 
 	transferFlags `embed:""`
 }
 
 type importLinksCommand struct {
+	Tag         []string `sep:"none" help:"Put this tag on every new link. Repeat for several."`
+	LinkPerRow  bool     `help:"Give each row with no slug a link of its own, even if another row has the same URL and settings."`
 	importFlags `embed:""`
 }
 
 func (c *importLinksCommand) Run(ctx context.Context, term console) error {
-	return c.run(ctx, term, transfer.Links, "")
+	return c.run(ctx, term, transfer.Links, transfer.Choices{Tags: c.Tag, LinkPerRow: c.LinkPerRow})
 }
 
 type importClicksCommand struct {
@@ -50,10 +52,10 @@ type importClicksCommand struct {
 }
 
 func (c *importClicksCommand) Run(ctx context.Context, term console) error {
-	return c.run(ctx, term, transfer.Clicks, c.Slug)
+	return c.run(ctx, term, transfer.Clicks, transfer.Choices{Slug: c.Slug})
 }
 
-// importRun is one import on its way, through the API or not.
+// importRun is one import, which goes either through a server's API or straight to the stores.
 type importRun struct {
 	kind    transfer.Kind
 	options transfer.Options
@@ -62,10 +64,10 @@ type importRun struct {
 	term    console
 }
 
-func (f *importFlags) run(ctx context.Context, term console, kind transfer.Kind, slug string) error {
+func (f *importFlags) run(ctx context.Context, term console, kind transfer.Kind, choices transfer.Choices) error {
+	choices.Map, choices.Domain, choices.DateOrder, choices.Zone = f.Map, f.Domain, sheet.DateOrder(f.DateOrder), f.TZ
 	r := &importRun{kind: kind, term: term, file: term.in, options: transfer.Options{
-		DryRun: f.DryRun, Domain: f.Domain, Slug: slug, Map: f.Map,
-		Encoding: f.Encoding, Worksheet: f.Worksheet, DateOrder: sheet.DateOrder(f.DateOrder), Zone: f.TZ,
+		Choices: choices, DryRun: f.DryRun, Encoding: f.Encoding, Worksheet: f.Worksheet,
 	}}
 	if f.File != "-" {
 		file, err := os.Open(f.File)
@@ -118,7 +120,10 @@ func (r *importRun) through(ctx context.Context, server remoteFlags) (*transfer.
 	o := r.options
 	query := queryOf("progress", "true", "dry_run", strconv.FormatBool(o.DryRun), "domain", o.Domain, "slug", o.Slug, "encoding", o.Encoding,
 		"worksheet", o.Worksheet, "date_order", string(o.DateOrder), "tz", o.Zone, "result", string(r.out.SheetFormat))
-	query["map"] = o.Map
+	query["map"], query["tag"] = o.Map, o.Tags
+	if o.LinkPerRow {
+		query.Set("link_per_row", "true")
+	}
 	resp, err := server.call(ctx, http.MethodPost, "/imports/"+string(r.kind), query, io.NopCloser(r.file))
 	if err != nil {
 		return nil, err

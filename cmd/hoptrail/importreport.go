@@ -13,6 +13,8 @@ import (
 // shownRows is how many failures and notes are printed. The result sheet has all.
 const shownRows = 20
 
+var likenesses = map[string]string{"slug": "the slug", "clicks": "a total of clicks", "expires_at": "an expiry"}
+
 // printReport returns an error if a row failed, so that a script notices.
 func printReport(w io.Writer, kind transfer.Kind, report *transfer.Report) error {
 	var used, unused []string
@@ -26,6 +28,14 @@ func printReport(w io.Writer, kind transfer.Kind, report *transfer.Report) error
 	fmt.Fprintf(w, "Read %s.\n", strings.Join(used, ", "))
 	if len(unused) > 0 {
 		fmt.Fprintf(w, "Left out %s.\n", strings.Join(unused, ", "))
+	}
+	for _, column := range report.File.Columns {
+		if column.LooksLike != "" {
+			fmt.Fprintf(w, "Warning: %q looks like %s, and is not read. To read it, add --map %q.\n", column.Name, likenesses[column.LooksLike], column.LooksLike+":"+column.Name)
+		}
+	}
+	if report.File.Remembered != nil {
+		fmt.Fprintln(w, "The result sheet remembers the options of its first import. They hold unless you give others.")
 	}
 	if others := report.File.OtherWorksheets; len(others) > 0 {
 		fmt.Fprintf(w, "Read the sheet %q, and not %q.\n", report.File.Worksheet, others)
@@ -45,6 +55,12 @@ func printReport(w io.Writer, kind transfer.Kind, report *transfer.Report) error
 		fmt.Fprintf(w, "Line %d: %s\n", row.Line, row.Error+row.Note)
 	}
 	fmt.Fprintf(w, "%d created, %d unchanged, %d failed.\n", report.Created, report.Unchanged, report.Failed)
+	if report.Shared > 0 {
+		fmt.Fprintf(w, "Rows that share the link of an earlier row: %d. --link-per-row gives each its own.\n", report.Shared)
+	}
+	if report.Balances > 0 {
+		fmt.Fprintf(w, "Links that were here without an opening balance, and get the file's: %d.\n", report.Balances)
+	}
 	if report.DryRun {
 		fmt.Fprintln(w, "This was a dry run: nothing was stored.")
 	}

@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -25,6 +26,8 @@ type Result struct {
 	Link    Link
 	Created bool
 	Err     error
+	// Ignored names the fields that an import sent in vain, because the link was here already and has other values.
+	Ignored []string
 }
 
 // Create makes one link, or finds the one that the same request made.
@@ -49,27 +52,17 @@ func (s *Service) CreateMany(ctx context.Context, actor account.Actor, requests 
 	if s.options.Warm != nil && b.action == Created && len(p.fresh) > 0 {
 		s.options.Warm(ctx, p.fresh)
 	}
-	return p.results(), nil
-}
-
-// Preview answers as CreateMany would, and stores nothing. New links have no id, and no slug unless they name one.
-func (s *Service) Preview(ctx context.Context, actor account.Actor, requests []Request) ([]Result, error) {
-	b, err := s.newBatch(ctx, actor, requests)
-	if err != nil {
-		return nil, err
-	}
-	p, err := s.plan(ctx, b)
-	if err != nil {
-		return nil, err
-	}
-	return p.results(), nil
+	return s.results(ctx, b, p)
 }
 
 // batch is a list of checked requests.
 type batch struct {
-	drafts []outcome
-	action Action
-	now    time.Time
+	requests []Request
+	// drafts has the link that each request describes, or the reason why it describes none.
+	drafts    []outcome
+	directory *Directory
+	action    Action
+	now       time.Time
 }
 
 type outcome struct {
@@ -89,7 +82,7 @@ func (s *Service) newBatch(ctx context.Context, actor account.Actor, requests []
 	if err != nil {
 		return nil, err
 	}
-	b := &batch{drafts: make([]outcome, len(requests)), action: Created, now: s.now()}
+	b := &batch{requests: requests, directory: policy.Directory, drafts: make([]outcome, len(requests)), action: Created, now: s.now()}
 	for i := range requests {
 		l, err := s.draft(ctx, actor, policy, &requests[i], b.now)
 		if err != nil && fault.KindOf(err) == fault.Internal {
@@ -108,9 +101,13 @@ func (s *Service) commit(ctx context.Context, b *batch, entry Entry) (*plan, err
 	s.creating.Lock()
 	defer s.creating.Unlock()
 	for range maxRaces {
-		p, err := s.plan(ctx, b)
-		if err != nil || len(p.fresh) == 0 {
-			return p, err
+		stored, err := s.existing(ctx, b)
+		if err != nil {
+			return nil, err
+		}
+		p := b.plan(stored)
+		if len(p.fresh) == 0 {
+			return p, nil
 		}
 		if err := s.assignCodes(ctx, p.fresh); err != nil {
 			return nil, err
@@ -130,23 +127,31 @@ type plan struct {
 	release []int64
 }
 
-func (s *Service) plan(ctx context.Context, b *batch) (*plan, error) {
-	byRequest, byAddress, err := s.existing(ctx, b)
-	if err != nil {
-		return nil, err
-	}
+// lookup returns the link that a draft's request has made before, and the link that has its address. Either may be nil.
+type lookup func(draft *Link) (same, holder *Link)
+
+func (b *batch) plan(stored lookup) *plan {
 	p := &plan{outcomes: slices.Clone(b.drafts)}
+	byRequest, byAddress := map[string]*Link{}, map[Address]*Link{}
 	for i, draft := range b.drafts {
+		from := b.requests[i].Import
+		if from != nil && from.Found != nil {
+			p.outcomes[i] = outcome{link: from.Found}
+			continue
+		}
 		if draft.err != nil {
 			continue
 		}
 		l := new(*draft.link)
-		same, holder := byRequest[string(l.RequestHash)], byAddress[l.Address()]
+		same, holder := stored(l)
+		same, holder = cmp.Or(byRequest[string(l.RequestHash)], same), cmp.Or(byAddress[l.Address()], holder)
 		switch {
 		case same != nil && (same.ID == 0 || same.hasLastingHash() || same.State(b.now) != Expired):
 			p.outcomes[i] = outcome{link: same}
 		case holder != nil && l.hasLastingHash() && holder.Workspace == l.Workspace && holder.URL == l.URL:
 			p.outcomes[i] = outcome{link: holder}
+		case from != nil && from.Refusal != nil:
+			p.outcomes[i] = outcome{err: from.Refusal}
 		case holder != nil:
 			p.outcomes[i] = outcome{err: slugTaken(l.Slug, holder.Workspace == l.Workspace && holder.Shelf() == Bin)}
 		default:
@@ -165,11 +170,11 @@ func (s *Service) plan(ctx context.Context, b *batch) (*plan, error) {
 			p.outcomes[i], p.fresh = outcome{link: l, created: true}, append(p.fresh, l)
 		}
 	}
-	return p, nil
+	return p
 }
 
-// existing returns the stored links that have a batch's requests, and those that have its addresses.
-func (s *Service) existing(ctx context.Context, b *batch) (map[string]*Link, map[Address]*Link, error) {
+// existing reads the stored links that have a batch's requests, and those that have its addresses.
+func (s *Service) existing(ctx context.Context, b *batch) (lookup, error) {
 	var hashes [][]byte
 	var addresses []Address
 	for _, draft := range b.drafts {
@@ -183,10 +188,13 @@ func (s *Service) existing(ctx context.Context, b *batch) (map[string]*Link, map
 	// Addresses are read first. The other way round, a link made in between would look like a stranger's on our slug.
 	byAddress, err := s.store.LinksAt(ctx, addresses)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	byRequest, err := s.store.LinksByRequest(ctx, hashes)
-	return pointers(byRequest), pointers(byAddress), err
+	sames, holders := pointers(byRequest), pointers(byAddress)
+	return func(draft *Link) (same, holder *Link) {
+		return sames[string(draft.RequestHash)], holders[draft.Address()]
+	}, err
 }
 
 func pointers[K comparable](links map[K]Link) map[K]*Link {
@@ -197,14 +205,21 @@ func pointers[K comparable](links map[K]Link) map[K]*Link {
 	return out
 }
 
-func (p *plan) results() []Result {
+func (s *Service) results(ctx context.Context, b *batch, p *plan) ([]Result, error) {
 	results := make([]Result, len(p.outcomes))
 	for i, o := range p.outcomes {
-		if results[i].Err = o.err; o.err == nil {
-			results[i] = Result{Link: *o.link, Created: o.created}
+		if results[i].Err = o.err; o.err != nil {
+			continue
+		}
+		results[i] = Result{Link: *o.link, Created: o.created}
+		if r, draft := &b.requests[i], b.drafts[i]; r.Import != nil && !o.created && draft.err == nil {
+			var err error
+			if results[i].Ignored, err = s.ignored(ctx, r, draft.link, o.link, b.directory); err != nil {
+				return nil, err
+			}
 		}
 	}
-	return results
+	return results, nil
 }
 
 func slugTaken(slug string, inBin bool) error {

@@ -34,6 +34,13 @@ type Import struct {
 	Generated    bool
 	PasswordHash string
 	Sample       bool
+
+	// MoreTags go on a new link beside those of the Fields. They are no part of what identifies the request.
+	MoreTags []string
+	// Found is the request's link, if the caller knows that it has one.
+	Found *Link
+	// Refusal, if set, is the answer unless the request has a link already.
+	Refusal error
 }
 
 // The first byte of a request hash says for how long a repeat of the request gets the same link.
@@ -71,6 +78,10 @@ func (r *Request) hash(l *Link) ([]byte, error) {
 	return sum[:hashSize], err
 }
 
+func defaultSettings() Settings {
+	return Settings{ForwardQuery: true, RedirectStatus: http.StatusFound}
+}
+
 // draft checks a request and returns the link that it describes, with no id, and with no slug unless it names one.
 func (s *Service) draft(ctx context.Context, actor account.Actor, p Policy, r *Request, now time.Time) (*Link, error) {
 	if r.URL == nil {
@@ -78,7 +89,7 @@ func (s *Service) draft(ctx context.Context, actor account.Actor, p Policy, r *R
 	}
 	l := &Link{
 		Workspace: actor.Workspace, Domain: DefaultDomain, CreatedAt: now, UpdatedAt: now,
-		Settings: Settings{ForwardQuery: true, RedirectStatus: http.StatusFound},
+		Settings: defaultSettings(),
 	}
 	if from := r.Import; from != nil {
 		if from.OpeningClicks < 0 {
@@ -107,6 +118,11 @@ func (s *Service) draft(ctx context.Context, actor account.Actor, p Policy, r *R
 	}
 	if l.MaxClicks > 0 {
 		l.UsedClicks = l.OpeningClicks
+	}
+	if r.Import != nil && len(r.Import.MoreTags) > 0 {
+		if l.Tags, err = cleanTags(append(l.Tags, r.Import.MoreTags...)); err != nil {
+			return nil, err
+		}
 	}
 	l.Custom = l.Custom && (r.Import == nil || !r.Import.Generated)
 	l.RequestHash, err = r.hash(l)

@@ -3,9 +3,11 @@ package password
 
 import (
 	"context"
+	"encoding/hex"
 	"time"
 
 	"github.com/alexedwards/argon2id"
+	"golang.org/x/crypto/argon2"
 
 	"github.com/hoptrail/hoptrail/internal/fault"
 )
@@ -44,6 +46,16 @@ func (h *Hasher) Matches(ctx context.Context, password, hash string) (bool, erro
 	}
 	defer h.done()
 	return argon2id.ComparePasswordAndHash(password, hash)
+}
+
+// Fingerprint returns the same text whenever it is given the same password and salt. It is as slow to guess from as a hash.
+func (h *Hasher) Fingerprint(ctx context.Context, password, salt string) (string, error) {
+	if err := h.wait(ctx); err != nil {
+		return "", err
+	}
+	defer h.done()
+	// Fingerprints are stored, so these costs stay as they are when params change.
+	return hex.EncodeToString(argon2.IDKey([]byte(password), []byte(salt), 2, 19*1024, 1, 16)), nil
 }
 
 // params are OWASP's least for argon2id.

@@ -5,8 +5,8 @@ import (
 	"encoding/binary"
 )
 
-// clickIDs gives a foreign click the same id whenever its file is run, and two identical rows two ids. Show it every
-// row with observe, and then ask for each with next.
+// clickIDs gives a click from another product's log the same id whenever its file is run, and gives two identical rows
+// two ids. Show it every row with observe, and then ask for each with next.
 //
 // Stored clicks carry these ids, so what goes into them is fixed.
 type clickIDs struct {
@@ -20,11 +20,11 @@ type clickIDs struct {
 }
 
 func newClickIDs(secret string, rows int) *clickIDs {
-	// 16 bits a row let a few rows in a thousand pass for a repeat.
+	// With 16 bits for each row, the filter takes only a few rows in a thousand for repeats, which costs a counter each.
 	return &clickIDs{secret: secret, seen: make([]uint64, rows/4+1), repeated: map[uint64]bool{}, occurrences: map[[3]uint64]uint64{}}
 }
 
-// content leaves out the link, which is part of a click's identity already and may be named in several ways.
+// content hashes what a row says about its click. It leaves out the link, which is part of a click's identity already and may be named in several ways.
 func (ids *clickIDs) content(row *clickRow) uint64 {
 	e := &row.event
 	if row.exported {
@@ -43,7 +43,7 @@ func (ids *clickIDs) content(row *clickRow) uint64 {
 
 func (ids *clickIDs) observe(row *clickRow) {
 	content := ids.content(row)
-	// The ids of live clicks count up, so they are spread first.
+	// The ids in our own export count up, and would fill one corner of the filter if they were not mixed first.
 	spread := content * 0x9e3779b97f4a7c15
 	word := &ids.seen[(spread>>32)%uint64(len(ids.seen))]
 	bits := uint64(1)<<(spread>>8&63) | 1<<(spread>>14&63) | 1<<(spread>>20&63) | 1<<(spread>>26&63)

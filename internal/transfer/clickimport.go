@@ -36,7 +36,7 @@ func (im *Import) startClicks(ctx context.Context) (importer, error) {
 	if !im.mapping.has("slug") && !im.mapping.has("short_url") && im.options.Slug == "" {
 		return nil, unmapped("the link's slug or short URL", "slug", im.table.Columns)
 	}
-	if err := im.settle(ctx, []string{"time"}, nil); err != nil {
+	if err := im.learnSpelling(ctx, []string{"time"}, nil); err != nil {
 		return nil, err
 	}
 	secret, err := im.service.store.Secret(ctx, "imported_clicks")
@@ -68,20 +68,36 @@ func (ci *clickImporter) store(ctx context.Context, batch []record) ([][]Outcome
 	if err != nil {
 		return nil, err
 	}
-	stored, err := ci.service.clicks.Stored(ctx, clicks)
+	stored, err := ci.insertMissing(ctx, clicks)
 	if err != nil {
 		return nil, err
 	}
-	fresh := clicks[:0]
 	for i, v := range visits {
 		if !stored[i] {
-			fresh, outcomes[v.index].Status = append(fresh, clicks[i]), Created
+			outcomes[v.index].Status = Created
 		}
 	}
-	if len(fresh) > 0 && !ci.options.DryRun {
-		err = ci.service.clicks.Insert(ctx, fresh)
+	return slices.Collect(slices.Chunk(outcomes, 1)), nil
+}
+
+// insertMissing stores the clicks that the store lacks, unless this is a dry run, and reports which it had before.
+func (ci *clickImporter) insertMissing(ctx context.Context, clicks []clickstore.Click) (stored []bool, err error) {
+	if ci.options.DryRun || len(clicks) == 0 {
+		return ci.service.clicks.Stored(ctx, clicks)
 	}
-	return slices.Collect(slices.Chunk(outcomes, 1)), err
+	err = ci.service.inTurn(ctx, ci.actor.Workspace, func(ctx context.Context) error {
+		if stored, err = ci.service.clicks.Stored(ctx, clicks); err != nil {
+			return err
+		}
+		missing := clicks[:0]
+		for i := range clicks {
+			if !stored[i] {
+				missing = append(missing, clicks[i])
+			}
+		}
+		return ci.service.clicks.Insert(ctx, missing)
+	})
+	return stored, err
 }
 
 // read returns the rows that describe a click which may be stored, and gives the others their outcome.
@@ -107,7 +123,7 @@ func (ci *clickImporter) read(ctx context.Context, batch []record, outcomes []Ou
 		case fault.KindOf(err) == fault.Internal:
 			return nil, err
 		default:
-			outcomes[i] = failure(err)
+			outcomes[i] = ci.failure(err)
 		}
 	}
 	return visits, nil
@@ -124,7 +140,7 @@ func (ci *clickImporter) attribute(ctx context.Context, visits []visit, outcomes
 		v.place.host.count++
 		l, ok := links[v.place]
 		if !ok {
-			outcomes[v.index] = failure(fault.New(fault.NotFound, "no_link", "There is no link %.200q on %s. Import the links first, or pick their domain with the domain option.",
+			outcomes[v.index] = ci.failure(fault.New(fault.NotFound, "no_link", "There is no link %.200q on %s. Import the links first, or pick their domain with the domain option.",
 				v.place.slug, cmp.Or(v.place.host.name, ci.hosts.directory.Host(v.place.host.domain.ID))))
 			continue
 		}
@@ -155,7 +171,15 @@ func (ci *clickImporter) linksOf(ctx context.Context, visits []visit) (map[place
 	for _, v := range visits {
 		addresses[v.place] = link.Address{Domain: v.place.host.domain.ID, Slug: v.place.slug}
 	}
-	direct, err := ci.service.store.LinksAt(ctx, slices.Collect(maps.Values(addresses)))
+	// A link whose slug another workspace has on the default domain was imported onto the chosen domain.
+	onChosen := func(p place) link.Address { return link.Address{Domain: ci.hosts.fallback.ID, Slug: p.slug} }
+	wanted := slices.Collect(maps.Values(addresses))
+	for p, address := range addresses {
+		if address.Domain == link.DefaultDomain && address != onChosen(p) {
+			wanted = append(wanted, onChosen(p))
+		}
+	}
+	direct, err := ci.service.store.LinksAt(ctx, wanted)
 	if err != nil {
 		return nil, err
 	}
@@ -163,9 +187,12 @@ func (ci *clickImporter) linksOf(ctx context.Context, visits []visit) (map[place
 	found := map[place]*foundLink{}
 	for p, address := range addresses {
 		l, ok := direct[address]
-		// Where the host's links are known by name, a link that only shares a slug with one of them is a stranger.
-		// Our own export is the exception: its links may remember a domain from before the one that it names.
-		stranger := !p.host.registered && p.host.strays && (ci.File.Product != "Hoptrail" || l.FormerDomain == "")
+		if address.Domain == link.DefaultDomain && (!ok || l.Workspace != ci.actor.Workspace) {
+			l, ok = direct[onChosen(p)]
+		}
+		// If imported links remember this unregistered host, only they can be meant, and not another link with the slug.
+		// A link from our own export is the exception, since it may remember an older host than the one in the file.
+		stranger := !p.host.registered && p.host.strays && (ci.File.Product != hoptrail || l.FormerDomain == "")
 		if ok = ok && l.Workspace == ci.actor.Workspace && !stranger; !ok {
 			l, ok = strays[p]
 		}

@@ -15,6 +15,7 @@ import (
 	"github.com/hoptrail/hoptrail/internal/enrich/useragent"
 	"github.com/hoptrail/hoptrail/internal/fault"
 	"github.com/hoptrail/hoptrail/internal/retention"
+	"github.com/hoptrail/hoptrail/internal/transfer/sheet"
 	"github.com/hoptrail/hoptrail/pkg/click"
 )
 
@@ -24,7 +25,7 @@ const (
 	visitorPrefix = "v_"
 )
 
-// reasonImported is the reason of a bot that only the file's own verdict makes one.
+// reasonImported is the bot reason of a click that the file calls a bot's, and our own rules do not.
 const reasonImported = "imported"
 
 // orphanTypes are Shlink's visits that reached no link.
@@ -59,7 +60,9 @@ func (im *Import) readClick(r record) (clickRow, error) {
 		return clickRow{}, r.fault()
 	}
 	c := &cells{record: r, im: im}
-	row := clickRow{record: r, link: r.shortLink(), bot: c.flag("potential_bot", false)}
+	row := clickRow{record: r, link: r.shortLink()}
+	// Shlink's command writes the column's own name for yes.
+	row.bot = plainName(r.text("potential_bot")) == "potentialbot" || c.flag("potential_bot", false)
 	row.link.slug = cmp.Or(row.link.slug, im.options.Slug)
 	row.event.Time = c.time("time").Truncate(time.Millisecond)
 	switch {
@@ -76,15 +79,15 @@ func (im *Import) readClick(r record) (clickRow, error) {
 		return row, nil
 	}
 	e := &row.event
-	e.IP, _ = clientip.Parse(r.text("ip")) // A masked address costs the click its visitor, and nothing else.
-	e.UserAgent, e.Referrer, e.Language, e.Destination = r.value("user_agent"), r.value("referrer"), r.value("language"), r.value("destination")
+	e.IP, _ = clientip.Parse(r.text("ip")) // A click with a masked address is stored, and adds no visitor.
+	e.UserAgent, e.Referrer, e.Language, e.Destination = r.value("user_agent"), r.value("referrer"), r.value("language"), r.known("destination")
 	e.Query = row.link.query
 	for _, key := range utmFields {
 		if value := r.text(key); value != "" {
 			e.Query = strings.TrimPrefix(e.Query+"&"+key+"="+url.QueryEscape(value), "&")
 		}
 	}
-	e.QR = r.text("trigger") == enrich.TriggerQR
+	e.QR = slices.Contains([]string{enrich.TriggerQR, "qrscan", "qrcode"}, plainName(r.text("trigger")))
 	return row, nil
 }
 
@@ -92,7 +95,7 @@ func checkTime(t time.Time, horizon retention.Horizon, now time.Time) error {
 	switch {
 	case horizon.Expired(t):
 		return fault.New(fault.Invalid, "before_retention", "The click is from before %s, and the retention setting keeps none that old.", horizon.Start.Format(time.DateOnly))
-	// A day allows for a log whose zone was not given.
+	// A log whose zone was not given may seem up to a day ahead.
 	case t.UnixMilli() <= 0 || t.After(now.Add(24*time.Hour)):
 		return fault.BadField("time", "The time %s is in the future, or before 1970.", t.Format(time.RFC3339))
 	}
@@ -117,10 +120,16 @@ func (row *clickRow) restore(c *clickstore.Click) {
 // complete adds to an enriched click what only the file knows.
 func (row *clickRow) complete(c *clickstore.Click, countries countries) {
 	if !row.mapping.has("user_agent") {
-		// A log that keeps no agents does not show that its visitors sent none.
+		// A visit with no agent is a bot's, but a log that keeps no agents says nothing about what its visitors sent.
 		c.Bot, c.BotReason, c.Device = "", "", ""
+		row.describeClient(c)
 	}
-	if row.bot && c.Bot == "" {
+	for field, value := range map[string]*string{"network": &c.Network, "rule": &c.Rule, "variant": &c.Variant} {
+		*value = cmp.Or(*value, enrich.Text(row.known(field), enrich.MaxText))
+	}
+	// A column called "bot" holds yes or no, or else the bot's name.
+	isBot, err := sheet.Flag(row.known("bot"), false)
+	if (row.bot || isBot || err != nil) && c.Bot == "" {
 		c.Bot, c.BotReason = useragent.Unnamed, reasonImported
 	}
 	country := countries.code(row.value("country"))
@@ -138,9 +147,5 @@ func (row *clickRow) complete(c *clickstore.Click, countries countries) {
 }
 
 func (row *clickRow) placeName(field string) string {
-	name := row.value(field)
-	if strings.EqualFold(name, "unknown") {
-		return ""
-	}
-	return strings.ReplaceAll(enrich.Text(name, enrich.MaxText), "/", "-")
+	return strings.ReplaceAll(enrich.Text(row.known(field), enrich.MaxText), "/", "-")
 }

@@ -13,14 +13,14 @@ import (
 )
 
 const (
-	// clicksPerLookup clicks wait while their links are looked up, and at most maxNamedLinks of those are remembered.
+	// An export looks up the links of clicksPerLookup clicks at once, and remembers the addresses of up to maxNamedLinks.
 	clicksPerLookup = 2000
 	maxNamedLinks   = 100_000
 )
 
 var linkColumns = []string{
 	"short_url", "url", "domain", "slug", "title", "tags", "created_at", "clicks", "archived", "custom", "starts_at", "expires_at", "expired_url",
-	"max_clicks", "protected", "forward_query", "redirect_status", "pass_click_id", "rules", "variants", "former_domain",
+	"max_clicks", "protected", "forward_query", "redirect_status", "pass_click_id", "rules", "variants", "former_domain", "taken_down",
 }
 
 // LinkFilter picks the links of an export. The zero value picks all that are not deleted.
@@ -60,7 +60,7 @@ func (s *Service) ExportLinks(ctx context.Context, actor account.Actor, filter L
 		return w.Write(
 			directory.ShortURL(l.Address()), l.URL, directory.Host(l.Domain), l.Slug, l.Title, l.Tags, l.CreatedAt, l.Clicks, l.Archived, l.Custom,
 			l.StartsAt, l.ExpiresAt, l.ExpiredURL, limit, l.PasswordHash != "", l.ForwardQuery, l.RedirectStatus, l.PassClickID,
-			jsonCell(l.Rules), jsonCell(l.Variants), l.FormerDomain,
+			jsonCell(l.Rules), jsonCell(l.Variants), l.FormerDomain, l.TakenDown,
 		)
 	})
 	if err != nil {

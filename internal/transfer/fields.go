@@ -16,7 +16,7 @@ const (
 	Clicks Kind = "clicks"
 )
 
-// field is something that a column can hold. Fields take their columns in the order of their table.
+// field is something that a column can hold. Where two fields have the same alias, the one that is listed first gets the column.
 type field struct {
 	name string
 	// aliases are column names as plainName spells them, best first. The field's own name is best unless it is listed.
@@ -43,7 +43,7 @@ var linkFields = []field{
 	named("title", "linktitle name label 标题 名称"),
 	named("tags", "tag labels 标签"),
 	named("created_at", "datecreated created createddate createdon creationdate timestamp date 创建时间 创建日期"),
-	named("clicks", "visits engagements hits totalclicks totalengagements clickcount visitcount visitscount 点击量 点击数 点击次数"),
+	named("clicks", "visits engagements hits totalclicks totalengagements clickcount visitcount visitscount engagementsmaxhistory 点击量 点击数 点击次数"),
 	named("archived", ""),
 	named("status", ""),
 	named("starts_at", "validsince"),
@@ -59,6 +59,7 @@ var linkFields = []field{
 	named("variants", ""),
 	named("custom", ""),
 	named("former_domain", ""),
+	named("taken_down", ""),
 }
 
 var clickFields = []field{
@@ -73,7 +74,7 @@ var clickFields = []field{
 	named("region", "regionname"),
 	named("city", "cityname"),
 	named("language", "acceptlanguage"),
-	named("destination", "redirecturl longurl"),
+	named("destination", "redirecturl longurl destinationurl"),
 	named("potential_bot", "isbot"),
 	named("type", ""),
 	named("id", "clickid"),
@@ -108,26 +109,4 @@ func attributeNames() []string {
 		names = append(names, string(attribute.Name))
 	}
 	return names
-}
-
-// layout is a product's export, known by columns that it always has.
-type layout struct {
-	kind    Kind
-	product string
-	columns string
-}
-
-var layouts = []layout{
-	{Links, "Hoptrail", "url slug forwardquery redirectstatus"},
-	{Links, "Bitly", "link customlink"},
-	{Links, "Bitly", "bitlink longurl"},
-	{Links, "Shlink", "shortcode shorturl longurl visits"},
-	{Links, "Dub", "shortlink destinationurl clicks createdat"},
-	{Links, "YOURLS", "keyword url timestamp clicks"},
-	{Links, "YOURLS", "source target hits"},
-	{Links, "Rebrandly", "slashtag destination"},
-	{Links, "Short.io", "shorturl originalurl"},
-	{Clicks, "Hoptrail", "id time visitor botreason"},
-	{Clicks, "YOURLS", "clicktime shorturl"},
-	{Clicks, "Shlink", "potentialbot visitedurl"},
 }

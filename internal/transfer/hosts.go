@@ -42,7 +42,7 @@ func plainSlug(path string) string {
 
 // shortLink combines a row's columns. One of its own wins over the same part of the short URL.
 func (r record) shortLink() shortLink {
-	s := parseShortLink(r.value("short_url"))
+	s := parseShortLink(r.known("short_url"))
 	if slug := r.text("slug"); strings.Contains(slug, "://") {
 		s = parseShortLink(slug)
 	} else if slug != "" {

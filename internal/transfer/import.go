@@ -3,68 +3,45 @@ package transfer
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/hoptrail/hoptrail/internal/account"
 	"github.com/hoptrail/hoptrail/internal/fault"
+	"github.com/hoptrail/hoptrail/internal/link"
 	"github.com/hoptrail/hoptrail/internal/transfer/sheet"
 )
 
-// sampleRows is how many of each column's values a preview shows.
-const sampleRows = 3
-
-// Options are the choices of one import. The zero value of each is its default.
+// Options are those of one import. The zero value of each is its default.
 type Options struct {
+	Choices
 	// DryRun reports what would happen, and stores nothing.
 	DryRun bool
-	// Domain stands for the rows that name no domain, or one that is not registered.
-	Domain string
-	// Slug names the link of the clicks that name none.
-	Slug string
-	// Map holds choices of the form "field:column". With no column, the field is left out.
-	Map []string
 	// Fixes holds cells to replace, each of the form "line:column number:text".
 	Fixes []string
 
 	Encoding  string
 	Worksheet string
-	DateOrder sheet.DateOrder
-	// Zone is the IANA time zone of times that name none.
-	Zone string
-}
-
-// Survey describes what was found in a file.
-type Survey struct {
-	Format          sheet.Format `json:"format" enum:"csv,xlsx,ndjson"`
-	Product         string       `json:"product,omitempty" doc:"Whose export the file is, if that is known."`
-	Worksheet       string       `json:"worksheet,omitempty" doc:"The sheet of a workbook that was read."`
-	OtherWorksheets []string     `json:"other_worksheets,omitempty" doc:"Sheets that have rows and were not read."`
-	Rows            int          `json:"row_count"`
-	Columns         []Column     `json:"columns"`
-}
-
-// Column is a column of a file, and the field that it is read as.
-type Column struct {
-	Name    string   `json:"name"`
-	Field   string   `json:"field,omitempty" doc:"Left out if the column is not used."`
-	Samples []string `json:"samples" doc:"Its first values."`
 }
 
 // Import is a file that has been read and is ready to run. Close it afterwards.
 type Import struct {
 	File Survey
 
-	service  *Service
-	actor    account.Actor
-	kind     Kind
-	options  Options
-	table    *sheet.Table
+	service *Service
+	actor   account.Actor
+	kind    Kind
+	options Options
+	table   *sheet.Table
+	// own are the file's own columns, and results those that an earlier import added to it.
+	own      []int
+	results  mapping
 	mapping  mapping
+	layout   layout
 	fixes    map[int][]fix
 	calendar sheet.Calendar
 	counter  sheet.Counter
@@ -81,23 +58,65 @@ func (s *Service) Open(ctx context.Context, actor account.Actor, kind Kind, file
 	if err := actor.MayEdit(); err != nil {
 		return nil, err
 	}
-	zone, err := time.LoadLocation(options.Zone)
-	if err != nil || zone == time.Local {
-		return nil, fault.BadField("tz", "%.60q is not an IANA time zone such as Europe/Berlin.", options.Zone)
-	}
-	im := &Import{service: s, actor: actor, kind: kind, options: options, calendar: sheet.Calendar{Order: options.DateOrder, Zone: zone}}
-	if im.hosts, err = s.newHosts(ctx, actor.Workspace, options.Domain); err != nil {
+	im := &Import{service: s, actor: actor, kind: kind, options: options}
+	// A wrong option is refused before a large file is taken in.
+	err := im.applyChoices(ctx)
+	if err != nil {
 		return nil, err
 	}
 	im.table, err = sheet.Read(ctx, file, sheet.Options{Encoding: options.Encoding, Worksheet: options.Worksheet, Known: kind.knownNames()})
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(im.readFixes(), im.describe()); err != nil {
+	if err := im.prepare(ctx); err != nil {
 		im.Close()
 		return nil, err
 	}
 	return im, nil
+}
+
+func (im *Import) applyChoices(ctx context.Context) error {
+	c := im.options.Choices
+	zone, err := time.LoadLocation(c.Zone)
+	if err != nil || zone == time.Local {
+		return fault.BadField("tz", "%.60q is not an IANA time zone such as Europe/Berlin.", c.Zone)
+	}
+	if err := link.CheckTags(c.Tags); err != nil {
+		return err
+	}
+	im.calendar = sheet.Calendar{Order: c.DateOrder, Zone: zone}
+	im.hosts, err = im.service.newHosts(ctx, im.actor.Workspace, c.Domain)
+	return err
+}
+
+func (im *Import) prepare(ctx context.Context) (err error) {
+	columns := im.table.Columns
+	im.own, im.results = splitColumns(columns)
+	if im.File.Remembered, err = im.rememberedChoices(); err != nil {
+		return err
+	}
+	if c := im.File.Remembered; c != nil {
+		// The sheet may come from another workspace, or be one of clicks that is imported as links.
+		if _, err := im.hosts.directory.Usable(im.actor.Workspace, c.Domain); err != nil {
+			c.Domain = ""
+		}
+		c.Map = slices.DeleteFunc(c.Map, func(choice string) bool {
+			field, _, _ := cutChoice(choice)
+			return !slices.Contains(im.kind.Fields(), field)
+		})
+		im.options.Choices = im.options.or(*c, columns)
+		if err := im.applyChoices(ctx); err != nil {
+			return err
+		}
+	}
+	if im.mapping, im.layout, err = mapColumns(im.kind, columns, im.options.Map); err != nil {
+		return err
+	}
+	im.File.Product = im.layout.product
+	if im.kind == Links && len(im.own) == 1 && len(im.options.Map) == 0 && len(im.mapping) == 0 {
+		im.mapping["url"] = im.own[0]
+	}
+	return cmp.Or(im.readFixes(), im.survey())
 }
 
 // Close frees the disk that the file takes.
@@ -118,35 +137,12 @@ func (im *Import) readFixes() error {
 	return nil
 }
 
-func (im *Import) describe() (err error) {
-	t := im.table
-	im.File = Survey{Format: t.Format, Worksheet: t.Worksheet, OtherWorksheets: t.OtherWorksheets, Rows: t.Len}
-	if im.mapping, im.File.Product, err = mapColumns(im.kind, t.Columns, im.options.Map); err != nil {
-		return err
-	}
-	if own := ownColumns(t.Columns); im.kind == Links && len(own) == 1 && len(im.options.Map) == 0 && len(im.mapping) == 0 {
-		im.mapping["url"] = own[0]
-	}
-	for i, name := range t.Columns {
-		im.File.Columns = append(im.File.Columns, Column{Name: name, Field: im.mapping.fieldOf(i), Samples: []string{}})
-	}
-	seen := 0
-	for r, err := range im.records() {
-		if seen++; err != nil || seen > 100 {
-			return err
-		}
-		for i, cell := range r.Cells {
-			if c := &im.File.Columns[i]; len(c.Samples) < sampleRows && c.Field != "password" && strings.TrimSpace(cell) != "" {
-				c.Samples = append(c.Samples, fmt.Sprintf("%.200s", cell))
-			}
-		}
-	}
-	return nil
-}
-
 func (im *Import) records() iter.Seq2[record, error] {
 	return func(yield func(record, error) bool) {
 		for row, err := range im.table.Rows() {
+			if err == nil && row.Problem == "" {
+				row.Problem = im.untouchedProblem(row)
+			}
 			for _, f := range im.fixes[row.Line] {
 				row.Cells[f.column], row.Problem = f.text, ""
 			}

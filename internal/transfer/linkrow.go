@@ -10,12 +10,16 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/hoptrail/hoptrail/internal/fault"
 	"github.com/hoptrail/hoptrail/internal/link"
 	"github.com/hoptrail/hoptrail/internal/transfer/sheet"
 )
 
 // maxShortLinks is how many short links one row may name.
 const maxShortLinks = 100
+
+// maxJSONObjects is well above what the most rules with the most conditions take.
+const maxJSONObjects = 2000
 
 // linkRow is what a row says about its links, apart from where they are.
 type linkRow struct {
@@ -72,9 +76,14 @@ func jsonList[T any](c *cells, field string) *[]T {
 	if text == "" {
 		return nil
 	}
+	// An empty object is two bytes in the cell and hundreds in memory.
+	if strings.Count(text, "{") > maxJSONObjects {
+		c.check(field, errors.New("the list is longer than any link's can be"))
+		return nil
+	}
 	var list []T
 	decoder := json.NewDecoder(strings.NewReader(text))
-	// A condition that was skipped would send the wrong visitors.
+	// A rule would catch too many visitors if a condition with an unknown name were skipped.
 	decoder.DisallowUnknownFields()
 	if decoder.Decode(&list) != nil {
 		c.check(field, errors.New("the text is not a JSON list as an export writes it"))
@@ -85,7 +94,7 @@ func jsonList[T any](c *cells, field string) *[]T {
 	return &list
 }
 
-func (im *Import) readLink(r record) (linkRow, error) {
+func (im *Import) readLink(r record, product string) (linkRow, error) {
 	if r.Problem != "" {
 		return linkRow{}, r.fault()
 	}
@@ -96,7 +105,7 @@ func (im *Import) readLink(r record) (linkRow, error) {
 	}
 	row.fields = link.Fields{
 		URL:            sent(withUTM(r.value("url"), r)),
-		Title:          sent(im.prose(r, "title")),
+		Title:          sent(prose(r, "title", product)),
 		Archived:       sent(c.flag("archived", false) || row.inactive != ""),
 		StartsAt:       sent(c.time("starts_at")),
 		ExpiresAt:      sent(c.time("expires_at")),
@@ -108,17 +117,26 @@ func (im *Import) readLink(r record) (linkRow, error) {
 		Rules:          jsonList[link.Rule](c, "rules"),
 		Variants:       jsonList[link.Variant](c, "variants"),
 	}
+	if product == kutt {
+		// Kutt's table has only a hash of the password, which no visitor knows.
+		row.protected, row.fields.Password = row.protected || r.value("password") != "", nil
+	}
 	if !c.flag("forward_query", true) {
 		row.fields.ForwardQuery = new(false)
 	}
 	separators := []string{"|", ",", ";", "，", "、", "\n"}
-	if im.File.Product == "Shlink" {
+	if product == shlink {
 		separators = separators[:1]
 	}
-	if tags := sheet.List(im.prose(r, "tags"), separators...); len(tags) > 0 {
+	if tags := sheet.List(prose(r, "tags", product), separators...); len(tags) > 0 {
 		row.fields.Tags = &tags
 	}
 	row.from = link.Import{CreatedAt: c.time("created_at"), OpeningClicks: c.count("clicks"), Generated: !c.flag("custom", true)}
+	if c.flag("taken_down", false) {
+		row.from.Refusal = takenDown()
+	} else if product != "" && namesRoot(r) {
+		row.from.Refusal = rootLink()
+	}
 	if former := r.value("former_domain"); former != "" {
 		var err error
 		row.from.FormerDomain, err = link.CleanHost(former)
@@ -127,12 +145,30 @@ func (im *Import) readLink(r record) (linkRow, error) {
 	return row, c.err
 }
 
+func takenDown() error {
+	err := fault.New(fault.Invalid, "was_taken_down", "An admin had taken this link down, so it is not imported.")
+	err.Field = "taken_down"
+	return err
+}
+
+// namesRoot reports whether a row's short link is a bare domain, as Dub lists a domain's root. Dub's key for it is "_root".
+func namesRoot(r record) bool {
+	text, s := r.value("short_url"), r.shortLink()
+	return text != "" && r.value("custom_url") == "" && (s.slug == "" || s.slug == "_root" || s.host == "" && s.slug == text && strings.Contains(text, "."))
+}
+
+func rootLink() error {
+	err := fault.New(fault.Invalid, "root_link", "The short link is a domain's root, with no slug. Set this destination as that domain's root URL in the settings, or give the row a slug.")
+	err.Field = "slug"
+	return err
+}
+
 var inactiveStatuses = []string{"archived", "hidden", "inactive", "deactivated", "disabled", "deleted"}
 
-// prose is a cell of free text. Only a database's dump writes a word where there is none.
-func (im *Import) prose(r record, field string) string {
+// prose is a cell of free text. "NULL" may be a real title, except in the files that are dumps of a database.
+func prose(r record, field, product string) string {
 	text := r.text(field)
-	if im.File.Product == "YOURLS" && (text == "NULL" || text == `\N`) {
+	if (product == yourls || product == kutt) && (text == "NULL" || text == `\N`) {
 		return ""
 	}
 	return text

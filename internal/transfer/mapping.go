@@ -44,9 +44,17 @@ func (r record) text(field string) string {
 	return ""
 }
 
-// value is text for a field in which "NULL" or "-" cannot be meant literally.
+// value is like text, but takes "NULL", "-" and the like for an empty cell. It is not for titles, which may be anything.
 func (r record) value(field string) string {
 	if text := r.text(field); !sheet.Absent(text) {
+		return text
+	}
+	return ""
+}
+
+// known is like value, but also takes "Unknown" for an empty cell, as click logs write it.
+func (r record) known(field string) string {
+	if text := r.value(field); !strings.EqualFold(text, "unknown") {
 		return text
 	}
 	return ""
@@ -73,43 +81,39 @@ func (k Kind) knownNames() func(string) bool {
 	return func(name string) bool { return len(name) < 100 && known[plainName(name)] }
 }
 
-// productOf returns whose export has these columns, or "".
-func productOf(kind Kind, names []string) string {
-	for _, l := range layouts {
-		missing := func(column string) bool { return !slices.Contains(names, column) }
-		if l.kind == kind && !slices.ContainsFunc(strings.Fields(l.columns), missing) {
-			return l.product
-		}
+// cutChoice splits a choice of the form "field:column".
+func cutChoice(choice string) (field, column string, ok bool) {
+	cut := strings.IndexAny(choice, ":=")
+	if cut < 0 {
+		return "", "", false
 	}
-	return ""
+	return choice[:cut], choice[cut+1:], true
 }
 
 // mapColumns follows the user's choices, each "field:column", and finds the other fields by name.
-func mapColumns(kind Kind, columns, choices []string) (mapping, string, error) {
+func mapColumns(kind Kind, columns, choices []string) (mapping, layout, error) {
 	m, chosen := mapping{}, map[string]bool{}
 	for _, choice := range choices {
-		cut := strings.IndexAny(choice, ":=")
-		if cut < 0 || !slices.Contains(kind.Fields(), choice[:cut]) {
-			return nil, "", fault.BadField("map", "%.60q is not a field, a colon and a column. The fields are %s.", choice, strings.Join(kind.Fields(), ", "))
+		field, name, ok := cutChoice(choice)
+		if !ok || !slices.Contains(kind.Fields(), field) {
+			return nil, layout{}, fault.BadField("map", "%.60q is not a field, a colon and a column. The fields are %s.", choice, strings.Join(kind.Fields(), ", "))
 		}
-		field, name := choice[:cut], choice[cut+1:]
 		if chosen[field] = true; name == "" {
 			continue
 		}
 		if m[field] = columnNamed(columns, name); m[field] < 0 {
-			return nil, "", fault.BadField("map", "The file has no column %.60q. Its columns are %s.", name, listed(columns))
+			return nil, layout{}, fault.BadField("map", "The file has no column %.60q. Its columns are %s.", name, listed(columns))
 		}
 	}
 	names := make([]string, len(columns))
 	for i, column := range columns {
 		names[i] = plainName(column)
 	}
-	product := productOf(kind, names)
+	known := layoutOf(kind, names)
 	for _, f := range kind.fields() {
 		aliases := f.aliases
-		if product == "YOURLS" && f.name == "slug" {
-			// Anywhere else a source is a campaign's.
-			aliases = append(slices.Clip(aliases), "source")
+		if alias, ok := known.aliases[f.name]; ok {
+			aliases = append(slices.Clip(aliases), alias)
 		}
 		for _, alias := range aliases {
 			if column := slices.Index(names, alias); column >= 0 && !chosen[f.name] && m.fieldOf(column) == "" {
@@ -117,7 +121,7 @@ func mapColumns(kind Kind, columns, choices []string) (mapping, string, error) {
 			}
 		}
 	}
-	return m, product, nil
+	return m, known, nil
 }
 
 // columnNamed finds a column by its name, or by its number from 1 with or without a "#".

@@ -3,41 +3,54 @@ package transfer
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/hoptrail/hoptrail/internal/transfer/sheet"
 )
 
-var resultColumns = []string{"result_status", "result_short_url", "result_message", "result_line"}
+// The columns that a result sheet adds to a file's own.
+const (
+	resultStatus   = "result_status"
+	resultShortURL = "result_short_url"
+	resultMessage  = "result_message"
+	resultLine     = "result_line"
+)
 
-// ownColumns leaves out those that an earlier import added, so that a result sheet can go round again.
-func ownColumns(columns []string) []int {
-	var own []int
+var resultColumns = []string{resultStatus, resultShortURL, resultMessage, resultLine}
+
+// splitColumns tells a file's own columns from those that an earlier import added.
+func splitColumns(columns []string) (own []int, results mapping) {
+	results = mapping{}
 	for i, name := range columns {
-		if !slices.Contains(resultColumns, name) {
+		if at := slices.IndexFunc(resultColumns, func(added string) bool { return plainName(added) == plainName(name) }); at >= 0 {
+			results[resultColumns[at]] = i
+		} else {
 			own = append(own, i)
 		}
 	}
-	return own
+	return own, results
 }
 
 // resultSheet repeats each row of a file with its outcome. Without a writer it does nothing.
 type resultSheet struct {
-	writer sheet.Writer
-	own    []int
-	cells  []any
+	*Import
+	writer  sheet.Writer
+	choices string
+	written int
+	cells   []any
 }
 
-func newResultSheet(out Output, table *sheet.Table) (s *resultSheet, err error) {
-	s = &resultSheet{own: ownColumns(table.Columns)}
+func (im *Import) newResultSheet(out Output) (s *resultSheet, err error) {
+	s = &resultSheet{Import: im, choices: im.worthRemembering().remark()}
 	if out.Sheet == nil {
 		return s, nil
 	}
-	if err := out.SheetFormat.Holds(int64(table.Len)); err != nil {
+	if err := out.SheetFormat.Holds(int64(im.table.Len)); err != nil {
 		return nil, err
 	}
 	var names []string
-	for _, column := range s.own {
-		names = append(names, table.Columns[column])
+	for _, column := range im.own {
+		names = append(names, im.table.Columns[column])
 	}
 	s.writer, err = sheet.NewWriter(out.Sheet, out.SheetFormat, append(names, resultColumns...))
 	if book, ok := s.writer.(*sheet.Workbook); ok {
@@ -51,10 +64,6 @@ func (s *resultSheet) add(row sheet.Row, outcomes []Outcome) error {
 	if s.writer == nil {
 		return nil
 	}
-	s.cells = s.cells[:0]
-	for _, column := range s.own {
-		s.cells = append(s.cells, row.Cells[column])
-	}
 	status := Unchanged
 	var urls, messages []string
 	for _, o := range outcomes {
@@ -66,9 +75,36 @@ func (s *resultSheet) add(row sheet.Row, outcomes []Outcome) error {
 			messages = append(messages, message)
 		}
 	}
-	joined := func(texts []string) string { return strings.TrimSpace(strings.Join(texts, " ")) }
+	if unsplitProblem.MatchString(row.Problem) {
+		messages = append(messages, s.checksumRemark(row))
+	}
+	// The failed rows may be all that someone keeps of the sheet, and the last row serves a sheet that has none.
+	if s.written++; status == Failed || s.written == s.table.Len {
+		messages = append(messages, s.choices)
+	}
+	s.cells = s.cells[:0]
+	for _, column := range s.own {
+		cell := row.Cells[column]
+		if status == Failed && row.Problem == "" {
+			cell = s.keptCell(column, cell)
+		}
+		s.cells = append(s.cells, cell)
+	}
 	return s.writer.Write(append(s.cells, string(status), joined(urls), joined(messages), row.Line)...)
 }
+
+// keptCell spells the start and the expiry of a failed row in RFC 3339, which spreadsheet programs leave alone. The row
+// has no short URL to be found by, so these times must read the same however often the sheet is saved and imported.
+func (s *resultSheet) keptCell(column int, cell string) string {
+	if field := s.File.Columns[column].Field; field == "starts_at" || field == "expires_at" {
+		if t, err := s.calendar.Parse(strings.TrimSpace(cell)); err == nil && !t.IsZero() {
+			return t.Format(time.RFC3339Nano)
+		}
+	}
+	return cell
+}
+
+func joined(texts []string) string { return strings.TrimSpace(strings.Join(texts, " ")) }
 
 func (s *resultSheet) finish() error {
 	if s.writer == nil {

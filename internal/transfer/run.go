@@ -5,24 +5,42 @@ import (
 	"context"
 	"io"
 	"iter"
+	"regexp"
+	"strings"
 
 	"github.com/hoptrail/hoptrail/internal/transfer/sheet"
 )
 
-// settle lets the whole file settle how its dates and numbers are spelled.
-func (im *Import) settle(ctx context.Context, dates, numbers []string) error {
+// headingDate matches the dates in a heading such as "Engagements (10/14/2026 - 11/12/2026)".
+var headingDate = regexp.MustCompile(`\d{1,2}/\d{1,2}/\d{4}`)
+
+// learnSpelling goes through the whole file to see how it spells dates and numbers, since one cell may not show it.
+func (im *Import) learnSpelling(ctx context.Context, dates, numbers []string) error {
 	for r, err := range im.records() {
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
+		// The dates of a link that is here already will not be needed, however a spreadsheet has rewritten them.
+		done := im.kind == Links && len(im.resultURLs(r.Row)) > 0 && im.result(r.Row, resultStatus) != string(Failed)
 		for _, field := range dates {
-			im.calendar.Observe(r.Line, r.text(field))
+			if done {
+				im.calendar.Hint(r.text(field))
+			} else {
+				im.calendar.Observe(r.Line, r.text(field))
+			}
 		}
 		for _, field := range numbers {
 			im.counter.Observe(r.text(field))
 		}
 	}
-	return im.calendar.Settle()
+	if im.calendar.Decide() == nil {
+		return nil
+	}
+	// The heading comes last, because a spreadsheet that rewrites the cells in its own order leaves the heading alone.
+	for _, date := range headingDate.FindAllString(strings.Join(im.table.Columns, " "), -1) {
+		im.calendar.Hint(date)
+	}
+	return im.calendar.Decide()
 }
 
 // Output is where a run goes as it works. Each part is optional.
@@ -51,7 +69,7 @@ func (im *Import) Run(ctx context.Context, out Output) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	results, err := newResultSheet(out, im.table)
+	results, err := im.newResultSheet(out)
 	if err != nil {
 		return nil, err
 	}
@@ -79,11 +97,11 @@ func (im *Import) Run(ctx context.Context, out Output) (*Report, error) {
 	return report, results.finish()
 }
 
-// batchBytes keeps a batch of very long rows small.
+// A batch ends early once its cells take batchBytes of memory. Each cell takes cellOverhead beside its text.
 const batchBytes, cellOverhead = 8 << 20, 16
 
-// Batches start small, so that progress shows, and grow with the file: each commit rewrites a page of every index for
-// most of its links, unless it has more links than the index has pages.
+// Batches start small, so that progress shows soon. They grow with the file, because a commit writes every index page
+// that it touched, and in a large batch many links share each page.
 const firstBatch, largestBatch = 1000, 10_000
 
 func (im *Import) batches() iter.Seq2[[]record, error] {

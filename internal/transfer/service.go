@@ -20,6 +20,7 @@ type Store interface {
 	EachLink(ctx context.Context, workspace int64, visit func(*link.Link) error) error
 	Horizon(ctx context.Context, now time.Time) (retention.Horizon, error)
 	Secret(ctx context.Context, name string) (string, error)
+	Lease(ctx context.Context, name, holder string, term time.Duration) (bool, error)
 }
 
 // Service imports and exports.

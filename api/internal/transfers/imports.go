@@ -29,12 +29,12 @@ type routes struct {
 func Mount(r *rest.Router, service *transfer.Service, statistics *stats.Service) {
 	h := routes{r, service, statistics}
 	rest.Handle(r, rest.Editor, h.importOperation(transfer.Links, "importLinks", "Import links"),
-		func(ctx context.Context, caller rest.Caller, in *ImportParams) (*huma.StreamResponse, error) {
-			return h.importFile(ctx, caller, transfer.Links, in, "")
+		func(ctx context.Context, caller rest.Caller, in *linkImportParams) (*huma.StreamResponse, error) {
+			return h.importFile(ctx, caller, transfer.Links, &in.ImportParams, transfer.Choices{Tags: in.Tags, LinkPerRow: in.LinkPerRow})
 		})
 	rest.Handle(r, rest.Editor, h.importOperation(transfer.Clicks, "importClicks", "Import click history"),
 		func(ctx context.Context, caller rest.Caller, in *clickImportParams) (*huma.StreamResponse, error) {
-			return h.importFile(ctx, caller, transfer.Clicks, &in.ImportParams, in.Slug)
+			return h.importFile(ctx, caller, transfer.Clicks, &in.ImportParams, transfer.Choices{Slug: in.Slug})
 		})
 	h.mountExports()
 }
@@ -48,17 +48,23 @@ type ImportParams struct {
 	Encoding  string          `query:"encoding" doc:"Of text with no byte-order mark, such as gbk or windows-1252. The default is UTF-8."`
 	Worksheet string          `query:"worksheet" doc:"The sheet of a workbook to read. The default is the one with the best header."`
 	DateOrder sheet.DateOrder `query:"date_order" enum:"dmy,mdy" doc:"Whether the day or the month comes first in 03/04/2024. Needed only if the file does not show it."`
-	Zone      string          `query:"tz" default:"UTC" doc:"The IANA time zone of times that name none."`
+	Zone      string          `query:"tz" doc:"The IANA time zone of times that name none. The default is UTC, or the zone that a result sheet remembers."`
 	Result    sheet.Format    `query:"result" enum:"csv,xlsx,ndjson" doc:"Answers with the result sheet: each row of the file with its short URL, or its error and line."`
 	Progress  bool            `query:"progress" doc:"Answers with one JSON event on each line while the import runs."`
 
 	request *http.Request
 }
 
-// Resolve implements huma.Resolver. huma would read a declared body into memory.
+// Resolve implements huma.Resolver. It keeps the request to stream its body, which huma would read into memory.
 func (p *ImportParams) Resolve(ctx huma.Context) []error {
 	p.request = humagin.Unwrap(ctx).Request
 	return nil
+}
+
+type linkImportParams struct {
+	ImportParams
+	Tags       []string `query:"tag,explode" maxItems:"50" doc:"Goes on every new link, beside the tags of its row."`
+	LinkPerRow bool     `query:"link_per_row" doc:"Gives each row with no slug a link of its own, even if another row has the same URL and settings."`
 }
 
 type clickImportParams struct {
@@ -88,13 +94,13 @@ func (h routes) importOperation(kind transfer.Kind, id, summary string) huma.Ope
 	}
 }
 
-func (h routes) importFile(ctx context.Context, caller rest.Caller, kind transfer.Kind, in *ImportParams, slug string) (*huma.StreamResponse, error) {
+func (h routes) importFile(ctx context.Context, caller rest.Caller, kind transfer.Kind, in *ImportParams, choices transfer.Choices) (*huma.StreamResponse, error) {
 	if err := sheet.CheckSize(in.request.ContentLength); err != nil {
 		return nil, err
 	}
+	choices.Map, choices.Domain, choices.DateOrder, choices.Zone = in.Map, in.Domain, in.DateOrder, in.Zone
 	job, err := h.transfer.Open(ctx, caller.Actor, kind, in.request.Body, transfer.Options{
-		DryRun: in.DryRun, Domain: in.Domain, Slug: slug, Map: in.Map, Fixes: in.Fix,
-		Encoding: in.Encoding, Worksheet: in.Worksheet, DateOrder: in.DateOrder, Zone: in.Zone,
+		Choices: choices, DryRun: in.DryRun, Fixes: in.Fix, Encoding: in.Encoding, Worksheet: in.Worksheet,
 	})
 	if err != nil {
 		// A browser that is still sending would see a broken connection in place of the cause.

@@ -30,6 +30,7 @@ export type Dimension =
 export type ServerCode =
   | "already_member"
   | "already_set_up"
+  | "balance_added"
   | "before_retention"
   | "blocked_host"
   | "busy"
@@ -105,6 +106,7 @@ export type ServerCode =
   | "invalid_slug"
   | "invalid_starts_at"
   | "invalid_tags"
+  | "invalid_taken_down"
   | "invalid_time"
   | "invalid_title"
   | "invalid_to"
@@ -134,6 +136,8 @@ export type ServerCode =
   | "own_link"
   | "query_too_slow"
   | "rate_limited"
+  | "root_link"
+  | "settings_ignored"
   | "shared_link"
   | "slug_taken"
   | "store_unavailable"
@@ -150,5 +154,6 @@ export type ServerCode =
   | "unreadable_file"
   | "unreadable_row"
   | "unregistered_domain"
+  | "was_taken_down"
   | "wrong_credentials"
   | "wrong_setup_token";

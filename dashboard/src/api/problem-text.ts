@@ -59,6 +59,7 @@ type InEnglish = Known<
   | "invalid_search"
   | "invalid_starts_at"
   | "invalid_tags"
+  | "invalid_taken_down"
   | "invalid_title"
   | "invalid_to"
   | "invalid_traffic"
@@ -110,8 +111,12 @@ const chinese: Record<Exclude<ServerCode, InEnglish> | OwnCode, Wording> = {
   no_address: "无法识别 IP 地址，此点击不计入访客数。",
   needs_password: "此链接原有密码，但文件中不含密码。设置新密码前它将保持锁定。",
   not_protected: "已存在的链接没有密码。",
-  shared_link:
-    "前面有一行的网址和设置与此行相同，因此共用一个链接。如需各自的链接，请使用不同的标题、标签或 UTM 参数。",
+  shared_link: "前面有一行的网址和设置与此行相同，因此共用一个链接。如需各自的链接，请开启“每行一个链接”。",
+  settings_ignored: (detail) =>
+    `此链接已存在，不会采用此行的 ${/this row's (.*)\. Edit/.exec(detail)?.[1] ?? "设置"}。如需更改，请编辑该链接。`,
+  balance_added: "此链接原本没有期初点击数，将采用此行的总数。",
+  was_taken_down: "此链接曾被管理员下架，因此不会导入。",
+  root_link: "此短链接是域名的根地址，没有短码。请在设置中将目标网址设为该域名的根地址跳转，或为此行填写短码。",
   in_bin: "此链接已存在，但在回收站中，恢复后即可使用。",
   inactive: "此链接在原服务中已停用，现已归档，但仍可跳转。",
   import_interrupted: "连接已中断。请重新导入此文件，已导入的内容不会重复。",

@@ -358,7 +358,7 @@ export interface paths {
         put?: never;
         /**
          * Import links
-         * @description The body is a CSV file, a workbook or NDJSON, whatever its Content-Type. A bad row does not stop the others, nothing is overwritten, and running a file again adds nothing. The fields are url, slug, short_url, custom_url, domain, title, tags, created_at, clicks, archived, status, starts_at, expires_at, expired_url, max_clicks, password, protected, forward_query, redirect_status, pass_click_id, rules, variants, custom, former_domain, utm_source, utm_medium, utm_campaign, utm_term, utm_content.
+         * @description The body is a CSV file, a workbook or NDJSON, whatever its Content-Type. A bad row does not stop the others, nothing is overwritten, and running a file again adds nothing. The fields are url, slug, short_url, custom_url, domain, title, tags, created_at, clicks, archived, status, starts_at, expires_at, expired_url, max_clicks, password, protected, forward_query, redirect_status, pass_click_id, rules, variants, custom, former_domain, taken_down, utm_source, utm_medium, utm_campaign, utm_term, utm_content.
          */
         post: operations["importLinks"];
         delete?: never;
@@ -1201,9 +1201,23 @@ export interface components {
             /** @description The ids of the links that changed. The others were as asked already. */
             changed: string[];
         };
+        Choices: {
+            date_order?: string;
+            domain?: string;
+            link_per_row?: boolean;
+            map?: string[];
+            slug?: string;
+            tag?: string[];
+            tz?: string;
+        };
         Column: {
             /** @description Left out if the column is not used. */
             field?: string;
+            /**
+             * @description The field that an unused column seems to hold, if no other column does.
+             * @enum {string}
+             */
+            looks_like?: "slug" | "clicks" | "expires_at";
             name: string;
             /** @description Its first values. */
             samples: string[];
@@ -1310,6 +1324,11 @@ export interface components {
             sheet?: string;
         };
         ImportReport: {
+            /**
+             * Format: int64
+             * @description Links that were here already without an opening balance, and get the file's.
+             */
+            balances_added?: number;
             /** Format: int64 */
             created: number;
             /**
@@ -1321,9 +1340,14 @@ export interface components {
             /** Format: int64 */
             failed: number;
             file: components["schemas"]["Survey"];
-            /** @description In the file's order: up to 10,000 failures, and as many others. The result sheet has all. */
+            /** @description In the file's order: up to 10,000 failures, as many rows with a note, and as many others. The result sheet has all. */
             rows: components["schemas"]["Outcome"][];
             rows_truncated: boolean;
+            /**
+             * Format: int64
+             * @description Rows that have the link of an earlier row. With link_per_row each gets its own.
+             */
+            shared?: number;
             /**
              * Format: int64
              * @description Those that were here already.
@@ -1445,6 +1469,8 @@ export interface components {
              */
             used_clicks: number | null;
             variants: components["schemas"]["Variant"][];
+            /** @description Likely mistakes in the destinations. Left out if there are none. */
+            warnings?: components["schemas"]["Warning"][];
         };
         LinkBatch: {
             /** @description Up to 1,000. */
@@ -1761,6 +1787,8 @@ export interface components {
             cells?: string[];
             /** @description Stable, for programs to tell errors and notes apart. */
             code?: string;
+            /** @description The name of the column whose cell could not be read. */
+            column?: string;
             /** @description Why the row failed. */
             error?: string;
             /** @description The field at fault, when there is one. */
@@ -2087,6 +2115,8 @@ export interface components {
             other_worksheets?: string[];
             /** @description Whose export the file is, if that is known. */
             product?: string;
+            /** @description The options that a result sheet brought along from the import that wrote it. */
+            remembered?: components["schemas"]["Choices"];
             /** Format: int64 */
             row_count: number;
             /** @description The sheet of a workbook that was read. */
@@ -2243,6 +2273,11 @@ export interface components {
             items: components["schemas"]["VariantResult"][];
             /** @description The variant whose interval lies wholly above all others, once each has 30 visitors. Null while it is too close to call. */
             winner: string | null;
+        };
+        Warning: {
+            /** @enum {string} */
+            code: "two_urls" | "file_name" | "doubled_scheme";
+            message: string;
         };
         Winner: {
             variant: string;
@@ -3119,7 +3154,7 @@ export interface operations {
                 worksheet?: string;
                 /** @description Whether the day or the month comes first in 03/04/2024. Needed only if the file does not show it. */
                 date_order?: "dmy" | "mdy";
-                /** @description The IANA time zone of times that name none. */
+                /** @description The IANA time zone of times that name none. The default is UTC, or the zone that a result sheet remembers. */
                 tz?: string;
                 /** @description Answers with the result sheet: each row of the file with its short URL, or its error and line. */
                 result?: "csv" | "xlsx" | "ndjson";
@@ -3178,12 +3213,16 @@ export interface operations {
                 worksheet?: string;
                 /** @description Whether the day or the month comes first in 03/04/2024. Needed only if the file does not show it. */
                 date_order?: "dmy" | "mdy";
-                /** @description The IANA time zone of times that name none. */
+                /** @description The IANA time zone of times that name none. The default is UTC, or the zone that a result sheet remembers. */
                 tz?: string;
                 /** @description Answers with the result sheet: each row of the file with its short URL, or its error and line. */
                 result?: "csv" | "xlsx" | "ndjson";
                 /** @description Answers with one JSON event on each line while the import runs. */
                 progress?: boolean;
+                /** @description Goes on every new link, beside the tags of its row. */
+                tag?: string[];
+                /** @description Gives each row with no slug a link of its own, even if another row has the same URL and settings. */
+                link_per_row?: boolean;
             };
             header?: never;
             path?: never;
@@ -4933,8 +4972,6 @@ export interface operations {
             /** @description The file */
             200: {
                 headers: {
-                    "Content-Disposition"?: string;
-                    "Content-Type"?: string;
                     [name: string]: unknown;
                 };
                 content: {

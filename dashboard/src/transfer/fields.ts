@@ -43,6 +43,7 @@ const useNames = messages<Record<string, string>>(
     variants: "A/B variants",
     custom: "Slug is custom",
     former_domain: "Former domain",
+    taken_down: "Taken down",
     time: "Time",
     ip: "IP address",
     user_agent: "User agent",
@@ -56,6 +57,9 @@ const useNames = messages<Record<string, string>>(
     type: "Type of visit",
     id: "Click id",
     visitor: "Visitor",
+    device: "Device",
+    os: "System",
+    browser: "Browser",
   },
   {
     url: "目标网址",
@@ -82,6 +86,7 @@ const useNames = messages<Record<string, string>>(
     variants: "A/B 版本",
     custom: "是否自定义短码",
     former_domain: "原域名",
+    taken_down: "已下架",
     time: "时间",
     ip: "IP 地址",
     user_agent: "用户代理",
@@ -95,6 +100,9 @@ const useNames = messages<Record<string, string>>(
     type: "访问类型",
     id: "点击 ID",
     visitor: "访客",
+    device: "设备",
+    os: "系统",
+    browser: "浏览器",
   },
 );
 

@@ -23,7 +23,7 @@ function Transfer({ canEdit }: { canEdit: boolean }) {
   const t = useText();
   const [kind, setKind] = useState<Kind>("links");
   const [file, setFile] = useState<File>();
-  if (file) return <Review kind={kind} file={file} onClose={() => setFile(undefined)} />;
+  if (file) return <Review kind={kind} picked={file} onClose={() => setFile(undefined)} />;
   return (
     <>
       {canEdit ? <FilePicker kind={kind} onKind={setKind} onPick={setFile} /> : <Notice>{t.viewer}</Notice>}

@@ -9,8 +9,8 @@ import { save, type Kind } from "./run";
 import { useText } from "./text";
 
 const products = {
-  links: ["Bitly", "Dub", "Rebrandly", "Shlink", "Short.io", "YOURLS", "Hoptrail"],
-  clicks: ["Shlink", "YOURLS", "Hoptrail"],
+  links: ["Bitly", "Dub", "Kutt", "Rebrandly", "Shlink", "Short.io", "YOURLS", "Hoptrail"],
+  clicks: ["Dub", "Shlink", "YOURLS", "Hoptrail"],
 };
 const templates = {
   links: "url,slug,title,tags,utm_source\nhttps://example.com/sale,spring,Spring sale,campaign,newsletter\n",

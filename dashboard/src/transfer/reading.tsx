@@ -1,11 +1,14 @@
 import { ChevronDown } from "lucide-react";
 import { useId, useState } from "react";
 import { useDomains } from "@/links/api";
+import { TagsInput } from "@/links/tags";
 import { cn } from "@/ui/cn";
 import { Field, Input, Select } from "@/ui/field";
 import { Card } from "@/ui/page";
+import { Switch } from "@/ui/switch";
 import { ZonePicker } from "@/ui/zone-picker";
-import { fieldsOf, useFieldName } from "./fields";
+import { useFieldName } from "./fields";
+import { mappingOf, mapWith } from "./mapping";
 import type { Kind, Options, Survey } from "./run";
 import { useText } from "./text";
 
@@ -59,16 +62,8 @@ function Columns({ kind, survey, options, onChange }: Props) {
   const t = useText();
   const nameOf = useFieldName();
   if (!survey) return null;
-  // Once the user has chosen, the choice names every field, so that no guess moves another column.
-  const fields = survey.columns.map(({ field }, at) =>
-    options.map ? options.map.find((choice) => choice.endsWith(`:#${at + 1}`))?.split(":")[0] : field,
-  );
-  const found = options.map?.map((choice) => choice.replace(/:.*/, "")) ?? fields.flatMap((field) => field ?? []);
-  const offered = [...new Set([...fieldsOf[kind], ...found])];
-  const choose = (column: number, chosen: string) => {
-    const next = fields.map((field, at) => (at === column ? chosen : field === chosen ? "" : field));
-    onChange({ map: offered.map((field) => `${field}:${next.includes(field) ? `#${next.indexOf(field) + 1}` : ""}`) });
-  };
+  const { fields, offered } = mappingOf(kind, survey, options);
+  const choose = (column: number, chosen: string) => onChange({ map: mapWith(kind, survey, options, column, chosen) });
   return (
     <ul className="divide-y border-t">
       {survey.columns.map((column, at) => (
@@ -96,8 +91,10 @@ function Columns({ kind, survey, options, onChange }: Props) {
   );
 }
 
-function Settings({ kind, survey, options, onChange }: Props) {
+function Settings({ kind, survey, options: chosen, onChange }: Props) {
   const t = useText();
+  const remembered = survey?.remembered;
+  const options = { ...remembered, ...chosen };
   const domains = useDomains();
   const sheets = survey?.worksheet && survey.other_worksheets && [survey.worksheet, ...survey.other_worksheets].sort();
   const select = (name: "domain" | "encoding" | "date_order", choices: [value: string, label: string][]) => (
@@ -114,7 +111,8 @@ function Settings({ kind, survey, options, onChange }: Props) {
       <Field label={t.domain} hint={t.domainHint}>
         {select(
           "domain",
-          domains.map((host, at) => [at === 0 ? "" : host, host]),
+          // To send no domain would mean the remembered one.
+          domains.map((host, at) => [at === 0 && !remembered?.domain ? "" : host, host]),
         )}
       </Field>
       <Field label={t.dateOrder}>{select("date_order", [["", t.fromFile], ...Object.entries(t.orders)])}</Field>
@@ -136,9 +134,32 @@ function Settings({ kind, survey, options, onChange }: Props) {
           </Select>
         </Field>
       )}
+      {kind === "links" && (
+        <>
+          <Field label={t.tags} className="sm:col-span-2 sm:col-start-1">
+            {/* A blank tag is dropped, while to send none would mean the remembered ones. */}
+            <TagsInput
+              value={options.tag?.filter((tag) => tag.trim()) ?? []}
+              onChange={(tag) => onChange({ tag: tag.length === 0 && remembered?.tag ? [" "] : tag })}
+            />
+          </Field>
+          <div className="sm:col-span-2">
+            <Switch
+              label={t.linkPerRow}
+              hint={t.linkPerRowHint}
+              checked={options.link_per_row ?? false}
+              disabled={remembered?.link_per_row}
+              onCheckedChange={(on) => onChange({ link_per_row: on || undefined })}
+            />
+          </div>
+        </>
+      )}
       {kind === "clicks" && (
         <Field label={t.slug} hint={t.slugHint}>
-          <Input onBlur={(event) => onChange({ slug: event.target.value.trim() || undefined })} />
+          <Input
+            placeholder={remembered?.slug}
+            onBlur={(event) => onChange({ slug: event.target.value.trim() || undefined })}
+          />
         </Field>
       )}
     </div>

@@ -8,6 +8,7 @@ import { refreshLinks } from "@/links/api";
 import { Badge } from "@/ui/badge";
 import { Button, IconButton } from "@/ui/button";
 import { Card } from "@/ui/page";
+import { Advice } from "./advice";
 import { Reading } from "./reading";
 import { Rows } from "./rows";
 import { runImport, save, type Fixes, type Kind, type Options, type Progress, type Survey } from "./run";
@@ -15,9 +16,10 @@ import { Meter, Refusal, Summary } from "./summary";
 import { useText } from "./text";
 
 /** One file, from its preview to its result. A retry runs the same file with the corrected cells, and adds only those. */
-export function Review({ kind, file, onClose }: { kind: Kind; file: File; onClose: () => void }) {
+export function Review({ kind, picked, onClose }: { kind: Kind; picked: File; onClose: () => void }) {
   const t = useText();
   const format = useFormat();
+  const [{ file, version }, setFile] = useState({ file: picked, version: 0 });
   const [options, setOptions] = useState<Options>({});
   const [fixes, setFixes] = useState<Fixes>({});
   const [survey, setSurvey] = useState<Survey>();
@@ -31,7 +33,7 @@ export function Review({ kind, file, onClose }: { kind: Kind; file: File; onClos
   };
   const job = { kind, file, options, fixes, onProgress };
   const preview = useQuery({
-    queryKey: ["import", useId(), options],
+    queryKey: ["import", useId(), { ...options, version }],
     queryFn: ({ signal }) => runImport({ ...job, signal }),
     gcTime: 0,
     staleTime: Infinity,
@@ -51,6 +53,14 @@ export function Review({ kind, file, onClose }: { kind: Kind; file: File; onClos
     // Corrections name cells by their place, which another sheet does not share.
     if ("worksheet" in next) setFixes({});
     setOptions({ ...options, ...next });
+    run.reset();
+  };
+
+  const replace = (saved: File) => {
+    setFile({ file: saved, version: version + 1 });
+    // Corrections name cells by their line, and the lines may have moved.
+    setFixes({});
+    setResult(undefined);
     run.reset();
   };
 
@@ -77,8 +87,9 @@ export function Review({ kind, file, onClose }: { kind: Kind; file: File; onClos
         </div>
         <div className="flex flex-col gap-4 border-t p-4">
           {busy && <Meter label={run.isPending ? t.importing : t.checking} progress={progress} />}
-          {!busy && error && <Refusal error={error} kind={kind} onChange={change} />}
+          {!busy && error && <Refusal error={error} kind={kind} onChange={change} onReplace={replace} />}
           {!busy && report && <Summary kind={kind} report={report} />}
+          {!busy && report && <Advice kind={kind} report={report} options={options} onChange={change} />}
         </div>
         <div className="flex flex-wrap items-center justify-end gap-2 border-t px-4 py-3 max-sm:*:grow">
           <p className="basis-full text-[13px] text-muted sm:mr-auto sm:basis-auto">

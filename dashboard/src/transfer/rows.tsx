@@ -1,6 +1,7 @@
 import { useState, type ReactNode } from "react";
 import { ApiError, useProblemText } from "@/api/problem";
 import { useFormat } from "@/i18n/format";
+import { useWarningText } from "@/links/warnings";
 import { Badge } from "@/ui/badge";
 import { Button } from "@/ui/button";
 import { CopyButton } from "@/ui/copy";
@@ -92,6 +93,8 @@ function remedies({ field, code }: Outcome) {
 function Row({ row, editable, report, fixes, onFix }: Props & { row: Outcome; editable: boolean }) {
   const t = useText();
   const explain = useProblemText();
+  const warnings = useWarningText();
+  const code = row.code ?? "";
   const message = row.error ?? (row.code === "unregistered_domain" ? undefined : row.note);
   const columns = report.file.columns.flatMap(({ name, field }, at) => {
     // A correction travels in the address, which is no place for a password.
@@ -113,7 +116,9 @@ function Row({ row, editable, report, fixes, onFix }: Props & { row: Outcome; ed
           {row.url && !row.cells && <p className="truncate text-[13px] text-muted">{row.url}</p>}
           {message && (
             <p className={`text-[13px] wrap-anywhere ${row.error ? "text-danger" : "text-warning"}`}>
-              {explain(new ApiError(422, row.code ?? "", message))}
+              {row.column
+                ? t.badCell(row.column, row.field ?? "", message)
+                : (warnings[code] ?? explain(new ApiError(422, code, message)))}
             </p>
           )}
         </div>

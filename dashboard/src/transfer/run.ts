@@ -15,6 +15,8 @@ export interface Options {
   date_order?: string;
   tz?: string;
   map?: string[];
+  tag?: string[];
+  link_per_row?: boolean;
 }
 
 /** Corrected cells, by "line:column number". */
@@ -47,11 +49,21 @@ async function* eventsOf(response: Response) {
   }
 }
 
+/** A browser refuses to read a file that was saved after it was picked, and fetch reports that as a network failure. */
+async function checkUnchanged(file: File) {
+  try {
+    await file.slice(0, 1).arrayBuffer();
+  } catch {
+    throw new ApiError(0, "file_changed", "The file has changed since it was chosen.");
+  }
+}
+
 /** Sends a file, and returns the report and the result sheet once the server has gone through it. */
 export async function runImport({ kind, file, options, fixes, result, signal, onProgress }: Job) {
   const fix = Object.entries(fixes).map(([cell, text]) => `${cell}:${text}`);
   const url = apiUrl(`/api/v1/imports/${kind}`, { ...options, fix, result, dry_run: !result, progress: true });
   onProgress({ done: 0 });
+  await checkUnchanged(file);
   const response = await apiFetch(new Request(url, { method: "POST", body: file, signal }));
   const parts: BlobPart[] = [];
   let survey: Survey | undefined;

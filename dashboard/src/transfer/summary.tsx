@@ -1,4 +1,5 @@
 import { Link } from "@tanstack/react-router";
+import { useRef } from "react";
 import { ApiError } from "@/api/problem";
 import { useFormat } from "@/i18n/format";
 import { Button } from "@/ui/button";
@@ -39,10 +40,18 @@ export function Meter({ label, progress }: { label: string; progress: Progress }
   );
 }
 
+interface RefusalProps {
+  error: Error;
+  kind: Kind;
+  onChange: (next: Options) => void;
+  onReplace: (file: File) => void;
+}
+
 /** Why a file cannot be imported as it is, in the page's own words where one of its options is the remedy. */
-export function Refusal({ error, kind, onChange }: { error: Error; kind: Kind; onChange: (next: Options) => void }) {
+export function Refusal({ error, kind, onChange, onReplace }: RefusalProps) {
   const t = useText();
   const code = error instanceof ApiError ? error.code : "";
+  if (code === "file_changed") return <PickAgain onPick={onReplace} />;
   if (code === "invalid_date_order") {
     return (
       <>
@@ -56,6 +65,26 @@ export function Refusal({ error, kind, onChange }: { error: Error; kind: Kind; o
   }
   const remedy = { unmapped_column: t.unmapped[kind], invalid_encoding: t.notUTF8, import_stopped: t.stopped }[code];
   return remedy ? <Notice tone="warning">{remedy}</Notice> : <ErrorNotice error={error} />;
+}
+
+function PickAgain({ onPick }: { onPick: (file: File) => void }) {
+  const t = useText();
+  const input = useRef<HTMLInputElement>(null);
+  return (
+    <>
+      <Notice tone="warning">{t.fileChanged}</Notice>
+      <Button className="self-start" onClick={() => input.current?.click()}>
+        {t.chooseAgain}
+      </Button>
+      <input
+        ref={input}
+        type="file"
+        hidden
+        aria-label={t.file}
+        onChange={({ target }) => target.files?.[0] && onPick(target.files[0])}
+      />
+    </>
+  );
 }
 
 export function Summary({ kind, report }: { kind: Kind; report: Report }) {

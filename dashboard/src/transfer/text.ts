@@ -50,6 +50,21 @@ export const useText = messages(
       links: "Choose below which column holds the destination URL.",
       clicks: "Choose below which columns hold the time, and the slug or short link.",
     },
+    fileChanged:
+      "The file was saved or moved after you chose it, so the browser cannot read it. Your options are kept.",
+    chooseAgain: "Choose the file again",
+    looksLike: {
+      slug: (column: string) => `“${column}” looks like the slug, and is not read. Without it, links get new slugs.`,
+      clicks: (column: string) =>
+        `“${column}” looks like a click total, and is not read. Without it, links start at 0.`,
+      expires_at: (column: string) => `“${column}” looks like an expiry, and is not read. Without it, links never end.`,
+    },
+    readIt: (field: string) => `Use it as “${field}”`,
+    shared: (count: number) =>
+      `${plural(count, "row")} ${count === 1 ? "shares" : "share"} the link of an earlier row that has the same URL and settings.`,
+    giveEach: "Give each row its own link",
+    balances: (count: number) => `The file's click total fills in ${plural(count, "link")} that had none.`,
+    remembered: "This result sheet is read with the columns and options of its first import.",
 
     reading: "Columns and options",
     readingHint: "Say what each column holds. Skipped columns stay in the result sheet.",
@@ -75,6 +90,9 @@ export const useText = messages(
     worksheet: "Sheet",
     slug: "Slug",
     slugHint: "For rows that name no link.",
+    tags: "Tags for all rows",
+    linkPerRow: "One link for each row",
+    linkPerRowHint: "Otherwise rows with no slug and the same URL and settings share a link.",
 
     rowsLabel: "Rows",
     tabs: { failed: "Problems", notes: "Notes", all: "All" },
@@ -82,6 +100,7 @@ export const useText = messages(
     checkAgain: "Check again",
     retry: "Retry failed rows",
     line: (line: number) => `Line ${line}`,
+    badCell: (_column: string, _field: string, detail: string) => detail,
     newSlug: "A new short link",
     more: "Show more",
     truncated: "The result sheet lists the remaining rows.",
@@ -141,6 +160,18 @@ export const useText = messages(
     ambiguousDates: "文件中的日期有两种读法。03/04/2024 是日在前还是月在前？",
     notUTF8: "此文件不是 UTF-8 文本，请在下方选择它的编码。中文版 Excel 保存的 CSV 通常是 GBK。",
     unmapped: { links: "请在下方指定哪一列是目标网址。", clicks: "请在下方指定时间列，以及短码或短链接列。" },
+    fileChanged: "选择之后文件被保存或移动过，浏览器无法再读取它。你的选项会保留。",
+    chooseAgain: "重新选择文件",
+    looksLike: {
+      slug: (column) => `“${column}”看起来是短码，但未被读取。不读取它，链接会得到新的短码。`,
+      clicks: (column) => `“${column}”看起来是点击总数，但未被读取。不读取它，链接将从 0 开始计数。`,
+      expires_at: (column) => `“${column}”看起来是过期时间，但未被读取。不读取它，链接将永不过期。`,
+    },
+    readIt: (field) => `将它用作“${field}”`,
+    shared: (count) => `有 ${count.toLocaleString("zh")} 行与前面某行的网址和设置相同，因此共用它的链接。`,
+    giveEach: "为每行生成各自的链接",
+    balances: (count) => `文件中的点击总数将补给 ${count.toLocaleString("zh")} 个原本没有总数的链接。`,
+    remembered: "此结果表沿用首次导入时的列和选项。",
 
     reading: "列与选项",
     readingHint: "指定每一列的含义。跳过的列仍会保留在结果表中。",
@@ -166,6 +197,9 @@ export const useText = messages(
     worksheet: "工作表",
     slug: "短码",
     slugHint: "用于未指明链接的行。",
+    tags: "为所有行添加标签",
+    linkPerRow: "每行一个链接",
+    linkPerRowHint: "关闭时，没有短码且网址和设置相同的行共用一个链接。",
 
     rowsLabel: "各行结果",
     tabs: { failed: "问题", notes: "提示", all: "全部" },
@@ -173,6 +207,12 @@ export const useText = messages(
     checkAgain: "重新检查",
     retry: "重试失败的行",
     line: (line) => `第 ${line} 行`,
+    badCell: (column, field, detail) =>
+      /_at$|^time$/.test(field)
+        ? `无法识别“${column}”列的时间，请写成 2025-01-31 或 2025-01-31 14:30。`
+        : field.endsWith("clicks")
+          ? `“${column}”列必须是不小于 0 的整数。`
+          : `无法识别“${column}”列：${detail}`,
     newSlug: "新的短链接",
     more: "显示更多",
     truncated: "其余各行请见结果表。",

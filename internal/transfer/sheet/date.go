@@ -17,21 +17,23 @@ import (
 // DateOrder says whether 03/04/2024 is in April or in March.
 type DateOrder string
 
-// The orders. With the empty one, the file has to settle it.
+// The orders. With the empty one, the file's own dates have to show it.
 const (
 	DayFirst   DateOrder = "dmy"
 	MonthFirst DateOrder = "mdy"
 )
 
-// Calendar reads the dates of one file. Show it every date with Observe, then call Settle, and then Parse.
+// Calendar reads the dates of one file. Show it every date with Observe, then call Decide, and then Parse.
 type Calendar struct {
 	Order DateOrder
 	// Zone is that of times which name none.
 	Zone *time.Location
 
+	// dayFirst and monthFirst are set by a date that can be read in that order only.
 	dayFirst, monthFirst bool
-	doubtful             string
-	doubtfulLine         int
+	// doubtful is the first date that can be read in both.
+	doubtful     string
+	doubtfulLine int
 }
 
 const clock = `(?:(?:t|[\s,:]+(?:at\s+)?|)(上午|下午)?\s*(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)?\s*(?:([ap])\.?m\.?)?)?` +
@@ -49,7 +51,7 @@ var (
 func plainText(text string) string { return strings.ToLower(strings.TrimSpace(norm.NFKC.String(text))) }
 
 func number(digits string) int {
-	n, _ := strconv.Atoi(digits) // The patterns let only digits through, and none is 0.
+	n, _ := strconv.Atoi(digits) // The patterns let only digits through, and an empty group gives 0.
 	return n
 }
 
@@ -72,8 +74,15 @@ func (c *Calendar) Observe(line int, text string) {
 	}
 }
 
-// Settle decides the order of day and month, or returns a fault if a date could be read in both.
-func (c *Calendar) Settle() error {
+// Hint is Observe for a date that may never be parsed, so the file is not refused for its sake.
+func (c *Calendar) Hint(text string) {
+	doubtful, line := c.doubtful, c.doubtfulLine
+	c.Observe(0, text)
+	c.doubtful, c.doubtfulLine = doubtful, line
+}
+
+// Decide picks the order of day and month, or returns a fault if a date could be read in both.
+func (c *Calendar) Decide() error {
 	switch {
 	case c.Order == DayFirst || c.Order == MonthFirst:
 	case c.Order != "":
@@ -101,6 +110,12 @@ func (c *Calendar) Parse(text string) (time.Time, error) {
 	plain := plainText(text)
 	if Absent(plain) || strings.HasPrefix(plain, "0000-00-00") {
 		return time.Time{}, nil
+	}
+	if c.Order == "" {
+		alone := Calendar{}
+		if alone.Observe(0, text); alone.Decide() != nil {
+			return time.Time{}, fmt.Errorf("%.60q may have the day or the month first; set the date_order option", text)
+		}
 	}
 	t, ok := c.spelled(plain, zone)
 	if !ok {
@@ -185,7 +200,7 @@ func counted(text string, zone *time.Location) (time.Time, bool) {
 	}
 }
 
-// startsWithYear spares most dates of a long file the patterns.
+// startsWithYear is a quick test that saves matching the patterns against most dates of a long file.
 func startsWithYear(text string) bool {
 	return len(text) >= 4 && strings.Trim(text[:4], "0123456789") == ""
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // Absent reports whether a cell is empty, or says in one of the usual ways that it has no value.
@@ -69,6 +70,24 @@ func Flag(text string, fallback bool) (bool, error) {
 	default:
 		return false, fmt.Errorf("%.60q is not yes or no", text)
 	}
+}
+
+// Steady spells a cell in a way that stays the same when a spreadsheet program opens and saves it. Such programs rewrite
+// numbers, dates and true or false. A date may lose its seconds or its zone on the way, so all dates are spelled alike.
+func Steady(cell string) string {
+	cell = strings.TrimSpace(cell)
+	if n, err := strconv.ParseFloat(cell, 64); err == nil {
+		return strconv.FormatFloat(n, 'g', 15, 64)
+	}
+	if strings.EqualFold(cell, "true") || strings.EqualFold(cell, "false") {
+		return strings.ToLower(cell)
+	}
+	if strings.ContainsAny(cell, "0123456789") {
+		if _, isDate := new(Calendar).spelled(plainText(cell), time.UTC); isDate {
+			return "0000-00-00"
+		}
+	}
+	return cell
 }
 
 // List reads a JSON array of text, or items between the first of the given separators that the cell has.

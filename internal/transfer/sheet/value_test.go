@@ -12,7 +12,7 @@ func dates(calendar sheet.Calendar, cells ...string) (string, error) {
 	for i, cell := range cells {
 		calendar.Observe(i+2, cell)
 	}
-	if err := calendar.Settle(); err != nil {
+	if err := calendar.Decide(); err != nil {
 		return "", err
 	}
 	first, err := calendar.Parse(cells[0])

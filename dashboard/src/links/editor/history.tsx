@@ -123,6 +123,7 @@ function useDescribe() {
     expires_at: [t.ends, format.dateTime],
     expired_url: [t.fallback],
     max_clicks: [t.limit],
+    opening_clicks: [words.openingBalance],
     password: [t.password, () => "••••••"],
     forward_query: [t.forward, onOff],
     redirect_status: [t.status],
