@@ -96,7 +96,8 @@ func (s *Service) newBatch(ctx context.Context, actor account.Actor, requests []
 	return b, nil
 }
 
-// commit plans and stores a batch. The store's unique indexes settle a race with another process, and the loser plans again.
+// commit plans and stores a batch. If another process takes one of its slugs or makes one of its links in between, the
+// store's unique indexes refuse the batch, and it is planned again.
 func (s *Service) commit(ctx context.Context, b *batch, entry Entry) (*plan, error) {
 	s.creating.Lock()
 	defer s.creating.Unlock()
@@ -123,7 +124,7 @@ func (s *Service) commit(ctx context.Context, b *batch, entry Entry) (*plan, err
 type plan struct {
 	outcomes []outcome
 	fresh    []*Link
-	// release lists expired links whose request is about to make a new one.
+	// release lists expired links that must give up their request hash, since the same request now makes a new link.
 	release []int64
 }
 
@@ -185,7 +186,8 @@ func (s *Service) existing(ctx context.Context, b *batch) (lookup, error) {
 			addresses = append(addresses, draft.link.Address())
 		}
 	}
-	// Addresses are read first. The other way round, a link made in between would look like a stranger's on our slug.
+	// Addresses are read first. The other way round, if the same request made its link between the two reads, the link
+	// would be found by its address alone, and the slug reported as taken.
 	byAddress, err := s.store.LinksAt(ctx, addresses)
 	if err != nil {
 		return nil, err
