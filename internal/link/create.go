@@ -78,7 +78,7 @@ func (s *Service) newBatch(ctx context.Context, actor account.Actor, requests []
 	if len(requests) > MaxCreations {
 		return nil, fault.BadField("links", "The batch has %d links; the limit is %d.", len(requests), MaxCreations)
 	}
-	policy, err := s.policy(ctx)
+	policy, err := s.policy(ctx, actor)
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/hoptrail/hoptrail/internal/account"
@@ -38,6 +39,15 @@ func (d *Directory) Domains(workspace int64) []Domain {
 	return domains
 }
 
+// seenBy leaves out the hosts of other workspaces. Nobody proves that they own the host that they register, so one
+// workspace's claim must not stop another from linking to a site there.
+func (d *Directory) seenBy(workspace int64) *Directory {
+	seen := *d
+	seen.byHost = maps.Clone(d.byHost)
+	maps.DeleteFunc(seen.byHost, func(_ string, domain Domain) bool { return domain.Workspace != workspace })
+	return &seen
+}
+
 // own returns a domain that the actor may change. The default one is the admin's, since all workspaces share it.
 func (d *Directory) own(actor account.Actor, id int64) (Domain, error) {
 	domain, ok := d.byID[id]
@@ -59,14 +69,18 @@ func (s *Service) AddDomain(ctx context.Context, actor account.Actor, typed stri
 	if err != nil {
 		return Domain{}, err
 	}
-	policy, err := s.policy(ctx)
+	policy, err := s.policy(ctx, actor)
 	if err != nil {
 		return Domain{}, err
 	}
-	if _, known := policy.Lookup(host); known {
+	all, err := s.Directory(ctx)
+	if err != nil {
+		return Domain{}, err
+	}
+	if _, known := all.Lookup(host); known {
 		return Domain{}, fault.New(fault.Conflict, "domain_taken", "The domain %s is already registered.", host)
 	}
-	if len(policy.byHost) >= maxDomains {
+	if len(all.byHost) >= maxDomains {
 		return Domain{}, fault.New(fault.Conflict, "too_many_domains", "This instance has reached its limit of %d domains.", maxDomains)
 	}
 	d := Domain{Workspace: actor.Workspace, Host: host, CreatedAt: s.now()}
@@ -84,7 +98,7 @@ func (s *Service) UpdateDomain(ctx context.Context, actor account.Actor, id int6
 	if err := actor.Require(account.Owners); err != nil {
 		return Domain{}, err
 	}
-	policy, err := s.policy(ctx)
+	policy, err := s.policy(ctx, actor)
 	if err != nil {
 		return Domain{}, err
 	}

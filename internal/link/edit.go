@@ -77,7 +77,7 @@ func (s *Service) purge(ctx context.Context, actor account.Actor, ids []int64, r
 
 // edit changes undeleted links, and records which fields differ afterwards.
 func (s *Service) edit(ctx context.Context, actor account.Actor, ids []int64, change func(*Link, Policy) error) ([]Link, error) {
-	policy, err := s.policy(ctx)
+	policy, err := s.policy(ctx, actor)
 	if err != nil {
 		return nil, err
 	}

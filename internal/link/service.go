@@ -100,13 +100,14 @@ func (s *Service) Directory(ctx context.Context) (*Directory, error) {
 	return NewDirectory(s.options.Base, domains), err
 }
 
-func (s *Service) policy(ctx context.Context) (Policy, error) {
+// policy returns where the links of the actor's workspace may lead.
+func (s *Service) policy(ctx context.Context, actor account.Actor) (Policy, error) {
 	directory, err := s.Directory(ctx)
 	if err != nil {
 		return Policy{}, err
 	}
 	hosts, err := s.store.BlockedHosts(ctx)
-	p := Policy{Directory: directory, Schemes: s.options.Schemes, Blocked: make(map[string]bool, len(hosts))}
+	p := Policy{Directory: directory.seenBy(actor.Workspace), Schemes: s.options.Schemes, Blocked: make(map[string]bool, len(hosts))}
 	for _, host := range hosts {
 		p.Blocked[host] = true
 	}

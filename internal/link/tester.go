@@ -24,7 +24,7 @@ func (s *Service) Try(ctx context.Context, actor account.Actor, id int64, v Visi
 	if err != nil {
 		return Trial{}, err
 	}
-	policy, err := s.policy(ctx)
+	policy, err := s.policy(ctx, actor)
 	if err != nil {
 		return Trial{}, err
 	}
