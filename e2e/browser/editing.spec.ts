@@ -126,7 +126,7 @@ test("a double click makes one of each thing", async ({ page, hoptrail }) => {
   const button = (name: string) => page.getByRole("button", { name }).last();
   /** Presses a button again before any timer of the page has run. */
   const twice = (name: string) =>
-    button(name).evaluate(async (element: { click: () => void }) => {
+    button(name).evaluate(async (element: HTMLElement) => {
       element.click();
       for (let turn = 0; turn < 20; turn++) await Promise.resolve();
       element.click();

@@ -33,8 +33,9 @@ export function Shorten({ onMade }: { onMade: (link: ShortLink) => void }) {
       const link = data as ShortLink;
       return { link, fresh: response.status === 201, copied: await copyText(link.short_url) };
     },
-    onSuccess({ link }) {
-      setUrl("");
+    onSuccess({ link }, sent) {
+      // The next URL may have been typed meanwhile.
+      setUrl((typed) => (typed === sent ? "" : typed));
       onMade(link);
       void refreshLinks();
     },
