@@ -77,6 +77,7 @@ type kafkaFlags struct {
 	Kafka           []string `placeholder:"HOST:PORT" help:"Kafka brokers that carry clicks from the spool to the collectors, with commas between them."`
 	KafkaTopic      string   `default:"hoptrail-clicks" help:"Topic of the clicks. If it is missing, it is created and keeps them for 7 days."`
 	KafkaPartitions int      `default:"6" help:"Partitions of a topic that is created, which is the most collectors that can share it."`
+	KafkaReplicas   int      `placeholder:"N" help:"Replicas of a topic that is created; clicks wait in the spool until Kafka has that many brokers. If not set, one for each broker that is up, to at most 3."`
 	KafkaGroup      string   `help:"Consumer group of the collectors. A new group reads the topic from its start. The topic's name and -collectors if not set."`
 	KafkaTLS        bool     `name:"kafka-tls" help:"Connect to Kafka with TLS."`
 	KafkaUser       string   `help:"User to sign in to Kafka with, by SASL."`

@@ -5,21 +5,24 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
+	"strconv"
+	"strings"
 )
 
-// One node is broker and controller. Clients have a listener of their own, so that only they need to sign in.
+// Every node is broker and controller. Clients have a listener of their own, so that only they need to sign in.
 const kafkaConfig = `process.roles=broker,controller
-node.id=1
+node.id=%[6]d
 log.dirs=data
 listeners=CLIENT://%[1]s,BROKER://%[3]s,CONTROLLER://%[4]s
 advertised.listeners=CLIENT://%[2]s,BROKER://%[3]s
 listener.security.protocol.map=CLIENT:%[5]s,BROKER:PLAINTEXT,CONTROLLER:PLAINTEXT
 inter.broker.listener.name=BROKER
 controller.listener.names=CONTROLLER
-controller.quorum.voters=1@%[4]s
+controller.quorum.voters=%[7]s
 auto.create.topics.enable=false
-offsets.topic.replication.factor=1
+offsets.topic.replication.factor=%[8]d
 offsets.topic.num.partitions=1
 transaction.state.log.replication.factor=1
 share.coordinator.state.topic.replication.factor=1
@@ -29,6 +32,13 @@ log.index.size.max.bytes=1048576
 metadata.max.idle.interval.ms=0
 num.network.threads=2
 num.io.threads=4
+`
+
+// Only a cluster's tests wait for a failure to be noticed, or for retention.
+const kafkaClusterConfig = `broker.heartbeat.interval.ms=1000
+broker.session.timeout.ms=6000
+log.retention.check.interval.ms=500
+log.initial.task.delay.ms=500
 `
 
 const kafkaTLS = `ssl.keystore.type=PEM
@@ -43,13 +53,49 @@ listener.name.client.scram-sha-512.sasl.jaas.config=org.apache.kafka.common.secu
 
 // Kafka prepares a one-node Kafka cluster with its files in dir.
 func Kafka(dir string, options Options) (*Server, error) {
-	classPath, err := installKafka()
-	if err != nil {
-		return nil, err
-	}
 	s, _, err := newServer(dir, options)
 	if err != nil {
 		return nil, err
+	}
+	return s, prepareKafka([]*Server{s}, 0, options)
+}
+
+// KafkaCluster prepares an open cluster with its files in dir. Its nodes have the ids 1 to size. None takes connections
+// until most of them are started.
+func KafkaCluster(dir string, size int) ([]*Server, error) {
+	nodes := make([]*Server, size)
+	for i := range nodes {
+		folder := filepath.Join(dir, strconv.Itoa(i+1))
+		err := os.MkdirAll(folder, 0o700)
+		if err == nil {
+			nodes[i], _, err = newServer(folder, Options{})
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	for i := range nodes {
+		if err := prepareKafka(nodes, i, Options{}); err != nil {
+			return nil, err
+		}
+	}
+	return nodes, nil
+}
+
+// prepareKafka configures and formats one of the nodes.
+func prepareKafka(nodes []*Server, index int, options Options) error {
+	s, dir := nodes[index], nodes[index].dir
+	classPath, err := installKafka()
+	if err != nil {
+		return err
+	}
+	var voters []string
+	for i, node := range nodes {
+		controller, err := node.reserve("controller-address")
+		if err != nil {
+			return err
+		}
+		voters = append(voters, fmt.Sprintf("%d@%s", i+1, controller))
 	}
 	java := []string{
 		"java", "-Xms64m", "-Xmx512m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData",
@@ -61,7 +107,7 @@ func Kafka(dir string, options Options) (*Server, error) {
 		key, keyErr := os.ReadFile(options.KeyFile)
 		cert, certErr := os.ReadFile(options.CertFile)
 		if err := errors.Join(keyErr, certErr, write(dir, "keystore.pem", string(key)+string(cert))); err != nil {
-			return nil, err
+			return err
 		}
 		protocol, security = "SSL", kafkaTLS
 	}
@@ -75,9 +121,12 @@ func Kafka(dir string, options Options) (*Server, error) {
 	s.command = append(java, "kafka.Kafka", "server.properties")
 	broker, brokerErr := s.reserve("broker-address")
 	controller, controllerErr := s.reserve("controller-address")
-	config := fmt.Sprintf(kafkaConfig, s.Address, s.Setting, broker, controller, protocol) + security
-	if err := errors.Join(brokerErr, controllerErr, write(dir, "server.properties", config)); err != nil {
-		return nil, err
+	config := fmt.Sprintf(kafkaConfig, s.Address, s.Setting, broker, controller, protocol, index+1, strings.Join(voters, ","), len(nodes)) + security
+	if len(nodes) > 1 {
+		config += kafkaClusterConfig
 	}
-	return s, s.initialize(format...)
+	if err := errors.Join(brokerErr, controllerErr, write(dir, "server.properties", config)); err != nil {
+		return err
+	}
+	return s.initialize(format...)
 }

@@ -99,7 +99,10 @@ func Stop(dir string) error {
 	return end(dir, syscall.SIGKILL)
 }
 
-func end(dir string, signal syscall.Signal) error {
+// Freeze suspends the server until it is killed. It still takes connections, and answers none.
+func (s *Server) Freeze() error { return send(s.dir, syscall.SIGSTOP) }
+
+func send(dir string, signal syscall.Signal) error {
 	if !running(dir) {
 		return nil
 	}
@@ -108,7 +111,11 @@ func end(dir string, signal syscall.Signal) error {
 	if err != nil {
 		return errors.Join(readErr, err)
 	}
-	if err := syscall.Kill(pid, signal); err != nil {
+	return syscall.Kill(pid, signal)
+}
+
+func end(dir string, signal syscall.Signal) error {
+	if err := send(dir, signal); err != nil {
 		return err
 	}
 	for deadline := time.Now().Add(30 * time.Second); running(dir); time.Sleep(20 * time.Millisecond) {

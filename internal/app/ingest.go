@@ -25,6 +25,9 @@ func (n *node) carryClicks(ctx context.Context, spooled *spool.Spool) error {
 	if err != nil {
 		return err
 	}
+	if err := n.ownTopic(ctx, topic); err != nil {
+		return err
+	}
 	if _, err := n.collectTopic(ctx, topic); err != nil {
 		return err
 	}
@@ -44,8 +47,9 @@ func (n *node) collectSpool(ctx context.Context, spooled *spool.Spool) error {
 // shipSpool moves clicks from the spool to Kafka.
 func (n *node) shipSpool(ctx context.Context, spooled *spool.Spool, topic *kafka.Topic) error {
 	id := n.spoolID(spooled)
-	return n.startStage(ctx, freshness.Part{Role: freshness.RoleSpool, Spool: id, Ships: true, Backlog: spooled.Backlog, Tally: spooled.Tally},
-		func(ctx context.Context) error { return topic.Ship(ctx, spooled, shipDrainTime) })
+	return n.startStage(ctx, freshness.Part{
+		Role: freshness.RoleSpool, Spool: id, Ships: true, Backlog: spooled.Backlog, Tally: spooled.Tally, Warnings: topic.Warnings,
+	}, func(ctx context.Context) error { return topic.Ship(ctx, spooled, shipDrainTime) })
 }
 
 // collectTopic moves clicks from Kafka into the click store.
@@ -61,7 +65,9 @@ func (n *node) collectTopic(ctx context.Context, topic *kafka.Topic) (*kafka.Pro
 	with.NewCounterFunc(prometheus.CounterOpts{Name: "hoptrail_kafka_expired_clicks_total", Help: "Clicks that Kafka deleted before they were read."},
 		func() float64 { return float64(progress.Backlog().Dropped) })
 	c := n.newCollector(consumer)
-	return progress, n.startStage(ctx, freshness.Part{Role: freshness.RoleCollector, Backlog: plusSetAside(progress.Backlog, c.SetAside)}, c.Run)
+	return progress, n.startStage(ctx, freshness.Part{
+		Role: freshness.RoleCollector, Backlog: plusSetAside(progress.Backlog, c.SetAside), Tally: consumer.Tally, Warnings: topic.Warnings,
+	}, c.Run)
 }
 
 // startStage starts a stage after its reports, so that the last report follows its drain.

@@ -76,6 +76,9 @@ func RunRedirector(ctx context.Context, s Settings, out io.Writer) error {
 		if err != nil {
 			return err
 		}
+		if err := n.ownTopic(ctx, topic); err != nil {
+			return err
+		}
 		if err := n.shipSpool(ctx, spooled, topic); err != nil {
 			return err
 		}
@@ -87,7 +90,7 @@ func RunRedirector(ctx context.Context, s Settings, out io.Writer) error {
 	})
 }
 
-// RunCollector is ready while both stores and Kafka answer.
+// RunCollector is ready while both stores and Kafka answer, and it is in its group.
 func RunCollector(ctx context.Context, s Settings, out io.Writer) error {
 	if !s.onServers() || len(s.Kafka.Kafka) == 0 {
 		return errors.New("a collector needs --mysql, --kafka and --clickhouse; on one machine, use serve")
@@ -106,6 +109,9 @@ func RunCollector(ctx context.Context, s Settings, out io.Writer) error {
 			return err
 		}
 		a.awaited.Store("Kafka")
+		if err := n.ownTopic(ctx, topic); err != nil {
+			return err
+		}
 		if err := topic.Await(ctx); err != nil {
 			return err
 		}

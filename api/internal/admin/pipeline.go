@@ -9,12 +9,21 @@ import (
 
 // PipelineHealth is how far clicks have got on their way to the statistics.
 type PipelineHealth struct {
-	CheckedAt time.Time       `json:"checked_at" doc:"The server's time, to compare the others with."`
-	AsOf      time.Time       `json:"as_of" doc:"Every click before this time is in the statistics."`
-	Dropped   int64           `json:"dropped" doc:"Clicks that were lost because a spool was full or its disk failed."`
-	SetAside  int64           `json:"set_aside" doc:"Records that could not be read."`
-	Stages    []PipelineStage `json:"stages"`
-	Jobs      []BackgroundJob `json:"jobs"`
+	CheckedAt time.Time         `json:"checked_at" doc:"The server's time, to compare the others with."`
+	AsOf      time.Time         `json:"as_of" doc:"Every click before this time is in the statistics."`
+	Dropped   int64             `json:"dropped" doc:"Clicks that were lost because a spool was full or its disk failed, or because Kafka refused them or deleted them unread."`
+	SetAside  int64             `json:"set_aside" doc:"Records that could not be read."`
+	Stages    []PipelineStage   `json:"stages"`
+	Jobs      []BackgroundJob   `json:"jobs"`
+	Warnings  []PipelineWarning `json:"warnings" doc:"What an admin should put right."`
+}
+
+// PipelineWarning is a fault in the set-up that a running process has found.
+type PipelineWarning struct {
+	Code    string `json:"code" doc:"few_replicas, few_in_sync, foreign_topic or foreign_clicks. More may be added."`
+	Message string `json:"message" doc:"What is wrong and what to do, in English."`
+	Have    int    `json:"have" doc:"For few_replicas and few_in_sync, the topic's figure. Otherwise 0."`
+	Want    int    `json:"want" doc:"What that figure should be."`
 }
 
 // BackgroundJob is the last run of one job, in whichever process ran it.
@@ -44,7 +53,10 @@ func (h Routes) pipeline(ctx context.Context, caller rest.Caller, _ *struct{}) (
 	health, statuses, err := h.Instance.Health(ctx, caller.Actor)
 	shown := PipelineHealth{
 		CheckedAt: time.Now().UTC(), AsOf: health.AsOf, Dropped: health.Dropped, SetAside: health.SetAside,
-		Stages: []PipelineStage{}, Jobs: []BackgroundJob{},
+		Stages: []PipelineStage{}, Jobs: []BackgroundJob{}, Warnings: []PipelineWarning{},
+	}
+	for _, w := range health.Warnings {
+		shown.Warnings = append(shown.Warnings, PipelineWarning(w))
 	}
 	for _, j := range statuses {
 		shown.Jobs = append(shown.Jobs, BackgroundJob{

@@ -1868,7 +1868,7 @@ export interface components {
             checked_at: string;
             /**
              * Format: int64
-             * @description Clicks that were lost because a spool was full or its disk failed.
+             * @description Clicks that were lost because a spool was full or its disk failed, or because Kafka refused them or deleted them unread.
              */
             dropped: number;
             jobs: components["schemas"]["BackgroundJob"][];
@@ -1878,6 +1878,8 @@ export interface components {
              */
             set_aside: number;
             stages: components["schemas"]["PipelineStage"][];
+            /** @description What an admin should put right. */
+            warnings: components["schemas"]["PipelineWarning"][];
         };
         PipelineStage: {
             /**
@@ -1909,6 +1911,22 @@ export interface components {
              * @enum {string}
              */
             trouble?: "stuck" | "dropping";
+        };
+        PipelineWarning: {
+            /** @description few_replicas, few_in_sync, foreign_topic or foreign_clicks. More may be added. */
+            code: string;
+            /**
+             * Format: int64
+             * @description For few_replicas and few_in_sync, the topic's figure. Otherwise 0.
+             */
+            have: number;
+            /** @description What is wrong and what to do, in English. */
+            message: string;
+            /**
+             * Format: int64
+             * @description What that figure should be.
+             */
+            want: number;
         };
         Problem: {
             /** @description Stable, for programs to tell problems apart. */

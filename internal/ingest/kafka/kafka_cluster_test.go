@@ -10,12 +10,14 @@ import (
 	mathrand "math/rand/v2"
 	"net/netip"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/segmentio/kafka-go"
 
+	"github.com/hoptrail/hoptrail/internal/sqlstore"
 	"github.com/hoptrail/hoptrail/pkg/click"
 )
 
@@ -33,6 +35,10 @@ func freshTopic(t testing.TB, partitions int) (context.Context, *Topic) {
 	if err != nil {
 		t.Fatalf("set HOPTRAIL_KAFKA; make services starts a server: %v", err)
 	}
+	store, err := sqlstore.OpenSQLite(ctx, filepath.Join(t.TempDir(), "links.sqlite"))
+	must(t, err)
+	t.Cleanup(func() { store.Close() })
+	topic.Bind(Install{ID: "first", Positions: store})
 	must(t, topic.Await(ctx))
 	t.Cleanup(func() {
 		_, err := topic.client.DeleteTopics(context.Background(), &kafka.DeleteTopicsRequest{Topics: []string{topic.config.Topic}})

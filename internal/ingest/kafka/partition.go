@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// fetchBytes is compressed. Each partition reads one such chunk ahead, so it bounds a collector's memory.
+	// fetchBytes is the compressed size of a chunk. Each partition reads one ahead, so it bounds a collector's memory.
 	fetchBytes = 512 << 10
 	fetchWait  = 5 * time.Second
 	blockBytes = 64 << 10
@@ -28,6 +28,8 @@ type chunk struct {
 	bytes     int
 	// end is the offset after the last record.
 	end int64
+	// own and foreign count the messages that name this install and another. Those of another are not in records.
+	own, foreign int
 }
 
 // read passes a partition's records on, in order, until the membership ends.
@@ -49,23 +51,37 @@ func (c *Consumer) read(m *membership, partition int, offset int64) {
 	}
 }
 
-// fill reads from the chunk's end on, or waits a while in vain.
+// fill reads from the chunk's end on. It leaves the chunk empty if no click comes within fetchWait.
 func (c *Consumer) fill(ctx context.Context, into *chunk) error {
-	if into.end < 0 {
+	t := c.topic
+	if into.end < 0 { // The group has no offset for this partition.
 		return c.rewind(ctx, into)
 	}
-	reply, err := c.topic.client.Fetch(ctx, &kafka.FetchRequest{
-		Topic: c.topic.config.Topic, Partition: into.partition, Offset: into.end, MinBytes: 1, MaxBytes: fetchBytes, MaxWait: fetchWait,
-	})
-	switch {
-	case err != nil:
-		return err
-	case errors.Is(reply.Error, kafka.OffsetOutOfRange):
+	err := t.fetch(ctx, into)
+	if errors.Is(err, kafka.OffsetOutOfRange) {
 		return c.rewind(ctx, into)
-	case reply.Error != nil:
+	}
+	if err != nil || into.foreign == 0 {
+		return err
+	}
+	// If the topic has just gone to the other install, passing over its clicks would take them from its collectors.
+	if err := errors.Join(t.checkOwner(ctx), t.Admit(ctx)); err != nil {
+		return err
+	}
+	t.metForeign.Store(true)
+	return nil
+}
+
+func (t *Topic) fetch(ctx context.Context, into *chunk) error {
+	reply, err := t.client.Fetch(ctx, &kafka.FetchRequest{
+		Topic: t.config.Topic, Partition: into.partition, Offset: into.end, MinBytes: 1, MaxBytes: fetchBytes, MaxWait: fetchWait,
+	})
+	if err != nil {
+		return err
+	} else if reply.Error != nil {
 		return reply.Error
 	}
-	if err := into.copy(reply.Records); err != nil {
+	if err := into.copy(reply.Records, t.install.ID); err != nil {
 		return err
 	}
 	// The library hides the markers of another producer's transactions, but they take up offsets.
@@ -77,23 +93,8 @@ func (c *Consumer) fill(ctx context.Context, into *chunk) error {
 	return nil
 }
 
-// rewind moves to the oldest record. That is right too for an offset past the end, as after the topic was made anew.
-func (c *Consumer) rewind(ctx context.Context, into *chunk) error {
-	starts, err := c.topic.offsets(ctx, kafka.FirstOffset, into.partition)
-	if err != nil {
-		return err
-	}
-	start := starts[into.partition]
-	if into.end >= 0 && into.end < start {
-		c.expired.Add(start - into.end)
-		c.topic.log.Error("Kafka deleted clicks before a collector had read them", "partition", into.partition, "clicks", start-into.end)
-	}
-	into.end = start
-	return nil
-}
-
 // copy takes the values out of the library's buffers, into blocks that many records share.
-func (c *chunk) copy(from kafka.RecordReader) error {
+func (c *chunk) copy(from kafka.RecordReader, install string) error {
 	var block []byte
 	for {
 		record, err := from.ReadRecord()
@@ -115,8 +116,16 @@ func (c *chunk) copy(from kafka.RecordReader) error {
 			}
 		}
 		// A compressed batch comes whole, even when the offset points into it.
-		if record.Offset >= c.end {
-			c.records, c.bytes, c.end = append(c.records, value), c.bytes+len(value), record.Offset+1
+		if record.Offset < c.end {
+			continue
 		}
+		c.end = record.Offset + 1
+		if named := installOf(record); string(named) == install {
+			c.own++
+		} else if len(named) > 0 {
+			c.foreign++
+			continue
+		}
+		c.records, c.bytes = append(c.records, value), c.bytes+len(value)
 	}
 }

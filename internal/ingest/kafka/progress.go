@@ -17,11 +17,13 @@ import (
 
 const (
 	sampleEvery = time.Second
-	// maxMarks bounds memory in a long outage. When it is reached, every other mark goes.
+	// maxMarks bounds memory in a long outage. When it is reached, every second mark is dropped.
 	maxMarks = 512
 )
 
-// Progress follows how far the whole group has got, so that any one collector can speak for all.
+// Progress follows how far the whole group has got, so that any one collector can report for all. Offsets say nothing of
+// time, so each second it notes the topic's end offsets with the time up to which the spools had shipped. Once the group
+// has committed those offsets, every click from before that time is stored.
 type Progress struct {
 	consumer *Consumer
 	shipped  func(context.Context) (time.Time, error)
@@ -52,12 +54,12 @@ func (p *Progress) Backlog() freshness.Backlog {
 	return backlog
 }
 
-// Ping returns why Kafka did not answer for the latest sample, or nil if it did. It fails before the first one, since a
-// new topic is listed before its partitions can be read.
+// Ping returns why Kafka did not answer for the latest sample, or that the collector is outside its group. It fails before
+// the first sample, since a new topic is listed before its partitions can be read.
 func (p *Progress) Ping(context.Context) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return p.failure
+	return errors.Join(p.failure, p.consumer.inGroup())
 }
 
 // Run samples until ctx ends.
@@ -95,6 +97,7 @@ func (p *Progress) sample(ctx context.Context) error {
 	return nil
 }
 
+// note adds a mark. One with the same offsets as the last replaces it, so a quiet topic needs only one.
 func (p *Progress) note(m mark) {
 	if last := len(p.marks) - 1; last >= 0 && maps.Equal(p.marks[last].ends, m.ends) {
 		p.marks = p.marks[:last]
@@ -122,10 +125,7 @@ func (c *Consumer) positions(ctx context.Context) (ends, committed map[int]int64
 	if err != nil {
 		return nil, nil, err
 	}
-	var ids []int
-	for _, partition := range partitions {
-		ids = append(ids, partition.ID)
-	}
+	ids := partitionIDs(partitions)
 	if ends, err = c.topic.offsets(ctx, kafka.LastOffset, ids...); err != nil {
 		return nil, nil, err
 	}

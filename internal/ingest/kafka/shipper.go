@@ -3,6 +3,7 @@ package kafka
 import (
 	"bytes"
 	"context"
+	"errors"
 	"io"
 	"math/rand/v2"
 	"time"
@@ -16,16 +17,25 @@ import (
 const (
 	// requestBytes keeps a request under the 1 MB that a broker takes, even with one more record of the largest
 	// size and nothing that compresses.
-	requestBytes     = 640 << 10
-	recordOverhead   = 16
+	requestBytes = 640 << 10
+	// leastRequestBytes is as far as a topic with a lower limit brings requestBytes down.
+	leastRequestBytes = 8 << 10
+	// recordOverhead is what Kafka adds to a click, with the install's header.
+	recordOverhead   = 56
 	requestsInFlight = 4
+	// ordinaryClick is a size that any usable topic takes. If one refuses it, its limit is a mistake, and clicks wait.
+	ordinaryClick = 1 << 10
 )
+
+var errClickTooLarge = errors.New("the click is larger than the topic's max.message.bytes")
 
 // Spool holds encoded clicks until they are committed.
 type Spool interface {
 	// Fetch waits for a batch. Once ctx has ended it returns what is left, and then ctx's error.
 	Fetch(ctx context.Context) ([][]byte, error)
 	Commit(ctx context.Context) error
+	// Drop counts committed clicks as lost.
+	Drop(clicks int, cause error)
 }
 
 // Ship moves clicks from the spool to the topic until ctx ends, and then for at most drainTime. It waits out every
@@ -51,26 +61,60 @@ func (t *Topic) Ship(ctx context.Context, spool Spool, drainTime time.Duration) 
 		if err := spool.Commit(working); err != nil {
 			return err
 		}
+		if refused := t.refused.Swap(0); refused > 0 {
+			spool.Drop(int(refused), errClickTooLarge)
+		}
 	}
 }
 
-// send returns once every in-sync replica has the records. It fails only when ctx ends.
+// send returns once every in-sync replica has the records, but for those counted in refused. It fails only when ctx ends.
 func (t *Topic) send(ctx context.Context, records [][]byte) error {
 	var requests errgroup.Group
 	requests.SetLimit(requestsInFlight)
 	for len(records) > 0 && ctx.Err() == nil {
 		count := 0
-		for size := 0; count < len(records) && size < requestBytes; count++ {
+		for size := 0; count < len(records) && size < int(t.requestBytes.Load()); count++ {
 			size += len(records[count]) + recordOverhead
 		}
 		some := records[:count]
 		records = records[count:]
-		requests.Go(func() error { return retry.Until(ctx, t.log, t.server, func() error { return t.produce(ctx, some) }) })
+		requests.Go(func() error { return t.deliver(ctx, some) })
 	}
 	if err := requests.Wait(); err != nil || len(records) == 0 {
 		return err
 	}
 	return ctx.Err()
+}
+
+// deliver sends records in one request, or in smaller ones if the topic refuses its size. Only trying can tell, since the
+// topic's limit applies after compression and may change at any time.
+func (t *Topic) deliver(ctx context.Context, records [][]byte) error {
+	tooLarge := false
+	err := retry.Until(ctx, t.log, t.server, func() error {
+		err := t.produce(ctx, records)
+		if (errors.Is(err, kafka.MessageSizeTooLarge) || errors.Is(err, kafka.RecordListTooLarge)) && (len(records) > 1 || len(records[0]) > ordinaryClick) {
+			tooLarge = true
+			return nil
+		}
+		return err
+	})
+	if !tooLarge {
+		return err
+	}
+	if len(records) == 1 {
+		t.refused.Add(1)
+		return nil
+	}
+	var size int64
+	for _, record := range records {
+		size += int64(len(record) + recordOverhead)
+	}
+	t.requestBytes.Store(min(t.requestBytes.Load(), max(size/2, leastRequestBytes)))
+	half := len(records) / 2
+	if err := t.deliver(ctx, records[:half]); err != nil {
+		return err
+	}
+	return t.deliver(ctx, records[half:])
 }
 
 // produce picks a partition at random. Clicks need no order, so a busy link spreads over all collectors, and a retry
@@ -80,9 +124,13 @@ func (t *Topic) produce(ctx context.Context, records [][]byte) error {
 	if err != nil {
 		return err
 	}
+	if err := t.Admit(ctx); err != nil {
+		return err
+	}
+	marked := kafka.Record{Headers: []kafka.Header{{Key: installHeader, Value: []byte(t.install.ID)}}}
 	reply, err := t.client.Produce(ctx, &kafka.ProduceRequest{
 		Topic: t.config.Topic, Partition: partitions[rand.IntN(len(partitions))].ID,
-		RequiredAcks: kafka.RequireAll, Compression: kafka.Snappy, Records: &messages{rest: records},
+		RequiredAcks: kafka.RequireAll, Compression: kafka.Snappy, Records: &messages{rest: records, current: marked},
 	})
 	if err != nil {
 		return err

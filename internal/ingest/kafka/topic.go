@@ -2,6 +2,7 @@
 package kafka
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -11,6 +12,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/segmentio/kafka-go"
@@ -18,6 +20,7 @@ import (
 	"github.com/segmentio/kafka-go/sasl/plain"
 	"github.com/segmentio/kafka-go/sasl/scram"
 
+	"github.com/hoptrail/hoptrail/internal/ingest/freshness"
 	"github.com/hoptrail/hoptrail/internal/retry"
 )
 
@@ -39,7 +42,9 @@ type Config struct {
 	Topic   string
 	// Partitions applies only when the topic has to be created.
 	Partitions int
-	TLS        bool
+	// Replicas is how many a new topic gets, and any topic should have. With 0, that is one for each broker that is up, to at most 3.
+	Replicas int
+	TLS      bool
 	// Mechanism is "plain", "scram-sha-256" or "scram-sha-512". It applies only with a User.
 	Mechanism, User, Password string
 }
@@ -52,6 +57,17 @@ type Topic struct {
 	// server names the cluster in logs.
 	server string
 	log    *slog.Logger
+
+	install Install
+	// ownership and weak are the latest findings about the topic, or nil before the first.
+	ownership atomic.Pointer[ownership]
+	weak      atomic.Pointer[[]freshness.Warning]
+	// metForeign is true once a collector has passed over another install's click.
+	metForeign atomic.Bool
+	// noted is how many partitions Positions has been told of.
+	noted atomic.Int64
+	// requestBytes is the size at which a request is sent, and refused counts the batch's clicks that fit in none.
+	requestBytes, refused atomic.Int64
 }
 
 // Open checks the configuration. It connects to nothing yet.
@@ -72,6 +88,9 @@ func Open(config Config, log *slog.Logger) (*Topic, error) {
 	if config.Partitions < 1 || config.Partitions > 1000 {
 		return nil, fmt.Errorf("a topic has 1 to 1000 partitions, not %d", config.Partitions)
 	}
+	if config.Replicas < 0 || config.Replicas > 100 {
+		return nil, fmt.Errorf("a topic has 1 to 100 replicas, not %d", config.Replicas)
+	}
 	mechanism, err := config.sasl()
 	if err != nil {
 		return nil, err
@@ -83,10 +102,12 @@ func Open(config Config, log *slog.Logger) (*Topic, error) {
 	if config.TLS {
 		transport.TLS = &tls.Config{}
 	}
-	return &Topic{
+	t := &Topic{
 		config: config, transport: transport, log: log, server: "Kafka at " + strings.Join(brokers, ","),
 		client: &kafka.Client{Addr: kafka.TCP(brokers...), Transport: transport, Timeout: requestTimeout},
-	}, nil
+	}
+	t.requestBytes.Store(requestBytes)
+	return t, nil
 }
 
 func (c Config) sasl() (mechanism sasl.Mechanism, err error) {
@@ -116,13 +137,14 @@ func (t *Topic) Close() error {
 	return nil
 }
 
-// Await waits until the topic is there, creating it if need be. It gives up when the cluster refuses this client.
+// Await waits until the topic is there, creating it if need be. It gives up when the cluster refuses this client,
+// or the topic is another install's.
 func (t *Topic) Await(ctx context.Context) error {
 	err := retry.Until(ctx, t.log, t.server, func() error {
-		_, err := t.partitions(ctx)
+		err := t.Admit(ctx)
 		_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 		if untrusted || errors.Is(err, kafka.SASLAuthenticationFailed) || errors.Is(err, kafka.UnsupportedSASLMechanism) ||
-			errors.Is(err, kafka.TopicAuthorizationFailed) {
+			errors.Is(err, kafka.TopicAuthorizationFailed) || errors.Is(err, ErrForeign) {
 			return retry.Permanent(err)
 		}
 		return err
@@ -143,7 +165,7 @@ func (t *Topic) partitions(ctx context.Context) ([]kafka.Partition, error) {
 		topic := cluster.Topics[0]
 		switch {
 		case errors.Is(topic.Error, kafka.UnknownTopicOrPartition) && !created:
-			if err := t.create(ctx, min(3, len(cluster.Brokers))); err != nil {
+			if err := t.create(ctx, cmp.Or(t.config.Replicas, min(safeReplicas, len(cluster.Brokers)))); err != nil {
 				return nil, fmt.Errorf("create the topic %s: %w", t.config.Topic, err)
 			}
 		case topic.Error != nil:
@@ -173,6 +195,22 @@ func (t *Topic) create(ctx context.Context, replicas int) error {
 		return err
 	}
 	return nil
+}
+
+func partitionIDs(partitions []kafka.Partition) (ids []int) {
+	for _, partition := range partitions {
+		ids = append(ids, partition.ID)
+	}
+	return ids
+}
+
+// bounds returns the first offset of some partitions, and the offset after their last.
+func (t *Topic) bounds(ctx context.Context, partitions ...int) (starts, ends map[int]int64, err error) {
+	if starts, err = t.offsets(ctx, kafka.FirstOffset, partitions...); err != nil {
+		return nil, nil, err
+	}
+	ends, err = t.offsets(ctx, kafka.LastOffset, partitions...)
+	return starts, ends, err
 }
 
 // offsets asks for the start or the end of some partitions, by kafka.FirstOffset or kafka.LastOffset.

@@ -18,8 +18,16 @@ const useText = messages(
     behind: (time: string) =>
       `The statistics are behind. They hold every click before ${time}; later ones are waiting.`,
     dropped: (count: number) =>
-      `${plural(count, "click")} could not be recorded, because a spool was full or its disk failed.`,
+      `${plural(count, "click")} could not be recorded, because a spool was full or its disk failed, or Kafka did not keep them.`,
     setAside: (count: number) => `${plural(count, "record")} could not be read and had to be set aside.`,
+    fewReplicas: (have: number, want: number) =>
+      `The Kafka topic has ${have} of the ${want} replicas that it should have, so a broker's failure can lose clicks. Add replicas with kafka-reassign-partitions.`,
+    fewInSync: (want: number) =>
+      `The Kafka topic accepts a click that only one broker has, so that broker's failure can lose it. Set its min.insync.replicas to ${want}.`,
+    foreignTopic:
+      "The Kafka topic belongs to another install, so clicks wait in the spool. Give each install its own --kafka-topic, or start once with --adopt topic to take it over.",
+    foreignClicks:
+      "The Kafka topic holds clicks of another install, which are not counted. Give each install its own --kafka-topic.",
     roles: { spool: "Spool", collector: "Collector" },
     waiting: (amount: string) => `${amount} waiting`,
     clicks: (count: number) => plural(count, "click"),
@@ -32,8 +40,15 @@ const useText = messages(
     hint: "每次点击在跳转前先写入缓冲区，再由采集器入库。",
     current: (time) => `统计是最新的：已包含 ${time} 之前的全部点击。`,
     behind: (time) => `统计存在延迟：已包含 ${time} 之前的全部点击，之后的点击仍在排队。`,
-    dropped: (count) => `因缓冲区已满或磁盘故障，有 ${count.toLocaleString()} 次点击未能记录。`,
+    dropped: (count) => `因缓冲区已满、磁盘故障或 Kafka 未能保留，有 ${count.toLocaleString()} 次点击未能记录。`,
     setAside: (count) => `有 ${count.toLocaleString()} 条记录无法读取，已被搁置。`,
+    fewReplicas: (have, want) =>
+      `Kafka 主题应有 ${want} 个副本，目前只有 ${have} 个，节点故障可能导致点击丢失。请用 kafka-reassign-partitions 增加副本。`,
+    fewInSync: (want) =>
+      `Kafka 主题会接受只写入一个节点的点击，该节点故障时点击可能丢失。请将其 min.insync.replicas 设为 ${want}。`,
+    foreignTopic:
+      "Kafka 主题属于另一个实例，点击正在缓冲区中等待。请为每个实例设置各自的 --kafka-topic，或用 --adopt topic 启动一次以接管该主题。",
+    foreignClicks: "Kafka 主题中有另一个实例的点击，这些点击不会被统计。请为每个实例设置各自的 --kafka-topic。",
     roles: { spool: "缓冲区", collector: "采集器" },
     waiting: (amount) => `${amount} 待处理`,
     clicks: (count) => `${count.toLocaleString()} 次点击`,
@@ -61,7 +76,7 @@ export function Pipeline() {
       <CardHeader title={t.title} description={t.hint} />
       {/* An old answer must not go on saying that all is well. */}
       <Loaded query={{ ...health, data: health.error ? undefined : health.data }}>
-        {({ as_of, checked_at, dropped, set_aside, stages, jobs }) => (
+        {({ as_of, checked_at, dropped, set_aside, stages, jobs, warnings }) => (
           <>
             <div className="flex flex-col gap-2 p-4 not-last:border-b">
               {late(as_of, checked_at) || stages.some((stage) => stage.trouble === "stuck") ? (
@@ -71,6 +86,9 @@ export function Pipeline() {
               )}
               {dropped > 0 && <Notice tone="danger">{t.dropped(dropped)}</Notice>}
               {set_aside > 0 && <Notice tone="warning">{t.setAside(set_aside)}</Notice>}
+              {warnings.map((warning) => (
+                <Warning key={warning.code} warning={warning} />
+              ))}
             </div>
             {stages.length + jobs.length > 0 && (
               <Rows>
@@ -87,6 +105,17 @@ export function Pipeline() {
       </Loaded>
     </Card>
   );
+}
+
+function Warning({ warning: { code, message, have, want } }: { warning: Schemas["PipelineWarning"] }) {
+  const t = useText();
+  const texts: Record<string, string> = {
+    few_replicas: t.fewReplicas(have, want),
+    few_in_sync: t.fewInSync(want),
+    foreign_topic: t.foreignTopic,
+    foreign_clicks: t.foreignClicks,
+  };
+  return <Notice tone={code === "foreign_topic" ? "danger" : "warning"}>{texts[code] ?? message}</Notice>;
 }
 
 function Stage({ stage, now }: { stage: Schemas["PipelineStage"]; now: string }) {
