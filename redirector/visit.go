@@ -39,16 +39,37 @@ type visit struct {
 func newVisit(c *fasthttp.RequestCtx, entry *resolve.Entry, domain int64, proxies clientip.Proxies) *visit {
 	conn, header := c.Conn().(*connection), &c.Request.Header
 	query := borrow(c.URI().QueryString())
+	client, proxied := proxies.Trace(conn.peer, forwardedFor(header))
 	conn.visit = visit{request: c, entry: entry, query: query, event: click.Event{
 		ID: rand.Uint64(), Workspace: entry.Workspace, Link: entry.ID, Domain: domain,
 		QR: scanned(query), Head: c.IsHead(),
-		IP:        proxies.Client(conn.peer, forwardedFor(header)),
+		IP:        client,
 		UserAgent: cut(borrow(header.UserAgent()), maxAgent),
 		Referrer:  cut(borrow(header.Referer()), maxReferrer),
 		Language:  cut(borrow(header.PeekCanonical([]byte(fasthttp.HeaderAcceptLanguage))), maxLanguage),
 		Query:     cut(query, maxQuery),
 	}}
+	conn.visit.noteFacts(proxied, proxies.Trusts(conn.peer))
 	return &conn.visit
+}
+
+// noteFacts records what later tells a browser from a program. Nothing is judged here, where every visitor would wait.
+func (v *visit) noteFacts(proxied, trustedPeer bool) {
+	e, header := &v.event, &v.request.Request.Header
+	if proxied {
+		e.Facts |= click.Proxied
+	}
+	if e.Language == "" {
+		e.Facts |= click.NoLanguage
+	}
+	if len(header.PeekCanonical([]byte("Signature-Agent"))) > 0 {
+		e.Facts |= click.SignedAgent
+	}
+	// Browsers send Sec-Fetch-Mode only over HTTPS.
+	secure := trustedPeer && borrow(header.PeekCanonical([]byte(fasthttp.HeaderXForwardedProto))) == "https"
+	if secure && len(header.PeekCanonical([]byte("Sec-Fetch-Mode"))) == 0 {
+		e.Facts |= click.NoFetchMode
+	}
 }
 
 // ended reports whether a special link has expired, or is known to be used up.

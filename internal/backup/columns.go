@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hoptrail/hoptrail/internal/clickstore"
+	"github.com/hoptrail/hoptrail/internal/enrich/sign"
 )
 
 // column is one field of a click or a conversion. Columns are found by name, so an archive from before a dimension
@@ -30,6 +31,15 @@ func clickColumns() []column[clickstore.Click] {
 			write: func(line []byte, c *c) []byte { return strconv.AppendBool(line, c.Imported) },
 			read: func(field string, c *c) (err error) {
 				c.Imported, err = strconv.ParseBool(field)
+				return err
+			},
+		},
+		{
+			name:  "signs",
+			write: func(line []byte, c *c) []byte { return strconv.AppendUint(line, uint64(c.Signs), 10) },
+			read: func(field string, c *c) error {
+				signs, err := strconv.ParseUint(field, 10, 32)
+				c.Signs = sign.Set(signs)
 				return err
 			},
 		},

@@ -1,6 +1,10 @@
 package clickstore
 
-import "time"
+import (
+	"time"
+
+	"github.com/hoptrail/hoptrail/internal/enrich/sign"
+)
 
 // Click is an enriched click as the click store keeps it. Workspace, Link, Time and ID identify it. Text is valid
 // UTF-8, and empty where the value is unknown.
@@ -15,6 +19,8 @@ type Click struct {
 	Visitor uint64
 	// Imported is true for a click that came from a file.
 	Imported bool
+	// Signs is what was noticed about the click, whatever the verdict. It is empty for one stored before signs were kept.
+	Signs sign.Set
 
 	Destination string
 	Rule        string

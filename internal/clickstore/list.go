@@ -105,10 +105,10 @@ func beyond(operator string, p Position) string {
 func (b *statement) eachClick(ctx context.Context, where, order string, visit func(*Click) error) error {
 	var c Click
 	var millis int64
-	fields := []any{&c.Workspace, &c.Link, &millis, &c.ID, &c.Domain, &c.Visitor, &c.Imported}
+	fields := []any{&c.Workspace, &c.Link, &millis, &c.ID, &c.Domain, &c.Visitor, &c.Imported, (*uint32)(&c.Signs)}
 	read := func(emit func() error) error {
 		sql := fill(`
-			SELECT workspace, link, time, id, domain, visitor, imported,
+			SELECT workspace, link, time, id, domain, visitor, imported, signs,
 				{attributes}
 			FROM clicks{final}
 			WHERE {where}

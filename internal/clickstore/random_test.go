@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hoptrail/hoptrail/internal/clickstore"
+	"github.com/hoptrail/hoptrail/internal/enrich/sign"
 )
 
 // The random clicks cover the days around Europe's change to summer time.
@@ -40,7 +41,7 @@ func (d *dice) click(at time.Time) clickstore.Click {
 		ID: pick(d, d.Uint64(), d.Uint64(), 1, math.MaxUint64), Time: at, Link: d.link(), Domain: pick[int64](d, 1, 2, 10),
 		Visitor: pick(d, d.Uint64(), d.Uint64N(12)*(math.MaxUint64/12), d.Uint64N(12)*(math.MaxUint64/12)), Imported: d.IntN(4) == 0,
 	}
-	c.Workspace = workspaceOf(c.Link)
+	c.Workspace, c.Signs = workspaceOf(c.Link), sign.Set(c.ID>>32)
 	for _, a := range clickstore.Attributes {
 		*a.Of(&c) = d.text()
 	}

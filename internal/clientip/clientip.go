@@ -19,7 +19,13 @@ func (p Proxies) Trusts(addr netip.Addr) bool {
 // Client returns the nearest address that is not a trusted proxy. forwardedFor is every X-Forwarded-For line of the
 // request, joined by commas. Entries further left were written by the client and prove nothing.
 func (p Proxies) Client(peer netip.Addr, forwardedFor string) netip.Addr {
-	client := plain(peer)
+	client, _ := p.Trace(peer, forwardedFor)
+	return client
+}
+
+// Trace is Client, and also reports whether that address claims to pass the request on for another.
+func (p Proxies) Trace(peer netip.Addr, forwardedFor string) (client netip.Addr, proxied bool) {
+	client = plain(peer)
 	for forwardedFor != "" && p.Trusts(client) {
 		comma := strings.LastIndexByte(forwardedFor, ',')
 		entry := strings.TrimSpace(forwardedFor[comma+1:])
@@ -33,7 +39,7 @@ func (p Proxies) Client(peer netip.Addr, forwardedFor string) netip.Addr {
 		}
 		client = next
 	}
-	return client
+	return client, forwardedFor != ""
 }
 
 // Parse reads an address in any of the ways that proxies write one: with a port, brackets, quotes or a zone, or as

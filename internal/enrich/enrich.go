@@ -10,6 +10,8 @@ import (
 
 	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/enrich/geo"
+	"github.com/hoptrail/hoptrail/internal/enrich/inspect"
+	"github.com/hoptrail/hoptrail/internal/enrich/sign"
 	"github.com/hoptrail/hoptrail/internal/enrich/useragent"
 	"github.com/hoptrail/hoptrail/internal/memo"
 	"github.com/hoptrail/hoptrail/pkg/click"
@@ -31,6 +33,7 @@ type Enricher struct {
 	places    Places
 	salts     SaltStore
 	agents    *useragent.Parser
+	inspector *inspect.Inspector
 	languages *memo.Table[string, string]
 	referrers *memo.Table[string, referrer]
 	now       func() time.Time
@@ -42,6 +45,7 @@ func New(places Places, salts SaltStore) *Enricher {
 		places:    places,
 		salts:     salts,
 		agents:    useragent.NewParser(),
+		inspector: inspect.New(),
 		languages: memo.New(10_000, languageOf),
 		referrers: memo.New(10_000, referrerOf),
 		now:       time.Now,
@@ -63,6 +67,7 @@ var steps = []func(*work){
 	(*work).identity,
 	(*work).place,
 	(*work).agent,
+	(*work).verdict,
 	(*work).language,
 	(*work).referrer,
 	(*work).campaign,
@@ -105,10 +110,19 @@ func (w *work) place() {
 
 func (w *work) agent() {
 	a, c := w.agents.Parse(w.event.UserAgent), w.click
+	c.Signs = w.inspector.Signs(w.event, a, c.Network)
 	if w.event.Head && a.Bot == "" {
 		a = useragent.Info{Device: useragent.Other, Bot: useragent.Unnamed, BotReason: useragent.ReasonHead}
 	}
 	c.Device, c.OS, c.Browser, c.App, c.Bot, c.BotReason = a.Device, a.OS, a.Browser, a.App, a.Bot, a.BotReason
+}
+
+// verdict lets a bot that names itself keep its name, unless it is the workspace's own. A click that only its signs give
+// away keeps its device and browser, since it may yet turn out to be a person's.
+func (w *work) verdict() {
+	if c := w.click; c.Bot == "" || c.Signs.Has(sign.OwnNetwork) {
+		c.Bot, c.BotReason = c.Signs.Verdict()
+	}
 }
 
 func (w *work) trigger() {

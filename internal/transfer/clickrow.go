@@ -12,6 +12,7 @@ import (
 	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/clientip"
 	"github.com/hoptrail/hoptrail/internal/enrich"
+	"github.com/hoptrail/hoptrail/internal/enrich/sign"
 	"github.com/hoptrail/hoptrail/internal/enrich/useragent"
 	"github.com/hoptrail/hoptrail/internal/fault"
 	"github.com/hoptrail/hoptrail/internal/retention"
@@ -105,6 +106,7 @@ func checkTime(t time.Time, horizon retention.Horizon, now time.Time) error {
 // restore fills a click from a row of our own export.
 func (row *clickRow) restore(c *clickstore.Click) {
 	c.Visitor, _ = parseHexID(visitorPrefix, row.text("visitor")) // An empty cell adds no visitor.
+	c.Signs = sign.Parse(row.text("signs"))
 	for _, attribute := range clickstore.Attributes {
 		limit := 4 * enrich.MaxText
 		if attribute.Name == "destination" {
@@ -121,7 +123,8 @@ func (row *clickRow) restore(c *clickstore.Click) {
 func (row *clickRow) complete(c *clickstore.Click, countries countries) {
 	if !row.mapping.has("user_agent") {
 		// A visit with no agent is a bot's, but a log that keeps no agents says nothing about what its visitors sent.
-		c.Bot, c.BotReason, c.Device = "", "", ""
+		c.Bot, c.BotReason = c.Signs.Verdict()
+		c.Device = ""
 		row.describeClient(c)
 	}
 	for field, value := range map[string]*string{"network": &c.Network, "rule": &c.Rule, "variant": &c.Variant} {

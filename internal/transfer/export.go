@@ -86,7 +86,7 @@ func (s *Service) ExportClicks(ctx context.Context, q clickstore.Query, format s
 	if err != nil {
 		return err
 	}
-	w, err := sheet.NewWriter(out, format, append([]string{"id", "time", "domain", "slug", "visitor"}, attributeNames()...))
+	w, err := sheet.NewWriter(out, format, slices.Concat([]string{"id", "time", "domain", "slug", "visitor"}, attributeNames(), []string{"signs"}))
 	if err != nil {
 		return err
 	}
@@ -147,6 +147,7 @@ func (e *clickExport) flush(ctx context.Context) error {
 		for _, attribute := range clickstore.Attributes {
 			cells = append(cells, *attribute.Of(c))
 		}
+		cells = append(cells, c.Signs.String())
 		if err := e.writer.Write(cells...); err != nil {
 			return err
 		}

@@ -79,6 +79,7 @@ var clickFields = []field{
 	named("type", ""),
 	named("id", "clickid"),
 	named("visitor", ""),
+	named("signs", ""),
 }
 
 func (k Kind) fields() []field {

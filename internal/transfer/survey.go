@@ -33,7 +33,7 @@ type Column struct {
 }
 
 // ownClickFields are worked out anew for every click that is not from our own export.
-var ownClickFields = []string{"visitor", "channel", "bot_reason"}
+var ownClickFields = []string{"visitor", "channel", "bot_reason", "signs"}
 
 func (im *Import) survey() error {
 	t := im.table

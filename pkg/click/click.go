@@ -38,4 +38,27 @@ type Event struct {
 	Language  string
 	// Query is the visit's raw query string, cut to a limit.
 	Query string
+
+	// Facts is empty in a record from a redirector that does not look for them.
+	Facts Facts
 }
+
+// Facts is what the redirector noticed about a request, beside the headers that it keeps.
+type Facts uint32
+
+// The facts. Each is worded so that its absence claims nothing.
+const (
+	// NoLanguage is a request without Accept-Language.
+	NoLanguage Facts = 1 << iota
+	// NoFetchMode is a request that is known to have come over HTTPS, without Sec-Fetch-Mode.
+	NoFetchMode
+	// SignedAgent is a request with Signature-Agent.
+	SignedAgent
+	// Proxied is a request that a proxy passed on which is not a trusted one, so that IP is that proxy's.
+	Proxied
+	// Confirmed is a visitor who pressed the button or gave the password on one of the redirector's pages.
+	Confirmed
+)
+
+// Has reports whether f holds any of the facts.
+func (f Facts) Has(facts Facts) bool { return f&facts != 0 }

@@ -16,6 +16,7 @@ const (
 	flagHead
 	flagIPv4
 	flagIPv6
+	flagFacts
 )
 
 var errCutShort = errors.New("click record is cut short")
@@ -28,6 +29,9 @@ func Append(dst []byte, e *Event) []byte {
 	}
 	if e.Head {
 		flags |= flagHead
+	}
+	if e.Facts != 0 {
+		flags |= flagFacts
 	}
 	var address []byte
 	switch wide := e.IP.As16(); {
@@ -45,6 +49,9 @@ func Append(dst []byte, e *Event) []byte {
 	for _, text := range e.texts() {
 		dst = binary.AppendUvarint(dst, uint64(len(*text)))
 		dst = append(dst, *text...)
+	}
+	if e.Facts != 0 {
+		dst = binary.AppendUvarint(dst, uint64(e.Facts))
 	}
 	return dst
 }
@@ -93,6 +100,13 @@ func Decode(record []byte) (Event, error) {
 		}
 		at += size + int(length)
 		*field = texts[at-int(length) : at]
+	}
+	if flags&flagFacts != 0 {
+		facts, size := binary.Uvarint(rest[at:])
+		if size <= 0 {
+			return Event{}, errCutShort
+		}
+		e.Facts = Facts(facts)
 	}
 	return e, nil
 }

@@ -338,7 +338,7 @@ export interface paths {
         put?: never;
         /**
          * Import click history
-         * @description The body is a CSV file, a workbook or NDJSON, whatever its Content-Type. A bad row does not stop the others, nothing is overwritten, and running a file again adds nothing. The fields are time, slug, short_url, domain, ip, user_agent, referrer, country, region, city, language, destination, potential_bot, type, id, visitor, rule, variant, trigger, network, device, os, browser, app, channel, utm_source, utm_medium, utm_campaign, utm_term, utm_content, bot, bot_reason.
+         * @description The body is a CSV file, a workbook or NDJSON, whatever its Content-Type. A bad row does not stop the others, nothing is overwritten, and running a file again adds nothing. The fields are time, slug, short_url, domain, ip, user_agent, referrer, country, region, city, language, destination, potential_bot, type, id, visitor, signs, rule, variant, trigger, network, device, os, browser, app, channel, utm_source, utm_medium, utm_campaign, utm_term, utm_content, bot, bot_reason.
          */
         post: operations["importClicks"];
         delete?: never;

@@ -29,6 +29,7 @@ func (e *engine) InsertClicks(ctx context.Context, clicks []*clickstore.Click) e
 		numbers("domain", func(c *clickstore.Click) int64 { return c.Domain }),
 		numbers("visitor", func(c *clickstore.Click) uint64 { return c.Visitor }),
 		numbers("imported", func(c *clickstore.Click) bool { return c.Imported }),
+		numbers("signs", func(c *clickstore.Click) uint32 { return uint32(c.Signs) }),
 	}
 	for _, a := range clickstore.Attributes {
 		columns = append(columns, texts(string(a.Name), a.Of))

@@ -107,11 +107,11 @@ func TestNoExtensionIsEverDownloaded(t *testing.T) {
 	}
 }
 
-// The appender fills columns by position, and the hash finds texts that earlier versions stored.
+// Each attribute has its column, and the hash finds texts that earlier versions stored.
 func TestTheStoredFormIsPinned(t *testing.T) {
 	e := must(open(t.Context(), filepath.Join(t.TempDir(), "clicks.duckdb"), small))
 	defer e.Close()
-	c := clickstore.Click{Workspace: 1, Link: 2, Time: noon, ID: 3, Domain: 4, Visitor: 5, Imported: true}
+	c := clickstore.Click{Workspace: 1, Link: 2, Time: noon, ID: 3, Domain: 4, Visitor: 5, Imported: true, Signs: 6}
 	var columns []string
 	for _, a := range clickstore.Attributes {
 		columns = append(columns, string(a.Name))
@@ -121,9 +121,9 @@ func TestTheStoredFormIsPinned(t *testing.T) {
 		t.Fatal(err)
 	}
 	for query, want := range map[string]string{
-		"SELECT concat_ws(' ', workspace, day, link, time, id, domain, visitor, imported, country, city) FROM clicks":                      "1 20240 2 1748779200000 3 4 5 true 1 0",
-		"SELECT concat_ws(' ', attribute, code, hash, value) FROM texts":                                                                   "country 1 6121635223069355563 DE",
-		"SELECT string_agg(column_name, ' ' ORDER BY column_index) FROM duckdb_columns() WHERE table_name = 'clicks' AND column_index > 8": strings.Join(columns, " "),
+		"SELECT concat_ws(' ', workspace, day, link, time, id, domain, visitor, imported, signs, country, city) FROM clicks":                                          "1 20240 2 1748779200000 3 4 5 true 6 1 0",
+		"SELECT concat_ws(' ', attribute, code, hash, value) FROM texts":                                                                                              "country 1 6121635223069355563 DE",
+		"SELECT string_agg(column_name, ' ' ORDER BY column_index) FROM duckdb_columns() WHERE table_name = 'clicks' AND column_index > 8 AND column_name <> 'signs'": strings.Join(columns, " "),
 	} {
 		var got string
 		if err := e.db.QueryRow(query).Scan(&got); err != nil || got != want {

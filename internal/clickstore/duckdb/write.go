@@ -42,14 +42,18 @@ func (e *engine) InsertClicks(ctx context.Context, clicks []*clickstore.Click) e
 }
 
 func appendClicks(conn *sql.Conn, clicks []*clickstore.Click, codes []uint32) error {
+	columns := []string{"workspace", "day", "link", "time", "id", "domain", "visitor", "imported", "signs"}
+	for _, a := range clickstore.Attributes {
+		columns = append(columns, string(a.Name))
+	}
 	return appendRows(conn, "clicks", clicks, func(row []driver.Value, c *clickstore.Click) []driver.Value {
-		row = append(row, c.Workspace, clickstore.DayNumber(c.Time), c.Link, c.Time.UnixMilli(), c.ID, c.Domain, c.Visitor, c.Imported)
+		row = append(row, c.Workspace, clickstore.DayNumber(c.Time), c.Link, c.Time.UnixMilli(), c.ID, c.Domain, c.Visitor, c.Imported, uint32(c.Signs))
 		for _, code := range codes[:len(clickstore.Attributes)] {
 			row = append(row, code)
 		}
 		codes = codes[len(clickstore.Attributes):]
 		return row
-	})
+	}, columns...)
 }
 
 // unqueued runs a writer's queries at once, so that reports never hold up the collector.
@@ -134,12 +138,19 @@ func stamp(days []clickstore.Day, conversions int) string {
 			VALUES (written.workspace, written.day, 1, 1, %[2]d, %[3]s)`, strings.Join(values, ", "), conversions, now)
 }
 
-func appendRows[T any](conn *sql.Conn, table string, rows []T, values func([]driver.Value, T) []driver.Value) error {
+// appendRows fills the named columns, or with none named, all of them in the table's order.
+func appendRows[T any](conn *sql.Conn, table string, rows []T, values func([]driver.Value, T) []driver.Value, columns ...string) error {
 	if len(rows) == 0 {
 		return nil
 	}
 	return conn.Raw(func(raw any) error {
-		appender, err := duck.NewAppenderFromConn(raw.(driver.Conn), "", table)
+		var appender *duck.Appender
+		var err error
+		if columns == nil {
+			appender, err = duck.NewAppenderFromConn(raw.(driver.Conn), "", table)
+		} else {
+			appender, err = duck.NewAppenderWithColumns(raw.(driver.Conn), "", "", table, columns)
+		}
 		if err != nil {
 			return err
 		}
