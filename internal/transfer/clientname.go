@@ -12,7 +12,7 @@ import (
 
 // ourNames gives our names for the systems and browsers that other products call otherwise, by their plainName.
 var ourNames = map[string]string{
-	"macos": "macOS", "macosx": "macOS", "osx": "macOS", "ios": "iOS", "ipados": "iOS", "androidos": "Android", "chromeos": "ChromeOS", "chromiumos": "ChromeOS",
+	"macos": "macOS", "macosx": "macOS", "osx": "macOS", "ios": "iOS", "ipados": "iOS", "chromeos": "ChromeOS", "chromiumos": "ChromeOS",
 	"ubuntu": "Linux", "debian": "Linux", "fedora": "Linux",
 	"mobilesafari": "Safari", "mobilechrome": "Chrome", "chromemobile": "Chrome", "mobilefirefox": "Firefox", "firefoxmobile": "Firefox",
 	"microsoftedge": "Edge", "ie": "Internet Explorer", "samsungbrowser": "Samsung Internet", "chromewebview": "Android WebView",

@@ -80,6 +80,14 @@ func TestASecondImportFillsInAMissedBalanceOnce(t *testing.T) {
 	in.equal("totals", []int64{in.stored()[0].Clicks, in.stored()[1].Clicks}, []int64{45, 5})
 }
 
+func TestFillingInBalancesFindsTheLinksThatRowsGotOneEach(t *testing.T) {
+	in := newInstall(t)
+	const file = "customer,url,Lifetime\nAna,example.com/a,42\nBo,example.com/a,5\n"
+	in.imports(transfer.Links, file, transfer.Choices{LinkPerRow: true}, counts{Created: 2})
+	in.imports(transfer.Links, file, transfer.Choices{LinkPerRow: true, Map: []string{"clicks:Lifetime"}}, counts{Unchanged: 2})
+	in.equal("totals", []int64{in.stored()[0].Clicks, in.stored()[1].Clicks}, []int64{42, 5})
+}
+
 func TestAnExportGoesOntoTheChosenDomainOfAnotherWorkspace(t *testing.T) {
 	in := newInstall(t)
 	in.importLinks("slug,url\nmenu,example.com/a\n,example.com/b\nspam,example.com/c\n", counts{Created: 3})

@@ -85,20 +85,26 @@ func (k *rowKeys) assign(ctx context.Context, wants []*wanted) error {
 			}
 			continue
 		}
-		own := func(twin int) string { return fmt.Sprintf("%s row %x %d", shared, k.unreadCells(w), twin) }
-		// A file that is imported both with and without the choice finds the links of the other time.
-		if !k.options.LinkPerRow {
-			w.request.Import.Key, w.otherKeys = shared, []string{own(1)}
-		} else {
+		twin := 1
+		if k.options.LinkPerRow {
 			likeness := k.likeness(w)
 			k.twins[likeness]++
-			w.request.Import.Key = own(k.twins[likeness])
-			if firstOfItsSettings {
-				w.otherKeys = []string{shared}
-			}
+			twin = k.twins[likeness]
+		}
+		own := func(unread []int) string { return fmt.Sprintf("%s row %x %d", shared, hashCells(w, unread), twin) }
+		// A file that is imported both with and without the choice finds the links of the other time.
+		switch w.request.Import.Key = own(k.unread); {
+		case !k.options.LinkPerRow:
+			w.request.Import.Key, w.otherKeys = shared, []string{w.request.Import.Key}
+		case firstOfItsSettings:
+			w.otherKeys = []string{shared}
 		}
 		if w.request.Password != nil && len(w.otherKeys) > 0 {
 			w.otherKeys = append(w.otherKeys, protectedKey)
+		}
+		// An earlier import may have missed the totals, and so have taken their column for an unread one.
+		if column, ok := k.mapping["clicks"]; ok {
+			w.otherKeys = append(w.otherKeys, own(append(slices.Clip(k.unread), column)))
 		}
 	}
 	return nil
@@ -120,10 +126,11 @@ func (k *rowKeys) passwordKey(ctx context.Context, w *wanted) (string, error) {
 	return "password " + k.lastFingerprint, nil
 }
 
-// unreadCells hashes what else a row says. Next month's customers then get new links, and not those of this month's.
-func (k *rowKeys) unreadCells(w *wanted) uint64 {
+// hashCells hashes what a row says in some columns. With its unread cells in a row's key, next month's customers get new
+// links, and not those of this month's.
+func hashCells(w *wanted, columns []int) uint64 {
 	var texts []string
-	for _, column := range k.unread {
+	for _, column := range columns {
 		if text := sheet.Steady(w.record.Cells[column]); text != "" {
 			texts = append(texts, text)
 		}
@@ -133,7 +140,7 @@ func (k *rowKeys) unreadCells(w *wanted) uint64 {
 	return xxh3.HashString(strings.Join(texts, "\x00"))
 }
 
-func (k *rowKeys) likeness(w *wanted) uint64 { return settingsOf(w) ^ k.unreadCells(w) }
+func (k *rowKeys) likeness(w *wanted) uint64 { return settingsOf(w) ^ hashCells(w, k.unread) }
 
 // settingsOf hashes what a row asks for. It is never stored.
 func settingsOf(w *wanted) uint64 {

@@ -39,13 +39,13 @@ func (e events) Write(part []byte) (int, error) {
 
 func (h routes) narrate(ctx context.Context, job *transfer.Import, result sheet.Format, w http.ResponseWriter) error {
 	w.Header().Set("Content-Type", sheet.NDJSON.ContentType())
-	// nginx would hold the events back.
+	// Without this header, nginx buffers the events and no progress shows.
 	w.Header().Set("X-Accel-Buffering", "no")
 	e := events{w}
 	if err := e.send(ImportEvent{File: &job.File}); err != nil {
 		return err
 	}
-	// A client that has gone ends the context, and so the import.
+	// A failed send needs no handling: once the client has gone, the context ends and stops the import.
 	out := transfer.Output{Progress: func(rows int) { _ = e.send(ImportEvent{Done: rows}) }}
 	if result != "" {
 		out.Sheet, out.SheetFormat = e, result

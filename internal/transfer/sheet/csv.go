@@ -31,7 +31,8 @@ func (t *Table) readCSV(ctx context.Context, in *lines, options Options) error {
 	return t.keepBelow(ctx, head, findHeader(head, options.Known), rows.next)
 }
 
-// findSeparator picks the separator that gives the most known names, and of equals the one that splits most rows alike.
+// findSeparator picks the separator that gives the header the most known names. On a tie, it picks the one that gives
+// the most rows as many cells as the header has.
 func findSeparator(head []line, known func(string) bool) string {
 	best, bestScore := noSeparator, []int{0, 0, 0}
 	for _, separator := range []string{",", ";", "\t", "|"} {

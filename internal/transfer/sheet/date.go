@@ -87,7 +87,7 @@ func (c *Calendar) Decide() error {
 	case c.Order == DayFirst || c.Order == MonthFirst:
 	case c.Order != "":
 		return fault.BadField("date_order", "The date order %q is not dmy or mdy.", c.Order)
-	// Nowhere is the month written first with dots.
+	// Every country that writes dates with dots puts the day first.
 	case !c.monthFirst && (c.dayFirst || strings.Contains(c.doubtful[:min(3, len(c.doubtful))], ".")):
 		c.Order = DayFirst
 	case c.monthFirst && !c.dayFirst:
@@ -183,7 +183,8 @@ func monthNamed(name string) int {
 	return 0
 }
 
-// counted reads a spreadsheet's days since 1899, or Unix seconds or milliseconds. From 1973 to 2100 they do not overlap.
+// counted reads a spreadsheet's days since 1899, or Unix seconds or milliseconds. For dates from 1973 to 2100,
+// the size of the number shows which it is.
 func counted(text string, zone *time.Location) (time.Time, bool) {
 	n, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
 	switch {

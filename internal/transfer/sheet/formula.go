@@ -2,8 +2,8 @@ package sheet
 
 import "strings"
 
-// formulaLike reports whether a spreadsheet would run the text. It looks past apostrophes, so that text which only
-// looks guarded gets a guard too, and removing one always gives the original back.
+// formulaLike reports whether a spreadsheet would run the text. Such text is written with an apostrophe before it, which
+// reading removes. Text that has apostrophes there already gets one more, so that it too is read back unchanged.
 func formulaLike(text string) bool {
 	text = strings.TrimLeft(text, "'")
 	return text != "" && strings.IndexByte("=+-@\t\r", text[0]) >= 0

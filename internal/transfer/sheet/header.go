@@ -57,7 +57,8 @@ func findHeader(rows []Row, known func(string) bool) header {
 				names++
 			}
 		}
-		// One known word beside data is data, or a detail above the table such as "Created,2025-01-31".
+		// A row with one known name beside a URL, a number or a date is no header. It may be a detail above the table,
+		// such as "Created,2025-01-31".
 		if names == 0 || names == 1 && hasData(row) {
 			continue
 		}

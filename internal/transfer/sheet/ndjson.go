@@ -31,7 +31,7 @@ func (t *Table) readNDJSON(ctx context.Context, in *lines) error {
 				fresh = append(fresh, key)
 			}
 		}
-		// A map has forgotten the order of the keys.
+		// A map does not keep the order of its keys, so new columns are sorted by where they stand in the line.
 		slices.SortFunc(fresh, func(a, b string) int { return strings.Index(l.text, `"`+a+`"`) - strings.Index(l.text, `"`+b+`"`) })
 		for _, key := range fresh {
 			columns[key], t.Columns = len(t.Columns), append(t.Columns, key)

@@ -22,7 +22,7 @@ func NewScratch() (*Scratch, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Windows keeps the name of an open file.
+	// Windows cannot remove a file that is open, so there Close removes it.
 	return &Scratch{File: file, named: os.Remove(file.Name()) != nil}, nil
 }
 
@@ -37,7 +37,8 @@ func (s *Scratch) Close() error {
 	return s.File.Close()
 }
 
-// rowFile holds each row as its size, its line, and then its problem and cells, each after its length.
+// rowFile keeps a table's rows on disk. A record is its size in 4 bytes, the row's line number, and then the row's problem
+// and cells, each as a length and a text.
 type rowFile struct {
 	file   *Scratch
 	out    *bufio.Writer

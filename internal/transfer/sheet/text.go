@@ -27,7 +27,7 @@ func (t *Table) readText(ctx context.Context, r io.Reader, options Options) erro
 		return fault.BadField("encoding", "The encoding %q is not known. Some that are: utf-8, gbk, big5, shift_jis, euc-kr, windows-1252.", options.Encoding)
 	}
 	if named == unicode.UTF8 {
-		// Its decoder would replace bad bytes, which the validator is to find.
+		// The UTF-8 decoder replaces bad bytes in silence. Without it, the validator below reports them.
 		named = encoding.Nop
 	}
 	in := newLines(transform.NewReader(r, transform.Chain(unicode.BOMOverride(named.NewDecoder()), encoding.UTF8Validator)))
@@ -74,7 +74,7 @@ type line struct {
 type lines struct {
 	scanner *bufio.Scanner
 	ended   int
-	// again holds the lines to give before reading on.
+	// again holds lines that were read ahead. They are given out before any new ones.
 	again []line
 }
 

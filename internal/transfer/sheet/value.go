@@ -22,7 +22,7 @@ func Absent(text string) bool {
 var (
 	// grouped matches thousands in threes, or in India's twos and a three, with nothing but zeros as decimals.
 	grouped = regexp.MustCompile(`^([1-9]\d{0,2}(?:(?:,\d{2,3})*,\d{3}|(?:\.\d{3})+|(?:[ '’_]\d{3})+))(?:[.,]0{1,2})?$`)
-	// roundThousands is also how a small number looks with three decimals.
+	// roundThousands matches a number such as 5.000, which may be five thousand, or five with three decimals.
 	roundThousands = regexp.MustCompile(`^[1-9]\d{0,2}\.000$`)
 	notDigit       = regexp.MustCompile(`\D`)
 )

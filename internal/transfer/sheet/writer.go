@@ -15,7 +15,7 @@ import (
 	"github.com/hoptrail/hoptrail/internal/fault"
 )
 
-// writeBuffer is held back, so that nothing at all is sent of a file that fails early.
+// writeBuffer is how many bytes are collected before any are sent, so an export that fails early can still answer with an error.
 const writeBuffer = 64 << 10
 
 // Writer writes one table. Call Finish after the last row, and Close in any case.

@@ -15,6 +15,7 @@ import { BackToLinks } from "../back";
 import { DomainSelect } from "../domain-select";
 import { UrlInput } from "../editor/inputs";
 import { NextSteps } from "../made";
+import { LinkWarnings } from "../warnings";
 import { useLinkText } from "../text";
 import { tidyUtm, withUtm } from "../utm";
 import { Channels, useChannelName, type Channel } from "./channels";
@@ -143,6 +144,7 @@ function Ready({ made }: { made: Made[] }) {
               <p className="truncate text-xs text-muted">{readable(link.url)}</p>
             </div>
             <NextSteps link={link} />
+            <LinkWarnings link={link} className="basis-full" />
           </li>
         ))}
       </ul>
