@@ -108,8 +108,14 @@ func (d *dictionary) recall(ctx context.Context, engine clickstore.Engine, hashe
 	if len(hashes) == 0 {
 		return nil
 	}
+	// Most texts that miss the cache are new. Looking at the hashes alone spares reading every stored text for those.
+	wanted, found := []clickstore.Table{{Name: "wanted", Items: hashes}}, false
+	err := engine.Query(ctx, "SELECT count(*) > 0 FROM texts WHERE hash IN (SELECT item FROM wanted)", wanted, func(row clickstore.Row) error { return row.Scan(&found) })
+	if err != nil || !found {
+		return err
+	}
 	const query = "SELECT attribute, code, value FROM texts WHERE hash IN (SELECT item FROM wanted)"
-	return engine.Query(ctx, query, []clickstore.Table{{Name: "wanted", Items: hashes}}, func(row clickstore.Row) error {
+	return engine.Query(ctx, query, wanted, func(row clickstore.Row) error {
 		var attribute, value string
 		var code uint32
 		if err := row.Scan(&attribute, &code, &value); err != nil {

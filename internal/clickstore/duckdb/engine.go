@@ -24,6 +24,9 @@ import (
 // concurrentQueries bounds the cores that reports take together, and leaves room for a quick one beside a slow one.
 const concurrentQueries = 2
 
+// ampleMemory is the limit from which speed matters more than holding to it closely.
+const ampleMemory = 1 << 30
+
 type engine struct {
 	path string
 	db   *sql.DB
@@ -41,6 +44,9 @@ type engine struct {
 // Open opens the click store in a file, creating and migrating it as needed. The store opens the file again whenever
 // DuckDB has given up on it.
 func Open(ctx context.Context, path string, options Options) (*clickstore.Store, error) {
+	if options.Memory < ampleMemory {
+		releaseMemoryAtOnce()
+	}
 	r := &reopener{open: func(ctx context.Context) (*engine, error) { return openChecked(ctx, path, options) }}
 	if r.current, r.failure = r.open(ctx); r.failure != nil {
 		if options.OnFailure == nil || ctx.Err() != nil {
