@@ -31,7 +31,7 @@ func (s KafkaSettings) group() string { return cmp.Or(s.KafkaGroup, s.KafkaTopic
 func (n *node) openTopic() (*kafka.Topic, error) {
 	s := n.settings.Kafka
 	topic, err := kafka.Open(kafka.Config{
-		Brokers: s.Kafka, Topic: s.KafkaTopic, Partitions: s.KafkaPartitions, Replicas: s.KafkaReplicas,
+		Brokers: s.Kafka, Topic: s.KafkaTopic, Partitions: s.KafkaPartitions, Replicas: s.KafkaReplicas, BatchBytes: int(n.memory.batch),
 		TLS: s.KafkaTLS, Mechanism: s.KafkaSASL, User: s.KafkaUser, Password: s.KafkaPassword,
 	}, n.log)
 	if err != nil {

@@ -49,7 +49,7 @@ type Row interface {
 type Engine interface {
 	// Query calls each for every row of the result.
 	Query(ctx context.Context, sql string, tables []Table, each func(Row) error) error
-	// Exec runs a statement that changes only rollups.
+	// Exec runs a statement that changes no click or conversion.
 	Exec(ctx context.Context, sql string) error
 	// InsertClicks stores clicks that differ from each other, and stamps their days.
 	InsertClicks(ctx context.Context, clicks []*Click) error
@@ -86,9 +86,9 @@ func (s *Store) Plain() Reader {
 // Shared reports whether other processes may be using the store.
 func (s *Store) Shared() bool { return s.dialect.Shared }
 
-// Ping reports whether the database answers.
+// Ping reports whether the database answers. Unlike a query, it does not wait behind slow reports.
 func (s *Store) Ping(ctx context.Context) error {
-	return s.engine.Query(ctx, "SELECT 1", nil, func(Row) error { return nil })
+	return s.engine.Exec(ctx, "SELECT 1")
 }
 
 // Close closes the engine.

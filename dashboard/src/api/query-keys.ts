@@ -45,6 +45,7 @@ export const queryKeys = {
   openReport: ["report"],
 
   usage: [admin, "usage"],
+  pipeline: [admin, "pipeline"],
   retention: [admin, "retention"],
   users: [admin, "users"],
   blockedHosts: [admin, "blocked hosts"],

@@ -1,6 +1,7 @@
 package kafka
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"sync"
@@ -75,7 +76,7 @@ func (c *Consumer) Fetch(ctx context.Context) ([][]byte, error) {
 // gather waits for one chunk, and adds more until the batch is full, or is due and no reader has one ready.
 func (c *Consumer) gather(ctx context.Context) error {
 	var due <-chan time.Time
-	for len(c.records) < batchClicks && c.bytes < batchBytes && ctx.Err() == nil {
+	for len(c.records) < batchClicks && c.bytes < cmp.Or(c.topic.config.BatchBytes, batchBytes) && ctx.Err() == nil {
 		select {
 		case next := <-c.chunks:
 			c.add(next)

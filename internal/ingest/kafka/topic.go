@@ -38,8 +38,10 @@ var topicName = regexp.MustCompile(`^[\w.-]{1,200}$`)
 
 // Config says where the topic is.
 type Config struct {
-	Brokers []string
-	Topic   string
+	// BatchBytes, if set, is the size at which a collector stops adding to a batch.
+	BatchBytes int
+	Brokers    []string
+	Topic      string
 	// Partitions applies only when the topic has to be created.
 	Partitions int
 	// Replicas is how many a new topic gets, and any topic should have. With 0, that is one for each broker that is up, to at most 3.

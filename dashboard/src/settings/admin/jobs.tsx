@@ -13,7 +13,7 @@ const useText = messages(
       click_limits: "New click limits",
       search_index: "Search index",
       conversions: "Conversions",
-    } as Record<string, string>,
+    },
     ran: (when: string) => `Last run ${when}`,
     failed: (when: string) => `Last failure ${when}:`,
     fine: "Working",
@@ -38,6 +38,7 @@ const useText = messages(
 export function Job({ job, now }: { job: Schemas["BackgroundJob"]; now: string }) {
   const t = useText();
   const format = useFormat();
+  const names: Partial<Record<string, string>> = t.names;
   const ago = (time: string) => format.ago(time, Date.parse(now));
   const detail = (
     <>
@@ -50,7 +51,7 @@ export function Job({ job, now }: { job: Schemas["BackgroundJob"]; now: string }
     </>
   );
   return (
-    <Row lead={<RowIcon icon={RefreshCw} />} title={t.names[job.name] ?? job.name} detail={detail}>
+    <Row lead={<RowIcon icon={RefreshCw} />} title={names[job.name] ?? job.name} detail={detail}>
       <Badge tone={job.failing ? "danger" : "success"}>{job.failing ? t.failing : t.fine}</Badge>
     </Row>
   );

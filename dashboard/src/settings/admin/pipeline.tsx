@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { DatabaseZap, Inbox } from "lucide-react";
 import { api, body, type Schemas } from "@/api/client";
+import { queryKeys } from "@/api/query-keys";
 import { useFormat } from "@/i18n/format";
 import { messages, plural } from "@/i18n/language";
 import { Badge } from "@/ui/badge";
@@ -67,7 +68,7 @@ export function Pipeline() {
   const t = useText();
   const format = useFormat();
   const health = useQuery({
-    queryKey: ["admin", "pipeline"],
+    queryKey: queryKeys.pipeline,
     queryFn: () => body(api.GET("/api/v1/admin/pipeline")),
     refetchInterval: 5000,
   });
