@@ -36,8 +36,9 @@ func (e edges) keepSlots(d dayState) bool {
 // day. The visitors before that edge are those who arrived before it, and the visitors after it those who left after it.
 func (e edges) keepVisitors(d dayState) bool { return len(e.cuts(d)) <= 1 && e.keepSlots(d) }
 
-// bucket is the expression for the index of the bucket that holds an instant. Buckets of a calendar come in long runs
-// of one width, broken by a change of clocks or of the month's length, so it is one division per run and needs no zone.
+// bucket is the expression for the index of the bucket that holds an instant. Most neighbouring buckets are equally
+// wide, and among those the index is a division. A CASE picks the run of equal buckets, which ends where the clocks or
+// the length of the month change. So the database needs to know no time zone.
 func (b *statement) bucket(instant string, e edges) string {
 	var branches []string
 	for first := 0; ; {

@@ -63,7 +63,7 @@ func Stored(ctx context.Context, engine Engine, clicks []*Click) ([]bool, error)
 	}
 	b := &statement{engine: engine}
 	where := fmt.Sprintf("%s AND %s AND time BETWEEN %d AND %d", among("workspace", workspaces), among("day", days), earliest, latest)
-	// The id picks the rows. A few links narrow the scan further, and many would only add a join.
+	// The ids alone would find the rows. Naming a few links lets the database skip more, but naming many costs a join.
 	if len(links) <= inlineLimit {
 		where += " AND " + b.idIn("link", slices.Collect(maps.Keys(links)))
 	}

@@ -1,8 +1,9 @@
 // Package clickstore defines the stored click and the queries on it, and answers them in SQL that DuckDB and ClickHouse
 // both run. It knows nothing of accounts or links but their ids.
 //
-// Every write stamps the UTC days that it touches. A day whose rollup was built at its present stamp is read from the
-// rollup, and any other day from the raw rows, so an answer never depends on how far upkeep has got.
+// Each UTC day of a workspace has a write counter, its stamp, which every write to the day raises. A day whose rollup was
+// built at its present stamp is read from the rollup, and any other day from the raw rows, so an answer never depends
+// on how far upkeep has got. The folder testdata shows the main queries in both dialects.
 package clickstore
 
 import (
@@ -10,7 +11,7 @@ import (
 	"time"
 )
 
-// TimeLimit bounds every answer and every rebuild. A rollup that has been out of date for longer has no user left.
+// TimeLimit bounds every answer and every rebuild. So nothing still reads a rollup that has been out of date for longer.
 const TimeLimit = 5 * time.Minute
 
 // Dialect holds the few things in which the two databases differ.
@@ -51,11 +52,11 @@ type Engine interface {
 	Query(ctx context.Context, sql string, tables []Table, each func(Row) error) error
 	// Exec runs a statement that changes no click or conversion.
 	Exec(ctx context.Context, sql string) error
-	// InsertClicks stores clicks that differ from each other, and stamps their days.
+	// InsertClicks stores clicks that differ from each other, and raises the stamps of their days.
 	InsertClicks(ctx context.Context, clicks []*Click) error
-	// InsertConversions stores conversions that differ from each other, and stamps the days of their clicks.
+	// InsertConversions stores conversions that differ from each other, and raises the stamps of their clicks' days.
 	InsertConversions(ctx context.Context, conversions []*Conversion) error
-	// Delete removes the rows of tables that meet a condition, and stamps days.
+	// Delete removes the rows of tables that meet a condition, and raises the stamps of days.
 	Delete(ctx context.Context, tables []string, where string, days []Day) error
 	// Bytes returns the size of the tables on disk.
 	Bytes(ctx context.Context) (int64, error)

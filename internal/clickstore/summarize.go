@@ -24,8 +24,9 @@ func (b *statement) slotOfDay() string {
 func (b *statement) slots(where string) string {
 	values := with{"day_ms": dayMillis, "slot_ms": slotMillis}
 	values["kinds"] = "SELECT 'human' AS traffic UNION ALL SELECT 'bot' UNION ALL SELECT 'all'"
+	// The small type lets ClickHouse pack four slots that may be null into one key, which is faster to group by.
 	values["timed"] = fill(`
-		SELECT day, visitor, {is_human} AS human, {slot} AS slot
+		SELECT day, visitor, {is_human} AS human, CAST({slot} AS SMALLINT) AS slot
 		FROM clicks{final}
 		WHERE {where}`, with{"is_human": b.isHuman(), "slot": b.slotOfDay(), "final": b.Final, "where": where})
 

@@ -74,7 +74,7 @@ func (r *recounter) round(ctx context.Context, now time.Time) error {
 		}
 	}
 	if horizon.Start.After(r.horizon.Start) {
-		// Links are recounted before their old clicks go, while it can still be seen which links those are.
+		// Retention has moved. Once the old clicks are erased nothing shows which links had any, so those are recounted first.
 		usage, err := r.clicks.Usage(ctx)
 		if err != nil {
 			return err

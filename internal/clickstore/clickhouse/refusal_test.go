@@ -68,8 +68,8 @@ func greetAs(t *testing.T, major, minor uint64) string {
 func TestAnOldServerEndsTheStartWithBothVersions(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
-	_, err := Open(ctx, "clickhouse://"+greetAs(t, 23, 12)+"/x", slog.New(slog.DiscardHandler))
-	if err == nil || ctx.Err() != nil || !strings.Contains(err.Error(), "its version is 23.12.5, and Hoptrail needs 24.8 or later") {
+	_, err := Open(ctx, "clickhouse://"+greetAs(t, 24, 3)+"/x", slog.New(slog.DiscardHandler))
+	if err == nil || ctx.Err() != nil || !strings.Contains(err.Error(), "its version is 24.3.5, and Hoptrail needs 24.4 or later") {
 		t.Errorf("got %v", err)
 	}
 }

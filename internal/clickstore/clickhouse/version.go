@@ -8,8 +8,8 @@ import (
 	"github.com/ClickHouse/clickhouse-go/v2/lib/proto"
 )
 
-// oldest is the oldest ClickHouse that Hoptrail starts on. The manual's page on clusters says what was run on it.
-var oldest = proto.Version{Major: 24, Minor: 8}
+// oldest is the first ClickHouse that understands count(*) with a FILTER clause, which links' totals need.
+var oldest = proto.Version{Major: 24, Minor: 4}
 
 var errOldServer = errors.New("upgrade ClickHouse")
 

@@ -12,7 +12,7 @@ FROM (
         FROM (
             SELECT day, human, slot, count(*) AS clicks
             FROM (
-                SELECT day, visitor, bot = '' AS human, intDiv((time - day * 86400000), 900000) AS slot
+                SELECT day, visitor, bot = '' AS human, CAST(intDiv((time - day * 86400000), 900000) AS SMALLINT) AS slot
                 FROM clicks FINAL
                 WHERE workspace = 1 AND day BETWEEN 20174 AND 20174
             ) AS timed
@@ -40,7 +40,7 @@ FROM (
                     min(CASE WHEN human THEN slot END) AS human_first, max(CASE WHEN human THEN slot END) AS human_last,
                     min(CASE WHEN NOT human THEN slot END) AS bot_first, max(CASE WHEN NOT human THEN slot END) AS bot_last
                 FROM (
-                    SELECT day, visitor, bot = '' AS human, intDiv((time - day * 86400000), 900000) AS slot
+                    SELECT day, visitor, bot = '' AS human, CAST(intDiv((time - day * 86400000), 900000) AS SMALLINT) AS slot
                     FROM clicks FINAL
                     WHERE workspace = 1 AND day BETWEEN 20174 AND 20174
                 ) AS timed
