@@ -134,7 +134,7 @@ func (r *report) addEarnings(key string, dimension Dimension, days []dayState) {
 // addConversions counts the conversions of days whose clicks are read raw. Where such a day has a rollup, its table of
 // credits spares the join with the clicks: it keeps each click's time and dimensions, so any filter and range apply to it.
 func (r *report) addConversions(key string, days []dayState) {
-	p := part{key: key, conversions: "count(*)", converted: "sum(is_first)", currency: "currency", revenue: "sum(amount)", within: "currency"}
+	p := part{key: key, conversions: countConversions, converted: "sum(is_first)", currency: "currency", revenue: "sum(amount)", within: "currency"}
 	rolled, raw := split(converting(days), always)
 	if len(rolled) > 0 {
 		p.from, p.where = "credits"+r.join, allOf(r.scope, inBuilds(rolled))

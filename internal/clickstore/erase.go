@@ -25,6 +25,20 @@ func (s *Store) EraseBefore(ctx context.Context, horizon time.Time) error {
 	return s.erase(ctx, fmt.Sprintf("day < %d", DayNumber(horizon)))
 }
 
+// EraseConversion removes a conversion, if it is stored. The rollup of its day goes out of date at once.
+func (s *Store) EraseConversion(ctx context.Context, c Conversion) error {
+	where := fmt.Sprintf("workspace = %d AND id = %d AND link = %d AND click = %d", c.Workspace, c.ID, c.Link, c.ClickID)
+	var stored []*Conversion
+	err := s.eachConversion(ctx, where, func(c *Conversion) error {
+		stored = append(stored, c)
+		return nil
+	})
+	if err != nil || len(stored) == 0 {
+		return err
+	}
+	return s.engine.Delete(ctx, []string{"conversions"}, where, ConversionDays(stored))
+}
+
 func (s *Store) erase(ctx context.Context, where string) error {
 	var days []Day
 	var numbers []int64

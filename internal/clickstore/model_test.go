@@ -106,8 +106,10 @@ func (m *model) count(clicks []clickstore.Click) clickstore.Counts {
 	}
 	for _, v := range m.conversions {
 		if key := (clickKey{v.Workspace, v.Link, v.ClickTime.UnixMilli(), v.ClickID}); counted[key] {
-			counts.Conversions++
-			converted[key] = true
+			if v.Amount >= 0 {
+				counts.Conversions++
+				converted[key] = true
+			}
 			if v.Currency != "" {
 				if counts.Revenue == nil {
 					counts.Revenue = map[string]int64{}

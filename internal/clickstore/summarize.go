@@ -15,6 +15,9 @@ import (
 // bySlot is the dimension of earnings whose number is the start of a slot.
 const bySlot = "slot"
 
+// countConversions counts the credits that are not refunds.
+const countConversions = "sum(CASE WHEN amount < 0 THEN 0 ELSE 1 END)"
+
 func (b *statement) slotOfDay() string {
 	return b.divide(fmt.Sprintf("(time - day * %d)", dayMillis), slotMillis)
 }
@@ -129,6 +132,7 @@ func (b *statement) rollups(where string) string {
 
 // credits selects the conversions of some days whose clicks are in scope, each with the dimensions of its click.
 // Of a click's conversions one has is_first set, so the sum of is_first is the number of clicks that converted.
+// A refund never has.
 func (b *statement) credits(days, scope string) string {
 	clicks := allOf(days, scope, "id IN (SELECT click FROM conversions WHERE "+days+")")
 	return fill(`
@@ -140,7 +144,7 @@ func (b *statement) credits(days, scope string) string {
 		) AS clicked
 		JOIN (
 			SELECT link AS click_link, time AS click_time, click AS click_id, currency, amount,
-				CAST(row_number() OVER (PARTITION BY link, time, click ORDER BY id) = 1 AS BIGINT) AS is_first
+				CAST(row_number() OVER (PARTITION BY link, time, click ORDER BY amount DESC, id) = 1 AND amount >= 0 AS BIGINT) AS is_first
 			FROM conversions{final}
 			WHERE {days}
 		) AS converted
@@ -154,7 +158,7 @@ func (b *statement) earnings(where string) string {
 	return fill(`
 		SELECT day,
 			{dimension_columns},
-			is_bot, currency, count(*) AS conversions, sum(is_first) AS converted, sum(amount) AS revenue
+			is_bot, currency, {conversions} AS conversions, sum(is_first) AS converted, sum(amount) AS revenue
 		FROM (
 			SELECT *, CAST({is_bot} AS BIGINT) AS is_bot, day * {day_ms} + {slot_of_day} * {slot_ms} AS {slot}
 			FROM credits
@@ -162,7 +166,7 @@ func (b *statement) earnings(where string) string {
 		) AS timed
 		GROUP BY {sets}`, with{
 		"dimension_columns": columns, "sets": sets, "is_bot": b.isBot(), "where": where,
-		"day_ms": dayMillis, "slot_of_day": b.slotOfDay(), "slot_ms": slotMillis, "slot": bySlot,
+		"day_ms": dayMillis, "slot_of_day": b.slotOfDay(), "slot_ms": slotMillis, "slot": bySlot, "conversions": countConversions,
 	})
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/hoptrail/hoptrail/internal/account"
 	"github.com/hoptrail/hoptrail/internal/backup"
 	"github.com/hoptrail/hoptrail/internal/clickstore"
+	"github.com/hoptrail/hoptrail/internal/conversion/record"
 	"github.com/hoptrail/hoptrail/internal/fault"
 	"github.com/hoptrail/hoptrail/internal/link"
 	"github.com/hoptrail/hoptrail/internal/password"
@@ -106,7 +107,7 @@ func (s *shop) euros() int64 {
 func (s *shop) catchUp() (waiting int) {
 	s.Helper()
 	must(s.T, s.services[1].Ledger.Job().Run(s.Context(), time.Now()))
-	must(s.T, s.links.EachUncopied(s.Context(), func(some []clickstore.Conversion) error {
+	must(s.T, s.links.EachUncopied(s.Context(), func(some []record.Entry) error {
 		waiting += len(some)
 		return nil
 	}))
@@ -115,13 +116,13 @@ func (s *shop) catchUp() (waiting int) {
 
 // storeBeforeTheLedger stores a conversion as earlier versions did: in the click store alone.
 func (s *shop) storeBeforeTheLedger(r Request) {
-	c, err := s.services[0].check(s.Context(), editor, r)
-	must(s.T, errors.Join(err, s.clicks.AddConversions(s.Context(), []clickstore.Conversion{c})))
+	c, err := s.services[0].check(editor, r)
+	must(s.T, errors.Join(err, s.clicks.AddConversions(s.Context(), []clickstore.Conversion{c.Conversion})))
 }
 
 // dieBetweenTheStores does what a process has done that is killed once the link store has committed.
 func (s *shop) dieBetweenTheStores(r Request) {
-	c, err := s.services[0].check(s.Context(), editor, r)
+	c, err := s.services[0].check(editor, r)
 	must(s.T, err)
 	_, entered, err := s.links.EnterConversion(s.Context(), c, retention.Horizon{})
 	must(s.T, err)
@@ -214,7 +215,7 @@ func TestAPurgeOrRetentionFreesAnExternalIDBeforeUpkeepHasErased(t *testing.T) {
 		s.equal("waiting", s.catchUp(), 0)
 		s.equal("euros", s.euros(), int64(4))
 
-		gone, err := s.services[0].check(ctx, editor, sale(expired, "never reused", 0))
+		gone, err := s.services[0].check(editor, sale(expired, "never reused", 0))
 		must(s.T, err)
 		_, err = s.links.Conversion(ctx, 1, gone.ID)
 		s.equal("an expired conversion in the ledger", fault.KindOf(err), fault.NotFound)
@@ -235,8 +236,8 @@ func TestARestoredLedgerAgreesWithTheRestoredClickStore(t *testing.T) {
 		late := lateSnapshot{s.links, func() {
 			time.Sleep(2 * time.Millisecond) // Times are kept to the millisecond.
 			s.equal("the sale after the backup began", s.report(0, sale(e, "late", 8)), 201)
-			c, err := s.services[0].check(ctx, editor, sale(e, "late", 8))
-			must(s.T, errors.Join(err, s.links.MarkCopied(ctx, []clickstore.Conversion{c})))
+			c, err := s.services[0].check(editor, sale(e, "late", 8))
+			must(s.T, errors.Join(err, s.links.MarkCopied(ctx, []record.Entry{c})))
 		}}
 		must(s.T, backup.Source{Links: late, Clicks: s.clicks}.Write(ctx, &archive))
 

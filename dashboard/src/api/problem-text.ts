@@ -13,6 +13,7 @@ type Known<Code extends ServerCode> = Code;
 type InEnglish = Known<
   | "busy"
   | "click_store_unavailable"
+  | "conversion_deleted"
   | "cross_site"
   | "damaged_archive"
   | "default_domain"
@@ -30,6 +31,7 @@ type InEnglish = Known<
   | "invalid_cursor"
   | "invalid_custom"
   | "invalid_custom_url"
+  | "invalid_customer_id"
   | "invalid_date_order"
   | "invalid_dimension"
   | "invalid_days"
@@ -55,6 +57,7 @@ type InEnglish = Known<
   | "invalid_protected"
   | "invalid_query"
   | "invalid_rate_limit"
+  | "invalid_refund_of"
   | "invalid_role"
   | "invalid_search"
   | "invalid_starts_at"

@@ -1233,6 +1233,7 @@ export interface components {
             /** Format: date-time */
             created_at: string;
             currency: string | null;
+            customer_id: string | null;
             external_id: string | null;
             id: string;
             link_id: string;
@@ -1681,20 +1682,24 @@ export interface components {
         NewConversion: {
             /**
              * Format: double
-             * @description In whole units of the currency, such as 19.99. Four decimals are kept.
+             * @description In whole units of the currency, such as 19.99. Four decimals are kept. A negative amount is a refund: it lowers revenue and is no conversion.
              */
             amount?: number;
-            /** @description The hop_id parameter that the link passed to its destination. */
-            click_id: string;
+            /** @description The hop_id parameter that the link passed to its destination. Needed unless customer_id or refund_of stands in for it. */
+            click_id?: string;
             /**
              * @description An ISO 4217 code. Needed with an amount.
              * @example EUR
              */
             currency?: string;
+            /** @description Your own id for the buyer. It is bound to the click of their first conversion, and from then on stands in for click_id. */
+            customer_id?: string;
             /** @description Your own id, such as an order number. A retry with the same name and external id adds nothing. */
             external_id?: string;
             /** @example purchase */
             name: string;
+            /** @description For a refund: the id of the conversion that it gives money back for. It stands in for click_id. */
+            refund_of?: string;
         };
         NewDomain: {
             /** @example go.example.com */

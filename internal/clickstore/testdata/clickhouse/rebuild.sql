@@ -195,7 +195,7 @@ FROM (
     ) AS clicked
     JOIN (
         SELECT link AS click_link, time AS click_time, click AS click_id, currency, amount,
-            CAST(row_number() OVER (PARTITION BY link, time, click ORDER BY id) = 1 AS BIGINT) AS is_first
+            CAST(row_number() OVER (PARTITION BY link, time, click ORDER BY amount DESC, id) = 1 AND amount >= 0 AS BIGINT) AS is_first
         FROM conversions FINAL
         WHERE workspace = 1 AND day BETWEEN 20174 AND 20174
     ) AS converted
@@ -265,7 +265,7 @@ FROM (
             WHEN grouping("slot") = 0 THEN "slot"
             ELSE 0
         END AS number,
-        is_bot, currency, count(*) AS conversions, sum(is_first) AS converted, sum(amount) AS revenue
+        is_bot, currency, sum(CASE WHEN amount < 0 THEN 0 ELSE 1 END) AS conversions, sum(is_first) AS converted, sum(amount) AS revenue
     FROM (
         SELECT *, CAST(NOT (bot = '') AS BIGINT) AS is_bot, day * 86400000 + intDiv((time - day * 86400000), 900000) * 900000 AS slot
         FROM credits

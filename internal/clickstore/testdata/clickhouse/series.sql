@@ -52,7 +52,7 @@ FROM (
         SELECT CAST(0 + intDiv((time - (1743033600000)), 86400000) AS BIGINT) AS group_key,
             CAST(0 AS BIGINT) AS clicks,
             CAST(0 AS BIGINT) AS visitors,
-            CAST(count(*) AS BIGINT) AS conversions, CAST(sum(is_first) AS BIGINT) AS converted,
+            CAST(sum(CASE WHEN amount < 0 THEN 0 ELSE 1 END) AS BIGINT) AS conversions, CAST(sum(is_first) AS BIGINT) AS converted,
             currency AS revenue_currency, CAST(sum(amount) AS BIGINT) AS revenue
         FROM (
             SELECT day, link, time, domain, currency, amount, is_first,
@@ -68,7 +68,7 @@ FROM (
             ) AS clicked
             JOIN (
                 SELECT link AS click_link, time AS click_time, click AS click_id, currency, amount,
-                    CAST(row_number() OVER (PARTITION BY link, time, click ORDER BY id) = 1 AS BIGINT) AS is_first
+                    CAST(row_number() OVER (PARTITION BY link, time, click ORDER BY amount DESC, id) = 1 AND amount >= 0 AS BIGINT) AS is_first
                 FROM conversions FINAL
                 WHERE workspace = 1 AND day BETWEEN 20175 AND 20175
             ) AS converted

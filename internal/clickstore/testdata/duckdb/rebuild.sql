@@ -193,7 +193,7 @@ FROM (
     ) AS clicked
     JOIN (
         SELECT link AS click_link, time AS click_time, click AS click_id, currency, amount,
-            CAST(row_number() OVER (PARTITION BY link, time, click ORDER BY id) = 1 AS BIGINT) AS is_first
+            CAST(row_number() OVER (PARTITION BY link, time, click ORDER BY amount DESC, id) = 1 AND amount >= 0 AS BIGINT) AS is_first
         FROM conversions
         WHERE workspace = 1 AND day BETWEEN 20174 AND 20174
     ) AS converted
@@ -261,7 +261,7 @@ FROM (
             WHEN grouping("bot_reason") = 0 THEN "bot_reason"
             ELSE 0
         END AS number,
-        is_bot, currency, count(*) AS conversions, sum(is_first) AS converted, sum(amount) AS revenue
+        is_bot, currency, sum(CASE WHEN amount < 0 THEN 0 ELSE 1 END) AS conversions, sum(is_first) AS converted, sum(amount) AS revenue
     FROM (
         SELECT *, CAST(NOT (bot = 0) AS BIGINT) AS is_bot, day * 86400000 + ((time - day * 86400000) // 900000) * 900000 AS slot
         FROM credits
