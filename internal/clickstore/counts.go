@@ -9,8 +9,9 @@ import (
 	"strings"
 )
 
-// A report is a sum of parts: clicks from rollups and from raw rows, and conversions likewise. Parts cover different
-// UTC days, and a visitor belongs to one day, so every measure adds up exactly.
+// A report is one query in the making. It is the sum of a few SELECTs, its parts, which count clicks and conversions
+// from rollups and from raw rows. No day's clicks or conversions are in two parts, and a visitor belongs to one UTC
+// day, so every measure adds up exactly.
 type report struct {
 	*statement
 	q Query
