@@ -42,9 +42,10 @@ type ClickStore interface {
 	Insert(ctx context.Context, clicks []clickstore.Click) error
 }
 
-// LinkStore holds the salts, and knows which clicks may no longer be stored.
+// LinkStore holds the salts and the excluded networks, and knows which clicks may no longer be stored.
 type LinkStore interface {
 	enrich.SaltStore
+	enrich.NetworkStore
 	DeleteSalts(ctx context.Context, now time.Time) error
 	Horizon(ctx context.Context, now time.Time) (retention.Horizon, error)
 	PurgedBetween(ctx context.Context, least, greatest int64, limit int) ([]int64, error)
@@ -84,7 +85,7 @@ type batch struct {
 func New(config Config) *Collector {
 	c := &Collector{
 		config:   config,
-		enricher: enrich.New(config.Places, config.Links),
+		enricher: enrich.New(config.Places, config.Links).Excluding(config.Links),
 		aside:    newAside(config.AsideFolder, config.Log),
 		batches:  sync.Pool{New: func() any { return new(batch) }},
 	}

@@ -33,6 +33,7 @@ func Run(t *testing.T, first, second harness.Client) {
 		"a slug that differs only in case is pointed out":             s.similarSlug,
 		"adding and removing tags leaves the others":                  s.tagChanges,
 		"a bulk change reports only the links that changed":           s.bulkReport,
+		"an excluded network gives own traffic":                       s.ownTraffic,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -46,7 +46,8 @@ func TestEveryMethodRefusesWhoeverLacksItsAccess(t *testing.T) {
 		"Share":            {editors, func(by actor) error { return second(m.Share(ctx, by, account.Scope{}, "")) }},
 		"Reports":          {editors, func(by actor) error { return second(m.Reports(ctx, by)) }},
 		"RevokeReport":     {editors, func(by actor) error { return m.RevokeReport(ctx, by, unknown) }},
-		"RenameWorkspace":  {"owner", func(by actor) error { return m.RenameWorkspace(ctx, by, "Shop") }},
+		"ChangeWorkspace":  {"owner", func(by actor) error { return m.ChangeWorkspace(ctx, by, account.WorkspaceChange{Name: new("Shop")}) }},
+		"ExcludedNetworks": {members, func(by actor) error { return second(m.ExcludedNetworks(ctx, by)) }},
 		"SetRole":          {"owner", func(by actor) error { return m.SetRole(ctx, by, unknown, account.Owner) }},
 		"RemoveMember":     {"owner", func(by actor) error { return m.RemoveMember(ctx, by, unknown) }},
 		"Invite":           {"owner", func(by actor) error { return third(m.Invite(ctx, by, account.Viewer, "")) }},
@@ -96,7 +97,7 @@ func TestAnOwnerReachesNothingInAnotherWorkspace(t *testing.T) {
 	m.expect("not_found", m.RemoveMember(ctx, next, ann.User))
 	m.expect("not_found", m.Leave(ctx, next, ann.Workspace))
 	m.expect("forbidden", second(m.Authenticate(ctx, account.Credentials{Key: secret, Workspace: next.Workspace})))
-	m.expect("", m.RenameWorkspace(ctx, next, "Renamed"))
+	m.expect("", m.ChangeWorkspace(ctx, next, account.WorkspaceChange{Name: new("Renamed")}))
 
 	if keys, err := m.Keys(ctx, next); len(keys) != 0 || err != nil {
 		t.Errorf("the neighbour sees the keys %+v (%v)", keys, err)

@@ -2,6 +2,7 @@ package account
 
 import (
 	"context"
+	"net/netip"
 	"time"
 
 	"github.com/hoptrail/hoptrail/internal/fault"
@@ -40,6 +41,9 @@ type WorkspaceStore interface {
 	// AddWorkspace sets the workspace's id. An owner of 0 leaves it without members.
 	AddWorkspace(ctx context.Context, w *Workspace, owner int64) error
 	RenameWorkspace(ctx context.Context, id int64, name string) error
+	// ExcludedNetworks returns the networks of the workspaces with ids in a range, by workspace.
+	ExcludedNetworks(ctx context.Context, least, greatest int64) (map[int64][]netip.Prefix, error)
+	ExcludeNetworks(ctx context.Context, workspace int64, networks []netip.Prefix) error
 	// Memberships returns a user's workspaces, oldest first.
 	Memberships(ctx context.Context, user int64) ([]Membership, error)
 	Members(ctx context.Context, workspace int64) ([]Member, error)
@@ -73,16 +77,36 @@ func (s *Service) CreateWorkspace(ctx context.Context, by Actor, name string) (w
 	return w, invitation, err
 }
 
-// RenameWorkspace changes a workspace's name.
-func (s *Service) RenameWorkspace(ctx context.Context, by Actor, name string) error {
+// WorkspaceChange holds the settings to change. Those that are nil stay as they are.
+type WorkspaceChange struct {
+	Name             *string
+	ExcludedNetworks *[]string
+}
+
+// ChangeWorkspace changes a workspace's settings, or none of them if one is not valid.
+func (s *Service) ChangeWorkspace(ctx context.Context, by Actor, change WorkspaceChange) (err error) {
 	if err := by.Require(Owners); err != nil {
 		return err
 	}
-	name, err := cleanName(name)
-	if err != nil {
-		return err
+	var networks []netip.Prefix
+	if change.ExcludedNetworks != nil {
+		if networks, err = cleanNetworks(*change.ExcludedNetworks); err != nil {
+			return err
+		}
 	}
-	return s.store.RenameWorkspace(ctx, by.Workspace, name)
+	if change.Name != nil {
+		name, err := cleanName(*change.Name)
+		if err != nil {
+			return err
+		}
+		if err := s.store.RenameWorkspace(ctx, by.Workspace, name); err != nil {
+			return err
+		}
+	}
+	if change.ExcludedNetworks == nil {
+		return nil
+	}
+	return s.store.ExcludeNetworks(ctx, by.Workspace, networks)
 }
 
 // Members returns the members of a workspace, in the order in which they joined.

@@ -41,7 +41,7 @@ func (n *node) newServices(ctx context.Context, base link.Origin) (*Services, er
 		Links:       links,
 		Conversions: &conversion.Service{Signer: signer, Links: links, Ledger: n.ledger(), Now: time.Now},
 		Stats:       stats.NewService(clicks, n.store, n.monitor, base),
-		Transfer:    transfer.NewService(links, n.store, clicks, enrich.New(n.places, n.store)),
+		Transfer:    transfer.NewService(links, n.store, clicks, enrich.New(n.places, n.store).Excluding(n.store)),
 		Instance: instance.NewService(instance.Config{
 			Store: n.store, Clicks: clicks, Pipeline: n.monitor, Jobs: n.jobs, Places: n.places, Updater: n.settings.GeoUpdater(),
 			Backup: backup.Source{Links: n.store, Clicks: n.clicks, AwaitClicks: n.awaitStored},

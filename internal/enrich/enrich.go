@@ -32,6 +32,7 @@ type Places interface {
 type Enricher struct {
 	places    Places
 	salts     SaltStore
+	networks  NetworkStore
 	agents    *useragent.Parser
 	inspector *inspect.Inspector
 	languages *memo.Table[string, string]
@@ -58,6 +59,7 @@ type work struct {
 	event *click.Event
 	click *clickstore.Click
 	salt  salt
+	own   map[int64][]netip.Prefix
 	// referrerChannel is what the referrer alone suggests.
 	referrerChannel string
 }
@@ -67,6 +69,7 @@ var steps = []func(*work){
 	(*work).identity,
 	(*work).place,
 	(*work).agent,
+	(*work).ownTraffic,
 	(*work).verdict,
 	(*work).language,
 	(*work).referrer,
@@ -76,14 +79,17 @@ var steps = []func(*work){
 	(*work).visitor,
 }
 
-// Append adds to dst one click for each event, in order. It asks the link store once for each day's salt, so pass
-// events in batches; that is also the only way in which it can fail.
+// Append adds to dst one click for each event, in order. It asks the link store for the excluded networks and each
+// day's salt, so pass events in batches; that is also the only way in which it can fail.
 func (e *Enricher) Append(ctx context.Context, dst []clickstore.Click, events []click.Event) ([]clickstore.Click, error) {
 	salts := batchSalts{store: e.salts, today: dayOf(e.now())}
-	w := &work{Enricher: e}
+	own, err := e.ownNetworks(ctx, events)
+	if err != nil {
+		return dst, err
+	}
+	w := &work{Enricher: e, own: own}
 	out := slices.Grow(dst, len(events))[:len(dst)+len(events)]
 	for i := range events {
-		var err error
 		if w.salt, err = salts.of(ctx, dayOf(events[i].Time)); err != nil {
 			return dst, err
 		}

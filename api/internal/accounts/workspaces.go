@@ -44,7 +44,7 @@ func (h Routes) mountWorkspaces(r *rest.Router) {
 	const tag = "Workspaces"
 	rest.Handle(r, rest.Admin, rest.Route(tag, "POST /workspaces", http.StatusCreated, "createWorkspace", "Create a workspace"), h.createWorkspace)
 	rest.Handle(r, rest.Viewer, rest.Route(tag, "GET /workspace", http.StatusOK, "getWorkspace", "Get the workspace"), h.workspace)
-	rest.Handle(r, rest.Owner, rest.Route(tag, "PATCH /workspace", http.StatusOK, "renameWorkspace", "Rename the workspace"), h.renameWorkspace)
+	rest.Handle(r, rest.Owner, rest.Route(tag, "PATCH /workspace", http.StatusOK, "renameWorkspace", "Change the workspace's settings"), h.changeWorkspace)
 	rest.Handle(r, rest.Viewer, rest.Route(tag, "GET /members", http.StatusOK, "listMembers", "List the members"), h.members)
 	rest.Handle(r, rest.Owner, rest.Route(tag, "PATCH /members/{id}", http.StatusNoContent, "setMemberRole", "Change a member's role"), h.setRole)
 	rest.Handle(r, rest.Owner, rest.Route(tag, "DELETE /members/{id}", http.StatusNoContent, "removeMember", "Remove a member"), h.removeMember)
@@ -59,18 +59,6 @@ func (h Routes) createWorkspace(ctx context.Context, caller rest.Caller, in *str
 		made.InvitationURL = new(h.invitationURL(invitation))
 	}
 	return &rest.Reply[NewWorkspace]{Body: made}, err
-}
-
-func (h Routes) workspace(ctx context.Context, caller rest.Caller, _ *nothing) (*rest.Reply[Workspace], error) {
-	w, err := h.Accounts.Workspace(ctx, caller.Actor)
-	return &rest.Reply[Workspace]{Body: showWorkspace(w)}, err
-}
-
-func (h Routes) renameWorkspace(ctx context.Context, caller rest.Caller, in *struct{ Body NameRequest }) (*rest.Reply[Workspace], error) {
-	if err := h.Accounts.RenameWorkspace(ctx, caller.Actor, in.Body.Name); err != nil {
-		return nil, err
-	}
-	return h.workspace(ctx, caller, nil)
 }
 
 func (h Routes) members(ctx context.Context, caller rest.Caller, _ *nothing) (*rest.Reply[rest.List[Member]], error) {

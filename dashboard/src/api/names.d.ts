@@ -77,6 +77,7 @@ export type ServerCode =
   | "invalid_domain"
   | "invalid_email"
   | "invalid_encoding"
+  | "invalid_excluded_networks"
   | "invalid_expired_url"
   | "invalid_expires_at"
   | "invalid_fix"

@@ -147,6 +147,7 @@ const chinese: Record<Exclude<ServerCode, InEnglish> | OwnCode, Wording> = {
   invalid_host: "请输入有效的域名，例如 go.example.com。",
   domain_in_use: "此域名下仍有链接。请先迁移或永久删除它们，包括回收站中的链接。",
   invalid_name: "请输入名称，不超过 100 个字符。",
+  invalid_excluded_networks: (detail) => `请填写最多 100 个 IP 地址或网段，网段不能大于 /8：${detail}`,
   invalid_root_url: (detail) => `无法使用此网址：${detail}`,
   invalid_not_found_url: (detail) => `无法使用此网址：${detail}`,
   not_found: "找不到此项，它可能已被删除。",

@@ -10,6 +10,7 @@ const admin = "admin";
  */
 export const queryKeys = {
   me: ["me"],
+  workspace: ["workspace"],
   instance: ["instance"],
   geoip: ["geoip"],
   openapi: ["openapi"],

@@ -1046,7 +1046,7 @@ export interface paths {
         delete?: never;
         options?: never;
         head?: never;
-        /** Rename the workspace */
+        /** Change the workspace's settings */
         patch: operations["renameWorkspace"];
         trace?: never;
     };
@@ -1200,6 +1200,12 @@ export interface components {
         BulkReport: {
             /** @description The ids of the links that changed. The others were as asked already. */
             changed: string[];
+        };
+        CallerNetwork: {
+            /** @description It is a private or loopback address, and so may be a proxy's. */
+            local: boolean;
+            /** @description An IPv4 address, or the /64 of an IPv6 address, whose end often changes. Empty if unknown. */
+            network: string;
         };
         Choices: {
             date_order?: string;
@@ -2306,6 +2312,20 @@ export interface components {
             variant: string;
         };
         Workspace: {
+            id: string;
+            name: string;
+        };
+        WorkspaceRequest: {
+            /** @description Replaces the list. At most 100 addresses or networks such as 203.0.113.0/24, none wider than a /8. Clicks that are already stored stay as they are. */
+            excluded_networks?: string[] | null;
+            /** @description At most 100 characters. */
+            name?: string;
+        };
+        WorkspaceSettings: {
+            /** @description Where this request came from. */
+            caller: components["schemas"]["CallerNetwork"];
+            /** @description Clicks from these addresses and networks count as bots, with the reason own_traffic. */
+            excluded_networks: string[];
             id: string;
             name: string;
         };
@@ -6286,7 +6306,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Workspace"];
+                    "application/json": components["schemas"]["WorkspaceSettings"];
                 };
             };
             /** @description Error */
@@ -6309,7 +6329,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["NameRequest"];
+                "application/json": components["schemas"]["WorkspaceRequest"];
             };
         };
         responses: {
@@ -6319,7 +6339,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Workspace"];
+                    "application/json": components["schemas"]["WorkspaceSettings"];
                 };
             };
             /** @description Error */

@@ -14,6 +14,7 @@ import { MenuItem } from "@/ui/menu";
 import { Card, CardHeader } from "@/ui/page";
 import { toast } from "@/ui/toast";
 import { Confirm, FormCard, useFormMutation } from "./forms";
+import { OwnTraffic } from "./own-traffic";
 import { Row, RowMenu, Rows } from "./rows";
 import { useCommonText } from "./text";
 
@@ -70,6 +71,7 @@ export function Workspace() {
           <Input required maxLength={100} disabled={!isOwner} value={name} onChange={(e) => setName(e.target.value)} />
         </Field>
       </FormCard>
+      <OwnTraffic />
       <Memberships />
     </>
   );

@@ -2,10 +2,12 @@ package sign
 
 import "github.com/hoptrail/hoptrail/internal/enrich/useragent"
 
-// The reasons that signs give, beside those of an agent. They are stored with clicks, so they never change.
+// The reasons for a verdict, beside those that an agent gives. They are stored with clicks, so they never change.
 const (
 	ReasonScanner    = "scanner"
 	ReasonOwnTraffic = "own_traffic"
+	// ReasonImported is for a click that its file calls a bot's, and our own rules do not.
+	ReasonImported = "imported"
 )
 
 // Verdict returns the bot and the reason that the signs of one request add up to, or nothing for a person.

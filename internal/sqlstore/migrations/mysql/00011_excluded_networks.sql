@@ -1,0 +1,7 @@
+-- +goose NO TRANSACTION
+-- +goose Up
+-- Only a workspace that excludes something has a row. networks is a JSON list such as ["203.0.113.0/24"].
+CREATE TABLE IF NOT EXISTS excluded_networks (
+    workspace_id BIGINT PRIMARY KEY,
+    networks     TEXT NOT NULL
+) CHARSET utf8mb4;
