@@ -54,7 +54,9 @@ func parse(header string) *Info {
 	if name, reason := botOf(header, lower); reason != "" {
 		return &Info{Device: Other, Bot: name, BotReason: reason}
 	}
-	info := &Info{OS: systems.find(lower), Browser: browsers.find(lower), App: apps.find(lower)}
+	// Outlook sends this word from both systems, so it names neither.
+	system := systems.find(strings.Replace(lower, "outlook-ios-android", "", 1))
+	info := &Info{OS: system, Browser: browsers.find(lower), App: apps.find(lower)}
 	info.Device = deviceOf(lower, info.OS)
 	if info.Browser == "" && info.App == "" {
 		name, _ := useragent.New(header).Browser()
