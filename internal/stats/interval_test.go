@@ -127,8 +127,9 @@ func TestComparedBucketsCoverTheComparedPeriodExactly(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	for range 300 {
 		p := aroundAClockChange(t, random)
-		shift, _ := p.shift([]Baseline{PreviousPeriod, PreviousYear}[random.IntN(2)])
+		baseline := []Baseline{PreviousPeriod, PreviousYear}[random.IntN(2)]
 		now := p.From.Add(time.Duration(random.Int64N(2 * int64(p.To.Sub(p.From)))))
+		shift, _ := p.shift(baseline, now)
 		earlier, err := p.earlier(shift, now)
 		if err != nil {
 			t.Fatal(err)

@@ -1,6 +1,7 @@
 package stats
 
 import (
+	"slices"
 	"time"
 
 	"github.com/hoptrail/hoptrail/internal/fault"
@@ -88,31 +89,60 @@ const (
 )
 
 // shift returns the function that takes an instant of the period to its counterpart in the baseline. Whole days move
-// by the calendar, so that midnight stays midnight across a change of the clocks.
-func (p Period) shift(baseline Baseline) (func(time.Time) time.Time, error) {
-	byCalendar := func(years, days int) func(time.Time) time.Time {
+// by the calendar, so that midnight stays midnight across a change of the clocks, and whole months by months.
+func (p Period) shift(baseline Baseline, now time.Time) (func(time.Time) time.Time, error) {
+	byCalendar := func(months, days int) func(time.Time) time.Time {
 		return func(t time.Time) time.Time {
 			wall := wallOf(t, p.Zone)
 			if p.startsDay(t) {
 				wall = p.dateOf(t)
 			}
-			moved := wall.AddDate(-years, 0, -days)
-			if years > 0 && moved.Day() != wall.Day() {
-				// 29 February has no counterpart.
-				moved = moved.Truncate(day)
+			moved := wall.AddDate(0, -months, -days)
+			if months > 0 && moved.Day() != wall.Day() {
+				// The earlier month has no such day, so it has already ended.
+				moved = moved.Truncate(day).AddDate(0, 0, 1-moved.Day())
 			}
 			return instantOf(moved, p.Zone)
 		}
 	}
 	switch {
 	case baseline == PreviousYear:
-		return byCalendar(1, 0), nil
+		return byCalendar(12, 0), nil
 	case baseline != PreviousPeriod:
 		return nil, fault.BadField("compare", "compare must be previous or year, not %.60q.", baseline)
 	case p.startsDay(p.From) && p.startsDay(p.To):
+		if months := p.months(now); months > 0 {
+			return byCalendar(months, 0), nil
+		}
 		return byCalendar(0, int(p.dateOf(p.To).Sub(p.dateOf(p.From))/day)), nil
 	default:
 		return func(t time.Time) time.Time { return t.Add(-p.To.Sub(p.From)) }, nil
+	}
+}
+
+// rollingDays are the lengths of "today" and "the last N days". Such a range starts on a 1st only by chance.
+var rollingDays = []int{1, 7, 30, 90}
+
+// months returns how many months a period of whole days stands for, or 0 if it is just a number of days. One that
+// runs from a 1st through today stands for the month, the quarter or the twelve months that it has begun.
+func (p Period) months(now time.Time) int {
+	from, to := p.dateOf(p.From), p.dateOf(p.To)
+	whole := 12*(to.Year()-from.Year()) + int(to.Month()-from.Month())
+	switch {
+	case from.Day() != 1:
+		return 0
+	case to.Day() == 1:
+		return whole
+	case !to.Equal(p.dateOf(now).Add(day)) || slices.Contains(rollingDays, int(to.Sub(from)/day)):
+		return 0
+	case whole == 0:
+		return 1
+	case whole < 3 && from.Month()%3 == 1:
+		return 3
+	case whole == 11 || whole < 12 && from.Month() == time.January:
+		return 12
+	default:
+		return 0
 	}
 }
 

@@ -80,7 +80,7 @@ func TestAPeriodIsComparedWithItsLike(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		shift, err := p.shift(c.baseline)
+		shift, err := p.shift(c.baseline, now)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -48,7 +48,7 @@ func (s *Service) open(ctx context.Context, req Request) (*view, error) {
 	case req.Compare != "" && len(req.Versus) > 0:
 		return nil, fault.BadField("versus", "Give compare or versus, not both.")
 	case req.Compare != "":
-		if v.shift, err = v.period.shift(req.Compare); err != nil {
+		if v.shift, err = v.period.shift(req.Compare, v.now); err != nil {
 			return nil, err
 		}
 		earlier, err := v.period.earlier(v.shift, v.now)
