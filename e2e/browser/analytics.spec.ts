@@ -132,10 +132,10 @@ test.describe("with city data", () => {
     await row("Places", "Bavaria").click();
     await row("Places", "Munich").click();
     await expectRows("Sources", [
-      ["news.ycombinator.com", 11],
+      ["Hacker News", 11],
       ["Direct", 1],
     ]);
-    await row("Sources", "news.ycombinator.com").click();
+    await row("Sources", "Hacker News").click();
     await expectRows("Devices", [
       ["Mobile", 9],
       ["Desktop", 2],

@@ -67,6 +67,7 @@ var accessTable = []accessRow{
 	{"POST /imports/links?dry_run=true", "url\nhttps://example.com/imported\n", 401, 403, 403, 403, 200, allowed},
 	{"POST /imports/clicks", "slug,time,ip,user_agent,referrer\nprivate,$now,192.0.2.1,Agent,\n", 401, 403, 403, 403, 200, allowed},
 	{"GET /exports/links", "", 401, 200, 200, 403, 200, allowed},
+	{"GET /exports/who-clicked?tag=private", "", 401, 200, 200, 403, 422, allowed},
 	{"GET /exports/clicks", "", 401, 200, 200, 403, 200, allowed},
 	{"GET /exports/clicks?link=$link", "", 401, 200, 200, 403, 404, allowed},
 

@@ -21,6 +21,9 @@ func Run(t *testing.T, admin harness.Client) {
 		"the list of clicks pages with no gap and no repeat":   paging,
 		"conversions are counted by currency and by variant":   conversions,
 		"an export has the numbers of the other routes":        exports,
+		"a service and its app are one source":                 sources,
+		"a mailing tells who clicked and who did not":          whoClicked,
+		"a summary and its export follow the traffic":          allTraffic,
 		"a bad question is refused by name":                    refusals,
 		"a shared report shows its own links and nothing else": sharedReports,
 	} {

@@ -24,15 +24,13 @@ func (s *Store) Breakdown(ctx context.Context, q Query, g Grouping) ([]Group, er
 		r.addValues(g.By, string(g.By), "number")
 		return top(ctx, r, g, "true", func(id int64) string { return strconv.FormatInt(id, 10) })
 	}
-	column, err := attribute(g.By)
+	if g.By == BySource {
+		err = r.addSources(ctx)
+	} else {
+		err = r.addAttribute(g.By)
+	}
 	if err != nil {
 		return nil, err
-	}
-	if r.Coded {
-		r.addValues(g.By, column, "number")
-		r.decode = g.By
-	} else {
-		r.addValues(g.By, column, "value")
 	}
 	where := "true"
 	if g.Search != "" {
@@ -42,9 +40,31 @@ func (s *Store) Breakdown(ctx context.Context, q Query, g Grouping) ([]Group, er
 	return top(ctx, r, g, where, func(value string) string { return value })
 }
 
+func (r *report) addAttribute(name Dimension) error {
+	column, err := attribute(name)
+	if err != nil {
+		return err
+	}
+	if r.Coded {
+		r.addValues(name, column, "number")
+		r.decode = name
+	} else {
+		r.addValues(name, column, "value")
+	}
+	return nil
+}
+
 // addValues counts by a dimension: whole days from their rollups, and the ends of the range from raw rows.
 func (r *report) addValues(dimension Dimension, column, rolledColumn string) {
 	rolled, raw := r.split(edgesOf(r.q.From, r.q.To).keepWhole)
+	r.addRollups(dimension, rolledColumn, rolled)
+	r.addClicks(column, raw)
+	r.addEarnings(rolledColumn, dimension, rolled)
+	r.addConversions(column, raw)
+}
+
+// addRollups counts clicks and visitors from the rollups of a dimension.
+func (r *report) addRollups(dimension Dimension, rolledColumn string, rolled []dayState) {
 	if len(rolled) > 0 {
 		clicks, visitors := "human_clicks", "human_visitors"
 		switch r.q.Traffic {
@@ -58,9 +78,6 @@ func (r *report) addValues(dimension Dimension, column, rolledColumn string) {
 			where: allOf(fmt.Sprintf("workspace = %d AND dimension = '%s'", r.q.Workspace, dimension), clicks+" > 0", inBuilds(rolled)),
 		})
 	}
-	r.addClicks(column, raw)
-	r.addEarnings(rolledColumn, dimension, rolled)
-	r.addConversions(column, raw)
 }
 
 // byTag reads raw rows, since one visitor may have clicked several links of a tag.

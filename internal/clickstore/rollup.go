@@ -67,10 +67,12 @@ func (b *statement) build(days []StaleDay, base int64) []string {
 			) AS summarized`, with{"table": table, "columns": columns, "workspace": workspace, "base": base, "query": query})
 	}
 	where := fmt.Sprintf("workspace = %d AND %s", workspace, among("day", numbers))
+	const rollupColumns = "day, dimension, value, number, human_clicks, bot_clicks, human_visitors, bot_visitors, all_visitors"
 	return []string{
 		record(begun),
 		insert("slots", "day, traffic, time, clicks, arrivals, departures", b.slots(where)),
-		insert("rollups", "day, dimension, value, number, human_clicks, bot_clicks, human_visitors, bot_visitors, all_visitors", b.rollups(where)),
+		insert("rollups", rollupColumns, b.rollups(where)),
+		insert("rollups", rollupColumns, b.sourceRollups(where)),
 		insert("credits", "day, link, time, domain, currency, amount, is_first,\n"+textColumns(), b.credits(where, "true")),
 		insert("earnings", "day, dimension, value, number, is_bot, currency, conversions, converted, revenue",
 			b.earnings(fmt.Sprintf("%s AND build = %d + day", where, base))),

@@ -95,7 +95,7 @@ func (b *statement) filter(f Filter) (string, error) {
 		return among("domain", ids), nil
 	}
 	column, err := attribute(f.Dimension)
-	if err != nil {
+	if err != nil && f.Dimension != BySource {
 		return "", err
 	}
 	var values []string
@@ -109,6 +109,9 @@ func (b *statement) filter(f Filter) (string, error) {
 		return "false", nil
 	}
 	list := strings.Join(values, ", ")
+	if f.Dimension == BySource {
+		return b.sourceIn(list), nil
+	}
 	if b.Coded {
 		list = fmt.Sprintf("SELECT code FROM (%s) WHERE value IN (%s)", textsOf(f.Dimension), list)
 	}

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"golang.org/x/net/publicsuffix"
+	"github.com/hoptrail/hoptrail/internal/enrich/source"
 )
 
 // The channels. They are stored with clicks, so they never change.
@@ -35,19 +35,15 @@ var (
 		channelQR:        "qr qrcode qr_code qr-code",
 		channelReferral:  "referral",
 	})
-	// sites are hosts, with their subdomains, and brands, which stand for a site under any ending. In lower case, the
-	// names of in-app browsers and the usual values of utm_source are such brands too.
-	sites = byWord(map[string]string{
-		channelSearch: "google bing baidu duckduckgo yahoo yandex ecosia qwant startpage kagi sogou naver seznam search.brave.com so.com sm.cn",
-		channelSocial: "facebook fb instagram ig threads x twitter t.co linkedin lnkd.in reddit pinterest snapchat tumblr quora vk bsky bluesky mastodon " +
-			"weibo t.cn zhihu xiaohongshu douban toutiao tieba.baidu.com news.ycombinator.com producthunt",
-		channelVideo: "youtube youtu.be vimeo twitch tiktok douyin kuaishou bilibili",
-		channelEmail: "email newsletter mailchimp gmail outlook thunderbird outlook.live.com outlook.office.com outlook.office365.com",
-		channelMessaging: "whatsapp telegram t.me messenger slack discord teams teams.microsoft.com wechat weixin weixin.qq.com wx.qq.com wecom " +
-			"dingtalk feishu line kakaotalk zalo sms",
-		channelAI: "chatgpt chat.openai.com claude perplexity gemini.google.com copilot.microsoft.com deepseek kimi doubao",
-		// These belong to search companies, and are not searches.
-		channelReferral: "docs.google.com drive.google.com sites.google.com calendar.google.com groups.google.com play.google.com news.google.com pan.baidu.com",
+	// brands are, in lower case, the names of in-app browsers and the usual values of utm_source.
+	brands = byWord(map[string]string{
+		channelSearch: "google bing baidu duckduckgo yahoo yandex ecosia qwant startpage kagi sogou naver seznam",
+		channelSocial: "facebook fb instagram ig threads x twitter linkedin reddit pinterest snapchat tumblr quora vk bsky bluesky mastodon " +
+			"weibo zhihu xiaohongshu douban toutiao producthunt",
+		channelVideo:     "youtube vimeo twitch tiktok douyin kuaishou bilibili",
+		channelEmail:     "email newsletter mailchimp gmail outlook thunderbird",
+		channelMessaging: "whatsapp telegram messenger slack discord teams wechat weixin wecom dingtalk feishu line kakaotalk zalo sms",
+		channelAI:        "chatgpt claude perplexity gemini copilot grok deepseek kimi doubao",
 	})
 	// adClickIDs are added by ad networks to paid clicks alone. Facebook's fbclid is on every link there.
 	adClickIDs = []string{"gclid=", "gbraid=", "wbraid=", "dclid=", "msclkid=", "ttclid=", "twclid=", "li_fat_id="}
@@ -78,7 +74,7 @@ func (w *work) channel() {
 		c.Channel = w.referrerChannel
 	}
 	if c.Channel == "" {
-		c.Channel = cmp.Or(lookUp(sites, c.UTMSource), w.referrerChannel, channelOfApp(c.App), channelDirect)
+		c.Channel = cmp.Or(channelOfUTMSource(c.UTMSource), w.referrerChannel, channelOfApp(c.App), channelDirect)
 	}
 }
 
@@ -101,26 +97,20 @@ func fromAd(query string) bool {
 }
 
 func channelOfApp(app string) string {
-	// As a brand, qq would claim Tencent's news sites.
+	// As a utm_source, qq may also be Tencent's news sites.
 	if app == "QQ" {
 		return channelMessaging
 	}
-	return lookUp(sites, app)
+	return lookUp(brands, app)
 }
 
-func channelOfHost(host string) string {
-	if strings.HasPrefix(host, "mail.") || strings.HasPrefix(host, "webmail.") || strings.Contains(host, ".mail.") && strings.Count(host, ".") > 2 {
-		return channelEmail
+// channelOfUTMSource also reads a host, which is what assistants such as ChatGPT put there.
+func channelOfUTMSource(value string) string {
+	if channel := lookUp(brands, value); channel != "" || !strings.Contains(value, ".") {
+		return channel
 	}
-	for parent := host; strings.Contains(parent, "."); _, parent, _ = strings.Cut(parent, ".") {
-		if channel, ok := sites[parent]; ok {
-			return channel
-		}
+	if channel := source.Channel(strings.ToLower(value)); channel != channelReferral {
+		return channel
 	}
-	// Under a host such as github.io, anyone can take any name.
-	if ending, official := publicsuffix.PublicSuffix(host); official {
-		site := strings.TrimSuffix(host, "."+ending)
-		return cmp.Or(sites[site[strings.LastIndexByte(site, '.')+1:]], channelReferral)
-	}
-	return channelReferral
+	return ""
 }

@@ -3,6 +3,8 @@ package enrich
 import (
 	"net/url"
 	"strings"
+
+	"github.com/hoptrail/hoptrail/internal/enrich/source"
 )
 
 // maxOrigin fits a scheme, the longest host name and a port.
@@ -64,5 +66,5 @@ func referrerOf(origin string) referrer {
 	if host == "" {
 		return referrer{}
 	}
-	return referrer{Text(host, MaxText), channelOfHost(host)}
+	return referrer{Text(host, MaxText), source.Channel(host)}
 }

@@ -77,7 +77,7 @@ func labelOf(d clickstore.Dimension, value string) string {
 
 func emptyLabel(d clickstore.Dimension) string {
 	switch {
-	case d == "referrer":
+	case d == "referrer", d == clickstore.BySource:
 		return "Direct"
 	case strings.HasPrefix(string(d), "utm_"), d == "app", d == "rule", d == "variant", d == "bot", d == "bot_reason":
 		return "None"

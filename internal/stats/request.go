@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/hoptrail/hoptrail/internal/account"
@@ -35,13 +36,16 @@ type Request struct {
 	Versus  []clickstore.Filter
 }
 
+// Location returns the zone that the request names.
+func (r Request) Location() (*time.Location, error) { return loadZone(r.Zone) }
+
 // Dimensions returns all that can be filtered and grouped by.
 func Dimensions() []clickstore.Dimension {
 	all := []clickstore.Dimension{clickstore.ByLink, clickstore.ByTag, clickstore.ByDomain}
 	for _, attribute := range clickstore.Attributes {
 		all = append(all, attribute.Name)
 	}
-	return all
+	return append(all, clickstore.BySource)
 }
 
 // visible reports whether the actor may filter and group by a dimension. Tags and destinations are the workspace's

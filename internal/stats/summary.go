@@ -10,7 +10,9 @@ import (
 // Summary is the totals of a request.
 type Summary struct {
 	clickstore.Totals
-	Period Period
+	// Selected counts the request's own traffic, as its series and breakdowns do.
+	Selected clickstore.Counts
+	Period   Period
 	// AsOf is a time before which every click is counted.
 	AsOf time.Time
 	// Compared is nil unless the request asks for a comparison.
@@ -32,7 +34,7 @@ func (s *Service) summary(ctx context.Context, v *view) (Summary, error) {
 		zone := v.period.Zone
 		summary = Summary{Period: Period{From: q.From.In(zone), To: q.To.In(zone), Zone: zone}, AsOf: health.AsOf}
 		if !summary.Period.empty() {
-			summary.Totals, err = s.clicks.Totals(ctx, q)
+			summary.Totals, summary.Selected, err = s.totals(ctx, q)
 		}
 		return summary, err
 	}
@@ -43,4 +45,17 @@ func (s *Service) summary(ctx context.Context, v *view) (Summary, error) {
 	compared, err := total(*v.compared)
 	summary.Compared = &compared
 	return summary, err
+}
+
+func (s *Service) totals(ctx context.Context, q clickstore.Query) (totals clickstore.Totals, selected clickstore.Counts, err error) {
+	totals, err = s.clicks.Totals(ctx, q)
+	if err != nil || q.Traffic == clickstore.Human {
+		return totals, totals.Counts, err
+	}
+	// People and bots cannot just be added up, since one visitor may be both.
+	whole, err := s.clicks.Series(ctx, q, []time.Time{q.From, q.To})
+	if err != nil {
+		return totals, selected, err
+	}
+	return totals, whole[0], nil
 }

@@ -86,7 +86,7 @@ func (s *Service) ExportClicks(ctx context.Context, q clickstore.Query, format s
 	if err != nil {
 		return err
 	}
-	w, err := sheet.NewWriter(out, format, slices.Concat([]string{"id", "time", "domain", "slug", "visitor"}, attributeNames(), []string{"signs"}))
+	w, err := sheet.NewWriter(out, format, slices.Concat([]string{"id", "time", "domain", "slug", "visitor"}, attributeNames(), []string{"signs", "source"}))
 	if err != nil {
 		return err
 	}
@@ -147,7 +147,7 @@ func (e *clickExport) flush(ctx context.Context) error {
 		for _, attribute := range clickstore.Attributes {
 			cells = append(cells, *attribute.Of(c))
 		}
-		cells = append(cells, c.Signs.String())
+		cells = append(cells, c.Signs.String(), c.Source())
 		if err := e.writer.Write(cells...); err != nil {
 			return err
 		}

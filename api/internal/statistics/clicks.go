@@ -39,6 +39,9 @@ func (h routes) clicks(ctx context.Context, req stats.Request, in *clicksInput) 
 				item.Dimensions[string(attribute.Name)] = value
 			}
 		}
+		if source := c.Source(); source != "" {
+			item.Dimensions[string(clickstore.BySource)] = source
+		}
 		return item
 	}).Body, err
 }

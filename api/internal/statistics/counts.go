@@ -30,13 +30,14 @@ func measuresOf(c clickstore.Counts) Measures {
 // PeriodTotals count the people of a period, and its bots beside them.
 type PeriodTotals struct {
 	Measures
-	Bots int64     `json:"bots" doc:"Requests by bots. They are in no other number."`
-	From time.Time `json:"from" doc:"The first instant of the range."`
-	To   time.Time `json:"to" doc:"The first instant after the range."`
+	Bots     int64     `json:"bots" doc:"Requests by bots. They are in no other number but selected."`
+	Selected Measures  `json:"selected" doc:"The numbers of the traffic that was asked for, which a series and a breakdown add up to."`
+	From     time.Time `json:"from" doc:"The first instant of the range."`
+	To       time.Time `json:"to" doc:"The first instant after the range."`
 }
 
 func totalsOf(s stats.Summary) PeriodTotals {
-	return PeriodTotals{Measures: measuresOf(s.Counts), Bots: s.Bots, From: s.Period.From, To: s.Period.To}
+	return PeriodTotals{Measures: measuresOf(s.Counts), Bots: s.Bots, Selected: measuresOf(s.Selected), From: s.Period.From, To: s.Period.To}
 }
 
 // StatsSummary is the totals of a view.

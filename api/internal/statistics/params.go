@@ -22,7 +22,7 @@ type Params struct {
 	From    string `query:"from" doc:"A date, or an instant in RFC 3339. It is included. The default is 30 days before to." example:"2025-03-01"`
 	To      string `query:"to" doc:"A date, which is included, or an instant, which is not. The default is today." example:"2025-03-31"`
 	Zone    string `query:"tz" default:"UTC" doc:"The IANA time zone of dates and buckets." example:"Asia/Shanghai"`
-	Traffic string `query:"traffic" default:"human" enum:"human,bot,all" doc:"Whose clicks to count. A summary always shows people and bots apart."`
+	Traffic string `query:"traffic" default:"human" enum:"human,bot,all" doc:"Whose clicks to count. A summary always shows people and bots apart, and this traffic in selected."`
 
 	rawQuery string
 	declared []*huma.Param
@@ -82,7 +82,7 @@ func WithFilters(op huma.Operation) huma.Operation {
 // ComparedParams are Params for a route that can give a second set of numbers.
 type ComparedParams struct {
 	Params
-	Compare string   `query:"compare" enum:"previous,year" doc:"Adds the numbers of the period before, or of the year before. A running period is compared with as much as has passed."`
+	Compare string   `query:"compare" enum:"previous,year" doc:"Adds the numbers of the period before, or of the year before. Whole months are compared with whole months. A running period is compared with as much as has passed."`
 	Versus  []string `query:"versus,explode" maxItems:"200" doc:"Adds the numbers of a second segment. Each value is a filter, such as channel=email or device.not=desktop, and replaces the main filters on its dimension."`
 }
 

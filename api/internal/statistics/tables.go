@@ -23,13 +23,15 @@ type table struct {
 	rows iter.Seq[map[string]any]
 }
 
+var trafficLabels = map[clickstore.Traffic]string{clickstore.Human: "People", clickstore.Bots: "Bots", clickstore.All: "People and bots"}
+
 // layOut turns a report into tables, the summary first.
 func layOut(req stats.Request, report stats.Report) []table {
 	s := report.Summary
-	total := map[string]any{"label": "People", "bots": s.Bots}
+	total := map[string]any{"label": trafficLabels[cmp.Or(req.Traffic, clickstore.Human)], "bots": s.Bots}
 	var compared *clickstore.Counts
 	if s.Compared != nil {
-		total["compared_bots"], compared = s.Compared.Bots, &s.Compared.Counts
+		total["compared_bots"], compared = s.Compared.Bots, &s.Compared.Selected
 	}
 	measures := measureColumns(report)
 	bots := []string{"bots"}
@@ -39,7 +41,7 @@ func layOut(req stats.Request, report stats.Report) []table {
 		}
 		bots = append(bots, "compared_bots")
 	}
-	summary := table{"summary", slices.Concat([]string{"label"}, measures, bots), slices.Values([]map[string]any{withCounts(total, s.Counts, compared)})}
+	summary := table{"summary", slices.Concat([]string{"label"}, measures, bots), slices.Values([]map[string]any{withCounts(total, s.Selected, compared)})}
 
 	series := table{name: "timeseries", columns: append([]string{"value", "label"}, measures...)}
 	series.rows = rowsOf(report.Series, func(b stats.Bucket) map[string]any {
@@ -83,7 +85,7 @@ func measureColumns(report stats.Report) []string {
 		}
 	}
 	for s := &report.Summary; s != nil; s = s.Compared {
-		maps.Copy(revenue, s.Revenue)
+		maps.Copy(revenue, s.Selected.Revenue)
 	}
 	columns := []string{"clicks", "visitors", "conversions", "conversion_rate"}
 	for _, currency := range slices.Sorted(maps.Keys(revenue)) {

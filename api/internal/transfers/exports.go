@@ -29,6 +29,14 @@ type clickExportParams struct {
 	Format sheet.Format `query:"format" default:"csv" enum:"csv,xlsx,ndjson"`
 }
 
+type whoClickedParams struct {
+	Tag    string       `query:"tag" required:"true" doc:"The tag of the mailing's links."`
+	From   string       `query:"from" doc:"A date, or an instant in RFC 3339. It is included. The default is the first click."`
+	To     string       `query:"to" doc:"A date, which is included, or an instant, which is not. The default is today."`
+	Zone   string       `query:"tz" default:"UTC" doc:"The IANA time zone of dates, and of the times in the file." example:"Asia/Shanghai"`
+	Format sheet.Format `query:"format" default:"csv" enum:"csv,xlsx,ndjson"`
+}
+
 // Resolve implements huma.Resolver. Unlike a report, an export leaves out nothing unless it is asked to.
 func (p *clickExportParams) Resolve(ctx huma.Context) []error {
 	p.From, p.Traffic = cmp.Or(p.From, stats.Beginning), cmp.Or(ctx.Query("traffic"), string(clickstore.All))
@@ -48,6 +56,8 @@ func (h routes) mountExports() {
 		"Every link that is not deleted, with its settings. A password is never exported, only the fact that there is one."), h.exportLinks)
 	rest.Handle(h.router, rest.Viewer, statistics.WithFilters(h.exportOperation("/exports/clicks", "exportClicks", "Export clicks",
 		"One row for each click, with its id and dimensions. By default it holds all clicks ever, of people and of bots.")), h.exportClicks)
+	rest.Handle(h.router, rest.Viewer, h.exportOperation("/exports/who-clicked", "exportWhoClicked", "Export who clicked",
+		"One row for each link of a tag, clicked or not, with its people's clicks, the first and the last of them, and scanners and other bots apart."), h.exportWhoClicked)
 	for _, param := range h.router.API.OpenAPI().Paths[rest.Prefix+"/exports/clicks"].Get.Parameters {
 		switch param.Name {
 		case "traffic":
@@ -81,6 +91,22 @@ func (h routes) exportClicks(ctx context.Context, caller rest.Caller, in *clickE
 	return h.router.Stream(func(w http.ResponseWriter) error {
 		attach(w, "clicks", in.Format)
 		return h.transfer.ExportClicks(ctx, q, in.Format, w)
+	}), nil
+}
+
+func (h routes) exportWhoClicked(ctx context.Context, caller rest.Caller, in *whoClickedParams) (*huma.StreamResponse, error) {
+	req := stats.Request{Actor: caller.Actor, From: cmp.Or(in.From, stats.Beginning), To: in.To, Zone: in.Zone}
+	q, err := h.stats.Resolve(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	zone, err := req.Location()
+	if err != nil {
+		return nil, err
+	}
+	return h.router.Stream(func(w http.ResponseWriter) error {
+		attach(w, "who-clicked", in.Format)
+		return h.transfer.ExportWhoClicked(ctx, q, in.Tag, zone, in.Format, w)
 	}), nil
 }
 

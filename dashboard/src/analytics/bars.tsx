@@ -35,13 +35,9 @@ export function usePickRow(dimension: Dimension) {
 
 /** The number that a dimension's rows are shares of. */
 export function useWhole(dimension: Dimension, rank: Rank) {
-  const { traffic } = useAnalytics().view;
   const summary = useSummary().data;
   if (!summary) return 0;
-  if (isAboutBots(dimension)) return summary.bots;
-  if (traffic === "human") return summary[rank];
-  // The summary has nothing but requests for bots.
-  return rank === "clicks" ? summary.bots + (traffic === "all" ? summary.clicks : 0) : 0;
+  return isAboutBots(dimension) ? summary.bots : summary.selected[rank];
 }
 
 export function ExcludeButton({ dimension, row }: { dimension: Dimension; row: Row }) {

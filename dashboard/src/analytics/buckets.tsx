@@ -7,10 +7,13 @@ import { Change } from "./change";
 import { useAnalytics } from "./context";
 import { Key, useLineNames } from "./legend";
 import { amountOf, useCurrencies } from "./metric";
-import { bucketSpan, type Interval } from "./range";
+import { bucketSpan, type Interval, type Span } from "./range";
 import { useTimes } from "./times";
 
 const Chart = lazy(() => import("./chart"));
+
+const halfDay = 12 * 3_600_000;
+const lengthOf = ({ from, to }: Span) => Date.parse(to) - Date.parse(from);
 
 interface BucketsProps {
   items: Schemas["SeriesBucket"][];
@@ -36,13 +39,21 @@ export function Buckets({ items, interval, summary, asTable }: BucketsProps) {
   );
   // The server's clock decides what is past, unless the pipeline lags behind this browser's.
   const present = Math.max(now, Date.parse(summary.as_of));
+  const comparedTo = summary.compared?.to;
   const points = useMemo(() => {
     const axis = times.axis(interval, items.length > 25);
     return items.map((bucket, index) => {
       const [start, end] = [bucket.time, items[index + 1]?.time ?? summary.to];
       const begun = Date.parse(start) <= present || bucket.clicks > 0;
+      // The last bucket's counterpart takes in the days by which the earlier month is longer, so it is no point of the line.
+      const rest = index === items.length - 1 &&
+        bucket.compared &&
+        comparedTo && { from: bucket.compared.time, to: comparedTo };
+      const longer =
+        rest && ["hour", "day"].includes(interval) && lengthOf(rest) > lengthOf({ from: start, to: end }) + halfDay;
       return {
         bucket,
+        longer: longer ? times.period(rest) : undefined,
         span: bucketSpan(index === 0 ? summary.from : start, end, interval),
         label: axis.format(Date.parse(start)),
         value: begun ? amountOf(bucket, metric, currency) : undefined,
@@ -50,7 +61,11 @@ export function Buckets({ items, interval, summary, asTable }: BucketsProps) {
         unfinished: begun && Date.parse(end) > present,
       };
     });
-  }, [items, interval, summary.from, summary.to, present, metric, currency, times]);
+  }, [items, interval, summary.from, summary.to, comparedTo, present, metric, currency, times]);
+  const plotted = useMemo(
+    () => points.map((point) => (point.longer ? { ...point, compared: undefined } : point)),
+    [points],
+  );
   const zoom = (index: number) => change({ range: points[index]!.span, interval: undefined });
   const zooms = interval !== "minute";
 
@@ -66,7 +81,7 @@ export function Buckets({ items, interval, summary, asTable }: BucketsProps) {
             </tr>
           </thead>
           <tbody className="[&_td]:py-1.5">
-            {points.map(({ bucket, value, compared, unfinished }, index) => {
+            {points.map(({ bucket, value, compared, unfinished, longer }, index) => {
               const time = times.bucket(bucket.time, interval);
               return value === undefined ? null : (
                 <tr key={bucket.time}>
@@ -81,7 +96,12 @@ export function Buckets({ items, interval, summary, asTable }: BucketsProps) {
                     {unfinished && <span className="text-muted"> · {t.soFar}</span>}
                   </Td>
                   <Td numeric>{write(value)}</Td>
-                  {names.second && <Td numeric>{compared === undefined ? "–" : write(compared)}</Td>}
+                  {names.second && (
+                    <Td numeric>
+                      {longer && <span className="text-muted">{longer} · </span>}
+                      {compared === undefined ? "–" : write(compared)}
+                    </Td>
+                  )}
                 </tr>
               );
             })}
@@ -92,7 +112,7 @@ export function Buckets({ items, interval, summary, asTable }: BucketsProps) {
   }
 
   const tooltip = (index: number) => {
-    const { bucket, value, compared, unfinished } = points[index]!;
+    const { bucket, value, compared, unfinished, longer } = points[index]!;
     if (value === undefined) return null;
     const earlier = view.compare !== "segment" && bucket.compared && times.bucket(bucket.compared.time, interval);
     return (
@@ -102,13 +122,13 @@ export function Buckets({ items, interval, summary, asTable }: BucketsProps) {
           {unfinished && <span className="font-normal text-muted"> · {t.soFar}</span>}
         </span>
         <span className="text-right">
-          {compared !== undefined && <Change value={value} from={compared} neutral={metric === "bots"} />}
+          {compared !== undefined && !longer && <Change value={value} from={compared} neutral={metric === "bots"} />}
         </span>
         <Key>{names.main}</Key>
         <span className="text-right font-semibold text-ink tabular-nums">{write(value)}</span>
         {compared !== undefined && (
           <>
-            <Key second>{earlier || names.second}</Key>
+            <Key second>{longer || earlier || names.second}</Key>
             <span className="text-right text-ink tabular-nums">{write(compared)}</span>
           </>
         )}
@@ -119,7 +139,7 @@ export function Buckets({ items, interval, summary, asTable }: BucketsProps) {
   return (
     <Chart
       label={t.chart(names.main)}
-      points={points}
+      points={plotted}
       writeAmount={writeShort}
       tooltip={tooltip}
       onPick={zooms ? zoom : undefined}

@@ -16,7 +16,7 @@ type Tab = Dimension | "map";
 
 const cards = {
   links: ["link", "tag", "destination", "domain", "trigger"],
-  sources: ["referrer", "channel", ...utmKeys],
+  sources: ["source", "referrer", "channel", ...utmKeys],
   places: ["map", "country", "region", "city", "language"],
   devices: ["device", "browser", "os", "app", "network"],
   bots: ["bot", "bot_reason"],

@@ -4,14 +4,15 @@ import { apiUrl } from "@/api/client";
 import { Button } from "@/ui/button";
 import { Menu, MenuItem, MenuSeparator } from "@/ui/menu";
 import { useAnalytics } from "./context";
-import { isAboutBots, type Dimension } from "./filters";
+import { isAboutBots, soleValue, type Dimension } from "./filters";
 import { useToolText } from "./text";
 
 /** Downloads the view, or one breakdown of it, with the very parameters that the page asks with. */
 export function ExportMenu({ by }: { by?: Dimension }) {
   const t = useToolText();
-  const { selection, comparison, interval, reader } = useAnalytics();
+  const { selection, comparison, interval, reader, view } = useAnalytics();
   const traffic = by && isAboutBots(by) ? "bot" : selection.traffic;
+  const tag = soleValue(view.filters, "tag");
   const query = { ...selection, ...comparison, interval, traffic, by };
   return (
     <Menu trigger={<Button icon={Download}>{t.export}</Button>}>
@@ -20,6 +21,12 @@ export function ExportMenu({ by }: { by?: Dimension }) {
         <>
           <MenuSeparator />
           <Files label={t.exportClicks} path="/api/v1/exports/clicks" query={selection} />
+          {tag && (
+            <>
+              <MenuSeparator />
+              <Files label={t.whoClickedAllTime} path="/api/v1/exports/who-clicked" query={{ tag, tz: view.tz }} />
+            </>
+          )}
         </>
       )}
     </Menu>

@@ -15,7 +15,7 @@ export function useLineNames() {
   const times = useTimes();
   const { view, metric, comparing } = useAnalytics();
   const compared = useSummary().data?.compared;
-  const name = view.traffic === "all" && metric === "clicks" ? t.withBots(t.metrics.clicks) : t.metrics[metric];
+  const name = view.traffic === "all" ? t.withBots(t.metrics[metric]) : t.metrics[metric];
   if (!comparing) return { main: name };
   if (view.compare === "segment") return { main: tools.segment("A"), second: tools.segment("B") };
   return { main: name, second: compared ? times.period(compared) : tools.comparisons[view.compare] };

@@ -1,14 +1,23 @@
 import { useMemo } from "react";
+import type { Schemas } from "@/api/client";
 import { useFormat } from "@/i18n/format";
 import { useAnalytics } from "./context";
 import { useSummary, type Measures } from "./queries";
-import type { Metric } from "./view";
+import type { Metric, View } from "./view";
+
+/** What the tiles show: people, and bots with them if the view has both. */
+export function shownOf(totals: Schemas["PeriodTotals"], traffic: View["traffic"]) {
+  return traffic === "all" ? { ...totals.selected, bots: totals.bots } : totals;
+}
 
 /** The currencies that the view has revenue in, the largest sum first, and the one that it shows. */
 export function useCurrencies() {
   const { view } = useAnalytics();
   const summary = useSummary().data;
-  const revenue = { ...summary?.compared?.revenue, ...summary?.revenue };
+  const revenue: Record<string, number> = {
+    ...(summary?.compared && shownOf(summary.compared, view.traffic).revenue),
+    ...(summary && shownOf(summary, view.traffic).revenue),
+  };
   const currencies = Object.keys(revenue).sort((a, b) => (revenue[b] ?? 0) - (revenue[a] ?? 0));
   return { currencies, currency: currencies.find((each) => each === view.currency) ?? currencies[0] };
 }

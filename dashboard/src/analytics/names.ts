@@ -15,6 +15,7 @@ export const useDimensionNames = messages<Record<Dimension, [one: string, many: 
     variant: ["Variant", "Variants"],
     rule: ["Rule", "Rules"],
     trigger: ["Link or QR code", "QR scans"],
+    source: ["Source", "Sources"],
     referrer: ["Referrer", "Referrers"],
     channel: ["Channel", "Channels"],
     utm_source: ["UTM source", "UTM sources"],
@@ -42,6 +43,7 @@ export const useDimensionNames = messages<Record<Dimension, [one: string, many: 
     variant: ["测试版本", "测试版本"],
     rule: ["规则", "规则"],
     trigger: ["链接或二维码", "扫码"],
+    source: ["来源", "来源"],
     referrer: ["来源网站", "来源网站"],
     channel: ["渠道", "渠道"],
     utm_source: ["UTM 来源", "UTM 来源"],
@@ -66,11 +68,34 @@ export const useDimensionNames = messages<Record<Dimension, [one: string, many: 
 /** The network of loopback and private addresses, as the collector stores it. */
 export const localNetwork = "Local network";
 
+const chineseBrands = {
+  WeChat: "微信",
+  WeCom: "企业微信",
+  Weibo: "微博",
+  Douyin: "抖音",
+  Xiaohongshu: "小红书",
+  DingTalk: "钉钉",
+  Feishu: "飞书",
+  Baidu: "百度",
+  "Baidu Tieba": "百度贴吧",
+  Sogou: "搜狗",
+  "360 Search": "360 搜索",
+  Zhihu: "知乎",
+  Douban: "豆瓣",
+  Toutiao: "今日头条",
+  Kuaishou: "快手",
+  Bilibili: "哔哩哔哩",
+  Doubao: "豆包",
+  "QQ Mail": "QQ 邮箱",
+  "NetEase Mail": "网易邮箱",
+};
+
 const useValueWords = messages<{ unknown: string; none: string; values: Names }>(
   {
     unknown: "Unknown",
     none: "None",
     values: {
+      source: { "": "Direct" },
       referrer: { "": "Direct" },
       tag: { "": "No tag" },
       app: { "": "Not in an app" },
@@ -113,9 +138,10 @@ const useValueWords = messages<{ unknown: string; none: string; values: Names }>
     unknown: "未知",
     none: "无",
     values: {
+      source: { "": "直接访问", ...chineseBrands },
       referrer: { "": "直接访问" },
       tag: { "": "无标签" },
-      app: { "": "非应用内", WeChat: "微信", Weibo: "微博", Douyin: "抖音", Xiaohongshu: "小红书", DingTalk: "钉钉" },
+      app: { "": "非应用内", ...chineseBrands },
       network: { [localNetwork]: "本地网络" },
       trigger: { link: "链接", qr: "二维码" },
       device: { desktop: "电脑", mobile: "手机", tablet: "平板", other: "其他" },
@@ -132,7 +158,12 @@ const useValueWords = messages<{ unknown: string; none: string; values: Names }>
         qr: "二维码",
         referral: "其他网站",
       },
-      bot: { Unknown: "未具名机器人", "Mail scanner": "邮件扫描器", "Signed agent": "签名代理", "Own traffic": "自有流量" },
+      bot: {
+        Unknown: "未具名机器人",
+        "Mail scanner": "邮件扫描器",
+        "Signed agent": "签名代理",
+        "Own traffic": "自有流量",
+      },
       bot_reason: {
         link_preview: "为聊天或帖子抓取预览",
         search_engine: "搜索引擎爬虫",

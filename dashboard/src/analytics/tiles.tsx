@@ -6,7 +6,7 @@ import { useCardText } from "./card-text";
 import { Change } from "./change";
 import { useAnalytics } from "./context";
 import { without } from "./filters";
-import { amountOf, useCurrencies } from "./metric";
+import { amountOf, shownOf, useCurrencies } from "./metric";
 import { useSummary } from "./queries";
 import { metrics, type Metric } from "./view";
 
@@ -16,8 +16,9 @@ export function Tiles() {
   const { view, metric: chosen, change } = useAnalytics();
   const summary = useSummary().data;
   const pick = (metric: Metric) => {
-    const leavesBots = view.traffic === "bot" && metric !== "bots";
-    change(leavesBots ? { metric, traffic: "human", filters: without(view.filters, "bot", "bot_reason") } : { metric });
+    if (metric === "bots") change({ traffic: "bot" });
+    else if (view.traffic !== "bot") change({ metric });
+    else change({ metric, traffic: "human", filters: without(view.filters, "bot", "bot_reason") });
   };
   return (
     <div role="group" aria-label={t.totals} className="grid grid-cols-6 gap-px border-b bg-line lg:grid-cols-5">
@@ -46,7 +47,7 @@ export function Tiles() {
 function Total({ metric, summary }: { metric: Metric; summary: Schemas["StatsSummary"] }) {
   const t = useCardText();
   const f = useFormat();
-  const { comparing } = useAnalytics();
+  const { view, comparing } = useAnalytics();
   const { currency, currencies } = useCurrencies();
   const money = (amount: number, code: string) =>
     amount.toLocaleString(f.locale, { style: "currency", currency: code, trailingZeroDisplay: "stripIfInteger" });
@@ -54,17 +55,18 @@ function Total({ metric, summary }: { metric: Metric; summary: Schemas["StatsSum
     if (metric !== "revenue") return f.number(amount);
     return currency ? money(amount, currency) : "–";
   };
-  const value = amountOf(summary, metric, currency);
-  const before = summary.compared && amountOf(summary.compared, metric, currency);
-  const { clicks, visitors, bots } = summary;
+  const totals = shownOf(summary, view.traffic);
+  const value = amountOf(totals, metric, currency);
+  const before = summary.compared && amountOf(shownOf(summary.compared, view.traffic), metric, currency);
+  const { clicks, visitors, bots } = totals;
   const notes = {
     clicks: before !== undefined && clicks + before > 0 && t.before(write(before)),
     visitors: visitors > 0 && t.perVisitor((clicks / visitors).toLocaleString(f.locale, { maximumFractionDigits: 1 })),
-    bots: bots > 0 && t.ofRequests(f.percent(bots / (bots + clicks))),
-    conversions: value > 0 && t.ofClicks(f.percent(summary.conversion_rate)),
+    bots: bots > 0 && t.ofRequests(f.percent(bots / (bots + summary.clicks))),
+    conversions: value > 0 && t.ofClicks(f.percent(totals.conversion_rate)),
     revenue: currencies
       .filter((code) => code !== currency)
-      .map((code) => `+ ${money(summary.revenue[code] ?? 0, code)}`)
+      .map((code) => `+ ${money(totals.revenue[code] ?? 0, code)}`)
       .join(" "),
   };
   const note = (comparing && before !== undefined && (value || before) ? t.versus(write(before)) : notes[metric]) || "";

@@ -27,11 +27,14 @@ import {
   Users,
   type LucideIcon,
 } from "lucide-react";
+import { lazy, Suspense } from "react";
 import { useInstance } from "@/app/session";
 import { useFormat } from "@/i18n/format";
 import { readable } from "@/links/api";
 import type { Dimension } from "./filters";
 import { useValueName } from "./names";
+
+const BrandIcon = lazy(() => import("./brand-icon"));
 
 const dimensionIcons: Partial<Record<Dimension, LucideIcon>> = {
   link: Link2,
@@ -41,6 +44,7 @@ const dimensionIcons: Partial<Record<Dimension, LucideIcon>> = {
   variant: Split,
   rule: Split,
   trigger: MousePointerClick,
+  source: Globe,
   referrer: Globe,
   channel: Globe,
   language: Languages,
@@ -58,6 +62,7 @@ const valueIcons: Record<string, LucideIcon> = {
   "device mobile": Smartphone,
   "device tablet": Tablet,
   "trigger qr": QrCode,
+  "source ": MousePointerClick,
   "referrer ": MousePointerClick,
   "channel direct": MousePointerClick,
   "channel search": Search,
@@ -84,7 +89,15 @@ export function ValueIcon({ dimension, value }: { dimension: Dimension; value: s
     );
   }
   const Icon = valueIcons[`${dimension} ${value}`] ?? (value ? (dimensionIcons[dimension] ?? Target) : CircleDashed);
-  return <Icon className="text-muted" />;
+  const plain = <Icon className="text-muted" />;
+  // A source that has no name is a host, and a host has no capitals.
+  const named = (dimension === "source" || dimension === "app") && /[A-Z]/.test(value);
+  if (!named) return plain;
+  return (
+    <Suspense fallback={plain}>
+      <BrandIcon name={value} />
+    </Suspense>
+  );
 }
 
 interface ValueProps {

@@ -43,15 +43,17 @@ function among<T extends string>(choices: readonly T[], value: unknown) {
 export function parseView(search: Search): View {
   const [from, to] = [oneValue(search.from), oneValue(search.to)];
   const versus = parseVersus(allValues(search.versus));
+  const metric = among(metrics, search.metric) ?? "clicks";
   return {
     workspace: oneValue(search.workspace),
     range: from && to ? { from, to } : (among(presets, search.range) ?? "30d"),
     tz: oneValue(search.tz) || localZone,
-    traffic: among(traffics, search.traffic) ?? "human",
+    // Bots are a kind of traffic, so that the chart, the cards and the exports all show them.
+    traffic: metric === "bots" ? "bot" : (among(traffics, search.traffic) ?? "human"),
     filters: parseFilters(search),
     compare: versus.length > 0 ? "segment" : (among(comparisons, search.compare) ?? "none"),
     versus,
-    metric: among(metrics, search.metric) ?? "clicks",
+    metric: metric === "bots" ? "clicks" : metric,
     currency: oneValue(search.currency)?.match(/^[A-Z]{3}$/)?.[0],
     interval: among(intervals, search.interval),
     tabs: allValues(search.tab),

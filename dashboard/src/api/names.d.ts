@@ -25,7 +25,8 @@ export type Dimension =
   | "utm_term"
   | "utm_content"
   | "bot"
-  | "bot_reason";
+  | "bot_reason"
+  | "source";
 
 export type ServerCode =
   | "already_member"
@@ -113,6 +114,7 @@ export type ServerCode =
   | "invalid_search"
   | "invalid_slug"
   | "invalid_starts_at"
+  | "invalid_tag"
   | "invalid_tags"
   | "invalid_taken_down"
   | "invalid_time"

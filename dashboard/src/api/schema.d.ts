@@ -310,6 +310,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/exports/who-clicked": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export who clicked
+         * @description One row for each link of a tag, clicked or not, with its people's clicks, the first and the last of them, and scanners and other bots apart.
+         */
+        get: operations["exportWhoClicked"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/geoip": {
         parameters: {
             query?: never;
@@ -1831,7 +1851,7 @@ export interface components {
         PeriodTotals: {
             /**
              * Format: int64
-             * @description Requests by bots. They are in no other number.
+             * @description Requests by bots. They are in no other number but selected.
              */
             bots: number;
             /** Format: int64 */
@@ -1855,6 +1875,8 @@ export interface components {
             revenue: {
                 [key: string]: number;
             };
+            /** @description The numbers of the traffic that was asked for, which a series and a breakdown add up to. */
+            selected: components["schemas"]["Measures"];
             /**
              * Format: date-time
              * @description The first instant after the range.
@@ -2100,7 +2122,7 @@ export interface components {
             as_of: string;
             /**
              * Format: int64
-             * @description Requests by bots. They are in no other number.
+             * @description Requests by bots. They are in no other number but selected.
              */
             bots: number;
             /** Format: int64 */
@@ -2125,6 +2147,8 @@ export interface components {
             revenue: {
                 [key: string]: number;
             };
+            /** @description The numbers of the traffic that was asked for, which a series and a breakdown add up to. */
+            selected: components["schemas"]["Measures"];
             /**
              * Format: date-time
              * @description The first instant after the range.
@@ -3077,6 +3101,10 @@ export interface operations {
                 bot_reason?: string[];
                 /** @description Leaves out the clicks with any of these values. */
                 "bot_reason.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                source?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "source.not"?: string[];
                 /** @description A date, or an instant in RFC 3339. It is included. The default is the first click. */
                 from?: string;
                 /** @description A date, which is included, or an instant, which is not. The default is today. */
@@ -3122,6 +3150,47 @@ export interface operations {
                 /** @description Keeps the links that have all of these tags. */
                 tag?: string[];
                 domain?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The file */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": string;
+                    "application/x-ndjson": string;
+                    "text/csv": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    exportWhoClicked: {
+        parameters: {
+            query: {
+                /** @description The tag of the mailing's links. */
+                tag: string;
+                /** @description A date, or an instant in RFC 3339. It is included. The default is the first click. */
+                from?: string;
+                /** @description A date, which is included, or an instant, which is not. The default is today. */
+                to?: string;
+                /** @description The IANA time zone of dates, and of the times in the file. */
+                tz?: string;
+                format?: "csv" | "xlsx" | "ndjson";
             };
             header?: never;
             path?: never;
@@ -4610,15 +4679,19 @@ export interface operations {
                 bot_reason?: string[];
                 /** @description Leaves out the clicks with any of these values. */
                 "bot_reason.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                source?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "source.not"?: string[];
                 /** @description A date, or an instant in RFC 3339. It is included. The default is 30 days before to. */
                 from?: string;
                 /** @description A date, which is included, or an instant, which is not. The default is today. */
                 to?: string;
                 /** @description The IANA time zone of dates and buckets. */
                 tz?: string;
-                /** @description Whose clicks to count. A summary always shows people and bots apart. */
+                /** @description Whose clicks to count. A summary always shows people and bots apart, and this traffic in selected. */
                 traffic?: "human" | "bot" | "all";
-                /** @description Adds the numbers of the period before, or of the year before. A running period is compared with as much as has passed. */
+                /** @description Adds the numbers of the period before, or of the year before. Whole months are compared with whole months. A running period is compared with as much as has passed. */
                 compare?: "previous" | "year";
                 /** @description Adds the numbers of a second segment. Each value is a filter, such as channel=email or device.not=desktop, and replaces the main filters on its dimension. */
                 versus?: string[];
@@ -4803,13 +4876,17 @@ export interface operations {
                 bot_reason?: string[];
                 /** @description Leaves out the clicks with any of these values. */
                 "bot_reason.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                source?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "source.not"?: string[];
                 /** @description A date, or an instant in RFC 3339. It is included. The default is 30 days before to. */
                 from?: string;
                 /** @description A date, which is included, or an instant, which is not. The default is today. */
                 to?: string;
                 /** @description The IANA time zone of dates and buckets. */
                 tz?: string;
-                /** @description Whose clicks to count. A summary always shows people and bots apart. */
+                /** @description Whose clicks to count. A summary always shows people and bots apart, and this traffic in selected. */
                 traffic?: "human" | "bot" | "all";
                 cursor?: string;
                 limit?: number;
@@ -4988,15 +5065,19 @@ export interface operations {
                 bot_reason?: string[];
                 /** @description Leaves out the clicks with any of these values. */
                 "bot_reason.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                source?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "source.not"?: string[];
                 /** @description A date, or an instant in RFC 3339. It is included. The default is 30 days before to. */
                 from?: string;
                 /** @description A date, which is included, or an instant, which is not. The default is today. */
                 to?: string;
                 /** @description The IANA time zone of dates and buckets. */
                 tz?: string;
-                /** @description Whose clicks to count. A summary always shows people and bots apart. */
+                /** @description Whose clicks to count. A summary always shows people and bots apart, and this traffic in selected. */
                 traffic?: "human" | "bot" | "all";
-                /** @description Adds the numbers of the period before, or of the year before. A running period is compared with as much as has passed. */
+                /** @description Adds the numbers of the period before, or of the year before. Whole months are compared with whole months. A running period is compared with as much as has passed. */
                 compare?: "previous" | "year";
                 /** @description Adds the numbers of a second segment. Each value is a filter, such as channel=email or device.not=desktop, and replaces the main filters on its dimension. */
                 versus?: string[];
@@ -5181,13 +5262,17 @@ export interface operations {
                 bot_reason?: string[];
                 /** @description Leaves out the clicks with any of these values. */
                 "bot_reason.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                source?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "source.not"?: string[];
                 /** @description A date, or an instant in RFC 3339. It is included. The default is 30 days before to. */
                 from?: string;
                 /** @description A date, which is included, or an instant, which is not. The default is today. */
                 to?: string;
                 /** @description The IANA time zone of dates and buckets. */
                 tz?: string;
-                /** @description Whose clicks to count. A summary always shows people and bots apart. */
+                /** @description Whose clicks to count. A summary always shows people and bots apart, and this traffic in selected. */
                 traffic?: "human" | "bot" | "all";
             };
             header?: never;
@@ -5364,13 +5449,17 @@ export interface operations {
                 bot_reason?: string[];
                 /** @description Leaves out the clicks with any of these values. */
                 "bot_reason.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                source?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "source.not"?: string[];
                 /** @description A date, or an instant in RFC 3339. It is included. The default is 30 days before to. */
                 from?: string;
                 /** @description A date, which is included, or an instant, which is not. The default is today. */
                 to?: string;
                 /** @description The IANA time zone of dates and buckets. */
                 tz?: string;
-                /** @description Whose clicks to count. A summary always shows people and bots apart. */
+                /** @description Whose clicks to count. A summary always shows people and bots apart, and this traffic in selected. */
                 traffic?: "human" | "bot" | "all";
             };
             header?: never;
@@ -5547,13 +5636,17 @@ export interface operations {
                 bot_reason?: string[];
                 /** @description Leaves out the clicks with any of these values. */
                 "bot_reason.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                source?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "source.not"?: string[];
                 /** @description A date, or an instant in RFC 3339. It is included. The default is 30 days before to. */
                 from?: string;
                 /** @description A date, which is included, or an instant, which is not. The default is today. */
                 to?: string;
                 /** @description The IANA time zone of dates and buckets. */
                 tz?: string;
-                /** @description Whose clicks to count. A summary always shows people and bots apart. */
+                /** @description Whose clicks to count. A summary always shows people and bots apart, and this traffic in selected. */
                 traffic?: "human" | "bot" | "all";
                 /** @description A week starts on Monday. */
                 interval?: "minute" | "hour" | "day" | "week" | "month";
@@ -5806,15 +5899,19 @@ export interface operations {
                 bot_reason?: string[];
                 /** @description Leaves out the clicks with any of these values. */
                 "bot_reason.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                source?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "source.not"?: string[];
                 /** @description A date, or an instant in RFC 3339. It is included. The default is 30 days before to. */
                 from?: string;
                 /** @description A date, which is included, or an instant, which is not. The default is today. */
                 to?: string;
                 /** @description The IANA time zone of dates and buckets. */
                 tz?: string;
-                /** @description Whose clicks to count. A summary always shows people and bots apart. */
+                /** @description Whose clicks to count. A summary always shows people and bots apart, and this traffic in selected. */
                 traffic?: "human" | "bot" | "all";
-                /** @description Adds the numbers of the period before, or of the year before. A running period is compared with as much as has passed. */
+                /** @description Adds the numbers of the period before, or of the year before. Whole months are compared with whole months. A running period is compared with as much as has passed. */
                 compare?: "previous" | "year";
                 /** @description Adds the numbers of a second segment. Each value is a filter, such as channel=email or device.not=desktop, and replaces the main filters on its dimension. */
                 versus?: string[];
@@ -5993,15 +6090,19 @@ export interface operations {
                 bot_reason?: string[];
                 /** @description Leaves out the clicks with any of these values. */
                 "bot_reason.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                source?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "source.not"?: string[];
                 /** @description A date, or an instant in RFC 3339. It is included. The default is 30 days before to. */
                 from?: string;
                 /** @description A date, which is included, or an instant, which is not. The default is today. */
                 to?: string;
                 /** @description The IANA time zone of dates and buckets. */
                 tz?: string;
-                /** @description Whose clicks to count. A summary always shows people and bots apart. */
+                /** @description Whose clicks to count. A summary always shows people and bots apart, and this traffic in selected. */
                 traffic?: "human" | "bot" | "all";
-                /** @description Adds the numbers of the period before, or of the year before. A running period is compared with as much as has passed. */
+                /** @description Adds the numbers of the period before, or of the year before. Whole months are compared with whole months. A running period is compared with as much as has passed. */
                 compare?: "previous" | "year";
                 /** @description Adds the numbers of a second segment. Each value is a filter, such as channel=email or device.not=desktop, and replaces the main filters on its dimension. */
                 versus?: string[];
@@ -6182,13 +6283,17 @@ export interface operations {
                 bot_reason?: string[];
                 /** @description Leaves out the clicks with any of these values. */
                 "bot_reason.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                source?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "source.not"?: string[];
                 /** @description A date, or an instant in RFC 3339. It is included. The default is 30 days before to. */
                 from?: string;
                 /** @description A date, which is included, or an instant, which is not. The default is today. */
                 to?: string;
                 /** @description The IANA time zone of dates and buckets. */
                 tz?: string;
-                /** @description Whose clicks to count. A summary always shows people and bots apart. */
+                /** @description Whose clicks to count. A summary always shows people and bots apart, and this traffic in selected. */
                 traffic?: "human" | "bot" | "all";
             };
             header?: never;

@@ -11,6 +11,7 @@ import { orders, shelves, type ListView } from "../views";
 import { optionsOf, RemovableTag } from "../tags";
 import { useLinkText } from "../text";
 import { useListText } from "./text";
+import { WhoClicked } from "./who-clicked";
 
 export function Toolbar({ view, onChange }: { view: ListView; onChange: (change: ListView) => void }) {
   const t = useListText();
@@ -94,6 +95,7 @@ export function Toolbar({ view, onChange }: { view: ListView; onChange: (change:
               {t.tagAnalytics}
             </Link>
           )}
+          {tag.length === 1 && <WhoClicked tag={tag[0]!} />}
         </div>
       )}
     </div>
