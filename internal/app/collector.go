@@ -7,6 +7,7 @@ import (
 
 	"github.com/hoptrail/hoptrail/collector"
 	"github.com/hoptrail/hoptrail/internal/jobs"
+	"github.com/hoptrail/hoptrail/internal/verdict"
 )
 
 // CollectorSettings say how a collector stops.
@@ -24,6 +25,6 @@ func (n *node) newCollector(source collector.Source) *collector.Collector {
 // startUpkeep runs beside every collector.
 func (n *node) startUpkeep() {
 	n.startJobs("upkeep", func() []jobs.Job {
-		return slices.Concat(collector.Upkeep(n.clicks, n.store), n.linkJobs(), []jobs.Job{n.ledger().Job()})
+		return slices.Concat(collector.Upkeep(n.clicks, n.store), verdict.NewJudge(n.clicks, n.store).Jobs(), n.linkJobs(), []jobs.Job{n.ledger().Job()})
 	})
 }

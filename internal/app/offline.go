@@ -8,6 +8,7 @@ import (
 	"github.com/hoptrail/hoptrail/collector"
 	"github.com/hoptrail/hoptrail/internal/demo"
 	"github.com/hoptrail/hoptrail/internal/link"
+	"github.com/hoptrail/hoptrail/internal/verdict"
 )
 
 // withStores opens both stores for a command that works on them and exits. If either is embedded, it first claims the
@@ -49,10 +50,18 @@ func WithServices(ctx context.Context, s Settings, use func(*Services) error) er
 	})
 }
 
-// RollUp brings the links' totals and the rollups up to date, after a command has loaded clicks. It opens the stores
+// RollUp brings the verdicts, the links' totals and the rollups up to date, after a command has loaded clicks. It opens the stores
 // anew, which applies the migrations that came after a restored archive.
 func RollUp(ctx context.Context, s Settings, progress func(done, total int)) error {
-	return withStores(ctx, s, func(n *node) error { return collector.CatchUp(ctx, n.clicks, n.store, progress) })
+	return withStores(ctx, s, func(n *node) error {
+		// With a shared click store a collector may be judging, and only one process may. It then does this too.
+		if !n.clicks.Shared() {
+			if err := verdict.NewJudge(n.clicks, n.store).CatchUp(ctx); err != nil {
+				return err
+			}
+		}
+		return collector.CatchUp(ctx, n.clicks, n.store, progress)
+	})
 }
 
 // FillWithSamples makes sample links and clicks in an install that has no links. Call RollUp after it.

@@ -67,7 +67,7 @@ func (in *install) addLink(slug string, at time.Time) {
 }
 
 func (in *install) addClick(link int64, at time.Time) {
-	c := clickstore.Click{ID: math.MaxUint64, Time: at, Workspace: 1, Link: link, Domain: 1, Visitor: math.MaxUint64 - 1, Imported: true, Signs: math.MaxUint32}
+	c := clickstore.Click{ID: math.MaxUint64, Time: at, Workspace: 1, Link: link, Domain: 1, Visitor: math.MaxUint64 - 1, Imported: true, Signs: math.MaxUint32, Revision: awkward}
 	for _, a := range clickstore.Attributes {
 		*a.Of(&c) = string(a.Name) + awkward
 	}

@@ -43,6 +43,7 @@ func clickColumns() []column[clickstore.Click] {
 				return err
 			},
 		},
+		text("revision", func(c *c) *string { return &c.Revision }),
 	}
 	for _, a := range clickstore.Attributes {
 		columns = append(columns, text(string(a.Name), a.Of))

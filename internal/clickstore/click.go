@@ -49,6 +49,9 @@ type Click struct {
 	// Bot and BotReason are both set for a bot, and both empty for a person.
 	Bot       string
 	BotReason string
+	// Revision says what the verdict was changed from and why, in the words of package verdict. It is empty for a click
+	// whose verdict stands as it was first stored.
+	Revision string
 }
 
 // Conversion is something that a click led to. It is reported at its click's time, under its click's dimensions.

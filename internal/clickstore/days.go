@@ -69,6 +69,10 @@ type dayState struct {
 	build int64
 }
 
+func (d dayState) writing() bool {
+	return d.unfinished > 0 && d.unfinishedMillis <= abandonedAfter.Milliseconds()
+}
+
 // noBuild is the build of a day that has to be read from its raw rows.
 const noBuild = 0
 
@@ -144,7 +148,7 @@ func (s *Store) StaleDays(ctx context.Context) ([]StaleDay, error) {
 	for i, d := range days {
 		stale[i] = StaleDay{
 			Workspace: d.Workspace, Start: dayStart(d.Number), Stamp: d.stamp,
-			Writing: d.unfinished > 0 && d.unfinishedMillis <= abandonedAfter.Milliseconds(),
+			Writing: d.writing(),
 			Quiet:   time.Duration(d.quietMillis) * time.Millisecond,
 		}
 	}

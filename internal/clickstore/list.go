@@ -57,7 +57,12 @@ const forgetAfter = 500_000
 
 // EachClick streams a query's clicks from the oldest. The click is valid until visit returns.
 func (s *Store) EachClick(ctx context.Context, q Query, visit func(*Click) error) error {
-	r, err := s.report(ctx, q)
+	return s.EachSelected(ctx, Selection{Query: q}, visit)
+}
+
+// EachSelected is EachClick for a selection.
+func (s *Store) EachSelected(ctx context.Context, sel Selection, visit func(*Click) error) error {
+	r, err := s.selected(ctx, sel)
 	if err != nil {
 		return err
 	}
@@ -105,10 +110,10 @@ func beyond(operator string, p Position) string {
 func (b *statement) eachClick(ctx context.Context, where, order string, visit func(*Click) error) error {
 	var c Click
 	var millis int64
-	fields := []any{&c.Workspace, &c.Link, &millis, &c.ID, &c.Domain, &c.Visitor, &c.Imported, (*uint32)(&c.Signs)}
+	fields := []any{&c.Workspace, &c.Link, &millis, &c.ID, &c.Domain, &c.Visitor, &c.Imported, (*uint32)(&c.Signs), &c.Revision}
 	read := func(emit func() error) error {
 		sql := fill(`
-			SELECT workspace, link, time, id, domain, visitor, imported, signs,
+			SELECT workspace, link, time, id, domain, visitor, imported, signs, coalesce(revision, '') AS revised,
 				{attributes}
 			FROM clicks{final}
 			WHERE {where}

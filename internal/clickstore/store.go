@@ -22,6 +22,8 @@ type Dialect struct {
 	Now string
 	// Divide is the format of a whole-number division.
 	Divide string
+	// BitAnd is the format of the bits that a column and a number share.
+	BitAnd string
 	// Unhex is the format of a text that is given as hexadecimal digits.
 	Unhex string
 	// Matches is the format of a test of a text against an RE2 pattern.
@@ -54,6 +56,8 @@ type Engine interface {
 	Exec(ctx context.Context, sql string) error
 	// InsertClicks stores clicks that differ from each other, and raises the stamps of their days.
 	InsertClicks(ctx context.Context, clicks []*Click) error
+	// ReviseClicks gives stored clicks the verdicts of clicks that differ from each other, and stamps their days.
+	ReviseClicks(ctx context.Context, clicks []*Click) error
 	// InsertConversions stores conversions that differ from each other, and raises the stamps of their clicks' days.
 	InsertConversions(ctx context.Context, conversions []*Conversion) error
 	// Delete removes the rows of tables that meet a condition, and raises the stamps of days.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/enrich/geo"
+	"github.com/hoptrail/hoptrail/internal/enrich/sign"
 	"github.com/hoptrail/hoptrail/internal/sqlstore"
 	"github.com/hoptrail/hoptrail/pkg/click"
 )
@@ -68,7 +69,7 @@ func TestAClickGetsEveryDimensionAndTheSameVisitorInEveryRelease(t *testing.T) {
 	want := clickstore.Click{
 		ID: 7, Time: noon, Workspace: 1, Link: 2, Domain: 3, Visitor: 6858833322961729614, Destination: destination, Rule: "iOS", Variant: "B", Trigger: "link",
 		Country: "GB", Language: "de", Device: "mobile", OS: "iOS", Browser: "Safari", App: "Instagram", Referrer: "example.org", Channel: "social",
-		UTMSource: "b", UTMMedium: "social", UTMCampaign: "春 sale", UTMTerm: "50%off",
+		UTMSource: "b", UTMMedium: "social", UTMCampaign: "春 sale", UTMTerm: "50%off", Signs: sign.Inspected,
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Fatal(diff)

@@ -2,6 +2,7 @@ package enrich
 
 import (
 	"net/netip"
+	"strings"
 	"testing"
 	"time"
 
@@ -74,7 +75,7 @@ func TestOneStrongSignOrTwoWeakOnesMakeARequestAMachines(t *testing.T) {
 				e.Time = e.Time.AddDate(c.year-2026, 0, 0)
 			}
 		})
-		if got.Signs.String() != c.signs || got.BotReason != c.reason || (got.Bot == "") != (c.reason == "") {
+		if got.Signs.String() != strings.TrimSpace(c.signs+" inspected") || got.BotReason != c.reason || (got.Bot == "") != (c.reason == "") {
 			t.Errorf("%s has the signs %q and is %q for %q, want %q for %q", name, got.Signs, got.Bot, got.BotReason, c.signs, c.reason)
 		}
 	}

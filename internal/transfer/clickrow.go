@@ -46,6 +46,22 @@ func parseHexID(prefix, text string) (uint64, bool) {
 	return id, err == nil
 }
 
+// VisitorID returns a visitor as exports and the API write it, or "" for the 0 of a click that has none.
+func VisitorID(visitor uint64) string {
+	if visitor == 0 {
+		return ""
+	}
+	return hexID(visitorPrefix, visitor)
+}
+
+// ParseVisitor reads what VisitorID wrote, and returns 0 for any other text.
+func ParseVisitor(text string) uint64 {
+	if visitor, ok := parseHexID(visitorPrefix, text); ok {
+		return visitor
+	}
+	return 0
+}
+
 // clickRow is a click as a file has it.
 type clickRow struct {
 	record
@@ -105,7 +121,7 @@ func checkTime(t time.Time, horizon retention.Horizon, now time.Time) error {
 
 // restore fills a click from a row of our own export.
 func (row *clickRow) restore(c *clickstore.Click) {
-	c.Visitor, _ = parseHexID(visitorPrefix, row.text("visitor")) // An empty cell adds no visitor.
+	c.Visitor = ParseVisitor(row.text("visitor")) // An empty cell adds no visitor.
 	c.Signs = sign.Parse(row.text("signs"))
 	for _, attribute := range clickstore.Attributes {
 		limit := 4 * enrich.MaxText

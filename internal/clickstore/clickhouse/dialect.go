@@ -8,6 +8,7 @@ func Dialect() clickstore.Dialect {
 		Final:   " FINAL",
 		Now:     "toUnixTimestamp64Milli(now64(3))",
 		Divide:  "intDiv(%s, %d)",
+		BitAnd:  "bitAnd(%s, %d)",
 		Unhex:   "unhex(%s)",
 		Matches: "match(%s, %s)",
 		Join:    "arrayStringConcat(groupArray(%s), ' ')",

@@ -30,6 +30,7 @@ func (e *engine) InsertClicks(ctx context.Context, clicks []*clickstore.Click) e
 		numbers("visitor", func(c *clickstore.Click) uint64 { return c.Visitor }),
 		numbers("imported", func(c *clickstore.Click) bool { return c.Imported }),
 		numbers("signs", func(c *clickstore.Click) uint32 { return uint32(c.Signs) }),
+		texts("revision", func(c *clickstore.Click) *string { return &c.Revision }),
 	}
 	for _, a := range clickstore.Attributes {
 		columns = append(columns, texts(string(a.Name), a.Of))

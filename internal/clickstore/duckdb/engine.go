@@ -91,6 +91,7 @@ func newStore(e clickstore.Engine, forget func(context.Context) error) *clicksto
 		Coded:   true,
 		Now:     now,
 		Divide:  "(%s // %d)",
+		BitAnd:  "(%s & %d)",
 		Unhex:   "decode(unhex(%s))",
 		Matches: "regexp_matches(%s, %s)",
 		Join:    "string_agg(%s, ' ')",

@@ -87,6 +87,10 @@ func (r *reopener) InsertClicks(ctx context.Context, clicks []*clickstore.Click)
 	return r.use(ctx, func(e *engine) error { return e.InsertClicks(ctx, clicks) })
 }
 
+func (r *reopener) ReviseClicks(ctx context.Context, clicks []*clickstore.Click) error {
+	return r.use(ctx, func(e *engine) error { return e.ReviseClicks(ctx, clicks) })
+}
+
 func (r *reopener) InsertConversions(ctx context.Context, conversions []*clickstore.Conversion) error {
 	return r.use(ctx, func(e *engine) error { return e.InsertConversions(ctx, conversions) })
 }

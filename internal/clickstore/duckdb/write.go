@@ -42,12 +42,12 @@ func (e *engine) InsertClicks(ctx context.Context, clicks []*clickstore.Click) e
 }
 
 func appendClicks(conn *sql.Conn, clicks []*clickstore.Click, codes []uint32) error {
-	columns := []string{"workspace", "day", "link", "time", "id", "domain", "visitor", "imported", "signs"}
+	columns := []string{"workspace", "day", "link", "time", "id", "domain", "visitor", "imported", "signs", "revision"}
 	for _, a := range clickstore.Attributes {
 		columns = append(columns, string(a.Name))
 	}
 	return appendRows(conn, "clicks", clicks, func(row []driver.Value, c *clickstore.Click) []driver.Value {
-		row = append(row, c.Workspace, clickstore.DayNumber(c.Time), c.Link, c.Time.UnixMilli(), c.ID, c.Domain, c.Visitor, c.Imported, uint32(c.Signs))
+		row = append(row, c.Workspace, clickstore.DayNumber(c.Time), c.Link, c.Time.UnixMilli(), c.ID, c.Domain, c.Visitor, c.Imported, uint32(c.Signs), revisionOf(c))
 		for _, code := range codes[:len(clickstore.Attributes)] {
 			row = append(row, code)
 		}

@@ -27,7 +27,7 @@ func (in *Inspector) Signs(e *click.Event, agent useragent.Info, operator string
 		// The network is the proxy's, and everyone behind it would share the blame.
 		signs = signs&^sign.Hosting | sign.SharedAddress
 	}
-	return signs | browserSigns(e, agent) |
+	return sign.Inspected | signs | browserSigns(e, agent) |
 		when(e.Head, sign.Head) |
 		when(e.Facts.Has(click.Confirmed), sign.Confirmed) |
 		when(e.Facts.Has(click.SignedAgent), sign.SignedAgent) |

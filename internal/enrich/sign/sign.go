@@ -33,6 +33,17 @@ const (
 	OldBrowser
 	NoFetchMode
 	NoLanguage
+
+	// Inspected is on every click whose request was searched for signs. It tells a clean click from one that was stored
+	// before signs were kept.
+	Inspected
+
+	HeadThenGet
+	Sweep
+	Gateway
+	Converted
+	MarkedBot
+	MarkedPerson
 )
 
 const (
@@ -42,6 +53,13 @@ const (
 	Weak = Hosting | OldBrowser | NoFetchMode | NoLanguage
 	// Crowd are the signs under which one visitor may be many people.
 	Crowd = NoAddress | SharedAddress
+
+	// Behaviour are the signs that only several clicks together show. One of them makes a click a scanner's.
+	Behaviour = HeadThenGet | Sweep | Gateway
+	// Marked are the signs of a member's mark.
+	Marked = MarkedBot | MarkedPerson
+	// Later are the signs that a click gains after it is stored, from package verdict.
+	Later = Behaviour | Converted | Marked
 )
 
 // Has reports whether s holds any of the signs.

@@ -24,4 +24,11 @@ var table = []struct {
 	{OldBrowser, "old_browser", words{"Its browser updates itself, yet was over four years old.", "它的浏览器会自动更新，版本却已落后四年以上。"}},
 	{NoFetchMode, "no_fetch_mode", words{"It lacked the Sec-Fetch-Mode header, which this browser always sends.", "它缺少该浏览器必定发送的 Sec-Fetch-Mode 请求头。"}},
 	{NoLanguage, "no_language", words{"It lacked the Accept-Language header, which browsers send.", "它没有像浏览器那样声明语言。"}},
+	{Inspected, "inspected", words{}},
+	{HeadThenGet, "head_then_get", words{"Seconds earlier, the same visitor probed this link with a HEAD request, as a mail scanner does.", "几秒钟前，同一访客像邮件扫描器那样用 HEAD 请求探测过此链接。"}},
+	{Sweep, "sweep", words{"Its visitor opened many different links in a row, faster than a reader does.", "该访客接连打开了许多不同的链接，速度快过真人。"}},
+	{Gateway, "gateway", words{"Its visitor opened a hundred or more different links within five minutes, as a mail gateway does.", "该访客像邮件网关那样，在五分钟内打开了上百个不同的链接。"}},
+	{Converted, "converted", words{"It led to a conversion, which only a person's click does.", "它带来了转化，而只有真人的点击才会转化。"}},
+	{MarkedBot, "marked_bot", words{"A member marked it as a bot's.", "一位成员将它标记为机器人。"}},
+	{MarkedPerson, "marked_person", words{"A member marked it as a person's.", "一位成员将它标记为真人。"}},
 }

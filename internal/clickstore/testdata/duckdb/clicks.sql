@@ -1,6 +1,6 @@
 -- The clicks of one day, as an export reads them.
 
-SELECT workspace, link, time, id, domain, visitor, imported, signs,
+SELECT workspace, link, time, id, domain, visitor, imported, signs, coalesce(revision, '') AS revised,
     "destination", "rule", "variant", "trigger", "country", "region", "city", "network",
     "language", "device", "os", "browser", "app", "referrer", "channel", "utm_source",
     "utm_medium", "utm_campaign", "utm_term", "utm_content", "bot", "bot_reason"

@@ -1,0 +1,99 @@
+package clickstore_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/hoptrail/hoptrail/internal/clickstore"
+	"github.com/hoptrail/hoptrail/internal/enrich/sign"
+)
+
+// revise changes the verdicts of clicks, among them erased ones, and then replays them as they first came.
+func (h history) revise() {
+	var asInserted []clickstore.Click
+	for range 40 {
+		asInserted = append(asInserted, pick(h.dice, h.made...))
+	}
+	for range 2 {
+		var revised []clickstore.Click
+		done := map[clickKey]bool{}
+		for _, c := range asInserted[:20+h.IntN(20)] {
+			// Its other fields are drawn anew too, and must not be stored.
+			r := h.click(c.Time)
+			r.Workspace, r.Link, r.ID, r.Revision = c.Workspace, c.Link, c.ID, h.text()
+			if h.IntN(2) == 0 {
+				r.Bot, r.BotReason = fmt.Sprint("a new bot ", h.IntN(1000)), "scanner"
+			}
+			revised = append(revised, r)
+			if stored, ok := h.model.clicks[keyOf(&r)]; ok && !done[keyOf(&r)] {
+				stored.Bot, stored.BotReason, stored.Signs, stored.Revision = r.Bot, r.BotReason, r.Signs, r.Revision
+				h.model.clicks[keyOf(&r)], done[keyOf(&r)] = stored, true
+			}
+		}
+		must(h.t, h.store.Revise(h.t.Context(), revised))
+		h.compareSelection()
+	}
+	h.insert(asInserted)
+	h.compareSelection()
+}
+
+func (h history) compareSelection() {
+	h.t.Helper()
+	sel := clickstore.Selection{Query: clickstore.Query{Workspace: 1, From: start.Add(-day), To: start.Add(randomDays * day), Traffic: clickstore.All}}
+	expect(h.t, "every click", h.model.matching(sel.Query))(streamed(h.t.Context(), h.store, sel.Query))
+	sel.Signs, sel.Converted = pick(h.dice, 0, sign.Marked), h.IntN(3) == 0
+	for range h.IntN(2) * 20 {
+		sel.Visitors = append(sel.Visitors, pick(h.dice, h.made...).Visitor)
+	}
+	want := slices.DeleteFunc(h.model.matching(sel.Query), func(c clickstore.Click) bool {
+		converted := false
+		for _, v := range h.model.conversions {
+			converted = converted || (clickKey{v.Workspace, v.Link, v.ClickTime.UnixMilli(), v.ClickID}) == keyOf(&c)
+		}
+		return (sel.Signs != 0 && !c.Signs.Has(sel.Signs)) || (sel.Converted && !converted) || (sel.Visitors != nil && !slices.Contains(sel.Visitors, c.Visitor))
+	})
+	var got []clickstore.Click
+	err := h.store.EachSelected(h.t.Context(), sel, func(c *clickstore.Click) error {
+		got = append(got, *c)
+		return nil
+	})
+	expect(h.t, fmt.Sprintf("the selection %+v", sel), want)(got, err)
+	people, bots, err := h.store.CountSelected(h.t.Context(), sel)
+	expect(h.t, "its count", int64(len(want)))(people+bots, err)
+	expect(h.t, "its people", int64(len(slices.DeleteFunc(want, func(c clickstore.Click) bool { return c.Bot != "" }))))(people, err)
+}
+
+func TestChangedVerdictsReachEveryAnswerAndOutlastReplays(t *testing.T) {
+	eachStore(t, func(t *testing.T, store *clickstore.Store) {
+		h := history{t, store, newModel(), &dice{Rand: rand.New(rand.NewPCG(7, 1))}}
+		h.insert(h.batch(200, false))
+		h.convert(h.conversions(h.made, 40))
+		for _, step := range []func(){h.rebuild, h.revise, h.rebuild, h.purge, h.revise} {
+			step()
+			h.compare()
+		}
+	})
+}
+
+func TestADayWaitsToBeJudgedAgainAfterEveryWrite(t *testing.T) {
+	eachStore(t, func(t *testing.T, store *clickstore.Store) {
+		ctx := t.Context()
+		waiting := func(want int) []clickstore.UnjudgedDay {
+			t.Helper()
+			days, err := store.UnjudgedDays(ctx)
+			expect(t, "unjudged days", want)(len(days), err)
+			return days
+		}
+		clicks := []clickstore.Click{{Workspace: 1, Link: 1, ID: 5, Time: start.Add(90 * time.Second), Signs: sign.MarkedBot}, {Workspace: 1, Link: 1, ID: 6, Time: start.Add(day)}}
+		must(t, store.Insert(ctx, clicks))
+		days := waiting(2)
+		expect(t, "minutes", []clickstore.Minute{{Start: start.Add(time.Minute), Rows: 1, Marked: 1, Digest: 5}})(store.Minutes(ctx, days[0].Day))
+		must(t, store.Revise(ctx, clicks[:1]))
+		must(t, store.SetJudged(ctx, days))
+		must(t, store.SetJudged(ctx, waiting(1)))
+		waiting(0)
+	})
+}

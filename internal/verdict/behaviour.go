@@ -1,0 +1,187 @@
+package verdict
+
+import (
+	"slices"
+	"time"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/hoptrail/hoptrail/internal/clickstore"
+	"github.com/hoptrail/hoptrail/internal/enrich/sign"
+)
+
+// The thresholds. Flagging a person is worse than missing a scanner, so each errs that way. Run the simulation in
+// simulation_test.go after changing one.
+const (
+	// getAfterHead is how soon a GET must follow a HEAD to be the same scanner's.
+	getAfterHead = 10 * time.Second
+
+	// A run is a visitor's clicks with no pause longer than runPause. A reader may open a handful of tabs in one, so it
+	// takes sweepLinks different links, or doubtedSweepLinks from a visitor who is in doubt already.
+	runPause          = 2500 * time.Millisecond
+	sweepLinks        = 8
+	doubtedSweepLinks = 6
+	// crowdReach is how far on each side of a run the visitor's other clicks are counted.
+	crowdReach = time.Minute
+
+	gatewayLinks  = 100
+	gatewayWindow = 5 * time.Minute
+)
+
+// doubts are the weak signs that lower the bar. A missing header is none, since a proxy may strip it from everyone.
+const doubts = sign.Hosting | sign.OldBrowser
+
+// visit is what the rules need of a click.
+type visit struct {
+	key
+	signs sign.Set
+	// client tells apart the people of one visitor who differ in language, or in the page that they came from.
+	client uint32
+	// handheld is true for a phone or a tablet, whose agent is the same as that of millions.
+	handheld bool
+	// rounded is true if the click's file may have had no seconds.
+	rounded bool
+	// open is true if behaviour may change the click's verdict.
+	open bool
+	// found is what the rules make of the click.
+	found sign.Set
+}
+
+// key identifies a click in its workspace.
+type key struct {
+	millis, link int64
+	id           uint64
+}
+
+func keyOf(c *clickstore.Click) key { return key{c.Time.UnixMilli(), c.Link, c.ID} }
+
+func visitOf(c *clickstore.Click, r record) visit {
+	return visit{
+		key: keyOf(c), signs: c.Signs, client: uint32(xxh3.HashStringSeed(c.Referrer, xxh3.HashString(c.Language))),
+		handheld: c.Device == "mobile" || c.Device == "tablet",
+		rounded:  c.Imported && c.Time.Equal(c.Time.Truncate(time.Minute)),
+		open:     r.openToBehaviour(c.Signs),
+	}
+}
+
+func (v *visit) since(earlier *visit) time.Duration {
+	return time.Duration(v.millis-earlier.millis) * time.Millisecond
+}
+
+// telling reports whether a click says anything about one client. Many people may be behind a private or shared address,
+// and of a click that was never inspected it is not known whether its address was one.
+func telling(c *clickstore.Click) bool {
+	return c.Signs.Has(sign.Inspected) && !c.Signs.Has(sign.Crowd)
+}
+
+// findSigns sets what is found in each of one visitor's visits, which are in order of time.
+func findSigns(visits []visit) {
+	if !slices.ContainsFunc(visits, func(v visit) bool { return !v.rounded }) {
+		return
+	}
+	findGetsAfterHeads(visits)
+	byClient := map[uint32][]*visit{}
+	for i := range visits {
+		byClient[visits[i].client] = append(byClient[visits[i].client], &visits[i])
+	}
+	for _, own := range byClient {
+		findSweeps(own)
+		findGateway(own)
+	}
+}
+
+func findGetsAfterHeads(visits []visit) {
+	lastHead := map[int64]*visit{}
+	// A log with whole seconds may give both requests one time, so each GET also looks at the HEADs of its own instant.
+	next := 0
+	for i := range visits {
+		v := &visits[i]
+		for ; next < len(visits) && visits[next].millis <= v.millis; next++ {
+			if visits[next].signs.Has(sign.Head) {
+				lastHead[visits[next].link] = &visits[next]
+			}
+		}
+		if head := lastHead[v.link]; head != nil && !v.signs.Has(sign.Head) && v.since(head) <= getAfterHead {
+			v.found |= sign.HeadThenGet
+		}
+	}
+}
+
+// findSweeps finds the runs that open too many links for a hand. The people of a busy office make such a run by chance,
+// but then make many more stray clicks around it, which a scanner does not.
+func findSweeps(visits []*visit) {
+	var sweeps [][]*visit
+	var strays []int64
+	for start, end := 0, 1; start < len(visits); start, end = end, end+1 {
+		for end < len(visits) && visits[end].since(visits[end-1]) <= runPause {
+			end++
+		}
+		if run := visits[start:end]; isSweep(run) {
+			sweeps = append(sweeps, run)
+		} else {
+			for _, v := range run {
+				strays = append(strays, v.millis)
+			}
+		}
+	}
+	for _, run := range sweeps {
+		first, _ := slices.BinarySearch(strays, run[0].millis-crowdReach.Milliseconds())
+		last, _ := slices.BinarySearch(strays, run[len(run)-1].millis+crowdReach.Milliseconds())
+		if last-first < linksIn(run) {
+			for _, v := range run {
+				v.found |= sign.Sweep
+			}
+		}
+	}
+}
+
+func isSweep(run []*visit) bool {
+	if run[0].signs.Has(doubts) {
+		return linksIn(run) >= doubtedSweepLinks
+	}
+	// A carrier puts thousands of identical phones behind one address, at any rate. Only a steady beat is no crowd's.
+	return linksIn(run) >= sweepLinks && (!slices.ContainsFunc(run, isHandheld) || steady(run))
+}
+
+func isHandheld(v *visit) bool { return v.handheld }
+
+// steady reports whether the pauses in a run are all long enough to be timed, and about the same.
+func steady(run []*visit) bool {
+	shortest, longest := runPause, time.Duration(0)
+	for i := 1; i < len(run); i++ {
+		pause := run[i].since(run[i-1])
+		shortest, longest = min(shortest, pause), max(longest, pause)
+	}
+	return shortest >= 500*time.Millisecond && longest <= shortest*3/2
+}
+
+func linksIn(visits []*visit) int {
+	links := map[int64]bool{}
+	for _, v := range visits {
+		links[v.link] = true
+	}
+	return len(links)
+}
+
+// findGateway finds the stretches in which a visitor opens more links than any office does, however unevenly.
+func findGateway(visits []*visit) {
+	if len(visits) < gatewayLinks || (slices.ContainsFunc(visits, isHandheld) && !visits[0].signs.Has(doubts)) {
+		return
+	}
+	inWindow := map[int64]int{}
+	oldest, flagged := 0, 0
+	for i, v := range visits {
+		inWindow[v.link]++
+		for ; v.since(visits[oldest]) > gatewayWindow; oldest++ {
+			link := visits[oldest].link
+			if inWindow[link]--; inWindow[link] == 0 {
+				delete(inWindow, link)
+			}
+		}
+		if len(inWindow) >= gatewayLinks {
+			for flagged = max(flagged, oldest); flagged <= i; flagged++ {
+				visits[flagged].found |= sign.Gateway
+			}
+		}
+	}
+}

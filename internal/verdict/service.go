@@ -1,0 +1,153 @@
+package verdict
+
+import (
+	"context"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/hoptrail/hoptrail/internal/account"
+	"github.com/hoptrail/hoptrail/internal/clickstore"
+	"github.com/hoptrail/hoptrail/internal/fault"
+	"github.com/hoptrail/hoptrail/internal/retry"
+	"github.com/hoptrail/hoptrail/internal/stats"
+)
+
+const (
+	// MaxMarks is how many marks a workspace may have.
+	MaxMarks = 1000
+	// MaxMarkClicks bounds one mark, and so the time for which it holds up other verdicts.
+	MaxMarkClicks = 1_000_000
+
+	// patience is how long a request waits for the judge, so that the numbers have changed when it returns.
+	patience  = 5 * time.Second
+	pollEvery = 100 * time.Millisecond
+)
+
+// Service lets editors mark clicks. It only records their word, which the judge carries out.
+type Service struct {
+	Store  MarkStore
+	Stats  *stats.Service
+	Clicks *clickstore.Store
+}
+
+// Selection names the clicks to mark: those of a view, or one visitor's among them.
+type Selection struct {
+	stats.Request
+	Visitor uint64
+}
+
+// Count is how the clicks of a selection are judged now.
+type Count struct{ People, Bots int64 }
+
+// Preview counts the clicks that a mark would cover.
+func (s *Service) Preview(ctx context.Context, sel Selection) (Count, error) {
+	_, count, err := s.resolve(ctx, sel)
+	return count, err
+}
+
+func (s *Service) resolve(ctx context.Context, sel Selection) (q clickstore.Selection, count Count, err error) {
+	if err := sel.Actor.Require(account.Editors); err != nil {
+		return q, count, err
+	}
+	if sel.Visitor == 0 && len(sel.Filters) == 0 {
+		return q, count, fault.BadField("visitor", "Name a visitor, or give at least one filter. Without either, a mark would cover every click of the period.")
+	}
+	err = s.Stats.InTurn(ctx, sel.Actor, stats.Question, func(ctx context.Context) error {
+		if q.Query, err = s.Stats.Resolve(ctx, sel.Request); err != nil {
+			return err
+		}
+		if sel.Visitor != 0 {
+			q.Visitors = []uint64{sel.Visitor}
+		}
+		count.People, count.Bots, err = s.Clicks.CountSelected(ctx, q)
+		return err
+	})
+	return q, count, err
+}
+
+// Mark makes the selected clicks count as people's or as bots', whatever the rules say. The mark that it returns is
+// still Applying if the judge is slow or not running.
+func (s *Service) Mark(ctx context.Context, sel Selection, as clickstore.Traffic) (Mark, error) {
+	q, count, err := s.resolve(ctx, sel)
+	if err != nil {
+		return Mark{}, err
+	}
+	if as != clickstore.Human && as != clickstore.Bots {
+		return Mark{}, fault.BadField("as", "as must be human or bot, not %.60q.", as)
+	}
+	m := Mark{
+		ID: 1 + rand.Int64N(1<<53), Workspace: q.Workspace, As: as, Query: &q, Changed: count.People, State: Applying,
+		View:      View{From: q.From, To: q.To, Traffic: q.Traffic, Filters: sel.Filters, Visitor: sel.Visitor},
+		CreatedBy: sel.Actor.Name, CreatedAt: time.Now().UTC().Truncate(time.Millisecond),
+	}
+	if as == clickstore.Human {
+		m.Changed = count.Bots
+	}
+	marks, err := s.Store.Marks(ctx, m.Workspace)
+	switch covered := count.People + count.Bots; {
+	case err != nil:
+		return m, err
+	case len(marks) > 0 && m.repeats(marks[0]):
+		m = marks[0]
+	case covered == 0:
+		return m, fault.New(fault.Invalid, "nothing_to_mark", "No click matches, so there is nothing to mark.")
+	case covered > MaxMarkClicks:
+		return m, fault.New(fault.Invalid, "mark_too_large", "The view holds %d clicks, and one mark may cover %d. Choose a shorter range.", covered, MaxMarkClicks)
+	case len(marks) >= MaxMarks:
+		return m, fault.New(fault.Conflict, "too_many_marks", "The workspace has %d marks, which is the limit. Undo some first.", MaxMarks)
+	default:
+		if err := s.Store.AddMark(ctx, m); err != nil {
+			return m, err
+		}
+	}
+	if s.await(ctx, m, Applying) {
+		m.State = Applied
+	}
+	return m, nil
+}
+
+// repeats reports whether a new mark is the last one sent again, and would add nothing to it.
+func (m Mark) repeats(last Mark) bool {
+	a, b := m.View, last.View
+	same := m.As == last.As && a.From.Equal(b.From) && a.To.Equal(b.To) && a.Traffic == b.Traffic && a.Visitor == b.Visitor &&
+		slices.EqualFunc(a.Filters, b.Filters, func(f, g clickstore.Filter) bool { return reflect.DeepEqual(f, g) })
+	return same && (last.State == Applying || last.State == Applied && m.Changed == 0)
+}
+
+// Marks lists the workspace's marks, newest first.
+func (s *Service) Marks(ctx context.Context, actor account.Actor) ([]Mark, error) {
+	if err := actor.Require(account.Members); err != nil {
+		return nil, err
+	}
+	return s.Store.Marks(ctx, actor.Workspace)
+}
+
+// Undo gives a mark's clicks back to the other marks that cover them, or else to the rules. It reports false if the
+// judge has yet to finish that.
+func (s *Service) Undo(ctx context.Context, actor account.Actor, id int64) (done bool, err error) {
+	if err := actor.Require(account.Editors); err != nil {
+		return false, err
+	}
+	m, err := s.Store.Mark(ctx, actor.Workspace, id)
+	if err == nil {
+		err = s.Store.SetMarkUndoing(ctx, id)
+	}
+	return err == nil && s.await(ctx, m, Undoing), err
+}
+
+// await reports whether the mark has left a state in time. It is safely stored, so a failure to look is no error.
+func (s *Service) await(ctx context.Context, m Mark, state State) bool {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	for {
+		now, err := s.Store.Mark(ctx, m.Workspace, m.ID)
+		if (err == nil && now.State != state) || (err != nil && fault.KindOf(err) == fault.NotFound) {
+			return true
+		}
+		if !retry.Sleep(ctx, pollEvery) {
+			return false
+		}
+	}
+}
