@@ -26,12 +26,14 @@ type nodeFlags struct {
 	Memory   app.ByteSize `placeholder:"SIZE" help:"Memory for the whole process, at least 384MiB. Caches, batches and the embedded stores take their shares of it. The default is what the container or the machine has."`
 	MySQL    string       `name:"mysql" placeholder:"URL" help:"Keep links and accounts in MySQL: mysql://user:password@host:3306/database?tls=true. A cluster's roles need it; elsewhere the default is the data folder."`
 	GeoIP    []string     `name:"geoip" placeholder:"FILE" help:"An MMDB file of cities, countries or networks; repeat for several. Files in the data folder's geoip/ need no flag. With none, built-in countries are used."`
+	RatesURL string       `name:"rates-url" placeholder:"URL" help:"A copy of the European Central Bank's eurofxref-daily.xml, to fetch in place of the bank's own. Nothing is fetched unless a workspace chooses daily rates."`
 
 	geoDownloadFlags `embed:""`
 }
 
 func (f nodeFlags) apply(s *app.Settings) {
 	s.Data, s.LogLevel, s.Memory, s.MySQL, s.GeoIP = f.Data, f.LogLevel, f.Memory, f.MySQL, f.GeoIP
+	s.RatesURL = f.RatesURL
 	f.geoDownloadFlags.apply(s)
 }
 

@@ -28,7 +28,9 @@ type Settings struct {
 
 	GeoIP                   []string
 	MaxMindKey, GeoIPMirror string
-	InitialAPIKey           string
+	// RatesURL stands in for the European Central Bank's file of rates.
+	RatesURL      string
+	InitialAPIKey string
 
 	Addresses  AddressSettings
 	ClickStore ClickStoreSettings

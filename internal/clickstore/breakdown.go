@@ -1,6 +1,7 @@
 package clickstore
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"regexp"
@@ -18,6 +19,8 @@ func (s *Store) Breakdown(ctx context.Context, q Query, g Grouping) ([]Group, er
 		return nil, err
 	}
 	switch g.By {
+	case ByEvent:
+		return s.byEvent(ctx, r, g)
 	case ByTag:
 		return r.byTag(ctx, g)
 	case ByLink, ByDomain:
@@ -32,12 +35,16 @@ func (s *Store) Breakdown(ctx context.Context, q Query, g Grouping) ([]Group, er
 	if err != nil {
 		return nil, err
 	}
-	where := "true"
-	if g.Search != "" {
-		// Both databases match with RE2, so they agree on letter case in every script.
-		where = fmt.Sprintf(r.Matches, "group_key", r.text("(?i)"+regexp.QuoteMeta(strings.ToValidUTF8(g.Search, "\uFFFD"))))
+	return top(ctx, r, g, r.found(g.Search), func(value string) string { return value })
+}
+
+// found is the condition that a group's text holds what is searched for.
+func (r *report) found(search string) string {
+	if search == "" {
+		return "true"
 	}
-	return top(ctx, r, g, where, func(value string) string { return value })
+	// Both databases match with RE2, so they agree on letter case in every script.
+	return fmt.Sprintf(r.Matches, "group_key", r.text("(?i)"+regexp.QuoteMeta(strings.ToValidUTF8(search, "\uFFFD"))))
 }
 
 func (r *report) addAttribute(name Dimension) error {
@@ -105,7 +112,10 @@ func (r *report) byTag(ctx context.Context, g Grouping) ([]Group, error) {
 }
 
 // top ranks the groups of a report, and has name turn each key into a value.
-func top[K any](ctx context.Context, r *report, g Grouping, where string, name func(K) string) ([]Group, error) {
+func top[K cmp.Ordered](ctx context.Context, r *report, g Grouping, where string, name func(K) string) ([]Group, error) {
+	if g.Sort == ByRevenue {
+		return topEarners(ctx, r, g, where, name)
+	}
 	order := "total_clicks DESC, group_key"
 	if g.Sort == ByVisitors || g.Sort == ByConversions {
 		order = "total_" + string(g.Sort) + " DESC, " + order

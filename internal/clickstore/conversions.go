@@ -66,7 +66,7 @@ func (s *Store) Conversions(ctx context.Context, workspace int64, ids []uint64) 
 	}
 	found := map[uint64]Conversion{}
 	where := fmt.Sprintf("workspace = %d AND id IN (%s)", workspace, strings.Join(list, ", "))
-	return found, s.eachConversion(ctx, where, func(c *Conversion) error {
+	return found, s.statement().eachConversion(ctx, where, func(c *Conversion) error {
 		if !slices.Contains(hidden, c.Link) {
 			found[c.ID] = *c
 		}
@@ -81,7 +81,7 @@ func (s *Store) EachConversion(ctx context.Context, workspace int64, visit func(
 		var last uint64
 		rows := 0
 		tail := fmt.Sprintf("workspace = %d AND %s ORDER BY id%s", workspace, resume, b.pageLimit())
-		err := s.eachConversion(ctx, tail, func(c *Conversion) error {
+		err := b.eachConversion(ctx, tail, func(c *Conversion) error {
 			last = c.ID
 			rows++
 			return visit(c)
@@ -93,9 +93,9 @@ func (s *Store) EachConversion(ctx context.Context, workspace int64, visit func(
 	}
 }
 
-func (s *Store) eachConversion(ctx context.Context, tail string, visit func(*Conversion) error) error {
-	sql := "SELECT workspace, id, link, time, click, converted_at, name, external_id, amount, currency FROM conversions" + s.dialect.Final + " WHERE " + tail
-	return s.engine.Query(ctx, sql, nil, func(row Row) error {
+func (b *statement) eachConversion(ctx context.Context, tail string, visit func(*Conversion) error) error {
+	sql := "SELECT workspace, id, link, time, click, converted_at, name, external_id, amount, currency FROM conversions" + b.Final + " WHERE " + tail
+	return b.run(ctx, sql, func(row Row) error {
 		var c Conversion
 		var clicked, converted int64
 		if err := row.Scan(&c.Workspace, &c.ID, &c.Link, &clicked, &c.ClickID, &converted, &c.Name, &c.ExternalID, &c.Amount, &c.Currency); err != nil {

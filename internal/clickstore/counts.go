@@ -116,7 +116,7 @@ func converting(days []dayState) []dayState {
 
 // addEarnings counts the conversions of days whose clicks are read from rollups.
 func (r *report) addEarnings(key string, dimension Dimension, days []dayState) {
-	if days = converting(days); len(days) == 0 {
+	if days = converting(days); len(days) == 0 || len(r.q.Events) > 0 {
 		return
 	}
 	where := []string{fmt.Sprintf("workspace = %d AND dimension = '%s'", r.q.Workspace, dimension), inBuilds(days)}
@@ -134,7 +134,13 @@ func (r *report) addEarnings(key string, dimension Dimension, days []dayState) {
 
 // addConversions counts the conversions of days whose clicks are read raw. Where such a day has a rollup, its table of
 // credits spares the join with the clicks: it keeps each click's time and dimensions, so any filter and range apply to it.
+//
+// With a filter on events it counts those of all days, and addEarnings none.
 func (r *report) addConversions(key string, days []dayState) {
+	if len(r.q.Events) > 0 {
+		r.addEvents(key, r.days, false)
+		return
+	}
 	p := part{key: key, conversions: countConversions, converted: "sum(is_first)", currency: "currency", revenue: "sum(amount)", within: "currency"}
 	rolled, raw := split(converting(days), always)
 	if len(rolled) > 0 {

@@ -29,7 +29,7 @@ func (s *Store) EraseBefore(ctx context.Context, horizon time.Time) error {
 func (s *Store) EraseConversion(ctx context.Context, c Conversion) error {
 	where := fmt.Sprintf("workspace = %d AND id = %d AND link = %d AND click = %d", c.Workspace, c.ID, c.Link, c.ClickID)
 	var stored []*Conversion
-	err := s.eachConversion(ctx, where, func(c *Conversion) error {
+	err := s.statement().eachConversion(ctx, where, func(c *Conversion) error {
 		stored = append(stored, c)
 		return nil
 	})

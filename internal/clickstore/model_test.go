@@ -3,12 +3,14 @@ package clickstore_test
 import (
 	"cmp"
 	"maps"
+	"math/big"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/hoptrail/hoptrail/internal/clickstore"
+	"github.com/hoptrail/hoptrail/internal/currency"
 )
 
 type clickKey struct {
@@ -88,7 +90,7 @@ func (m *model) matching(q clickstore.Query) []clickstore.Click {
 	return clicks
 }
 
-func (m *model) count(clicks []clickstore.Click) clickstore.Counts {
+func (m *model) count(clicks []clickstore.Click, events ...clickstore.Filter) clickstore.Counts {
 	type visit struct {
 		day     time.Time
 		visitor uint64
@@ -105,6 +107,9 @@ func (m *model) count(clicks []clickstore.Click) clickstore.Counts {
 		return counts
 	}
 	for _, v := range m.conversions {
+		if slices.ContainsFunc(events, func(f clickstore.Filter) bool { return slices.Contains(f.Values, v.Name) == f.Exclude }) {
+			continue
+		}
 		if key := (clickKey{v.Workspace, v.Link, v.ClickTime.UnixMilli(), v.ClickID}); counted[key] {
 			if v.Amount >= 0 {
 				counts.Conversions++
@@ -125,7 +130,7 @@ func (m *model) count(clicks []clickstore.Click) clickstore.Counts {
 func (m *model) totals(q clickstore.Query) clickstore.Totals {
 	people, bots := q, q
 	people.Traffic, bots.Traffic = clickstore.Human, clickstore.Bots
-	return clickstore.Totals{Counts: m.count(m.matching(people)), Bots: int64(len(m.matching(bots)))}
+	return clickstore.Totals{Counts: m.count(m.matching(people), q.Events...), Bots: int64(len(m.matching(bots)))}
 }
 
 func bucketOf(edges []time.Time, t time.Time) int {
@@ -141,7 +146,7 @@ func (m *model) series(q clickstore.Query, edges []time.Time) []clickstore.Count
 	}
 	series := make([]clickstore.Counts, len(buckets))
 	for i, clicks := range buckets {
-		series[i] = m.count(clicks)
+		series[i] = m.count(clicks, q.Events...)
 	}
 	return series
 }
@@ -160,6 +165,9 @@ func (m *model) volumeByLink(q clickstore.Query, edges []time.Time) map[int64][]
 func (m *model) breakdown(q clickstore.Query, g clickstore.Grouping) []clickstore.Group {
 	byValue := map[string][]clickstore.Click{}
 	for _, c := range m.matching(q) {
+		if g.By == clickstore.ByEvent {
+			break
+		}
 		if g.By == clickstore.ByTag {
 			for _, tagged := range g.Tags {
 				if tagged.Link == c.Link {
@@ -172,10 +180,16 @@ func (m *model) breakdown(q clickstore.Query, g clickstore.Grouping) []clickstor
 	}
 	var groups []clickstore.Group
 	for value, clicks := range byValue {
-		groups = append(groups, clickstore.Group{Value: value, Counts: m.count(clicks)})
+		groups = append(groups, clickstore.Group{Value: value, Counts: m.count(clicks, q.Events...)})
+	}
+	if g.By == clickstore.ByEvent {
+		groups = m.events(q, g.Search)
 	}
 	slices.SortFunc(groups, func(a, b clickstore.Group) int {
 		rank := map[clickstore.Measure]int64{clickstore.ByVisitors: b.Visitors - a.Visitors, clickstore.ByConversions: b.Conversions - a.Conversions}[g.Sort]
+		if g.Sort == clickstore.ByRevenue {
+			rank = int64(worth(b.Revenue).Cmp(worth(a.Revenue)))
+		}
 		digits := 0
 		if g.By == clickstore.ByLink || g.By == clickstore.ByDomain {
 			digits = len(a.Value) - len(b.Value)
@@ -183,6 +197,31 @@ func (m *model) breakdown(q clickstore.Query, g clickstore.Grouping) []clickstor
 		return cmp.Or(int(rank), int(b.Clicks-a.Clicks), digits, strings.Compare(a.Value, b.Value))
 	})
 	return groups[:min(len(groups), g.Limit)]
+}
+
+// events counts the query once more for each name that it has a conversion or a refund of.
+func (m *model) events(q clickstore.Query, search string) []clickstore.Group {
+	names, clicks := map[string]bool{}, m.matching(q)
+	for _, v := range m.conversions {
+		names[v.Name] = true
+	}
+	var groups []clickstore.Group
+	for name := range names {
+		counts := m.count(clicks, append(slices.Clip(q.Events), clickstore.Filter{Values: []string{name}})...)
+		if (counts.Conversions > 0 || counts.Revenue != nil) && strings.Contains(strings.ToLower(name), strings.ToLower(search)) {
+			groups = append(groups, clickstore.Group{Value: name, Counts: counts})
+		}
+	}
+	return groups
+}
+
+// modelRates are the rates that worth knows.
+var modelRates = currency.Rates{Currency: "EUR", Of: map[string]float64{"USD": 0.9}}
+
+// worth is revenue in tenths of the stored unit of a euro.
+func worth(revenue map[string]int64) *big.Int {
+	euros, dollars := big.NewInt(revenue["EUR"]), big.NewInt(revenue["USD"])
+	return euros.Add(euros.Mul(euros, big.NewInt(10)), dollars.Mul(dollars, big.NewInt(9)))
 }
 
 func (m *model) tallies(workspace int64, changed []time.Time, horizon time.Time) map[int64]clickstore.Tally {

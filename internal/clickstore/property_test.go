@@ -1,10 +1,12 @@
 package clickstore_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -25,7 +27,7 @@ func TestAnswersMatchAPlainCountThroughAnyHistory(t *testing.T) {
 				h.convert(h.conversions(h.made, 40))
 				h.rebuild()
 				h.compare()
-				steps := []func(){h.late, h.replay, h.convertEarly, h.purge, h.expire, h.crash, h.overtake, h.rebuild, h.rebuild, h.discard}
+				steps := []func(){h.late, h.replay, h.convertEarly, h.unconvert, h.purge, h.expire, h.crash, h.overtake, h.rebuild, h.rebuild, h.discard}
 				for _, i := range h.Perm(len(steps)) {
 					steps[i]()
 					h.compare()
@@ -68,6 +70,17 @@ func (h history) convertEarly() {
 	h.rebuild()
 	h.compare()
 	h.insert(clicks)
+}
+
+// unconvert erases a few conversions, each twice.
+func (h history) unconvert() {
+	stored := slices.SortedFunc(maps.Values(h.model.conversions), func(a, b clickstore.Conversion) int {
+		return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Workspace, b.Workspace))
+	})
+	for _, c := range stored[:min(len(stored), 3)] {
+		must(h.t, errors.Join(h.store.EraseConversion(h.t.Context(), c), h.store.EraseConversion(h.t.Context(), c)))
+		delete(h.model.conversions, conversionKey{c.Workspace, c.ID})
+	}
 }
 
 func (h history) purge() {
@@ -154,7 +167,9 @@ func (h history) compareAnswers() clickstore.Query {
 	expect(t, about("volume"), volume)(h.store.Volume(ctx, q, edges))
 	expect(t, about("volume by link"), h.model.volumeByLink(q, edges))(h.store.VolumeByLink(ctx, q, edges))
 
-	for _, g := range []clickstore.Grouping{h.grouping(), {By: h.dimension(), Limit: 100}} {
+	events := h.grouping()
+	events.By = clickstore.ByEvent
+	for _, g := range []clickstore.Grouping{h.grouping(), events, {By: h.dimension(), Limit: 100}} {
 		inGroups = 0
 		for _, group := range expect(t, about(fmt.Sprintf("breakdown %+v", g)), h.model.breakdown(q, g))(h.store.Breakdown(ctx, q, g)) {
 			inGroups += group.Clicks

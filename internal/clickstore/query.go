@@ -3,6 +3,8 @@ package clickstore
 import (
 	"context"
 	"time"
+
+	"github.com/hoptrail/hoptrail/internal/currency"
 )
 
 // Traffic picks people, bots or both.
@@ -24,6 +26,8 @@ type Query struct {
 	// Filters and Links must all hold.
 	Filters []Filter
 	Links   []LinkSet
+	// Events are filters on ByEvent. They narrow conversions and revenue, and leave clicks alone.
+	Events []Filter
 }
 
 // Filter keeps the clicks with one of the values, or with none of them. It is on an attribute, or on ByDomain with
@@ -82,6 +86,8 @@ type Grouping struct {
 	Limit int
 	// Search keeps the values of an attribute that contain it, in any letter case.
 	Search string
+	// Rates rank the groups when Sort is ByRevenue.
+	Rates currency.Rates
 	// Tags says which links carry which tag, when By is ByTag. Clicks on other links are left out.
 	Tags []Tagged
 }

@@ -116,6 +116,9 @@ func (d *dice) query() (clickstore.Query, []time.Time) {
 	for d.IntN(5) == 0 {
 		q.Filters = append(q.Filters, clickstore.Filter{Dimension: d.dimension(), Values: []string{d.text(), d.text(), "2", "\xff"}[d.IntN(3):], Exclude: d.IntN(2) == 0})
 	}
+	for d.IntN(4) == 0 {
+		q.Events = append(q.Events, clickstore.Filter{Dimension: clickstore.ByEvent, Values: []string{d.text(), d.text(), d.text(), "\xff"}[d.IntN(4):], Exclude: d.IntN(2) == 0})
+	}
 	for d.IntN(6) == 0 {
 		set := clickstore.LinkSet{Exclude: d.IntN(2) == 0}
 		for range d.IntN(8) {
@@ -132,7 +135,8 @@ func (d *dice) query() (clickstore.Query, []time.Time) {
 func (d *dice) grouping() clickstore.Grouping {
 	g := clickstore.Grouping{
 		By:   pick(d, clickstore.ByLink, clickstore.ByTag, d.dimension(), d.dimension(), d.dimension()),
-		Sort: pick(d, clickstore.ByClicks, clickstore.ByVisitors, clickstore.ByConversions), Limit: pick(d, 3, 100, 100),
+		Sort: pick(d, clickstore.ByClicks, clickstore.ByVisitors, clickstore.ByConversions, clickstore.ByRevenue), Limit: pick(d, 3, 100, 100),
+		Rates: modelRates,
 	}
 	switch g.By {
 	case clickstore.ByLink, clickstore.ByDomain:

@@ -134,22 +134,27 @@ func (b *statement) rollups(where string) string {
 // Of a click's conversions one has is_first set, so the sum of is_first is the number of clicks that converted.
 // A refund never has.
 func (b *statement) credits(days, scope string) string {
+	return b.creditsOf(days, scope, "true", "link, time, click")
+}
+
+// creditsOf is credits for the conversions that meet a condition, with is_first set once for each value of some columns.
+func (b *statement) creditsOf(days, scope, wanted, once string) string {
 	clicks := allOf(days, scope, "id IN (SELECT click FROM conversions WHERE "+days+")")
 	return fill(`
-		SELECT day, link, time, domain, currency, amount, is_first,
+		SELECT day, link, time, domain, name, currency, amount, is_first,
 			{attributes}
 		FROM (
 			SELECT * FROM clicks{final}
 			WHERE {clicks}
 		) AS clicked
 		JOIN (
-			SELECT link AS click_link, time AS click_time, click AS click_id, currency, amount,
-				CAST(row_number() OVER (PARTITION BY link, time, click ORDER BY amount DESC, id) = 1 AND amount >= 0 AS BIGINT) AS is_first
+			SELECT link AS click_link, time AS click_time, click AS click_id, name, currency, amount,
+				CAST(row_number() OVER (PARTITION BY {once} ORDER BY amount DESC, id) = 1 AND amount >= 0 AS BIGINT) AS is_first
 			FROM conversions{final}
-			WHERE {days}
+			WHERE {days} AND {wanted}
 		) AS converted
 		ON clicked.id = converted.click_id AND clicked.link = converted.click_link AND clicked.time = converted.click_time`,
-		with{"attributes": textColumns(), "final": b.Final, "days": days, "clicks": clicks})
+		with{"attributes": textColumns(), "final": b.Final, "days": days, "clicks": clicks, "wanted": wanted, "once": once})
 }
 
 // earnings selects the conversions of each slot, and of each value of each dimension, from credits.

@@ -90,7 +90,7 @@ func (s *Service) compareRows(ctx context.Context, other clickstore.Query, g cli
 		return rows, nil
 	}
 	queries := []clickstore.Query{other}
-	if len(rows) == g.Limit && g.By != clickstore.ByTag {
+	if len(rows) == g.Limit && g.By != clickstore.ByTag && g.By != clickstore.ByEvent {
 		// The other query's own top values may be different ones.
 		queries = narrowedTo(other, g.By, rows)
 	}

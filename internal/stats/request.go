@@ -48,6 +48,9 @@ func Dimensions() []clickstore.Dimension {
 	return append(all, clickstore.BySource)
 }
 
+// Filterable returns the dimensions of clicks, and the event. Rows by event do not add up to the clicks.
+func Filterable() []clickstore.Dimension { return append(Dimensions(), clickstore.ByEvent) }
+
 // visible reports whether the actor may filter and group by a dimension. Tags and destinations are the workspace's
 // own business, and a destination may be behind a password, so a shared report has neither.
 func visible(actor account.Actor, d clickstore.Dimension) bool {
@@ -55,9 +58,9 @@ func visible(actor account.Actor, d clickstore.Dimension) bool {
 }
 
 func checkDimension(actor account.Actor, field string, d clickstore.Dimension) error {
-	if !slices.Contains(Dimensions(), d) {
+	if !slices.Contains(Filterable(), d) {
 		var names []string
-		for _, known := range Dimensions() {
+		for _, known := range Filterable() {
 			names = append(names, string(known))
 		}
 		return &fault.Error{

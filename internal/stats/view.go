@@ -96,6 +96,8 @@ func (s *Service) narrow(ctx context.Context, q clickstore.Query, actor account.
 				return q, err
 			}
 			q.Links = append(q.Links, set)
+		case clickstore.ByEvent:
+			q.Events = append(q.Events, f)
 		case clickstore.ByDomain:
 			if f.Values, err = s.domainIDs(ctx, actor, f.Values); err != nil {
 				return q, err

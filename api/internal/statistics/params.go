@@ -51,7 +51,7 @@ func (p *Params) isSetting(name string) bool {
 	case "workspace", "report_token", "interval", "by", "limit", "sort", "search", "cursor", "format", "compare", "versus":
 		return true
 	}
-	isFilter := slices.Contains(stats.Dimensions(), clickstore.Dimension(strings.TrimSuffix(name, excludeSuffix)))
+	isFilter := slices.Contains(stats.Filterable(), clickstore.Dimension(strings.TrimSuffix(name, excludeSuffix)))
 	return !isFilter && slices.ContainsFunc(p.declared, func(param *huma.Param) bool { return param.Name == name })
 }
 
@@ -76,6 +76,8 @@ func WithFilters(op huma.Operation) huma.Operation {
 		add(string(d), "Keeps the clicks with any of these values. An empty value stands for unknown.")
 		add(string(d)+excludeSuffix, "Leaves out the clicks with any of these values.")
 	}
+	add(string(clickstore.ByEvent), "Keeps the conversions and refunds with any of these names, and leaves clicks alone.")
+	add(string(clickstore.ByEvent)+excludeSuffix, "Leaves out the conversions and refunds with any of these names.")
 	return op
 }
 
