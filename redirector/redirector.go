@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/singleflight"
 	"golang.org/x/time/rate"
 
+	"github.com/hoptrail/hoptrail/internal/beacon"
 	"github.com/hoptrail/hoptrail/internal/clientip"
 	"github.com/hoptrail/hoptrail/internal/conversion"
 	"github.com/hoptrail/hoptrail/internal/enrich/geo"
@@ -51,6 +52,7 @@ type Config struct {
 	// Place is asked only for links with rules.
 	Place      func(netip.Addr) geo.Place
 	Signer     conversion.Signer
+	Events     *beacon.Events
 	Base       link.Origin
 	Proxies    clientip.Proxies
 	CacheBytes uint64
@@ -66,6 +68,7 @@ type Redirector struct {
 	guard   *guard
 	unknown *rate.Limiter
 	metrics *metrics
+	script  string
 	// counts holds the waits for links whose earlier clicks are being counted.
 	counts singleflight.Group
 }
@@ -80,7 +83,7 @@ func New(ctx context.Context, config Config) (*Redirector, error) {
 	}
 	return &Redirector{
 		config: config, links: links, agents: useragent.NewParser(), guard: newGuard(),
-		unknown: rate.NewLimiter(unknownPerSecond, unknownBurst), metrics: newMetrics(config.Metrics),
+		unknown: rate.NewLimiter(unknownPerSecond, unknownBurst), metrics: newMetrics(config.Metrics), script: beacon.Script(),
 	}, nil
 }
 
@@ -115,6 +118,10 @@ func (r *Redirector) serveOwn(c *fasthttp.RequestCtx, path string) {
 	switch path {
 	case ".health":
 		plainText(c, fasthttp.StatusOK, "ok\n")
+	case ".hop.js":
+		r.serveScript(c)
+	case ".event":
+		r.serveEvent(c)
 	case ".tls":
 		host, err := link.CleanHost(string(c.QueryArgs().Peek("domain")))
 		if _, known := r.links.Domains().Lookup(host); known && err == nil {

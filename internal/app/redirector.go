@@ -7,6 +7,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
+	"github.com/hoptrail/hoptrail/internal/beacon"
 	"github.com/hoptrail/hoptrail/internal/ingest/spool"
 	"github.com/hoptrail/hoptrail/redirector"
 )
@@ -45,7 +46,7 @@ func (n *node) startRedirector(ctx context.Context, addrs addresses, clicks *spo
 		return err
 	}
 	config := redirector.Config{
-		Store: n.store, Record: clicks.Record, Place: n.places.Lookup, Signer: signer,
+		Store: n.store, Record: clicks.Record, Place: n.places.Lookup, Signer: signer, Events: beacon.NewEvents(n.store, signer),
 		Base: addrs.base, Proxies: addrs.proxies, CacheBytes: uint64(n.memory.linkCache), Log: n.log, Metrics: n.metrics,
 	}
 	if n.shared != nil {
