@@ -49,15 +49,20 @@ func (s *Store) CustomerConversions(ctx context.Context, workspace int64, id str
 	return convert(ids, func(id int64) uint64 { return uint64(id) }), err
 }
 
-// EraseCustomer removes a customer's id from the ledger, with their binding. It returns a NotFound fault if there was none.
+// EraseCustomer removes a customer's id from the ledger and from shops' events, with their binding.
+// It returns a NotFound fault if there was none.
 func (s *Store) EraseCustomer(ctx context.Context, workspace int64, id string) error {
 	return s.transact(ctx, func(tx *gorm.DB) error {
 		entries := tx.Model(&conversionRow{}).Where("workspace_id = ? AND customer_id = ?", workspace, id).Update("customer_id", "")
 		if entries.Error != nil {
 			return entries.Error
 		}
+		events := eraseShopCustomer(tx, workspace, id)
+		if events.Error != nil {
+			return events.Error
+		}
 		binding := whereCustomer(tx, workspace, id).Delete(nil)
-		if binding.Error == nil && entries.RowsAffected+binding.RowsAffected == 0 {
+		if binding.Error == nil && entries.RowsAffected+events.RowsAffected+binding.RowsAffected == 0 {
 			return fault.Missing("customer")
 		}
 		return binding.Error

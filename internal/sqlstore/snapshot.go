@@ -45,6 +45,10 @@ func (s *Store) Snapshot(ctx context.Context, now time.Time, w backup.TableWrite
 				// The archive has no later conversion from the click store, and the ledger must not claim that one is there.
 				query = query.Where("converted_at <= ?", millis(now))
 			}
+			if table == "shop_events" {
+				// For the same reason, no event may claim to have made a later conversion.
+				query = query.Where("judged_at <= ?", millis(now))
+			}
 			if err := writeTable(query, table, w); err != nil {
 				return fmt.Errorf("%s: %w", table, err)
 			}
