@@ -41,7 +41,7 @@ test("a month is compared with the whole month before", async ({ page, hoptrail 
   await page.goto("/analytics?from=2024-11-01&to=2024-11-30&tz=UTC&compare=previous");
   await expect(analyticsOn(page).tile("Clicks")).toContainText("vs 3");
   await page.getByRole("button", { name: /table/ }).click();
-  await expect(page.getByRole("row", { name: /Nov 30/ })).toContainText(/Oct 30\s–\s31, 2024 · 2/);
+  await expect(page.getByRole("row", { name: /^Sat, Nov 30/ })).toContainText(/Oct 30\s–\s31, 2024 · 2/);
 });
 
 test("who clicked is downloaded from a tag's links and from its analytics", async ({ page, hoptrail }) => {

@@ -7,7 +7,7 @@ export const useCardText = messages(
     metrics: { clicks: "Clicks", visitors: "Visitors", bots: "Bots", conversions: "Conversions", revenue: "Revenue" },
     aboutMetrics: "What these numbers mean",
     meanings: {
-      clicks: "Each time a person followed a link. Bots are left out.",
+      clicks: "Each time a person followed a link. Bots are left out unless you choose All.",
       visitors: "Different people, told apart without cookies. Someone who returns on another day (UTC) counts again.",
       bots: "Requests by link previews, mail scanners, crawlers and scripts.",
       conversions: "Sign-ups or sales that your site reported. They count at the time of their click.",
@@ -87,7 +87,7 @@ export const useCardText = messages(
     metrics: { clicks: "点击", visitors: "访客", bots: "机器人", conversions: "转化", revenue: "收入" },
     aboutMetrics: "指标说明",
     meanings: {
-      clicks: "真人打开链接的次数，不含机器人。",
+      clicks: "真人打开链接的次数。除非选择“全部”，否则不含机器人。",
       visitors: "不使用 Cookie 区分出的人数。同一人在另一天（UTC）再来时会重新计数。",
       bots: "链接预览、邮件扫描、爬虫和脚本发出的请求。",
       conversions: "你的网站上报的注册或购买，计入对应点击发生的时间。",
