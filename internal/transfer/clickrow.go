@@ -26,9 +26,6 @@ const (
 	visitorPrefix = "v_"
 )
 
-// reasonImported is the bot reason of a click that the file calls a bot's, and our own rules do not.
-const reasonImported = "imported"
-
 // orphanTypes are Shlink's visits that reached no link.
 var orphanTypes = []string{"invalid_short_url", "base_url", "regular_404", "expired_short_url"}
 
@@ -131,7 +128,7 @@ func (row *clickRow) restore(c *clickstore.Click) {
 		*attribute.Of(c) = enrich.Text(row.text(string(attribute.Name)), limit)
 	}
 	if c.Bot != "" || c.BotReason != "" {
-		c.Bot, c.BotReason = cmp.Or(c.Bot, useragent.Unnamed), cmp.Or(c.BotReason, reasonImported)
+		c.Bot, c.BotReason = cmp.Or(c.Bot, useragent.Unnamed), cmp.Or(c.BotReason, sign.ReasonImported)
 	}
 }
 
@@ -149,7 +146,7 @@ func (row *clickRow) complete(c *clickstore.Click, countries countries) {
 	// A column called "bot" holds yes or no, or else the bot's name.
 	isBot, err := sheet.Flag(row.known("bot"), false)
 	if (row.bot || isBot || err != nil) && c.Bot == "" {
-		c.Bot, c.BotReason = useragent.Unnamed, reasonImported
+		c.Bot, c.BotReason = useragent.Unnamed, sign.ReasonImported
 	}
 	country := countries.code(row.value("country"))
 	c.Country = cmp.Or(c.Country, country)

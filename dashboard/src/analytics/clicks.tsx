@@ -4,6 +4,7 @@ import { useState, type ReactNode } from "react";
 import { api, body, type Schemas } from "@/api/client";
 import { queryKeys } from "@/api/query-keys";
 import { useFormat } from "@/i18n/format";
+import { language } from "@/i18n/language";
 import { Badge } from "@/ui/badge";
 import { Button } from "@/ui/button";
 import { Dialog } from "@/ui/dialog";
@@ -14,6 +15,7 @@ import { usePickRow } from "./bars";
 import { useCardText } from "./card-text";
 import { useAnalytics } from "./context";
 import { Quiet } from "./empty";
+import { Evidence } from "./evidence";
 import type { Dimension } from "./filters";
 import { LiveDot } from "./freshness";
 import { localNetwork, useDimensionNames, useValueName } from "./names";
@@ -23,7 +25,7 @@ import { Value, ValueIcon } from "./value";
 type Click = Schemas["ListedClick"];
 
 function useClicks(limit: number, cursor: string | undefined, live: boolean) {
-  const query = { ...useAnalytics().selection, limit, cursor };
+  const query = { ...useAnalytics().selection, limit, cursor, evidence_in: language.useValue() };
   return useQuery({
     queryKey: queryKeys.stats("clicks", query),
     queryFn: ({ signal }) => body(api.GET("/api/v1/stats/clicks", { params: { query }, signal })),
@@ -134,11 +136,11 @@ function ClickRow({ click, today }: { click: Click; today: boolean }) {
         <Cell dimension={city ? "city" : "country"} value={city ?? country} />
       )}
       {bot ? (
-        <Cell dimension="bot" value={bot}>
+        <Cell dimension="bot" value={bot} after={<Evidence click={click} />}>
           <Value dimension="bot" row={{ value: bot, title: nameOf("bot_reason", bot_reason) }} />
         </Cell>
       ) : (
-        <Cell dimension="device" value={device}>
+        <Cell dimension="device" value={device} after={<Evidence click={click} />}>
           <ValueIcon dimension="device" value={device} />
           <span className="truncate">{software || nameOf("device", device)}</span>
         </Cell>
@@ -148,17 +150,28 @@ function ClickRow({ click, today }: { click: Click; today: boolean }) {
   );
 }
 
-function Cell({ dimension, value, children }: { dimension: Dimension; value: string; children?: ReactNode }) {
+interface CellProps {
+  dimension: Dimension;
+  value: string;
+  children?: ReactNode;
+  /** Stands beside the value, outside its button. */
+  after?: ReactNode;
+}
+
+function Cell({ dimension, value, children, after }: CellProps) {
   const pick = usePickRow(dimension);
   return (
     <Td>
-      <button
-        type="button"
-        onClick={() => pick(value)}
-        className="flex min-h-6 max-w-full items-center gap-2 hover:text-accent"
-      >
-        {children ?? <Value dimension={dimension} row={{ value }} />}
-      </button>
+      <div className="flex items-center gap-2">
+        <button
+          type="button"
+          onClick={() => pick(value)}
+          className="flex min-h-6 min-w-0 items-center gap-2 hover:text-accent"
+        >
+          {children ?? <Value dimension={dimension} row={{ value }} />}
+        </button>
+        {after}
+      </div>
     </Td>
   );
 }
