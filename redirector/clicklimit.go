@@ -6,7 +6,6 @@ import (
 	"strconv"
 
 	"github.com/hoptrail/hoptrail/internal/link"
-	"github.com/hoptrail/hoptrail/redirector/internal/page"
 	"github.com/hoptrail/hoptrail/redirector/internal/resolve"
 )
 
@@ -26,15 +25,6 @@ func (r *Redirector) useClick(v *visit) bool {
 		r.serveExpired(v)
 	}
 	return granted && err == nil
-}
-
-// turnAwayBot answers the visit if it is a bot's, so that previews and scanners use up no limit.
-func (r *Redirector) turnAwayBot(v *visit) bool {
-	bot := v.event.Head || r.agents.Parse(v.event.UserAgent).Bot != ""
-	if bot {
-		r.holdBack(v, page.PeopleOnly)
-	}
-	return bot
 }
 
 // onceCounted asks the store for a click. If the link's limit is so new that its earlier clicks are still being

@@ -50,8 +50,7 @@ func newGuard() *guard {
 // unlock reports whether the posted password is right, and answers the visit if it is not.
 func (g *guard) unlock(v *visit) bool {
 	c := v.request
-	// The Referer header names the password page, so the form carries the site that the visitor came from.
-	v.event.Referrer = cut(borrow(c.PostArgs().Peek("referrer")), maxReferrer)
+	v.confirm() // A wrong guess is never recorded.
 	right, wait := g.try(v.entry.Special, v.event.IP, string(c.PostArgs().Peek("password")))
 	switch {
 	case wait > 0:

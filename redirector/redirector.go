@@ -19,6 +19,7 @@ import (
 	"github.com/hoptrail/hoptrail/internal/clientip"
 	"github.com/hoptrail/hoptrail/internal/conversion"
 	"github.com/hoptrail/hoptrail/internal/enrich/geo"
+	"github.com/hoptrail/hoptrail/internal/enrich/inspect"
 	"github.com/hoptrail/hoptrail/internal/enrich/useragent"
 	"github.com/hoptrail/hoptrail/internal/link"
 	"github.com/hoptrail/hoptrail/pkg/click"
@@ -49,12 +50,13 @@ type Config struct {
 	Shared resolve.Shared
 	// Record sets a click's time and makes the click outlive the process. It keeps no reference to the event's text.
 	Record func(*click.Event)
-	// Place is asked only for links with rules.
+	// Place is asked only for links with rules or a click limit.
 	Place      func(netip.Addr) geo.Place
 	Signer     conversion.Signer
 	Events     *beacon.Events
 	Base       link.Origin
 	Proxies    clientip.Proxies
+	ProxyWatch *clientip.Watch
 	CacheBytes uint64
 	Log        *slog.Logger
 	Metrics    prometheus.Registerer
@@ -62,13 +64,14 @@ type Config struct {
 
 // Redirector answers the visitors of short links.
 type Redirector struct {
-	config  Config
-	links   *resolve.Resolver
-	agents  *useragent.Parser
-	guard   *guard
-	unknown *rate.Limiter
-	metrics *metrics
-	script  string
+	config    Config
+	links     *resolve.Resolver
+	agents    *useragent.Parser
+	inspector *inspect.Inspector
+	guard     *guard
+	unknown   *rate.Limiter
+	metrics   *metrics
+	script    string
 	// counts holds the waits for links whose earlier clicks are being counted.
 	counts singleflight.Group
 }
@@ -82,7 +85,7 @@ func New(ctx context.Context, config Config) (*Redirector, error) {
 		return nil, err
 	}
 	return &Redirector{
-		config: config, links: links, agents: useragent.NewParser(), guard: newGuard(),
+		config: config, links: links, agents: useragent.NewParser(), inspector: inspect.New(), guard: newGuard(),
 		unknown: rate.NewLimiter(unknownPerSecond, unknownBurst), metrics: newMetrics(config.Metrics), script: beacon.Script(),
 	}, nil
 }
@@ -160,7 +163,7 @@ func (r *Redirector) serveLink(c *fasthttp.RequestCtx, slug string) {
 		return
 	}
 
-	v := newVisit(c, entry, domain.ID, r.config.Proxies)
+	v := newVisit(c, entry, domain.ID, &r.config)
 	switch {
 	case entry.Special != nil && entry.Special.State(c.Time()) == link.Missing:
 		elsewhere(c, domain.NotFoundURL)
@@ -168,7 +171,7 @@ func (r *Redirector) serveLink(c *fasthttp.RequestCtx, slug string) {
 		c.Response.Header.Set(fasthttp.HeaderAllow, "GET, HEAD")
 		page.Write(c, page.WrongMethod, "")
 	case entry.Special == nil:
-		r.send(v, link.Target{URL: entry.URL}, entry.Status)
+		r.send(v, link.Target{URL: entry.URL}, v.status)
 	default:
 		r.serveSpecial(v)
 	}

@@ -19,6 +19,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/valyala/fasthttp"
 
+	"github.com/hoptrail/hoptrail/internal/clientip"
+	"github.com/hoptrail/hoptrail/internal/enrich/geo"
 	"github.com/hoptrail/hoptrail/internal/link"
 	"github.com/hoptrail/hoptrail/internal/sqlstore"
 	"github.com/hoptrail/hoptrail/pkg/click"
@@ -52,7 +54,11 @@ func prepare(t *testing.T, record func(*click.Event)) (*Redirector, *sqlstore.St
 		}})
 	}
 	must(t, store.InsertLinks(t.Context(), links, nil, link.Entry{Action: link.Created}))
-	r, err := New(t.Context(), Config{Store: store, Record: record, CacheBytes: 1 << 20, Log: slog.New(slog.DiscardHandler), Metrics: prometheus.NewRegistry()})
+	log := slog.New(slog.DiscardHandler)
+	r, err := New(t.Context(), Config{
+		Store: store, Record: record, Place: geo.Open(nil, t.TempDir(), log).Lookup, ProxyWatch: clientip.NewWatch(log),
+		CacheBytes: 1 << 20, Log: log, Metrics: prometheus.NewRegistry(),
+	})
 	must(t, err)
 	return r, store
 }

@@ -13,8 +13,8 @@ import (
 
 // serveSpecial answers for a link that has started and has an expiry, a password, a limit, rules or variants.
 func (r *Redirector) serveSpecial(v *visit) {
-	l, status := v.entry.Special, v.entry.Status
-	if l.PasswordHash != "" {
+	l := v.entry.Special
+	if l.PasswordHash != "" || l.MaxClicks > 0 && v.pressed() {
 		// This comes first, since the first tap of a double tap may have used the link's last click.
 		if form := formOf(v); form != "" {
 			r.serveForm(v, form)
@@ -33,12 +33,11 @@ func (r *Redirector) serveSpecial(v *visit) {
 		if !r.guard.unlock(v) {
 			return
 		}
-		status = fasthttp.StatusSeeOther
 	}
 	if l.MaxClicks > 0 && !r.useClick(v) {
 		return
 	}
-	r.send(v, l.Route(r.visitor(v)), status)
+	r.send(v, l.Route(r.visitor(v)), v.status)
 }
 
 func (r *Redirector) serveExpired(v *visit) {

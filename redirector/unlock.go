@@ -17,7 +17,7 @@ import (
 // clickIDPoll is how often a repeated form asks for the id of the first request's click.
 const clickIDPoll = 50 * time.Millisecond
 
-// formOf identifies the password page that a visit was sent from, or returns "" if it came from none. Each page carries
+// formOf identifies the page that a visit was sent from, or returns "" if it came from none. Each page with a form carries
 // a random value. The address and the agent go in too, so that a copy of the value lets nobody else in.
 func formOf(v *visit) string {
 	if !v.request.IsPost() {
@@ -31,13 +31,13 @@ func formOf(v *visit) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// serveForm answers a password page's form. On a double tap a browser sends the form twice and follows only the second
+// serveForm answers a page's form. On a double tap a browser sends the form twice and follows only the second
 // answer, so both must get the destination, while only the first is a click.
 func (r *Redirector) serveForm(v *visit, form string) {
-	if !r.guard.unlock(v) {
+	l := v.entry.Special
+	if l.PasswordHash != "" && !r.guard.unlock(v) {
 		return
 	}
-	l := v.entry.Special
 	unlock := link.Unlock{Link: l.ID, Form: form, At: v.request.Time()}
 	switch {
 	case v.ended():
@@ -67,7 +67,7 @@ func (r *Redirector) serveForm(v *visit, form string) {
 		ctx, cancel := context.WithTimeout(context.Background(), resolve.Patience)
 		defer cancel()
 		if err := r.config.Store.KeepClickID(ctx, unlock, v.clickID); err != nil {
-			r.metrics.complaints.Do(func() { r.config.Log.Warn("a password form that is sent twice may lose its click id", "error", err) })
+			r.metrics.complaints.Do(func() { r.config.Log.Warn("a form that is sent twice may lose its click id", "error", err) })
 		}
 	}
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/valyala/fasthttp"
 
-	"github.com/hoptrail/hoptrail/internal/clientip"
 	"github.com/hoptrail/hoptrail/internal/link"
 	"github.com/hoptrail/hoptrail/pkg/click"
 	"github.com/hoptrail/hoptrail/redirector/internal/resolve"
@@ -30,17 +29,20 @@ type visit struct {
 	// query is the whole query string, for forwarding. The event keeps only its first maxQuery bytes.
 	query string
 	event click.Event
-	// repeat is true for a password form that was sent before, and so is no new click.
+	// status is the link's, or 303 after our own form, which must not be posted on to the destination.
+	status int
+	// repeat is true for a form that was sent before, and so is no new click.
 	repeat bool
 	// clickID is the signed id of the visit's click, on a link that passes it on.
 	clickID string
 }
 
-func newVisit(c *fasthttp.RequestCtx, entry *resolve.Entry, domain int64, proxies clientip.Proxies) *visit {
+func newVisit(c *fasthttp.RequestCtx, entry *resolve.Entry, domain int64, config *Config) *visit {
 	conn, header := c.Conn().(*connection), &c.Request.Header
 	query := borrow(c.URI().QueryString())
-	client, proxied := proxies.Trace(conn.peer, forwardedFor(header))
-	conn.visit = visit{request: c, entry: entry, query: query, event: click.Event{
+	client, proxied := config.Proxies.Trace(conn.peer, forwardedFor(header))
+	config.ProxyWatch.Saw(client, proxied)
+	conn.visit = visit{request: c, entry: entry, query: query, status: entry.Status, event: click.Event{
 		ID: rand.Uint64(), Workspace: entry.Workspace, Link: entry.ID, Domain: domain,
 		QR: scanned(query), Head: c.IsHead(),
 		IP:        client,
@@ -49,7 +51,10 @@ func newVisit(c *fasthttp.RequestCtx, entry *resolve.Entry, domain int64, proxie
 		Language:  cut(borrow(header.PeekCanonical([]byte(fasthttp.HeaderAcceptLanguage))), maxLanguage),
 		Query:     cut(query, maxQuery),
 	}}
-	conn.visit.noteFacts(proxied, proxies.Trusts(conn.peer))
+	conn.visit.noteFacts(proxied, config.Proxies.Trusts(conn.peer))
+	if conn.visit.pressed() {
+		conn.visit.confirm()
+	}
 	return &conn.visit
 }
 
@@ -72,18 +77,27 @@ func (v *visit) noteFacts(proxied, trustedPeer bool) {
 	}
 }
 
+// confirm takes the visit for a person's, who has sent the form of one of our pages. The Referer header names that page,
+// so the form carries the site that the visitor came from.
+func (v *visit) confirm() {
+	v.event.Facts |= click.Confirmed
+	v.status = fasthttp.StatusSeeOther
+	v.event.Referrer = cut(borrow(v.request.PostArgs().Peek("referrer")), maxReferrer)
+}
+
 // ended reports whether a special link has expired, or is known to be used up.
 func (v *visit) ended() bool {
 	l := v.entry.Special
 	return l.State(v.request.Time()) == link.Expired || l.Exhausted.Load()
 }
 
-// methodAllowed accepts GET and HEAD on any link, and POST on a link with a password. A link that answers 307 or 308
+// methodAllowed accepts GET and HEAD on any link, POST on a link with a password, and a press of the button on any link,
+// since its limit may have been lifted while the page was open. A link that answers 307 or 308
 // accepts any method, since those tell the client to send the same request to the destination.
 func (v *visit) methodAllowed() bool {
 	c, e := v.request, v.entry
 	return c.IsGet() || c.IsHead() || e.Status == fasthttp.StatusTemporaryRedirect || e.Status == fasthttp.StatusPermanentRedirect ||
-		(c.IsPost() && e.Special != nil && e.Special.PasswordHash != "")
+		(c.IsPost() && e.Special != nil && e.Special.PasswordHash != "") || v.pressed()
 }
 
 // slugOf returns the decoded path without its first slash. fasthttp's own Path merges slashes and resolves dots.

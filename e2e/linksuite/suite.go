@@ -34,6 +34,9 @@ func Run(t *testing.T, first, second harness.Client) {
 		"adding and removing tags leaves the others":                  s.tagChanges,
 		"a bulk change reports only the links that changed":           s.bulkReport,
 		"an excluded network gives own traffic":                       s.ownTraffic,
+		"one request gives a scanner away":                            s.signs,
+		"a scanner uses no limit, and a person has a button":          s.scannersAtALimit,
+		"the button works after the link has changed":                 s.staleButton,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

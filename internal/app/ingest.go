@@ -40,7 +40,7 @@ func (n *node) collectSpool(ctx context.Context, spooled *spool.Spool) error {
 	id := n.spoolID(spooled)
 	c := n.newCollector(spooled)
 	return n.startStage(ctx, freshness.Part{
-		Role: freshness.RoleSpool, Spool: id, Backlog: plusSetAside(spooled.Backlog, c.SetAside), Tally: spooled.Tally,
+		Role: freshness.RoleSpool, Spool: id, Backlog: plusSetAside(spooled.Backlog, c.SetAside), Tally: spooled.Tally, Warnings: n.proxyWarnings,
 	}, c.Run)
 }
 
@@ -48,7 +48,8 @@ func (n *node) collectSpool(ctx context.Context, spooled *spool.Spool) error {
 func (n *node) shipSpool(ctx context.Context, spooled *spool.Spool, topic *kafka.Topic) error {
 	id := n.spoolID(spooled)
 	return n.startStage(ctx, freshness.Part{
-		Role: freshness.RoleSpool, Spool: id, Ships: true, Backlog: spooled.Backlog, Tally: spooled.Tally, Warnings: topic.Warnings,
+		Role: freshness.RoleSpool, Spool: id, Ships: true, Backlog: spooled.Backlog, Tally: spooled.Tally,
+		Warnings: func() []freshness.Warning { return append(n.proxyWarnings(), topic.Warnings()...) },
 	}, func(ctx context.Context) error { return topic.Ship(ctx, spooled, shipDrainTime) })
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/hoptrail/hoptrail/internal/clickstore"
+	"github.com/hoptrail/hoptrail/internal/clientip"
 	"github.com/hoptrail/hoptrail/internal/enrich/geo"
 	"github.com/hoptrail/hoptrail/internal/ingest/freshness"
 	"github.com/hoptrail/hoptrail/internal/jobs"
@@ -20,14 +21,15 @@ import (
 
 // node is one running process: what its parts share, and the order in which they stop.
 type node struct {
-	settings Settings
-	memory   budget
-	log      *slog.Logger
-	metrics  *prometheus.Registry
-	store    *sqlstore.Store
-	monitor  *freshness.Monitor
-	jobs     *jobs.Runner
-	places   *geo.DB
+	settings   Settings
+	memory     budget
+	log        *slog.Logger
+	metrics    *prometheus.Registry
+	store      *sqlstore.Store
+	monitor    *freshness.Monitor
+	jobs       *jobs.Runner
+	places     *geo.DB
+	proxyWatch *clientip.Watch
 	// clicks is nil in a redirector.
 	clicks *clickstore.Store
 	// shared is nil without Redis.
@@ -47,13 +49,15 @@ type node struct {
 func newNode(s Settings) *node {
 	memory := newBudget(s)
 	memory.limitHeap()
+	log := slog.New(slog.NewTextHandler(s.Logs, &slog.HandlerOptions{Level: s.LogLevel}))
 	return &node{
-		memory:   memory,
-		settings: s,
-		log:      slog.New(slog.NewTextHandler(s.Logs, &slog.HandlerOptions{Level: s.LogLevel})),
-		metrics:  prometheus.NewRegistry(),
-		chosen:   map[string]net.Listener{},
-		failed:   make(chan error, 1),
+		memory:     memory,
+		settings:   s,
+		log:        log,
+		proxyWatch: clientip.NewWatch(log),
+		metrics:    prometheus.NewRegistry(),
+		chosen:     map[string]net.Listener{},
+		failed:     make(chan error, 1),
 	}
 }
 

@@ -47,7 +47,8 @@ func (n *node) startRedirector(ctx context.Context, addrs addresses, clicks *spo
 	}
 	config := redirector.Config{
 		Store: n.store, Record: clicks.Record, Place: n.places.Lookup, Signer: signer, Events: beacon.NewEvents(n.store, signer),
-		Base: addrs.base, Proxies: addrs.proxies, CacheBytes: uint64(n.memory.linkCache), Log: n.log, Metrics: n.metrics,
+		Base: addrs.base, Proxies: addrs.proxies, ProxyWatch: n.proxyWatch,
+		CacheBytes: uint64(n.memory.linkCache), Log: n.log, Metrics: n.metrics,
 	}
 	if n.shared != nil {
 		config.Shared = n.shared

@@ -20,10 +20,11 @@ type PipelineHealth struct {
 
 // PipelineWarning is a fault in the set-up that a running process has found.
 type PipelineWarning struct {
-	Code    string `json:"code" doc:"few_replicas, few_in_sync, foreign_topic or foreign_clicks. More may be added."`
+	Code    string `json:"code" doc:"few_replicas, few_in_sync, foreign_topic, foreign_clicks or undeclared_proxy. More may be added."`
 	Message string `json:"message" doc:"What is wrong and what to do, in English."`
 	Have    int    `json:"have" doc:"For few_replicas and few_in_sync, the topic's figure. Otherwise 0."`
 	Want    int    `json:"want" doc:"What that figure should be."`
+	Address string `json:"address,omitempty" doc:"For undeclared_proxy, the proxy's."`
 }
 
 // BackgroundJob is the last run of one job, in whichever process ran it.

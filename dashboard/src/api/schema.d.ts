@@ -1291,6 +1291,11 @@ export interface components {
             from: string;
             to: string;
         };
+        Evidence: {
+            /** @description The name of a sign or of a bot_reason, or else no_sign or one_weak_sign. More may be added. */
+            code: string;
+            text: string;
+        };
         FirstDay: {
             /**
              * Format: date
@@ -1626,6 +1631,8 @@ export interface components {
             dimensions: {
                 [key: string]: string;
             };
+            /** @description Why it counts as a person or as a bot. */
+            evidence: components["schemas"]["Evidence"][];
             id: string;
             imported: boolean;
             link: string;
@@ -1946,7 +1953,9 @@ export interface components {
             trouble?: "stuck" | "dropping";
         };
         PipelineWarning: {
-            /** @description few_replicas, few_in_sync, foreign_topic or foreign_clicks. More may be added. */
+            /** @description For undeclared_proxy, the proxy's. */
+            address?: string;
+            /** @description few_replicas, few_in_sync, foreign_topic, foreign_clicks or undeclared_proxy. More may be added. */
             code: string;
             /**
              * Format: int64
@@ -3105,6 +3114,10 @@ export interface operations {
                 source?: string[];
                 /** @description Leaves out the clicks with any of these values. */
                 "source.not"?: string[];
+                /** @description Keeps the conversions and refunds with any of these names, and leaves clicks alone. */
+                event?: string[];
+                /** @description Leaves out the conversions and refunds with any of these names. */
+                "event.not"?: string[];
                 /** @description A date, or an instant in RFC 3339. It is included. The default is the first click. */
                 from?: string;
                 /** @description A date, which is included, or an instant, which is not. The default is today. */
@@ -4683,6 +4696,10 @@ export interface operations {
                 source?: string[];
                 /** @description Leaves out the clicks with any of these values. */
                 "source.not"?: string[];
+                /** @description Keeps the conversions and refunds with any of these names, and leaves clicks alone. */
+                event?: string[];
+                /** @description Leaves out the conversions and refunds with any of these names. */
+                "event.not"?: string[];
                 /** @description A date, or an instant in RFC 3339. It is included. The default is 30 days before to. */
                 from?: string;
                 /** @description A date, which is included, or an instant, which is not. The default is today. */
@@ -4880,6 +4897,10 @@ export interface operations {
                 source?: string[];
                 /** @description Leaves out the clicks with any of these values. */
                 "source.not"?: string[];
+                /** @description Keeps the conversions and refunds with any of these names, and leaves clicks alone. */
+                event?: string[];
+                /** @description Leaves out the conversions and refunds with any of these names. */
+                "event.not"?: string[];
                 /** @description A date, or an instant in RFC 3339. It is included. The default is 30 days before to. */
                 from?: string;
                 /** @description A date, which is included, or an instant, which is not. The default is today. */
@@ -4890,6 +4911,8 @@ export interface operations {
                 traffic?: "human" | "bot" | "all";
                 cursor?: string;
                 limit?: number;
+                /** @description The language of the evidence. */
+                evidence_in?: "en" | "zh";
             };
             header?: never;
             path?: never;
@@ -5069,6 +5092,10 @@ export interface operations {
                 source?: string[];
                 /** @description Leaves out the clicks with any of these values. */
                 "source.not"?: string[];
+                /** @description Keeps the conversions and refunds with any of these names, and leaves clicks alone. */
+                event?: string[];
+                /** @description Leaves out the conversions and refunds with any of these names. */
+                "event.not"?: string[];
                 /** @description A date, or an instant in RFC 3339. It is included. The default is 30 days before to. */
                 from?: string;
                 /** @description A date, which is included, or an instant, which is not. The default is today. */
@@ -5266,6 +5293,10 @@ export interface operations {
                 source?: string[];
                 /** @description Leaves out the clicks with any of these values. */
                 "source.not"?: string[];
+                /** @description Keeps the conversions and refunds with any of these names, and leaves clicks alone. */
+                event?: string[];
+                /** @description Leaves out the conversions and refunds with any of these names. */
+                "event.not"?: string[];
                 /** @description A date, or an instant in RFC 3339. It is included. The default is 30 days before to. */
                 from?: string;
                 /** @description A date, which is included, or an instant, which is not. The default is today. */
@@ -5453,6 +5484,10 @@ export interface operations {
                 source?: string[];
                 /** @description Leaves out the clicks with any of these values. */
                 "source.not"?: string[];
+                /** @description Keeps the conversions and refunds with any of these names, and leaves clicks alone. */
+                event?: string[];
+                /** @description Leaves out the conversions and refunds with any of these names. */
+                "event.not"?: string[];
                 /** @description A date, or an instant in RFC 3339. It is included. The default is 30 days before to. */
                 from?: string;
                 /** @description A date, which is included, or an instant, which is not. The default is today. */
@@ -5640,6 +5675,10 @@ export interface operations {
                 source?: string[];
                 /** @description Leaves out the clicks with any of these values. */
                 "source.not"?: string[];
+                /** @description Keeps the conversions and refunds with any of these names, and leaves clicks alone. */
+                event?: string[];
+                /** @description Leaves out the conversions and refunds with any of these names. */
+                "event.not"?: string[];
                 /** @description A date, or an instant in RFC 3339. It is included. The default is 30 days before to. */
                 from?: string;
                 /** @description A date, which is included, or an instant, which is not. The default is today. */
@@ -5903,6 +5942,10 @@ export interface operations {
                 source?: string[];
                 /** @description Leaves out the clicks with any of these values. */
                 "source.not"?: string[];
+                /** @description Keeps the conversions and refunds with any of these names, and leaves clicks alone. */
+                event?: string[];
+                /** @description Leaves out the conversions and refunds with any of these names. */
+                "event.not"?: string[];
                 /** @description A date, or an instant in RFC 3339. It is included. The default is 30 days before to. */
                 from?: string;
                 /** @description A date, which is included, or an instant, which is not. The default is today. */
@@ -6094,6 +6137,10 @@ export interface operations {
                 source?: string[];
                 /** @description Leaves out the clicks with any of these values. */
                 "source.not"?: string[];
+                /** @description Keeps the conversions and refunds with any of these names, and leaves clicks alone. */
+                event?: string[];
+                /** @description Leaves out the conversions and refunds with any of these names. */
+                "event.not"?: string[];
                 /** @description A date, or an instant in RFC 3339. It is included. The default is 30 days before to. */
                 from?: string;
                 /** @description A date, which is included, or an instant, which is not. The default is today. */
@@ -6287,6 +6334,10 @@ export interface operations {
                 source?: string[];
                 /** @description Leaves out the clicks with any of these values. */
                 "source.not"?: string[];
+                /** @description Keeps the conversions and refunds with any of these names, and leaves clicks alone. */
+                event?: string[];
+                /** @description Leaves out the conversions and refunds with any of these names. */
+                "event.not"?: string[];
                 /** @description A date, or an instant in RFC 3339. It is included. The default is 30 days before to. */
                 from?: string;
                 /** @description A date, which is included, or an instant, which is not. The default is today. */

@@ -14,7 +14,7 @@ const useText = messages(
     facts: [
       ["Time and link", "When the click came, on which link, where it was sent, and whether from a QR code."],
       ["Place", "Country, and with GeoIP data also region, city and network operator. Never coordinates."],
-      ["Device", "Kind of device, system, browser, app and language, and whether it is a bot."],
+      ["Device", "Kind of device, system, browser, app and language, whether it is a bot, and the signs of one."],
       ["Source", "The referring site’s host, the channel and the UTM values."],
       [
         "A daily visitor number",
@@ -44,7 +44,7 @@ const useText = messages(
     facts: [
       ["时间与链接", "点击时间、所点链接、跳转目标，以及是否来自二维码。"],
       ["位置", "国家或地区；有 GeoIP 数据时还包括省州、城市和网络运营商。从不保存坐标。"],
-      ["设备", "设备类型、系统、浏览器、应用、语言，以及是否为机器人。"],
+      ["设备", "设备类型、系统、浏览器、应用、语言，是否为机器人及相关迹象。"],
       ["来源", "来源网站的域名、渠道和 UTM 参数。"],
       ["每日访客编号", "由地址和浏览器经带密钥的哈希得出，每个 UTC 日更换，各工作区互不相同，因此隔天再访会重新计数。"],
       ["转化", "你的网站为该点击上报的名称、金额和外部 ID（如有）。"],

@@ -13,6 +13,8 @@ type Warning struct {
 	// Have and Want are the figures in the message, if it has any.
 	Have int `json:"have"`
 	Want int `json:"want"`
+	// Address is the one in the message, if it has one.
+	Address string `json:"address,omitempty"`
 }
 
 // warnings returns, for each code, the warning of the running stage that reported last.

@@ -25,6 +25,8 @@ const (
 	WrongMethod
 	// PeopleOnly is what a bot gets from a link with a click limit.
 	PeopleOnly
+	// Confirm is what such a link shows to a visitor who looks like a bot and may not be one. It has a button.
+	Confirm
 	Locked
 	WrongPassword
 	TooManyGuesses
@@ -64,6 +66,8 @@ var wordings = [...]wording{
 		body: text{"Open it in a browser instead.", "请直接在浏览器中打开。"}},
 	PeopleOnly: {status: http.StatusOK, title: text{"Open this link in a browser", "请在浏览器中打开此链接"},
 		body: text{"It works a limited number of times, so previews and automated visits are not let through.", "此链接限制访问次数，因此不对预览和自动程序开放。"}},
+	Confirm: {status: http.StatusOK, title: text{"Continue to this link?", "要继续访问此链接吗？"},
+		body: text{"It works a limited number of times, and this step keeps mail scanners from using it up.", "此链接限制访问次数，这一步可以防止邮件扫描器把次数用完。"}},
 	Locked:         {http.StatusOK, lockedTitle, lockedBody, text{}},
 	WrongPassword:  {http.StatusForbidden, lockedTitle, lockedBody, text{"That password is not right.", "密码不正确。"}},
 	TooManyGuesses: {http.StatusTooManyRequests, lockedTitle, lockedBody, text{"Too many attempts. Wait a minute, then try again.", "尝试次数过多，请一分钟后再试。"}},
@@ -82,15 +86,19 @@ type view struct {
 	Form                  *form
 }
 
+// form asks for a password if it has a label, and is otherwise a button alone.
 type form struct{ Label, Button, Problem, Referrer, ID string }
 
-// FormField is the hidden field in which each password page carries a random value of its own.
+// FormField is the hidden field in which each page with a form carries a random value of its own.
 const FormField = "form"
+
+// ConfirmField marks the form of the Confirm page, which a link that passes posts on must tell from any other.
+const ConfirmField = "hoptrail_confirm"
 
 // maxAcceptLanguage is more than any browser sends.
 const maxAcceptLanguage = 200
 
-// Write makes a page the response. A page that asks for a password carries the referrer on to the unlocking request.
+// Write makes a page the response. A page with a form carries the referrer on to the request that it sends.
 func Write(c *fasthttp.RequestCtx, kind Kind, referrer string) {
 	accepted := c.Request.Header.Peek(fasthttp.HeaderAcceptLanguage)
 	tags, _, _ := language.ParseAcceptLanguage(string(accepted[:min(len(accepted), maxAcceptLanguage)])) // No tags mean English.
@@ -99,8 +107,11 @@ func Write(c *fasthttp.RequestCtx, kind Kind, referrer string) {
 
 	w := wordings[kind]
 	v := view{Language: languages[in], Title: w.title[in], Body: w.body[in]}
+	if kind >= Confirm {
+		v.Form = &form{Button: button[in], Problem: w.problem[in], Referrer: referrer, ID: rand.Text()}
+	}
 	if kind >= Locked {
-		v.Form = &form{Label: label[in], Button: button[in], Problem: w.problem[in], Referrer: referrer, ID: rand.Text()}
+		v.Form.Label = label[in]
 	}
 	c.SetStatusCode(w.status)
 	c.SetContentType("text/html; charset=utf-8")

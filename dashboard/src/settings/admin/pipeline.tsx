@@ -29,6 +29,8 @@ const useText = messages(
       "The Kafka topic belongs to another install, so clicks wait in the spool. Give each install its own --kafka-topic, or start once with --adopt topic to take it over.",
     foreignClicks:
       "The Kafka topic holds clicks of another install, which are not counted. Give each install its own --kafka-topic.",
+    undeclaredProxy: (address: string) =>
+      `Visits arrive through a proxy at ${address} that is not trusted, so everyone behind it gets its address, and places and visitors are wrong. If the proxy is yours, add its address or network to --trusted-proxies and restart.`,
     roles: { spool: "Spool", collector: "Collector" },
     waiting: (amount: string) => `${amount} waiting`,
     clicks: (count: number) => plural(count, "click"),
@@ -50,6 +52,8 @@ const useText = messages(
     foreignTopic:
       "Kafka 主题属于另一个实例，点击正在缓冲区中等待。请为每个实例设置各自的 --kafka-topic，或用 --adopt topic 启动一次以接管该主题。",
     foreignClicks: "Kafka 主题中有另一个实例的点击，这些点击不会被统计。请为每个实例设置各自的 --kafka-topic。",
+    undeclaredProxy: (address) =>
+      `访问经由未受信任的代理 ${address} 到达，其后的所有访客都会被记为这个地址，地区和访客数因此不准确。如果这是你的代理，请将它的地址或网段加入 --trusted-proxies 并重启。`,
     roles: { spool: "缓冲区", collector: "采集器" },
     waiting: (amount) => `${amount} 待处理`,
     clicks: (count) => `${count.toLocaleString()} 次点击`,
@@ -108,13 +112,14 @@ export function Pipeline() {
   );
 }
 
-function Warning({ warning: { code, message, have, want } }: { warning: Schemas["PipelineWarning"] }) {
+function Warning({ warning: { code, message, have, want, address = "" } }: { warning: Schemas["PipelineWarning"] }) {
   const t = useText();
   const texts: Record<string, string> = {
     few_replicas: t.fewReplicas(have, want),
     few_in_sync: t.fewInSync(want),
     foreign_topic: t.foreignTopic,
     foreign_clicks: t.foreignClicks,
+    undeclared_proxy: t.undeclaredProxy(address),
   };
   return <Notice tone={code === "foreign_topic" ? "danger" : "warning"}>{texts[code] ?? message}</Notice>;
 }
