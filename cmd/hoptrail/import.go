@@ -37,13 +37,14 @@ type importFlags struct {
 }
 
 type importLinksCommand struct {
-	Tag         []string `sep:"none" help:"Put this tag on every new link. Repeat for several."`
-	LinkPerRow  bool     `help:"Give each row with no slug a link of its own, even if another row has the same URL and settings."`
-	importFlags `embed:""`
+	Tag              []string `sep:"none" help:"Put this tag on every new link. Repeat for several."`
+	LinkPerRow       bool     `help:"Give each row with no slug a link of its own, even if another row has the same URL and settings."`
+	TrackConversions *bool    `help:"Pass a click id on new links whose row does not say, or with =false do not. The default is the workspace's."`
+	importFlags      `embed:""`
 }
 
 func (c *importLinksCommand) Run(ctx context.Context, term console) error {
-	return c.run(ctx, term, transfer.Links, transfer.Choices{Tags: c.Tag, LinkPerRow: c.LinkPerRow})
+	return c.run(ctx, term, transfer.Links, transfer.Choices{Tags: c.Tag, LinkPerRow: c.LinkPerRow, TrackConversions: c.TrackConversions})
 }
 
 type importClicksCommand struct {
@@ -123,6 +124,9 @@ func (r *importRun) through(ctx context.Context, server remoteFlags) (*transfer.
 	query["map"], query["tag"] = o.Map, o.Tags
 	if o.LinkPerRow {
 		query.Set("link_per_row", "true")
+	}
+	if o.TrackConversions != nil {
+		query.Set("track_conversions", strconv.FormatBool(*o.TrackConversions))
 	}
 	resp, err := server.call(ctx, http.MethodPost, "/imports/"+string(r.kind), query, io.NopCloser(r.file))
 	if err != nil {

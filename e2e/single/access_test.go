@@ -73,6 +73,24 @@ func (g guarded) state(t *testing.T) map[string]string {
 	return state
 }
 
+// conversionsKey is the table's column for a key that may only report conversions. It is a rule, so that a new route is
+// held to it: the key is refused wherever credentials count.
+func (row accessRow) conversionsKey() int {
+	switch {
+	case row.request == "POST /conversions":
+		return allowed
+	case row.stranger == http.StatusUnauthorized && row.request != "POST /session":
+		return http.StatusForbidden
+	}
+	return row.stranger
+}
+
+func conversionsKey(t *testing.T, owner harness.Client) harness.Client {
+	till := owner.Anonymous()
+	till.Key = harness.Decode[struct{ Key string }](t, owner.Call(t, "POST", "/keys", harness.Object{"name": "Till", "conversions_only": true}), 201).Key
+	return till
+}
+
 // check makes a row's request as one caller. Unless they belong to the workspace, the answer may tell them nothing new about it.
 func (g guarded) check(t *testing.T, row accessRow, who string, c harness.Client, member bool, want int) {
 	t.Helper()
@@ -99,7 +117,7 @@ func TestEveryRouteAdmitsOnlyWhomItShould(t *testing.T) {
 	viewer, editor, outsider := g.Invite(t, "viewer"), g.Invite(t, "editor"), g.NewWorkspace(t, "Agency")
 	key, report := g.NewKey(t, true), g.Share(t, harness.Object{"tag": "campaign"})
 	g.ids["member"] = harness.Get[signedInUser](t, editor, "/me").User.ID
-	outsiderKey := outsider.NewKey(t, false)
+	outsiderKey, till := outsider.NewKey(t, false), conversionsKey(t, g.owner)
 
 	call := func(row accessRow) {
 		g.check(t, row, "a stranger", g.Anonymous(), false, row.stranger)
@@ -107,6 +125,9 @@ func TestEveryRouteAdmitsOnlyWhomItShould(t *testing.T) {
 		g.check(t, row, "a read-only key", key, true, row.readOnlyKey)
 		g.check(t, row, "a shared report", report, false, row.report)
 		g.check(t, row, "an outsider", outsider, false, row.outsider)
+		if want := row.conversionsKey(); want != allowed {
+			g.check(t, row, "a key for conversions", till, false, want)
+		}
 		if row.editor != allowed {
 			g.check(t, row, "an editor", editor, true, row.editor)
 		}
@@ -152,6 +173,7 @@ func TestTheAPIsOfOtherShortenersKeepToTheSameRights(t *testing.T) {
 	t.Parallel()
 	g := newGuarded(t)
 	readOnly, outsider := g.NewKey(t, true).Key, g.NewWorkspace(t, "Agency").NewKey(t, false).Key
+	till := conversionsKey(t, g.owner).Key
 	bitlink := strings.TrimPrefix(g.LinksURL, "http://") + "/private"
 	for _, row := range []struct {
 		method, path, body string
@@ -160,12 +182,16 @@ func TestTheAPIsOfOtherShortenersKeepToTheSameRights(t *testing.T) {
 		{"GET", "/yourls-api.php?format=json&action=shorturl&url=https://example.com/new&signature=KEY", "", 403, 200},
 		{"GET", "/yourls-api.php?format=json&action=expand&shorturl=private&signature=KEY", "", 200, 404},
 		{"GET", "/yourls-api.php?format=json&action=url-stats&shorturl=private&signature=KEY", "", 200, 404},
+		{"GET", "/yourls-api.php?format=json&action=db-stats&signature=KEY", "", 200, 200},
+		{"GET", "/yourls-api.php?format=json&action=version&signature=KEY", "", 200, 200},
+		{"GET", "/v4/user", "", 200, 200},
+		{"GET", "/v4/groups", "", 200, 200},
 		{"POST", "/v4/shorten", `{"long_url":"https://example.com/newer"}`, 403, 201},
 		{"POST", "/v4/expand", `{"bitlink_id":"` + bitlink + `"}`, 200, 404},
 		{"GET", "/v4/bitlinks/" + bitlink + "/clicks/summary", "", 200, 404},
 	} {
 		// Without a key even the owner's cookie is refused, since any site can make a browser send these.
-		for key, want := range map[string]int{"": 403, readOnly: row.readOnly, outsider: row.outsider} {
+		for key, want := range map[string]int{"": 403, till: 403, readOnly: row.readOnly, outsider: row.outsider} {
 			reply, err := g.Do(t.Context(), row.method, g.AdminURL+strings.Replace(row.path, "KEY", key, 1), strings.NewReader(row.body),
 				"Authorization", "Bearer "+key, "Content-Type", "application/json", "Cookie", g.owner.Headers[1])
 			harness.Must(t, err)

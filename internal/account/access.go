@@ -15,9 +15,11 @@ const (
 	// Readers are Members, and the readers of a shared report.
 	Readers Access = "report"
 	Members Access = "viewer"
-	Editors Access = "editor"
-	Owners  Access = "owner"
-	Admins  Access = "admin"
+	// ConversionSenders are Editors, and the keys that may only report conversions.
+	ConversionSenders Access = "conversions"
+	Editors           Access = "editor"
+	Owners            Access = "owner"
+	Admins            Access = "admin"
 )
 
 // Require returns a Forbidden fault unless the actor has the access.
@@ -33,12 +35,17 @@ func (a Actor) Require(access Access) error {
 		allowed, needs = a.Report != nil || a.Role >= Viewer, "a member of the workspace"
 	case Members:
 		allowed, needs = a.Role >= Viewer, "a member of the workspace"
+	case ConversionSenders:
+		allowed, needs = a.Role >= Editor || a.ConversionsOnly, "an editor, or a key that is not read-only"
 	case Editors:
 		allowed, needs = a.Role >= Editor, "an editor, or a key that is not read-only"
 	case Owners:
 		allowed, needs = a.Role >= Owner, "an owner of the workspace"
 	case Admins:
 		allowed, needs = a.Admin, "the instance's admin"
+	}
+	if !allowed && a.ConversionsOnly {
+		return fault.New(fault.Forbidden, "forbidden", "This API key may only report conversions.")
 	}
 	if !allowed {
 		return fault.New(fault.Forbidden, "forbidden", "This needs %s.", needs)

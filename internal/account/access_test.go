@@ -23,6 +23,7 @@ func TestEveryMethodRefusesWhoeverLacksItsAccess(t *testing.T) {
 		"viewer":   {Workspace: 1, User: unknown, Role: account.Viewer},
 		"editor":   {Workspace: 1, User: unknown, Role: account.Editor},
 		"key":      {Workspace: 1, Key: unknown, Role: account.Editor},
+		"till":     {Workspace: 1, Key: unknown, ConversionsOnly: true},
 		"owner":    {Workspace: 1, User: unknown, Role: account.Owner},
 		"admin":    {User: unknown, Admin: true},
 	}
@@ -53,7 +54,7 @@ func TestEveryMethodRefusesWhoeverLacksItsAccess(t *testing.T) {
 		"Invite":           {"owner", func(by actor) error { return third(m.Invite(ctx, by, account.Viewer, "")) }},
 		"Invitations":      {"owner", func(by actor) error { return second(m.Invitations(ctx, by)) }},
 		"RevokeInvitation": {"owner", func(by actor) error { return m.RevokeInvitation(ctx, by, unknown) }},
-		"CreateKey":        {"owner", func(by actor) error { return third(m.CreateKey(ctx, by, "CRM", true, 1)) }},
+		"CreateKey":        {"owner", func(by actor) error { return third(m.CreateKey(ctx, by, "CRM", account.KeyRights{ReadOnly: true}, 1)) }},
 		"UpdateKey":        {"owner", func(by actor) error { return second(m.UpdateKey(ctx, by, unknown, nil, nil)) }},
 		"Keys":             {"owner", func(by actor) error { return second(m.Keys(ctx, by)) }},
 		"RevokeKey":        {"owner", func(by actor) error { return m.RevokeKey(ctx, by, unknown) }},
@@ -85,7 +86,7 @@ func TestEveryMethodRefusesWhoeverLacksItsAccess(t *testing.T) {
 func TestAnOwnerReachesNothingInAnotherWorkspace(t *testing.T) {
 	m, ctx := newTeam(t), t.Context()
 	ann, next := m.member("ann@example.com", account.Owner), m.neighbour("bo@example.com")
-	key, secret, err := m.CreateKey(ctx, ann, "CRM", false, 10)
+	key, secret, err := m.CreateKey(ctx, ann, "CRM", account.KeyRights{}, 10)
 	m.expect("", err)
 	invitation, token, err := m.Invite(ctx, ann, account.Viewer, "")
 	m.expect("", err)

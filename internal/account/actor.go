@@ -29,6 +29,8 @@ type Actor struct {
 	// Workspace is the one that the request works in, and Role what the actor may do there.
 	Workspace int64
 	Role      Role
+	// ConversionsOnly is set for a key that has no role, and may report conversions.
+	ConversionsOnly bool
 	// Admin runs the instance.
 	Admin bool
 	// User, Key or Share, a report's id, is set according to how the actor signed in.

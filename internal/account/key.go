@@ -33,6 +33,10 @@ type Key struct {
 	UsedAt    time.Time
 }
 
+// ConversionsOnly reports whether the key may report conversions and nothing else. Such a key has no role, so whatever
+// asks for one refuses it.
+func (k Key) ConversionsOnly() bool { return k.Role == NoRole }
+
 // KeyStore keeps API keys.
 type KeyStore interface {
 	// AddKey sets the key's id.
@@ -69,15 +73,26 @@ func (s *Service) Start(ctx context.Context, initialKey string) error {
 	return err
 }
 
-// CreateKey adds a key with a viewer's or an editor's rights. Its secret is not to be had again.
-func (s *Service) CreateKey(ctx context.Context, by Actor, name string, readOnly bool, rateLimit int) (k Key, secret string, err error) {
+// KeyRights narrow a key, which otherwise has an editor's rights.
+type KeyRights struct {
+	ReadOnly        bool
+	ConversionsOnly bool
+}
+
+// CreateKey adds a key. Its secret is not to be had again.
+func (s *Service) CreateKey(ctx context.Context, by Actor, name string, rights KeyRights, rateLimit int) (k Key, secret string, err error) {
 	if err := by.Require(Owners); err != nil {
 		return Key{}, "", err
 	}
 	secret = keyPrefix + rand.Text()
 	k = Key{Workspace: by.Workspace, Name: name, Hint: secret[:len(keyPrefix)+4], Role: Editor, RateLimit: rateLimit, CreatedAt: s.now()}
-	if readOnly {
+	switch {
+	case rights.ReadOnly && rights.ConversionsOnly:
+		return Key{}, "", fault.BadField("read_only", "A key that reports conversions cannot be read-only. Give read_only or conversions_only, not both.")
+	case rights.ReadOnly:
 		k.Role = Viewer
+	case rights.ConversionsOnly:
+		k.Role = NoRole
 	}
 	if err := k.clean(); err != nil {
 		return Key{}, "", err
@@ -153,5 +168,5 @@ func (s *Service) keyHolder(ctx context.Context, secret string, workspace int64)
 			s.log.Warn("cannot record the use of an API key", "key_id", k.ID, "error", err)
 		}
 	}
-	return Actor{Workspace: k.Workspace, Role: k.Role, Admin: k.Admin, Key: k.ID, Name: k.Name + " (API key)"}, nil
+	return Actor{Workspace: k.Workspace, Role: k.Role, ConversionsOnly: k.ConversionsOnly(), Admin: k.Admin, Key: k.ID, Name: k.Name + " (API key)"}, nil
 }

@@ -53,7 +53,7 @@ func TestAUserWorksInTheWorkspaceTheyAskForWithTheRoleTheyHaveThere(t *testing.T
 func TestAKeyIsNeverMoreThanAnEditorAndStopsWhenRevoked(t *testing.T) {
 	m, ctx := newTeam(t), t.Context()
 	for readOnly, role := range map[bool]account.Role{true: account.Viewer, false: account.Editor} {
-		key, secret, err := m.CreateKey(ctx, operator, " CRM ", readOnly, 10)
+		key, secret, err := m.CreateKey(ctx, operator, " CRM ", account.KeyRights{ReadOnly: readOnly}, 10)
 		m.expect("", err)
 		holder := m.actor(account.Credentials{Key: secret})
 		if holder.Role != role || holder.Admin || holder.Name != "CRM (API key)" || !strings.HasPrefix(secret, key.Hint) {
@@ -66,9 +66,9 @@ func TestAKeyIsNeverMoreThanAnEditorAndStopsWhenRevoked(t *testing.T) {
 
 func TestABadKeyOrReportNamesItsField(t *testing.T) {
 	m, ctx := newTeam(t), t.Context()
-	m.expect("invalid_name", third(m.CreateKey(ctx, operator, " ", false, 10)))
-	m.expect("invalid_name", third(m.CreateKey(ctx, operator, strings.Repeat("x", 101), false, 10)))
-	m.expect("invalid_rate_limit", third(m.CreateKey(ctx, operator, "CRM", false, 0)))
+	m.expect("invalid_name", third(m.CreateKey(ctx, operator, " ", account.KeyRights{}, 10)))
+	m.expect("invalid_name", third(m.CreateKey(ctx, operator, strings.Repeat("x", 101), account.KeyRights{}, 10)))
+	m.expect("invalid_rate_limit", third(m.CreateKey(ctx, operator, "CRM", account.KeyRights{}, 0)))
 	m.expect("invalid_link_id", second(m.Share(ctx, operator, account.Scope{}, "")))
 	m.expect("invalid_link_id", second(m.Share(ctx, operator, account.Scope{Link: 1, Tag: "spring"}, "")))
 	m.expect("not_found", second(m.Share(ctx, operator, account.Scope{Link: unknown}, "")))

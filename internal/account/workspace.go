@@ -18,6 +18,8 @@ type Workspace struct {
 	ID        int64
 	Name      string
 	CreatedAt time.Time
+	// TrackConversions is whether a new link passes a click id when its request does not say.
+	TrackConversions bool
 }
 
 // Membership is a workspace as one of its members sees it.
@@ -41,6 +43,7 @@ type WorkspaceStore interface {
 	// AddWorkspace sets the workspace's id. An owner of 0 leaves it without members.
 	AddWorkspace(ctx context.Context, w *Workspace, owner int64) error
 	RenameWorkspace(ctx context.Context, id int64, name string) error
+	SetTrackConversions(ctx context.Context, workspace int64, on bool) error
 	// ExcludedNetworks returns the networks of the workspaces with ids in a range, by workspace.
 	ExcludedNetworks(ctx context.Context, least, greatest int64) (map[int64][]netip.Prefix, error)
 	ExcludeNetworks(ctx context.Context, workspace int64, networks []netip.Prefix) error
@@ -81,6 +84,7 @@ func (s *Service) CreateWorkspace(ctx context.Context, by Actor, name string) (w
 type WorkspaceChange struct {
 	Name             *string
 	ExcludedNetworks *[]string
+	TrackConversions *bool
 }
 
 // ChangeWorkspace changes a workspace's settings, or none of them if one is not valid.
@@ -100,6 +104,11 @@ func (s *Service) ChangeWorkspace(ctx context.Context, by Actor, change Workspac
 			return err
 		}
 		if err := s.store.RenameWorkspace(ctx, by.Workspace, name); err != nil {
+			return err
+		}
+	}
+	if change.TrackConversions != nil {
+		if err := s.store.SetTrackConversions(ctx, by.Workspace, *change.TrackConversions); err != nil {
 			return err
 		}
 	}

@@ -60,7 +60,7 @@ func ID(name, externalID string) uint64 {
 // Record stores a conversion or a refund and reports true, or returns the one that an earlier request with the same
 // name and external id stored.
 func (s *Service) Record(ctx context.Context, actor account.Actor, r Request) (record.Entry, bool, error) {
-	if err := actor.Require(account.Editors); err != nil {
+	if err := actor.Require(account.ConversionSenders); err != nil {
 		return record.Entry{}, false, err
 	}
 	e, err := s.check(actor, r)

@@ -30,6 +30,16 @@ func (s *Service) Archive(ctx context.Context, actor account.Actor, ids []int64,
 	return changed.ids(err)
 }
 
+// Track turns the passing of click ids on or off for links, and returns the ids of those that changed.
+func (s *Service) Track(ctx context.Context, actor account.Actor, ids []int64, on bool) ([]int64, error) {
+	changed := changes{}
+	_, err := s.edit(ctx, actor, ids, func(l *Link, _ Policy) error {
+		changed[l.ID], l.PassClickID = l.PassClickID != on, on
+		return nil
+	})
+	return changed.ids(err)
+}
+
 // Retag adds tags to links and removes others, and returns the ids of the links whose tags changed.
 func (s *Service) Retag(ctx context.Context, actor account.Actor, ids []int64, add, remove []string) ([]int64, error) {
 	changed := changes{}

@@ -82,9 +82,15 @@ func (s *Service) newBatch(ctx context.Context, actor account.Actor, requests []
 	if err != nil {
 		return nil, err
 	}
+	workspace, err := s.store.Workspace(ctx, actor.Workspace)
+	if err != nil {
+		return nil, err
+	}
+	defaults := defaultSettings()
+	defaults.PassClickID = workspace.TrackConversions
 	b := &batch{requests: requests, directory: policy.Directory, drafts: make([]outcome, len(requests)), action: Created, now: s.now()}
 	for i := range requests {
-		l, err := s.draft(ctx, actor, policy, &requests[i], b.now)
+		l, err := s.draft(ctx, actor, policy, defaults, &requests[i], b.now)
 		if err != nil && fault.KindOf(err) == fault.Internal {
 			return nil, err
 		}

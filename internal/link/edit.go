@@ -3,7 +3,6 @@ package link
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/hoptrail/hoptrail/internal/account"
@@ -38,18 +37,6 @@ func (s *Service) Update(ctx context.Context, actor account.Actor, id int64, f F
 	return saved, err
 }
 
-// PickWinner ends an A/B test, and sends everyone to one of its variants.
-func (s *Service) PickWinner(ctx context.Context, actor account.Actor, id int64, variant string) (Link, error) {
-	return one(s.edit(ctx, actor, []int64{id}, func(l *Link, _ Policy) error {
-		i := slices.IndexFunc(l.Variants, func(v Variant) bool { return v.Name == variant })
-		if i < 0 {
-			return fault.BadField("variant", "The link has no variant named %.60q.", variant)
-		}
-		l.URL, l.Variants = l.Variants[i].URL, nil
-		return nil
-	}))
-}
-
 // Purge removes links for good, and frees their slugs. Their clicks are hidden at once, and upkeep erases them.
 func (s *Service) Purge(ctx context.Context, actor account.Actor, ids []int64) error {
 	return s.purge(ctx, actor, ids, s.store.PurgeLinks)
@@ -75,8 +62,8 @@ func (s *Service) purge(ctx context.Context, actor account.Actor, ids []int64, r
 	return err
 }
 
-// edit changes undeleted links, and records which fields differ afterwards.
-func (s *Service) edit(ctx context.Context, actor account.Actor, ids []int64, change func(*Link, Policy) error) ([]Link, error) {
+// edit changes undeleted links, and records which fields differ afterwards, followed by the notes.
+func (s *Service) edit(ctx context.Context, actor account.Actor, ids []int64, change func(*Link, Policy) error, notes ...Edit) ([]Link, error) {
 	policy, err := s.policy(ctx, actor)
 	if err != nil {
 		return nil, err
@@ -92,7 +79,7 @@ func (s *Service) edit(ctx context.Context, actor account.Actor, ids []int64, ch
 		}
 		slug = l.Slug
 		if changed := edits(&before, l, policy.Directory); len(changed) > 0 {
-			return Entry{Action: Edited, Edits: changed}, nil
+			return Entry{Action: Edited, Edits: append(changed, notes...)}, nil
 		}
 		return Entry{}, nil
 	})

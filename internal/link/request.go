@@ -37,6 +37,8 @@ type Import struct {
 
 	// MoreTags go on a new link beside those of the Fields. They are no part of what identifies the request.
 	MoreTags []string
+	// PassClickID, if set, stands in for the workspace's default. It is no part of what identifies the request either.
+	PassClickID *bool
 	// Found is the request's link, if the caller knows that it has one.
 	Found *Link
 	// Refusal, if set, is the answer unless the request has a link already.
@@ -83,13 +85,13 @@ func defaultSettings() Settings {
 }
 
 // draft checks a request and returns the link that it describes, with no id, and with no slug unless it names one.
-func (s *Service) draft(ctx context.Context, actor account.Actor, p Policy, r *Request, now time.Time) (*Link, error) {
+func (s *Service) draft(ctx context.Context, actor account.Actor, p Policy, defaults Settings, r *Request, now time.Time) (*Link, error) {
 	if r.URL == nil {
 		return nil, fault.BadField("url", "The URL is missing.")
 	}
 	l := &Link{
 		Workspace: actor.Workspace, Domain: DefaultDomain, CreatedAt: now, UpdatedAt: now,
-		Settings: defaultSettings(),
+		Settings: defaults,
 	}
 	if from := r.Import; from != nil {
 		if from.OpeningClicks < 0 {
@@ -101,6 +103,7 @@ func (s *Service) draft(ctx context.Context, actor account.Actor, p Policy, r *R
 		}
 		l.Clicks, l.OpeningClicks = from.OpeningClicks, from.OpeningClicks
 		l.FormerDomain, l.PasswordHash, l.Sample = from.FormerDomain, from.PasswordHash, from.Sample
+		set(&l.PassClickID, from.PassClickID)
 	} else if s.options.DefaultTTL > 0 {
 		start := now
 		if r.StartsAt != nil && r.StartsAt.After(now) {

@@ -20,6 +20,8 @@ var ErrTaken = errors.New("the address or the request has a link")
 
 // Store keeps links. A method that names one link answers a NotFound fault when there is none.
 type Store interface {
+	VariantLog
+	Workspace(ctx context.Context, id int64) (account.Workspace, error)
 	LinksByID(ctx context.Context, ids []int64) (map[int64]Link, error)
 	LinkAt(ctx context.Context, a Address) (Link, error)
 	// SlugsLike returns up to two custom slugs of undeleted links that equal the address's, letter case aside.

@@ -282,7 +282,7 @@ func TestTheInitialKeyIsMadeOnceAndStaysRevoked(t *testing.T) {
 
 func TestAKeyRecordsItsUseAndKeepsToItsRate(t *testing.T) {
 	eachTeam(t, func(t *testing.T, m *team) {
-		key, secret, err := m.CreateKey(t.Context(), operator, "CRM", true, 2)
+		key, secret, err := m.CreateKey(t.Context(), operator, "CRM", account.KeyRights{ReadOnly: true}, 2)
 		m.expect("", err)
 		holder := account.Credentials{Key: secret}
 		m.actor(holder, "")

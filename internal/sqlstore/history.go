@@ -3,6 +3,8 @@ package sqlstore
 import (
 	"context"
 
+	"gorm.io/gorm"
+
 	"github.com/hoptrail/hoptrail/internal/link"
 )
 
@@ -29,6 +31,16 @@ func (s *Store) History(ctx context.Context, id, before int64, limit int) ([]lin
 	if before != 0 {
 		query = query.Where("id < ?", before)
 	}
+	return findEntries(query)
+}
+
+// VariantHistory implements link.VariantLog. A user's text cannot look like the field, since JSON escapes its quotes.
+func (s *Store) VariantHistory(ctx context.Context, id int64) ([]link.Entry, error) {
+	return findEntries(s.read(ctx).Where("link_id = ? AND (action IN (?, ?) OR edits LIKE ?)",
+		id, link.Created, link.Imported, `%"field":"variants"%`).Order("id"))
+}
+
+func findEntries(query *gorm.DB) ([]link.Entry, error) {
 	var rows []historyRow
 	if err := query.Find(&rows).Error; err != nil {
 		return nil, err

@@ -11,15 +11,16 @@ import (
 )
 
 type workspaceRow struct {
-	ID        int64
-	Name      string
-	CreatedAt int64 `gorm:"autoCreateTime:false"`
+	ID               int64
+	Name             string
+	CreatedAt        int64 `gorm:"autoCreateTime:false"`
+	TrackConversions bool
 }
 
 func (workspaceRow) TableName() string { return "workspaces" }
 
 func (r workspaceRow) workspace() account.Workspace {
-	return account.Workspace{ID: r.ID, Name: r.Name, CreatedAt: instant(r.CreatedAt)}
+	return account.Workspace{ID: r.ID, Name: r.Name, CreatedAt: instant(r.CreatedAt), TrackConversions: r.TrackConversions}
 }
 
 type memberRow struct {
@@ -53,6 +54,11 @@ func (s *Store) AddWorkspace(ctx context.Context, w *account.Workspace, owner in
 // RenameWorkspace changes a workspace's name.
 func (s *Store) RenameWorkspace(ctx context.Context, id int64, name string) error {
 	return matched(s.write(ctx).Exec("UPDATE workspaces SET name = ? WHERE id = ?", name, id), "workspace")
+}
+
+// SetTrackConversions sets whether a workspace's new links pass a click id by default.
+func (s *Store) SetTrackConversions(ctx context.Context, id int64, on bool) error {
+	return matched(s.write(ctx).Exec("UPDATE workspaces SET track_conversions = ? WHERE id = ?", on, id), "workspace")
 }
 
 // Memberships returns a user's workspaces, oldest first.

@@ -12,6 +12,7 @@ import (
 
 // Links is what statistics need from the link store.
 type Links interface {
+	link.VariantLog
 	LinksByID(ctx context.Context, ids []int64) (map[int64]link.Link, error)
 	LinkIDsTagged(ctx context.Context, workspace int64, tags []string) ([]int64, error)
 	Taggings(ctx context.Context, workspace int64) ([]clickstore.Tagged, error)
@@ -20,9 +21,15 @@ type Links interface {
 	HasSampleLinks(ctx context.Context, workspace int64) (bool, error)
 }
 
+// Clicks is what statistics need from the click store.
+type Clicks interface {
+	clickstore.Reader
+	ConvertingVisitors(ctx context.Context, q clickstore.Query) (int64, error)
+}
+
 // Service answers questions about clicks.
 type Service struct {
-	clicks   clickstore.Reader
+	clicks   Clicks
 	links    Links
 	pipeline *freshness.Monitor
 	base     link.Origin
@@ -31,7 +38,7 @@ type Service struct {
 }
 
 // NewService returns a service that names links by their short URL under base.
-func NewService(clicks clickstore.Reader, links Links, monitor *freshness.Monitor, base link.Origin) *Service {
+func NewService(clicks Clicks, links Links, monitor *freshness.Monitor, base link.Origin) *Service {
 	return &Service{
 		clicks: clicks, links: links, pipeline: monitor, base: base,
 		queues: queues{inUse: map[quota]*queue{}},

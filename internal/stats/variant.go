@@ -9,75 +9,129 @@ import (
 	"github.com/hoptrail/hoptrail/internal/account"
 	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/fault"
+	"github.com/hoptrail/hoptrail/internal/link"
+	"github.com/hoptrail/hoptrail/internal/stats/sequential"
 )
 
-// Experiment is the result of a link's A/B test.
+// Experiment is the result of one of a link's A/B tests.
 type Experiment struct {
-	Arms []Arm
-	// Winner names the variant whose interval lies wholly above all others. It is empty while there is none.
+	// Tests are all that the link has had, oldest first, and Test is the one that was counted. It is zero if there is none.
+	Tests []link.Test
+	Test  link.Test
+	Arms  []Arm
+	// Winner names the variant that beats all others. It is empty while there is none.
 	Winner string
+	// Needed is how many more visitors would give a winner at the present rates. It is nil if that cannot be told.
+	Needed *int
 }
 
 // Arm is the result of one variant.
 type Arm struct {
-	Name string
-	// URL and Weight are the variant's present settings. URL is empty if the link no longer has the variant.
-	URL    string
-	Weight int
+	link.Variant
 	clickstore.Counts
-	// Low and High bound the 95% confidence interval of the conversion rate.
+	// Converting counts the visitors who have at least one conversion.
+	Converting int64
+	// Low and High bound the 95% confidence interval of the rate.
 	Low, High float64
 }
 
-// Variants compares the variants of the one link that the request names, by default over its whole life.
-func (s *Service) Variants(ctx context.Context, req Request) (Experiment, error) {
+// Rate is the share of visitors who converted. One visitor always gets the same variant, so their further clicks are
+// no further evidence.
+func (a Arm) Rate() float64 { return float64(a.Converting) / float64(max(a.Visitors, 1)) }
+
+// Variants compares the variants in a test of the one link that the request names. The number 0 is its latest test.
+func (s *Service) Variants(ctx context.Context, req Request, number int) (Experiment, error) {
 	if err := req.Actor.Require(account.Members); err != nil {
 		return Experiment{}, err
 	}
 	req.From, req.Traffic = cmp.Or(req.From, Beginning), clickstore.Human
 	return answer(ctx, s, req, func(ctx context.Context, v *view) (Experiment, error) {
-		ids := req.namedLinks()
-		if len(ids) != 1 {
-			return Experiment{}, fault.BadField("link", "Name exactly one link, with link=ID.")
-		}
-		links, err := s.links.LinksByID(ctx, ids)
-		if err != nil {
+		tests, err := s.testsOf(ctx, req.namedLinks())
+		switch {
+		case err != nil:
 			return Experiment{}, err
+		case number < 0 || number > len(tests):
+			return Experiment{}, fault.Missing("A/B test")
+		case len(tests) == 0:
+			return Experiment{}, nil
 		}
-		var arms []Arm
-		for _, l := range links {
-			for _, variant := range l.Variants {
-				arms = append(arms, Arm{Name: variant.Name, URL: variant.URL, Weight: variant.Weight})
+		fromThisOn := tests[cmp.Or(number, len(tests))-1:]
+		test := fromThisOn[0]
+		arms := make([]Arm, len(test.Variants))
+		for i, variant := range test.Variants {
+			if arms[i], err = s.countArm(ctx, clicksOf(variant, fromThisOn, v.query), variant); err != nil {
+				return Experiment{}, err
 			}
 		}
-		groups, err := s.clicks.Breakdown(ctx, v.query, clickstore.Grouping{By: "variant", Sort: clickstore.ByClicks, Limit: defaultRows})
-		for _, group := range groups {
-			if at := slices.IndexFunc(arms, func(a Arm) bool { return a.Name == group.Value }); at >= 0 {
-				arms[at].Counts = group.Counts
-			} else if group.Value != "" {
-				arms = append(arms, Arm{Name: group.Value, Counts: group.Counts})
-			}
+		result := judge(arms)
+		if result.Tests, result.Test = tests, test; !test.Running() {
+			result.Needed = nil
 		}
-		return judge(arms), err
+		return result, nil
 	})
 }
 
-// fewestVisitors keeps a lucky start from being called a win.
-const fewestVisitors = 30
+func (s *Service) testsOf(ctx context.Context, ids []int64) ([]link.Test, error) {
+	if len(ids) != 1 {
+		return nil, fault.BadField("link", "Name exactly one link, with link=ID.")
+	}
+	links, err := s.links.LinksByID(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
+	l, found := links[ids[0]]
+	if !found {
+		return nil, fault.Missing("link")
+	}
+	return l.Tests(ctx, s.links)
+}
+
+// clicksOf narrows a query to the clicks on a variant of the first of the tests.
+//
+// A redirector may go on serving a test for a moment after its end, so the end does not decide. A click records its
+// variant's name and URL, and belongs to the test that had both most recently at its time.
+func clicksOf(variant link.Variant, tests []link.Test, q clickstore.Query) clickstore.Query {
+	q.Filters = append(slices.Clip(q.Filters),
+		clickstore.Filter{Dimension: "variant", Values: []string{variant.Name}},
+		clickstore.Filter{Dimension: "destination", Values: []string{variant.URL}})
+	if start := tests[0].StartedAt; start.After(q.From) {
+		q.From = start
+	}
+	for _, later := range tests[1:] {
+		if later.Has(variant) && later.StartedAt.Before(q.To) {
+			q.To = later.StartedAt
+		}
+	}
+	return q
+}
+
+func (s *Service) countArm(ctx context.Context, q clickstore.Query, variant link.Variant) (arm Arm, err error) {
+	if arm.Variant = variant; !q.From.Before(q.To) {
+		return arm, nil
+	}
+	if arm.Converting, err = s.clicks.ConvertingVisitors(ctx, q); err != nil {
+		return arm, err
+	}
+	totals, err := s.clicks.Totals(ctx, q)
+	// Clicks may be erased, or found to be a bot's, between the two questions.
+	arm.Counts, arm.Converting = totals.Counts, min(arm.Converting, totals.Visitors)
+	return arm, err
+}
 
 func judge(arms []Arm) Experiment {
-	for i := range arms {
-		// One visitor always gets the same variant, so their further clicks are no further evidence.
-		arms[i].Low, arms[i].High = wilson(arms[i].Rate(), float64(arms[i].Visitors))
+	seen := make([]sequential.Arm, len(arms))
+	for i, a := range arms {
+		arms[i].Low, arms[i].High = wilson(a.Rate(), float64(a.Visitors))
+		seen[i] = sequential.Arm{Visitors: float64(a.Visitors), Converting: float64(a.Converting), Weight: float64(a.Weight)}
 	}
-	// A variant that nobody has been sent to is not in the race.
-	rivals := slices.DeleteFunc(slices.Clone(arms), func(a Arm) bool { return a.Clicks == 0 && a.Weight == 0 })
-	slices.SortFunc(rivals, func(a, b Arm) int { return cmp.Compare(b.High, a.High) })
-	enough := len(rivals) > 1 && !slices.ContainsFunc(rivals, func(a Arm) bool { return a.Visitors < fewestVisitors })
-	if enough && rivals[0].Low > rivals[1].High {
-		return Experiment{Arms: arms, Winner: rivals[0].Name}
+	result := Experiment{Arms: arms}
+	if winner := sequential.Winner(seen); winner >= 0 {
+		result.Winner = arms[winner].Name
 	}
-	return Experiment{Arms: arms}
+	if more, known := sequential.Needed(seen); known {
+		result.Needed = &more
+	}
+	return result
 }
 
 // wilson returns the Wilson score interval at 95% for a rate seen in n trials.

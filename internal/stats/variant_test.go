@@ -6,10 +6,11 @@ import (
 	"testing"
 
 	"github.com/hoptrail/hoptrail/internal/clickstore"
+	"github.com/hoptrail/hoptrail/internal/link"
 )
 
-func arm(name string, clicks, visitors, converted int64) Arm {
-	return Arm{Name: name, Weight: 50, Counts: clickstore.Counts{Clicks: clicks, Visitors: visitors, Converted: converted}}
+func arm(name string, clicks, visitors, converting int64) Arm {
+	return Arm{Variant: link.Variant{Name: name, Weight: 50}, Counts: clickstore.Counts{Clicks: clicks, Visitors: visitors}, Converting: converting}
 }
 
 func TestTheIntervalIsWilsons(t *testing.T) {
@@ -28,7 +29,8 @@ func TestAWinnerIsNamedOnlyOnGoodEvidence(t *testing.T) {
 		"a clear lead":                 {[]Arm{arm("A", 1000, 1000, 50), arm("B", 1000, 1000, 100)}, "B"},
 		"a small lead":                 {[]Arm{arm("A", 1000, 1000, 50), arm("B", 1000, 1000, 60)}, ""},
 		"a lucky start":                {[]Arm{arm("A", 10, 10, 0), arm("B", 10, 10, 10)}, ""},
-		"a few people clicking a lot":  {[]Arm{arm("A", 1000, 40, 50), arm("B", 1000, 40, 100)}, ""},
+		"a few people clicking a lot":  {[]Arm{arm("A", 1000, 40, 2), arm("B", 1000, 40, 4)}, ""},
+		"one person clicking a lot":    {[]Arm{arm("A", 100, 100, 30), arm("B", 259, 109, 33)}, ""},
 		"a close third":                {[]Arm{arm("A", 1000, 1000, 50), arm("B", 1000, 1000, 100), arm("C", 1000, 1000, 95)}, ""},
 		"a rival that has had no turn": {[]Arm{arm("A", 1000, 1000, 50), arm("B", 0, 0, 0)}, ""},
 		"no rival":                     {[]Arm{arm("A", 1000, 1000, 50)}, ""},
@@ -47,7 +49,7 @@ func TestEqualVariantsRarelyGetAWinner(t *testing.T) {
 		arms := []Arm{arm("A", visitors, visitors, 0), arm("B", visitors, visitors, 0)}
 		for i := range 2 * visitors {
 			if random.Float64() < 0.1 {
-				arms[i%2].Converted++
+				arms[i%2].Converting++
 			}
 		}
 		if judge(arms).Winner != "" {

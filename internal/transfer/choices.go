@@ -26,6 +26,8 @@ type Choices struct {
 	Tags []string `json:"tag,omitempty"`
 	// LinkPerRow keeps rows with no slug and the same settings from sharing a link.
 	LinkPerRow bool `json:"link_per_row,omitempty"`
+	// TrackConversions, if set, stands in for the workspace's default in the rows that have no pass_click_id.
+	TrackConversions *bool `json:"track_conversions,omitempty"`
 }
 
 // choicesMark starts the choices at the end of a result sheet's message. They have no column of their own, because
@@ -58,6 +60,7 @@ func choicesIn(message string) *Choices {
 func (c Choices) or(remembered Choices, columns []string) Choices {
 	c.Domain, c.Slug, c.Zone = cmp.Or(c.Domain, remembered.Domain), cmp.Or(c.Slug, remembered.Slug), cmp.Or(c.Zone, remembered.Zone)
 	c.DateOrder, c.LinkPerRow = cmp.Or(c.DateOrder, remembered.DateOrder), c.LinkPerRow || remembered.LinkPerRow
+	c.TrackConversions = cmp.Or(c.TrackConversions, remembered.TrackConversions)
 	if len(c.Tags) == 0 {
 		c.Tags = remembered.Tags
 	}

@@ -139,7 +139,7 @@ func (li *linkImporter) requestOf(row linkRow, slug string, host *host) link.Req
 	if slug == "" && (row.protected || fields.Password != nil) {
 		from.Key = protectedKey
 	}
-	from.MoreTags = li.options.Tags
+	from.MoreTags, from.PassClickID = li.options.Tags, cmp.Or(from.PassClickID, li.options.TrackConversions)
 	return link.Request{Fields: fields, Import: &from}
 }
 

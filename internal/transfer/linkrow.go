@@ -132,6 +132,10 @@ func (im *Import) readLink(r record, product string) (linkRow, error) {
 		row.fields.Tags = &tags
 	}
 	row.from = link.Import{CreatedAt: c.time("created_at"), OpeningClicks: c.count("clicks"), Generated: !c.flag("custom", true)}
+	// A "no" is left out of the fields, as it was when earlier imports were hashed, but it still beats every default.
+	if !c.flag("pass_click_id", true) {
+		row.from.PassClickID = new(false)
+	}
 	if c.flag("taken_down", false) {
 		row.from.Refusal = takenDown()
 	} else if product != "" && namesRoot(r) {

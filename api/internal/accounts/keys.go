@@ -12,14 +12,15 @@ import (
 
 // APIKey is a key, without its secret.
 type APIKey struct {
-	ID         string     `json:"id"`
-	Name       string     `json:"name"`
-	Hint       string     `json:"hint" doc:"The start of the secret. Empty for the initial key."`
-	ReadOnly   bool       `json:"read_only"`
-	Admin      bool       `json:"admin" doc:"Has an owner's and the admin's rights. Only the initial key does."`
-	RateLimit  int        `json:"rate_limit" doc:"Requests a minute, in each API process."`
-	CreatedAt  time.Time  `json:"created_at"`
-	LastUsedAt *time.Time `json:"last_used_at" doc:"To the minute."`
+	ID              string     `json:"id"`
+	Name            string     `json:"name"`
+	Hint            string     `json:"hint" doc:"The start of the secret. Empty for the initial key."`
+	ReadOnly        bool       `json:"read_only"`
+	ConversionsOnly bool       `json:"conversions_only" doc:"May report conversions, and nothing else."`
+	Admin           bool       `json:"admin" doc:"Has an owner's and the admin's rights. Only the initial key does."`
+	RateLimit       int        `json:"rate_limit" doc:"Requests a minute, in each API process."`
+	CreatedAt       time.Time  `json:"created_at"`
+	LastUsedAt      *time.Time `json:"last_used_at" doc:"To the minute."`
 }
 
 // NewAPIKey is a key that has just been made.
@@ -31,8 +32,9 @@ type NewAPIKey struct {
 // APIKeyRequest makes a key.
 type APIKeyRequest struct {
 	NameRequest
-	ReadOnly  bool `json:"read_only,omitempty" doc:"Gives a viewer's rights instead of an editor's."`
-	RateLimit int  `json:"rate_limit,omitempty" minimum:"1" doc:"Requests a minute; 600,000 if left out."`
+	ReadOnly        bool `json:"read_only,omitempty" doc:"Gives a viewer's rights instead of an editor's."`
+	ConversionsOnly bool `json:"conversions_only,omitempty" doc:"Allows POST /conversions, and nothing else."`
+	RateLimit       int  `json:"rate_limit,omitempty" minimum:"1" doc:"Requests a minute; 600,000 if left out."`
 }
 
 // APIKeyChange edits a key.
@@ -56,13 +58,14 @@ func (h Routes) mountKeys(r *rest.Router) {
 
 func showKey(k account.Key) APIKey {
 	return APIKey{
-		ID: rest.ID(k.ID), Name: k.Name, Hint: k.Hint, ReadOnly: k.Role < account.Editor, Admin: k.Admin,
+		ID: rest.ID(k.ID), Name: k.Name, Hint: k.Hint, ReadOnly: k.Role == account.Viewer, ConversionsOnly: k.ConversionsOnly(), Admin: k.Admin,
 		RateLimit: k.RateLimit, CreatedAt: k.CreatedAt, LastUsedAt: rest.OrNull(k.UsedAt),
 	}
 }
 
 func (h Routes) createKey(ctx context.Context, caller rest.Caller, in *struct{ Body APIKeyRequest }) (*rest.Reply[NewAPIKey], error) {
-	k, secret, err := h.Accounts.CreateKey(ctx, caller.Actor, in.Body.Name, in.Body.ReadOnly, cmp.Or(in.Body.RateLimit, account.DefaultRateLimit))
+	rights := account.KeyRights{ReadOnly: in.Body.ReadOnly, ConversionsOnly: in.Body.ConversionsOnly}
+	k, secret, err := h.Accounts.CreateKey(ctx, caller.Actor, in.Body.Name, rights, cmp.Or(in.Body.RateLimit, account.DefaultRateLimit))
 	return &rest.Reply[NewAPIKey]{Body: NewAPIKey{APIKey: showKey(k), Key: secret}}, err
 }
 

@@ -59,6 +59,9 @@ func (h routes) admit(c *gin.Context, key string) (*call, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := actor.Require(account.Members); err != nil {
+		return nil, err
+	}
 	directory, err := h.links.Directory(ctx)
 	return &call{h, ctx, c.Request, actor, directory}, err
 }

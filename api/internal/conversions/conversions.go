@@ -44,7 +44,7 @@ func Mount(r *rest.Router, service *conversion.Service) {
 	op := huma.Operation{
 		Method: http.MethodPost, Path: "/conversions", OperationID: "record-conversion", Summary: "Report a conversion", Tags: []string{"Conversions"},
 	}
-	rest.Handle(r, rest.Editor, rest.CreatedOrFound[Conversion](r, op),
+	rest.Handle(r, rest.ConversionSender, rest.CreatedOrFound[Conversion](r, op),
 		func(ctx context.Context, caller rest.Caller, in *struct{ Body NewConversion }) (*rest.Made[Conversion], error) {
 			request := conversion.Request{
 				ClickID: in.Body.ClickID, CustomerID: in.Body.CustomerID, Name: in.Body.Name, ExternalID: in.Body.ExternalID,

@@ -15,7 +15,7 @@ import (
 // BulkChange does one thing to many links.
 type BulkChange struct {
 	IDs    []string `json:"ids" minItems:"1" maxItems:"1000"`
-	Action string   `json:"action" enum:"archive,unarchive,delete,restore,purge,tag,untag"`
+	Action string   `json:"action" enum:"archive,unarchive,delete,restore,purge,tag,untag,track,untrack" doc:"track and untrack turn pass_click_id on and off."`
 	Tags   []string `json:"tags,omitempty" maxItems:"50" doc:"For tag and untag."`
 
 	IfDeleted bool `json:"if_deleted,omitempty" doc:"For purge: answer 409 and purge nothing unless every link is in the bin."`
@@ -84,6 +84,8 @@ func (h Routes) apply(ctx context.Context, c rest.Caller, change BulkChange) ([]
 		return h.Links.Retag(ctx, c.Actor, ids, change.Tags, nil)
 	case "untag":
 		return h.Links.Retag(ctx, c.Actor, ids, nil, change.Tags)
+	case "track", "untrack":
+		return h.Links.Track(ctx, c.Actor, ids, change.Action == "track")
 	case "purge":
 		return slices.Compact(slices.Sorted(slices.Values(ids))), purge(ctx, c.Actor, ids)
 	}

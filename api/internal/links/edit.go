@@ -40,12 +40,13 @@ func (h Routes) restore(ctx context.Context, c rest.Caller, in *ByID) (*rest.Rep
 // Winner names the variant that all visitors go to from now on.
 type Winner struct {
 	Variant string `json:"variant"`
+	Test    int    `json:"test,omitempty" minimum:"1" doc:"The number of the test that is meant. If it is no longer running, the answer is 409."`
 }
 
 func (h Routes) pickWinner(ctx context.Context, c rest.Caller, in *struct {
 	ByID
 	Body Winner
 }) (*rest.Reply[Link], error) {
-	l, err := h.Links.PickWinner(ctx, c.Actor, in.id(), in.Body.Variant)
+	l, err := h.Links.PickWinner(ctx, c.Actor, in.id(), in.Body.Variant, in.Body.Test)
 	return h.reply(ctx, l, err)
 }

@@ -29,6 +29,8 @@ const (
 	Editor = account.Editors
 	Owner  = account.Owners
 	Admin  = account.Admins
+
+	ConversionSender = account.ConversionSenders
 )
 
 func (r *Router) admit(req *http.Request, access Access) (account.Actor, error) {

@@ -30,7 +30,11 @@ func Mount(r *rest.Router, service *transfer.Service, statistics *stats.Service)
 	h := routes{r, service, statistics}
 	rest.Handle(r, rest.Editor, h.importOperation(transfer.Links, "importLinks", "Import links"),
 		func(ctx context.Context, caller rest.Caller, in *linkImportParams) (*huma.StreamResponse, error) {
-			return h.importFile(ctx, caller, transfer.Links, &in.ImportParams, transfer.Choices{Tags: in.Tags, LinkPerRow: in.LinkPerRow})
+			choices := transfer.Choices{Tags: in.Tags, LinkPerRow: in.LinkPerRow}
+			if in.TrackConversions != "" {
+				choices.TrackConversions = new(in.TrackConversions == "true")
+			}
+			return h.importFile(ctx, caller, transfer.Links, &in.ImportParams, choices)
 		})
 	rest.Handle(r, rest.Editor, h.importOperation(transfer.Clicks, "importClicks", "Import click history"),
 		func(ctx context.Context, caller rest.Caller, in *clickImportParams) (*huma.StreamResponse, error) {
@@ -65,6 +69,8 @@ type linkImportParams struct {
 	ImportParams
 	Tags       []string `query:"tag,explode" maxItems:"50" doc:"Goes on every new link, beside the tags of its row."`
 	LinkPerRow bool     `query:"link_per_row" doc:"Gives each row with no slug a link of its own, even if another row has the same URL and settings."`
+
+	TrackConversions string `query:"track_conversions" enum:"true,false" doc:"The pass_click_id of new links whose row has none. The default is the workspace's."`
 }
 
 type clickImportParams struct {

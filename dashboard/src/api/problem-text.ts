@@ -57,6 +57,7 @@ type InEnglish = Known<
   | "invalid_protected"
   | "invalid_query"
   | "invalid_rate_limit"
+  | "invalid_read_only"
   | "invalid_refund_of"
   | "invalid_role"
   | "invalid_search"
@@ -95,6 +96,7 @@ const chinese: Record<Exclude<ServerCode, InEnglish> | OwnCode, Wording> = {
   taken_down: "此链接已被管理员下架，无法释放它的短码。",
   deleted: "此链接在回收站中，恢复后才能修改。",
   not_deleted: "有链接已被恢复，不在回收站中，因此没有永久删除。",
+  test_ended: "此测试已经结束，因此没有做任何修改。",
   invalid_url: (detail) => `无法使用此网址：${detail}`,
   invalid_expired_url: (detail) => `无法使用此网址：${detail}`,
   invalid_slug: (detail) => `无法使用此短码：${detail}`,

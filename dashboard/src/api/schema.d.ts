@@ -1091,9 +1091,27 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        ABTest: {
+            /**
+             * Format: date-time
+             * @description Null while the test runs.
+             */
+            ended_at: string | null;
+            /**
+             * Format: int64
+             * @description Counts the link's tests from 1.
+             */
+            number: number;
+            /** @description The variant that everyone was sent to at the end, if one was picked. */
+            picked: string | null;
+            /** Format: date-time */
+            started_at: string;
+        };
         APIKey: {
             /** @description Has an owner's and the admin's rights. Only the initial key does. */
             admin: boolean;
+            /** @description May report conversions, and nothing else. */
+            conversions_only: boolean;
             /** Format: date-time */
             created_at: string;
             /** @description The start of the secret. Empty for the initial key. */
@@ -1118,6 +1136,8 @@ export interface components {
             rate_limit?: number;
         };
         APIKeyRequest: {
+            /** @description Allows POST /conversions, and nothing else. */
+            conversions_only?: boolean;
             /** @description At most 100 characters. */
             name: string;
             /**
@@ -1207,8 +1227,11 @@ export interface components {
             visitors: number;
         };
         BulkChange: {
-            /** @enum {string} */
-            action: "archive" | "unarchive" | "delete" | "restore" | "purge" | "tag" | "untag";
+            /**
+             * @description track and untrack turn pass_click_id on and off.
+             * @enum {string}
+             */
+            action: "archive" | "unarchive" | "delete" | "restore" | "purge" | "tag" | "untag" | "track" | "untrack";
             ids: string[];
             /** @description For purge: answer 409 and purge nothing unless every link is in the bin. */
             if_deleted?: boolean;
@@ -1234,6 +1257,7 @@ export interface components {
             map?: string[];
             slug?: string;
             tag?: string[];
+            track_conversions?: boolean;
             tz?: string;
         };
         Column: {
@@ -1692,6 +1716,8 @@ export interface components {
         NewAPIKey: {
             /** @description Has an owner's and the admin's rights. Only the initial key does. */
             admin: boolean;
+            /** @description May report conversions, and nothing else. */
+            conversions_only: boolean;
             /** Format: date-time */
             created_at: string;
             /** @description The start of the secret. Empty for the initial key. */
@@ -2309,31 +2335,50 @@ export interface components {
              * @description Reported at the time of their click.
              */
             conversions: number;
+            /**
+             * Format: int64
+             * @description Visitors with at least one conversion. Here, conversion_rate is these over visitors.
+             */
+            converting_visitors: number;
+            /** @description The variant's URL, also after the test has ended. */
+            destination: string;
             name: string;
             /** Format: double */
             rate_high: number;
             /**
              * Format: double
-             * @description The lower end of the 95% Wilson interval of conversion_rate, with visitors as the sample size.
+             * @description The lower end of the 95% Wilson interval of conversion_rate. It does not decide the winner.
              */
             rate_low: number;
             /** @description By currency. Currencies are never added together. */
             revenue: {
                 [key: string]: number;
             };
-            /** @description Empty if the link no longer has this variant. */
+            /** @description Empty once the test has ended. */
             url: string;
             /**
              * Format: int64
              * @description Someone who returns on another UTC day counts again.
              */
             visitors: number;
-            /** Format: int64 */
+            /**
+             * Format: int64
+             * @description 0 once the test has ended.
+             */
             weight: number;
         };
         VariantResults: {
             items: components["schemas"]["VariantResult"][];
-            /** @description The variant whose interval lies wholly above all others, once each has 30 visitors. Null while it is too close to call. */
+            /** @description The test that was counted. Left out if the link has had none. */
+            test?: components["schemas"]["ABTest"];
+            /** @description The link's latest 100 tests, newest first. */
+            tests: components["schemas"]["ABTest"][];
+            /**
+             * Format: int64
+             * @description How many more visitors, over all variants, would give a winner if the rates stayed as they are. 0 with a winner. Null if the test has ended, or if no number would, as when the best two are level.
+             */
+            visitors_needed: number | null;
+            /** @description The variant that converts best, by a sequential test that stays valid however often it is read. Null while it is too close to call. */
             winner: string | null;
         };
         Warning: {
@@ -2342,6 +2387,11 @@ export interface components {
             message: string;
         };
         Winner: {
+            /**
+             * Format: int64
+             * @description The number of the test that is meant. If it is no longer running, the answer is 409.
+             */
+            test?: number;
             variant: string;
         };
         Workspace: {
@@ -2353,6 +2403,8 @@ export interface components {
             excluded_networks?: string[] | null;
             /** @description At most 100 characters. */
             name?: string;
+            /** @description The pass_click_id of new links that give none. Existing links stay as they are. */
+            track_conversions?: boolean;
         };
         WorkspaceSettings: {
             /** @description Where this request came from. */
@@ -2361,6 +2413,8 @@ export interface components {
             excluded_networks: string[];
             id: string;
             name: string;
+            /** @description The pass_click_id of a new link that gives none. */
+            track_conversions: boolean;
         };
         WorkspaceUsage: {
             /** Format: int64 */
@@ -3348,6 +3402,8 @@ export interface operations {
                 tag?: string[];
                 /** @description Gives each row with no slug a link of its own, even if another row has the same URL and settings. */
                 link_per_row?: boolean;
+                /** @description The pass_click_id of new links whose row has none. The default is the workspace's. */
+                track_conversions?: "true" | "false";
             };
             header?: never;
             path?: never;
@@ -6346,6 +6402,8 @@ export interface operations {
                 tz?: string;
                 /** @description Whose clicks to count. A summary always shows people and bots apart, and this traffic in selected. */
                 traffic?: "human" | "bot" | "all";
+                /** @description The number of one of the link's tests. The default is the latest. */
+                test?: number;
             };
             header?: never;
             path?: never;

@@ -1,0 +1,2 @@
+-- +goose Up
+ALTER TABLE workspaces ADD COLUMN track_conversions INTEGER NOT NULL DEFAULT 0;
