@@ -103,7 +103,7 @@ func erasure(t *testing.T, c harness.Client) {
 	messages := []Message{sale.Checkout(), Payment{ID: "unknown", Customer: "cus_unknown", Currency: "eur", Amount: 700}.invoice("subscription_cycle")}
 	i.Deliver(t, c, messages...)
 	for _, customer := range []string{"cus_known", "cus_unknown"} {
-		c.Call(t, http.MethodDelete, "/customers/"+customer, nil).Expect(t, http.StatusNoContent)
+		c.Call(t, http.MethodDelete, "/customers?customer_id="+customer, nil).Expect(t, http.StatusNoContent)
 	}
 	i.Deliver(t, c, append(messages, sale.Refund("refund.created", "a", "succeeded", 400))...)
 	i.Shows(t, c, "checkout.session.completed counted", "invoice.paid ignored no_click", "refund.created counted")
