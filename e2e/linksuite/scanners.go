@@ -30,7 +30,7 @@ var givenAway = []struct {
 	{"", []string{"User-Agent", safari + " thirdLandingPageFeInfra"}},
 	{"", []string{"User-Agent", safari, "X-Forwarded-For", "173.252.70.9"}},
 	{"", []string{"signature-agent", `"https://agent.example"`}},
-	{"", []string{"User-Agent", safari, "X-Forwarded-Proto", "https", "Accept-Language", ""}},
+	{"", []string{"User-Agent", safari, "X-Forwarded-For", harness.London, "X-Forwarded-Proto", "https"}},
 }
 
 func (s site) signs(t *testing.T) {
@@ -40,7 +40,7 @@ func (s site) signs(t *testing.T) {
 	}
 	for _, person := range [][]string{
 		{"User-Agent", safari, "Accept-Language", ""},
-		{"User-Agent", safari, "Accept-Language", "", "X-Forwarded-Proto", "https", "Sec-Fetch-Mode", "navigate"},
+		{"User-Agent", safari, "X-Forwarded-For", harness.London, "X-Forwarded-Proto", "https", "Sec-Fetch-Mode", "navigate"},
 		{"User-Agent", safari, "Accept-Language", "en", "X-Forwarded-For", "172.225.1.1"},
 	} {
 		s.Visit(t, "/news", person...).Expect(t, http.StatusFound)
@@ -49,6 +49,13 @@ func (s site) signs(t *testing.T) {
 	past := time.Now().Add(-time.Minute)
 	s.AddPastClicks(t, []harness.PastClick{{Slug: "news", Time: past, IP: "40.107.218.9", Agent: chrome80}, {Slug: "news", Time: past, IP: harness.London, Agent: chrome80}})
 	s.awaitClicksByReason(t, l, map[string]int64{"": 4, "scanner": 5, "link_preview": 1, "ai_crawler": 1})
+
+	type sentence struct{ Code, Text string }
+	evidence := func(query string) []sentence {
+		return harness.Get[harness.List[struct{ Evidence []sentence }]](t, s.Client, "/stats/clicks?traffic=bot&bot_reason=ai_crawler&link="+l.ID+query).Items[0].Evidence
+	}
+	harness.Equal(t, "the evidence", evidence("")[0], sentence{"signed_agent", "It named itself an automated agent, with a Signature-Agent header."})
+	harness.Equal(t, "in Chinese", evidence("&evidence_in=zh")[0].Text, "它通过 Signature-Agent 请求头表明自己是自动代理。")
 }
 
 // confirmForm opens a limited link as a doubtful visitor, and returns the form of its button.

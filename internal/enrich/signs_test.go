@@ -54,6 +54,7 @@ func TestOneStrongSignOrTwoWeakOnesMakeARequestAMachines(t *testing.T) {
 		"an old phone":                 {agent: oldPhone, facts: click.NoLanguage, signs: "no_language"},
 		"a corporate desktop":          {operator: azure, signs: "hosting"},
 		"a script with Chrome's agent": {facts: bare, signs: "no_fetch_mode no_language", reason: "scanner"},
+		"a test client nearby":         {ip: "127.0.0.1", facts: bare, signs: "no_address no_language"},
 		"an app's own view":            {agent: windowsChrome("141") + " MicroMessenger/8", facts: bare, signs: "no_language"},
 		"Private Relay":                {agent: iPhone, ip: "172.225.1.1", facts: bare, signs: "shared_address no_language"},
 		"Private Relay by its name":    {agent: iPhone, operator: "CLOUDFLARENET", facts: bare, signs: "shared_address no_language"},

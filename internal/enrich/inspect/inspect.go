@@ -27,7 +27,12 @@ func (in *Inspector) Signs(e *click.Event, agent useragent.Info, operator string
 		// The network is the proxy's, and everyone behind it would share the blame.
 		signs = signs&^sign.Hosting | sign.SharedAddress
 	}
-	return sign.Inspected | signs | browserSigns(e, agent) |
+	signs |= browserSigns(e, agent)
+	if signs.Has(sign.NoAddress) {
+		// A test client on the team's own machines sends neither this header nor a language, and stands for a person.
+		signs &^= sign.NoFetchMode
+	}
+	return sign.Inspected | signs |
 		when(e.Head, sign.Head) |
 		when(e.Facts.Has(click.Confirmed), sign.Confirmed) |
 		when(e.Facts.Has(click.SignedAgent), sign.SignedAgent) |
