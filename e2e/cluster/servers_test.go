@@ -89,7 +89,7 @@ func TestEverySSLModeMeansWhatItDoesToMySQLsOwnClients(t *testing.T) {
 	stack.Start(t, "api").SetUp(t)
 }
 
-func TestRedisClusterIsRefusedByName(t *testing.T) {
+func TestRedisClusterDrawsAWarningAndLinksWork(t *testing.T) {
 	t.Parallel()
 	program, err := services.Tool("redis-server")
 	harness.Must(t, err)
@@ -102,9 +102,19 @@ func TestRedisClusterIsRefusedByName(t *testing.T) {
 	stack := cluster.Fresh(t)
 	for _, database := range []string{"/0", "/1"} {
 		stack.Redis = "redis://" + address + database
-		p := stack.Prepare(t, "api")
-		if err := p.Start(); err == nil || !strings.Contains(p.Output(), "Redis Cluster is not supported") {
-			t.Errorf("with the database %s: %v", database, err)
-		}
+		p := stack.Start(t, "serve")
+		awaitOutput(t, p, "Redis Cluster is not supported")
+		target := "https://example.com" + database
+		p.Answers(t, "/"+p.Create(t, harness.Object{"url": target}).Slug, "302 "+target)
+		p.Kill()
 	}
+}
+
+func TestAnAPIStartsWithPortZeroForLinksAndWarns(t *testing.T) {
+	t.Parallel()
+	p := cluster.Fresh(t).Prepare(t, "api", "--listen", "127.0.0.1:0")
+	p.Env = append(p.Env, "HOPTRAIL_BASE_URL=")
+	harness.Must(t, p.Start())
+	awaitOutput(t, p, "give the true one with --base-url")
+	harness.Equal(t, "a short URL", p.Create(t, harness.Object{"url": "https://example.com/", "slug": "a"}).ShortURL, "http://127.0.0.1/a")
 }

@@ -90,13 +90,14 @@ func TestNoCommandMakesShortURLsWithPortZero(t *testing.T) {
 	p.Create(t, harness.Object{"url": "https://example.com/", "slug": "menu"})
 	harness.Must(t, p.Stop())
 	env := append(p.Env, "HOPTRAIL_BASE_URL=", "HOPTRAIL_LISTEN=127.0.0.1:0", "HOPTRAIL_ADMIN_LISTEN=127.0.0.1:0")
-	for _, command := range [][]string{
-		{"export", "links"}, {"export", "clicks"}, {"import", "links", "-"}, {"import", "clicks", "-"},
-		{"api", "--mysql", "mysql://127.0.0.1:0", "--clickhouse", "clickhouse://127.0.0.1:0"},
-	} {
-		harness.Fails(t, "give their address with --base-url", env, command...)
-	}
-	harness.Fails(t, "no port 0", env, "serve", "--base-url", "http://localhost:0")
+	harness.Succeeds(t, "http://127.0.0.1/menu", env, "export", "links")
+	harness.Succeeds(t, "give the true one with --base-url", env, "export", "clicks")
+	harness.Succeeds(t, "http://[::1]/menu", env, "export", "links", "--base-url", "http://[::1]:0")
+	harness.Succeeds(t, "http://localhost:9/menu", env, "export", "links", "--base-url", "http://localhost:00", "--listen", ":9")
 	harness.Fails(t, "has port 0", env, "health")
 	harness.Succeeds(t, "https://go.example.com/menu", env, "export", "links", "--base-url", "https://go.example.com")
+
+	p.Args = []string{"serve", "--base-url", "http://127.0.0.1:0"}
+	harness.Must(t, p.Start())
+	harness.Equal(t, "a short URL", p.Create(t, harness.Object{"url": "https://example.org/", "slug": "b"}).ShortURL, p.LinksURL+"/b")
 }

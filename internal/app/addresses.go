@@ -2,8 +2,8 @@ package app
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"log/slog"
 	"net"
 	"net/netip"
 	"net/url"
@@ -37,20 +37,24 @@ func (n *node) resolveListening(ctx context.Context) (addresses, error) {
 	if err := n.choosePort(ctx, "--admin-listen", &f.AdminListen); err != nil {
 		return addresses{}, err
 	}
-	return f.resolve()
+	return f.resolve(n.log)
 }
 
-func (f AddressSettings) resolve() (addresses, error) {
+func (f AddressSettings) resolve(log *slog.Logger) (addresses, error) {
 	base, err := publicOrigin("--base-url", f.BaseURL, "--listen", f.Listen)
 	if err != nil {
 		return addresses{}, err
 	}
-	if strings.HasSuffix(base.Host, ":0") {
-		return addresses{}, errors.New("short URLs cannot have port 0, and this command opens no port in its place; give their address with --base-url")
+	if hasPortZero(base) {
+		base = withPortOf(base, f.Listen)
+		log.Warn("short URLs cannot have port 0, so their address is a guess; give the true one with --base-url", "address", base.String())
 	}
 	admin, err := publicOrigin("--admin-url", f.AdminURL, "--admin-listen", f.AdminListen)
 	if err != nil {
 		return addresses{}, err
+	}
+	if hasPortZero(admin) {
+		admin = withPortOf(admin, f.AdminListen)
 	}
 	a := addresses{base: base, adminURL: admin.String()}
 	for _, text := range f.TrustedProxies {
@@ -80,10 +84,23 @@ func publicOrigin(flag, given, listenFlag, listen string) (link.Origin, error) {
 		return localOrigin(listenFlag, listen)
 	}
 	u, err := url.Parse(strings.TrimSuffix(given, "/"))
-	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Hostname() == "" || u.Path != "" || u.RawQuery != "" || u.User != nil || portZero(u) {
-		return link.Origin{}, fmt.Errorf("%s: %q is not an address like https://go.example.com, with no path and no port 0", flag, given)
+	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Hostname() == "" || u.Path != "" || u.RawQuery != "" || u.User != nil {
+		return link.Origin{}, fmt.Errorf("%s: %q is not an address like https://go.example.com, with no path", flag, given)
 	}
 	return link.Origin{Scheme: u.Scheme, Host: strings.ToLower(u.Host)}, nil
 }
 
-func portZero(u *url.URL) bool { return u.Port() != "" && strings.Trim(u.Port(), "0") == "" }
+func hasPortZero(o link.Origin) bool {
+	_, port, _ := net.SplitHostPort(o.Host) // A host alone gives no port.
+	return port != "" && strings.Trim(port, "0") == ""
+}
+
+// withPortOf gives an origin a listener's port. If that is 0 too, because another process opens it, no port is known and
+// none is named.
+func withPortOf(o link.Origin, listen string) link.Origin {
+	o.Host = o.Host[:strings.LastIndex(o.Host, ":")]
+	if _, port, _ := splitAddress("", listen); port != 0 {
+		o.Host += ":" + strconv.Itoa(port)
+	}
+	return o
+}

@@ -15,7 +15,7 @@ func AskReady(ctx context.Context, s Settings) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if strings.HasSuffix(origin.Host, ":0") {
+	if hasPortZero(origin) {
 		return "", errors.New("--admin-listen has port 0; give the port that the process printed when it started")
 	}
 	ctx, cancel := context.WithTimeout(ctx, 2*checkTimeout)

@@ -3,11 +3,13 @@ package app
 import (
 	"context"
 	"os"
+	"sync/atomic"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
+	"github.com/hoptrail/hoptrail/collector"
 	"github.com/hoptrail/hoptrail/internal/ingest/freshness"
 	"github.com/hoptrail/hoptrail/internal/ingest/kafka"
 	"github.com/hoptrail/hoptrail/internal/ingest/spool"
@@ -16,41 +18,58 @@ import (
 // shipDrainTime is how long a stopping redirector goes on shipping. The rest stay in its spool.
 const shipDrainTime = 5 * time.Second
 
-// carryClicks moves clicks from the spool to the click store, through Kafka if there is one.
-func (n *node) carryClicks(ctx context.Context, spooled *spool.Spool) error {
+// prepareCarrying enrolls the spool, which must come before its first click. Once the click store is open, carry starts to
+// move the clicks there, through Kafka if there is one.
+func (n *node) prepareCarrying(ctx context.Context, spooled *spool.Spool) (carry func() error, err error) {
 	if len(n.settings.Kafka.Kafka) == 0 {
-		return n.collectSpool(ctx, spooled)
+		return n.prepareCollecting(ctx, spooled)
 	}
 	topic, err := n.openTopic()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if err := n.ownTopic(ctx, topic); err != nil {
-		return err
-	}
-	if _, err := n.collectTopic(ctx, topic); err != nil {
-		return err
-	}
-	return n.shipSpool(ctx, spooled, topic)
+	ship, err := n.prepareShipping(ctx, spooled, topic)
+	return func() error {
+		if err := n.ownTopic(ctx, topic); err != nil {
+			return err
+		}
+		if _, err := n.collectTopic(ctx, topic); err != nil {
+			return err
+		}
+		ship()
+		return nil
+	}, err
 }
 
-// collectSpool moves clicks from the spool straight into the click store.
-func (n *node) collectSpool(ctx context.Context, spooled *spool.Spool) error {
-	n.startUpkeep()
-	id := n.spoolID(spooled)
-	c := n.newCollector(spooled)
-	return n.startStage(ctx, freshness.Part{
-		Role: freshness.RoleSpool, Spool: id, Backlog: plusSetAside(spooled.Backlog, c.SetAside), Tally: spooled.Tally, Warnings: n.proxyWarnings,
-	}, c.Run)
+// prepareCollecting enrolls a spool whose clicks go straight into the click store.
+func (n *node) prepareCollecting(ctx context.Context, spooled *spool.Spool) (collect func() error, err error) {
+	var started atomic.Pointer[collector.Collector]
+	setAside := func() int64 {
+		if c := started.Load(); c != nil {
+			return c.SetAside()
+		}
+		return 0
+	}
+	err = n.enroll(ctx, freshness.Part{
+		Role: freshness.RoleSpool, Spool: n.spoolID(spooled), Backlog: plusSetAside(spooled.Backlog, setAside), Tally: spooled.Tally, Warnings: n.proxyWarnings,
+	})
+	return func() error {
+		n.startUpkeep()
+		started.Store(n.newCollector(spooled))
+		n.start(freshness.RoleSpool, started.Load().Run)
+		return nil
+	}, err
 }
 
-// shipSpool moves clicks from the spool to Kafka.
-func (n *node) shipSpool(ctx context.Context, spooled *spool.Spool, topic *kafka.Topic) error {
-	id := n.spoolID(spooled)
-	return n.startStage(ctx, freshness.Part{
-		Role: freshness.RoleSpool, Spool: id, Ships: true, Backlog: spooled.Backlog, Tally: spooled.Tally,
+// prepareShipping enrolls a spool whose clicks go to Kafka.
+func (n *node) prepareShipping(ctx context.Context, spooled *spool.Spool, topic *kafka.Topic) (ship func(), err error) {
+	err = n.enroll(ctx, freshness.Part{
+		Role: freshness.RoleSpool, Spool: n.spoolID(spooled), Ships: true, Backlog: spooled.Backlog, Tally: spooled.Tally,
 		Warnings: func() []freshness.Warning { return append(n.proxyWarnings(), topic.Warnings()...) },
-	}, func(ctx context.Context) error { return topic.Ship(ctx, spooled, shipDrainTime) })
+	})
+	return func() {
+		n.start(freshness.RoleSpool, func(ctx context.Context) error { return topic.Ship(ctx, spooled, shipDrainTime) })
+	}, err
 }
 
 // collectTopic moves clicks from Kafka into the click store.
@@ -66,20 +85,23 @@ func (n *node) collectTopic(ctx context.Context, topic *kafka.Topic) (*kafka.Pro
 	with.NewCounterFunc(prometheus.CounterOpts{Name: "hoptrail_kafka_expired_clicks_total", Help: "Clicks that Kafka deleted before they were read."},
 		func() float64 { return float64(progress.Backlog().Dropped) })
 	c := n.newCollector(consumer)
-	return progress, n.startStage(ctx, freshness.Part{
+	if err := n.enroll(ctx, freshness.Part{
 		Role: freshness.RoleCollector, Backlog: plusSetAside(progress.Backlog, c.SetAside), Tally: consumer.Tally, Warnings: topic.Warnings,
-	}, c.Run)
+	}); err != nil {
+		return nil, err
+	}
+	n.start(freshness.RoleCollector, c.Run)
+	return progress, nil
 }
 
-// startStage starts a stage after its reports, so that the last report follows its drain.
-func (n *node) startStage(ctx context.Context, part freshness.Part, run func(context.Context) error) error {
+// enroll starts a stage's reports. Start the stage after them, so that the last report follows its drain.
+func (n *node) enroll(ctx context.Context, part freshness.Part) error {
 	part.Name, _ = os.Hostname() // A stage works as well with no name.
 	reports, err := n.monitor.Enroll(ctx, part)
 	if err != nil {
 		return err
 	}
 	n.start("pipeline reports", reports)
-	n.start(part.Role, run)
 	return nil
 }
 

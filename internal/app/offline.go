@@ -37,11 +37,11 @@ func withStores(ctx context.Context, s Settings, use func(*node) error) (err err
 
 // WithServices opens the stores for as long as use runs, and gives it the same services as the API has.
 func WithServices(ctx context.Context, s Settings, use func(*Services) error) error {
-	addrs, err := s.Addresses.resolve()
-	if err != nil {
-		return err
-	}
 	return withStores(ctx, s, func(n *node) error {
+		addrs, err := s.Addresses.resolve(n.log)
+		if err != nil {
+			return err
+		}
 		services, err := n.newServices(ctx, addrs.base)
 		if err != nil {
 			return err

@@ -31,6 +31,10 @@ func Serve(ctx context.Context, s Settings, out io.Writer) error {
 		if err != nil {
 			return err
 		}
+		carry, err := n.prepareCarrying(ctx, spooled)
+		if err != nil {
+			return err
+		}
 		if err := n.startRedirector(ctx, addrs, spooled); err != nil {
 			return err
 		}
@@ -41,7 +45,7 @@ func Serve(ctx context.Context, s Settings, out io.Writer) error {
 		if s.ClickStore.ClickHouse == "" {
 			a.needs = append(a.needs, need{"the click store", n.clicks.Ping})
 		}
-		if err := n.carryClicks(ctx, spooled); err != nil {
+		if err := carry(); err != nil {
 			return err
 		}
 		fmt.Fprintf(out, "Hoptrail is running.\n  Short links: %s\n  Dashboard:   %s\n", addrs.base, addrs.adminURL)
@@ -79,9 +83,11 @@ func RunRedirector(ctx context.Context, s Settings, out io.Writer) error {
 		if err := n.ownTopic(ctx, topic); err != nil {
 			return err
 		}
-		if err := n.shipSpool(ctx, spooled, topic); err != nil {
+		ship, err := n.prepareShipping(ctx, spooled, topic)
+		if err != nil {
 			return err
 		}
+		ship()
 		if err := n.startRedirector(ctx, addrs, spooled); err != nil {
 			return err
 		}
@@ -135,7 +141,7 @@ func RunAPI(ctx context.Context, s Settings, out io.Writer) error {
 	if err := n.choosePort(ctx, "--admin-listen", &n.settings.Addresses.AdminListen); err != nil {
 		return err
 	}
-	addrs, err := n.settings.Addresses.resolve()
+	addrs, err := n.settings.Addresses.resolve(n.log)
 	if err != nil {
 		return err
 	}

@@ -58,8 +58,7 @@ type Cache struct {
 	retryAt atomic.Int64
 }
 
-// Open connects to Redis. It refuses wrong credentials and a cluster, but does not wait for a missing server: links work
-// without it.
+// Open connects to Redis. It refuses wrong credentials, but does not wait for a missing server: links work without it.
 func Open(ctx context.Context, config Config) (*Cache, error) {
 	options, err := goredis.ParseURL(config.URL)
 	if err != nil {
@@ -81,7 +80,8 @@ func Open(ctx context.Context, config Config) (*Cache, error) {
 		return nil, errors.Join(fmt.Errorf("the server refuses the credentials: %w", err), c.Close())
 	}
 	if c.inCluster(ctx, err) {
-		return nil, errors.Join(errors.New("this server is in cluster mode, and Redis Cluster is not supported; name a single server, or none"), c.Close())
+		config.Log.Warn("Redis Cluster is not supported, so links that this node does not hold come from the link store; name a single server, or none",
+			"address", options.Addr)
 	}
 	c.note(err)
 	return c, nil
