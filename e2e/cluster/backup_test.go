@@ -3,6 +3,7 @@
 package cluster_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -23,18 +24,21 @@ func TestABusyMachineMovesUpIntoAClusterAndBack(t *testing.T) {
 	checkTraffic := harness.BackUpBusy(t, machine.Client, up)
 	machine.Kill()
 
-	// A first start has made the cluster's secrets and its initial key, as it does under Docker Compose.
+	// A first start has made the cluster's secrets and its initial key, as it does under Docker Compose. It has also
+	// marked the topic, the spool and the click store as those of an install that the archive then replaces.
 	stack := cluster.Fresh(t)
-	harness.Must(t, stack.Start(t, "api").Stop())
+	c := stack.StartAll(t)
+	harness.Must(t, errors.Join(c.Redirector.Stop(), c.Collector.Stop(), c.API.Stop()))
 	harness.Succeeds(t, "Restored", stack.Env(), "restore", up)
 	harness.Fails(t, "not empty", stack.Env(), "restore", up)
-	c := stack.StartAll(t)
+	cluster.StartTogether(t, c.Redirector, c.Collector, c.API)
 	install.Check(t, c.Client)
 	checkTraffic(c.Client)
 
 	checkTraffic = harness.BackUpBusy(t, c.Client, down)
 	harness.Succeeds(t, "Wrote", stack.Env(), "backup", filepath.Join(dir, "direct.zst"))
-	again := harness.Prepare(t, "serve")
+	again := harness.Serve(t)
+	harness.Must(t, again.Stop())
 	harness.Succeeds(t, "Restored", nil, "restore", "--data", again.Data, down)
 	harness.Must(t, again.Start())
 	install.Check(t, again.Client)

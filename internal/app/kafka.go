@@ -48,7 +48,11 @@ func (n *node) ownTopic(ctx context.Context, topic *kafka.Topic) error {
 	if err != nil {
 		return err
 	}
-	topic.Bind(kafka.Install{ID: install, Adopt: n.adopts("topic"), Positions: n.store})
+	replaced, err := n.store.ReplacedInstalls(ctx)
+	if err != nil {
+		return err
+	}
+	topic.Bind(kafka.Install{ID: install, Replaced: replaced, Adopt: n.adopts("topic"), Positions: n.store})
 	asking, cancel := context.WithTimeout(ctx, ownerPatience)
 	defer cancel()
 	if err := topic.Admit(asking); errors.Is(err, kafka.ErrForeign) {

@@ -1,9 +1,22 @@
 package sqlstore
 
-import "context"
+import (
+	"context"
+	"strings"
+)
 
 // InstallID returns the identity that ties the click store, the spools and the topic to these links. A backup keeps it.
 func (s *Store) InstallID(ctx context.Context) (string, error) { return s.Secret(ctx, "install") }
+
+// replacedInstalls is the setting that lists the identities which these stores had before a restore.
+const replacedInstalls = "replaced_installs"
+
+// ReplacedInstalls returns the identities that a restore has replaced here. Only an install that never had a link is
+// restored into, so what carries one of them holds no clicks, and may be taken over.
+func (s *Store) ReplacedInstalls(ctx context.Context) ([]string, error) {
+	ids, err := s.setting(ctx, replacedInstalls)
+	return strings.Fields(ids), err
+}
 
 // LastLinkID returns the greatest id that a link has had, or 0.
 func (s *Store) LastLinkID(ctx context.Context) (id int64, err error) {

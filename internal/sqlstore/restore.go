@@ -51,6 +51,10 @@ func (s *Store) UnfinishedRestore(ctx context.Context) (checksum string, err err
 
 // BeginRestore notes an archive's checksum, and replaces every table with an empty one of the archive's schema.
 func (s *Store) BeginRestore(ctx context.Context, checksum string, schema int64) error {
+	replaced, err := s.identities(ctx)
+	if err != nil {
+		return err
+	}
 	if err := s.write(ctx).Exec("CREATE TABLE IF NOT EXISTS " + restoreTable + " (checksum VARCHAR(64) NOT NULL)").Error; err != nil {
 		return err
 	}
@@ -76,7 +80,21 @@ func (s *Store) BeginRestore(ctx context.Context, checksum string, schema int64)
 			return err
 		}
 	}
-	return nil
+	return s.setSetting(ctx, replacedInstalls, strings.Join(replaced, " "))
+}
+
+// identities returns every identity that the store has had. It keeps those of earlier restores, since one may have been
+// interrupted.
+func (s *Store) identities(ctx context.Context) ([]string, error) {
+	replaced, err := s.ReplacedInstalls(ctx)
+	if err != nil {
+		return nil, err
+	}
+	present, err := s.setting(ctx, "secret.install")
+	if present != "" && !slices.Contains(replaced, present) {
+		replaced = append(replaced, present)
+	}
+	return replaced, err
 }
 
 // ownTables returns the tables that migrations have made. A MySQL database may hold another program's beside them,

@@ -41,6 +41,10 @@ func (s *Store) Snapshot(ctx context.Context, now time.Time, w backup.TableWrite
 				// An archive outlives the salts. Today's alone goes along, so that a move splits no visitor in two.
 				query = query.Where("day >= ?", now.Unix()/(24*60*60))
 			}
+			if table == "settings" {
+				// It is about these stores and not their content, and a restore writes its own.
+				query = query.Where("name <> ?", replacedInstalls)
+			}
 			if table == "conversions" {
 				// The archive has no later conversion from the click store, and the ledger must not claim that one is there.
 				query = query.Where("converted_at <= ?", millis(now))

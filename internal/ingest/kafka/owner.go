@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/segmentio/kafka-go"
@@ -27,6 +28,8 @@ var ErrForeign = errors.New("the topic belongs to another install, or the link s
 // Install is the Hoptrail that uses a topic.
 type Install struct {
 	ID string
+	// Replaced are the ids of empty installs that this one was restored into. Their topic is free.
+	Replaced []string
 	// Adopt takes the topic from another install, once.
 	Adopt     bool
 	Positions Positions
@@ -69,7 +72,7 @@ func (t *Topic) checkOwner(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("read the topic's owner: %w", err)
 	}
-	foreign := owner != "" && owner != t.install.ID
+	foreign := owner != "" && owner != t.install.ID && !slices.Contains(t.install.Replaced, owner)
 	if owner == "" && (last == nil || last.refusal != nil) {
 		if foreign, err = t.endsInForeignClicks(ctx, partitions); err != nil {
 			return err
