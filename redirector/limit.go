@@ -20,6 +20,13 @@ func connectionLimit(files int) int {
 	return max(1, min(maxConnections, files-max(64, files/4)))
 }
 
+// SpareConnections returns how many connections another listener of the process may hold. That is half of the files
+// that visitors leave, so the spool and the stores keep the other half.
+func SpareConnections() (int, error) {
+	files, err := fileLimit()
+	return max(1, (files-connectionLimit(files))/2), err
+}
+
 // limiter bounds the open connections. At the limit, a new visitor takes the place of one who has long been idle, so that
 // idle visitors can neither use up the process's files nor keep others out.
 type limiter struct {

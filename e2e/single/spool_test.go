@@ -1,6 +1,7 @@
 package single
 
 import (
+	"fmt"
 	"net"
 	"net/http"
 	"os"
@@ -108,6 +109,12 @@ func TestARemovedSpoolIsMadeAgain(t *testing.T) {
 	visitTogether(t, p, l, 16)
 	p.AwaitSummary(t, "", harness.Summary{Clicks: 32, Visitors: 1})
 	harness.Equal(t, "dropped", droppedClicks(t, p), 0)
+	mark, err := os.ReadFile(filepath.Join(folder+"-removed", "install"))
+	harness.Must(t, err)
+	harness.Eventually(t, time.Minute, "the install that the new folder is marked for", string(mark), func() string {
+		again, _ := os.ReadFile(filepath.Join(folder, "install"))
+		return string(again)
+	})
 
 	harness.Must(t, p.Stop())
 	harness.Must(t, os.RemoveAll(folder))
@@ -127,6 +134,29 @@ func TestIdleVisitorsNeitherTakeTheSpoolsFilesNorKeepOthersOut(t *testing.T) {
 		idle, err := net.Dial("tcp", strings.TrimPrefix(p.LinksURL, "http://"))
 		harness.Must(t, err)
 		defer idle.Close()
+	}
+	visitTogether(t, p, l, 80)
+	p.AwaitSummary(t, "", harness.Summary{Clicks: 80, Visitors: 1})
+	harness.Equal(t, "dropped", droppedClicks(t, p), 0)
+}
+
+func TestIdleCallersOfTheAPILeaveTheSpoolItsFiles(t *testing.T) {
+	t.Parallel()
+	p := harness.Prepare(t, "serve")
+	p.Wrapper = []string{"prlimit", "--nofile=256"}
+	harness.Must(t, p.Start())
+	l := p.Create(t, harness.Object{"url": "https://example.com/"})
+	// Every other one has shown a key and had its answer, which exempts it from the allowance for strangers.
+	for i := range 600 {
+		idle, err := net.Dial("tcp", strings.TrimPrefix(p.AdminURL, "http://"))
+		harness.Must(t, err)
+		defer idle.Close()
+		if i%2 == 0 {
+			harness.Must(t, idle.SetDeadline(time.Now().Add(9*time.Second)))
+			fmt.Fprintf(idle, "GET /api/v1/domains HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\n\r\n", p.Key)
+			_, err = idle.Read(make([]byte, 1))
+			harness.Must(t, err)
+		}
 	}
 	visitTogether(t, p, l, 80)
 	p.AwaitSummary(t, "", harness.Summary{Clicks: 80, Visitors: 1})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"net/http"
 	"sync/atomic"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/hoptrail/hoptrail/internal/pace"
+	"github.com/hoptrail/hoptrail/redirector"
 )
 
 const checkTimeout = 2 * time.Second
@@ -74,6 +76,12 @@ func (n *node) runService(ctx context.Context, start func(*admin) error) (err er
 }
 
 func (n *node) startAdmin(ctx context.Context, a *admin) (drain func() error, err error) {
+	connections := math.MaxInt
+	if hasSpool := n.settings.Redirector.SpoolSize > 0; hasSpool {
+		if connections, err = redirector.SpareConnections(); err != nil {
+			return nil, err
+		}
+	}
 	listener, err := n.listen(ctx, "--admin-listen", n.settings.Addresses.AdminListen)
 	if err != nil {
 		return nil, err
@@ -85,7 +93,7 @@ func (n *node) startAdmin(ctx context.Context, a *admin) (drain func() error, er
 	mux.Handle("GET /metrics", promhttp.HandlerFor(n.metrics, promhttp.HandlerOpts{DisableCompression: true}))
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "alive") })
 	mux.Handle("GET /readyz", a.onceReady(a.check))
-	server, listener := pace.NewServer(mux, listener)
+	server, listener := pace.NewServer(mux, listener, connections)
 	n.start("admin listener", func(context.Context) error {
 		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 			return err

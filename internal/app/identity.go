@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/hoptrail/hoptrail/internal/clickstore"
@@ -86,17 +84,10 @@ func (n *node) ownSpool(ctx context.Context, folder string, spooled *spool.Spool
 	if err != nil {
 		return err
 	}
-	path := filepath.Join(folder, "install")
-	marked, _ := os.ReadFile(path) // A spool from before installs had an identity has no such file.
-	if string(marked) == install {
-		return nil
-	}
-	if (len(marked) > 0 || lastLink == 0) && spooled.Backlog().Bytes > 0 && !n.adopts("spool") {
+	owner := spooled.Owner()
+	if owner != install && (owner != "" || lastLink == 0) && spooled.Backlog().Bytes > 0 && !n.adopts("spool") {
 		return foreign("the spool in "+folder, "spool")
 	}
-	if err := os.WriteFile(path, []byte(install), 0o600); err != nil {
-		// A full disk must not keep redirects down.
-		n.log.Warn("the spool stays unmarked until the next start", "error", err)
-	}
+	spooled.SetOwner(install)
 	return nil
 }

@@ -22,7 +22,7 @@ func (a acceptor) Accept() (net.Conn, error) {
 		return nil, err
 	}
 	c := &conn{Conn: accepted, strangers: a.strangers}
-	a.strangers.charge(c, 0)
+	a.strangers.admit(c)
 	return c, nil
 }
 
@@ -64,6 +64,6 @@ func (c *conn) CloseWrite() error {
 }
 
 func (c *conn) Close() error {
-	c.strangers.release(c)
+	c.strangers.close(c)
 	return c.Conn.Close()
 }

@@ -24,8 +24,8 @@ var ErrStalled = fmt.Errorf("the request's body stopped arriving: %w", os.ErrDea
 
 type connKey struct{}
 
-// NewServer returns a server for the handler, and the listener on which it must serve.
-func NewServer(handler http.Handler, listener net.Listener) (*http.Server, net.Listener) {
+// NewServer returns a server for the handler, and the listener on which it must serve. It holds at most so many connections.
+func NewServer(handler http.Handler, listener net.Listener, connections int) (*http.Server, net.Listener) {
 	return &http.Server{
 		Handler: watch(handler), ReadHeaderTimeout: headerTime, IdleTimeout: idleTime,
 		ConnContext: func(ctx context.Context, c net.Conn) context.Context { return context.WithValue(ctx, connKey{}, c) },
@@ -34,7 +34,7 @@ func NewServer(handler http.Handler, listener net.Listener) (*http.Server, net.L
 				c.strangers.endRequest(c)
 			}
 		},
-	}, acceptor{listener, &strangers{held: map[*conn]*holding{}}}
+	}, acceptor{listener, &strangers{held: map[*conn]*holding{}, open: map[*conn]time.Time{}, places: connections}}
 }
 
 // Trust takes a request whose credentials were accepted out of the shared allowance.

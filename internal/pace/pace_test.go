@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"net"
 	"net/http"
 	"strings"
@@ -35,10 +36,12 @@ type site struct {
 	busy atomic.Int32
 }
 
-func onSite(t *testing.T, test func(*testing.T, *site)) {
+func onSite(t *testing.T, test func(*testing.T, *site)) { onSiteOf(t, math.MaxInt, test) }
+
+func onSiteOf(t *testing.T, connections int, test func(*testing.T, *site)) {
 	synctest.Test(t, func(t *testing.T) {
 		s := &site{t: t, pipes: make(pipes)}
-		server, listener := NewServer(s, s.pipes)
+		server, listener := NewServer(s, s.pipes, connections)
 		go server.Serve(listener) //nolint:errcheck // It ends when the server is closed.
 		test(t, s)
 		server.Close()
@@ -183,5 +186,24 @@ func TestTrustAndTheCountBothEndWithTheirRequest(t *testing.T) {
 		if _, err := post(conn, "/upload", allowance, allowance).Read(make([]byte, 1)); !errors.Is(err, io.EOF) {
 			t.Errorf("a stranger on a connection that was trusted before got %v", err)
 		}
+	})
+}
+
+func TestAtTheLimitANewcomerReplacesWhoHasWaitedLongestAndNeverATrustedRequest(t *testing.T) {
+	onSiteOf(t, 3, func(t *testing.T, s *site) {
+		working := post(s.dial(), "/work?key", 1, 1)
+		var idle []net.Conn
+		for range 3 {
+			time.Sleep(time.Second)
+			conn := post(s.dial(), "/upload?key", 1, 1)
+			s.expect(conn, "200 1 false false")
+			idle = append(idle, conn)
+		}
+		start := time.Now()
+		if _, err := idle[0].Read(make([]byte, 1)); !errors.Is(err, io.EOF) || time.Since(start) > 0 {
+			t.Errorf("the oldest idle connection ended with %v after %v", err, time.Since(start))
+		}
+		s.expect(post(idle[1], "/upload?key", 2, 2), "200 2 false false")
+		s.expect(working, "200 1 false false")
 	})
 }

@@ -17,12 +17,51 @@ type strangers struct {
 	mu    sync.Mutex
 	held  map[*conn]*holding
 	total int
+	// open is every connection, trusted or not, and when it was accepted or last answered. There are at most places.
+	open   map[*conn]time.Time
+	places int
 }
 
 // holding is the bytes of one request and its reply, and when the request began.
 type holding struct {
 	bytes int
 	since time.Time
+}
+
+// admit counts a new connection. If there is no place for it, the one that has waited longest is closed, but never one
+// in the middle of a trusted request.
+func (s *strangers) admit(c *conn) {
+	s.mu.Lock()
+	s.open[c] = time.Now()
+	if len(s.open) > s.places {
+		longest := c
+		for other, since := range s.open {
+			if !other.exempt && since.Before(s.open[longest]) {
+				longest = other
+			}
+		}
+		s.evict(longest)
+	}
+	s.mu.Unlock()
+	s.charge(c, 0)
+}
+
+func (s *strangers) evict(c *conn) {
+	s.forget(c)
+	c.Conn.Close()
+}
+
+// close stops counting a connection for good.
+func (s *strangers) close(c *conn) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.forget(c)
+}
+
+func (s *strangers) forget(c *conn) {
+	s.remove(c)
+	delete(s.open, c)
+	c.exempt = true
 }
 
 // charge counts bytes against a connection. Past the allowance it closes those that have held the most for the
@@ -34,10 +73,7 @@ func (s *strangers) charge(c *conn, bytes int) {
 		s.add(c, bytes)
 	}
 	for s.total > allowance {
-		worst := s.worst()
-		s.remove(worst)
-		worst.exempt = true
-		worst.Conn.Close()
+		s.evict(s.worst())
 	}
 }
 
@@ -54,6 +90,10 @@ func (s *strangers) release(c *conn) {
 func (s *strangers) endRequest(c *conn) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if _, open := s.open[c]; !open {
+		return
+	}
+	s.open[c] = time.Now()
 	if !c.exempt {
 		s.remove(c)
 		s.add(c, 0)

@@ -6,7 +6,9 @@ import (
 	"io"
 	"net/netip"
 	"os"
+	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/oschwald/geoip2-golang/v2"
 	"github.com/oschwald/maxminddb-golang/v2"
@@ -20,6 +22,10 @@ const (
 	// cachedRecords bounds each file's decoded records to about 15 MB.
 	cachedRecords = 100_000
 	maxName       = 100
+
+	copyPrefix = ".copy-"
+	// copyLifetime is how long a working copy may go unwritten. Other processes may be making theirs in the same folder.
+	copyLifetime = 10 * time.Minute
 )
 
 var errTooLarge = errors.New("the file is larger than 4 GB")
@@ -61,7 +67,7 @@ func writeTemporary(folder string, content io.Reader) (string, error) {
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return "", err
 	}
-	target, err := os.CreateTemp(folder, ".copy-*")
+	target, err := os.CreateTemp(folder, copyPrefix+"*")
 	if err != nil {
 		return "", err
 	}
@@ -73,6 +79,16 @@ func writeTemporary(folder string, content io.Reader) (string, error) {
 		return "", errors.Join(err, os.Remove(target.Name()))
 	}
 	return target.Name(), nil
+}
+
+// removeIfAbandoned deletes a working copy that a killed process left. After a failure the next reload tries again.
+func removeIfAbandoned(folder string, entry os.DirEntry) {
+	if !strings.HasPrefix(entry.Name(), copyPrefix) {
+		return
+	}
+	if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > copyLifetime {
+		_ = os.Remove(filepath.Join(folder, entry.Name()))
+	}
 }
 
 func mapFile(path string) (*file, error) { return open(path, geoip2.Open, maxminddb.Open) }

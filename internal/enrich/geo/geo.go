@@ -115,6 +115,7 @@ func (db *DB) Reload() {
 	paths := slices.Clone(db.named)
 	entries, _ := os.ReadDir(db.folder) // Most installs have no such folder.
 	for _, entry := range entries {
+		removeIfAbandoned(db.folder, entry)
 		if strings.EqualFold(filepath.Ext(entry.Name()), ".mmdb") {
 			paths = append(paths, filepath.Join(db.folder, entry.Name()))
 		}

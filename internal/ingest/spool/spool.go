@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"sort"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -38,6 +39,8 @@ type Spool struct {
 	written    chan struct{}
 	stopUpkeep func()
 	reader     reader
+	// owner is nil until SetOwner.
+	owner atomic.Pointer[string]
 
 	mu    sync.Mutex
 	lock  *flock.Flock
@@ -223,7 +226,7 @@ func (s *Spool) Close() error {
 	// Files may have been removed since upkeep last looked. A disk that is still full does not make the stop a failure.
 	s.reader.mu.Lock()
 	defer s.reader.mu.Unlock()
-	if err := s.repair(); err != nil {
+	if err := errors.Join(s.repair(), s.keepOwner()); err != nil {
 		s.log.Error("the spool's disk fails", "error", err)
 	}
 	return errors.Join(s.sync(), s.deleteConsumed(), s.tally.close(), s.lock.Unlock())

@@ -50,7 +50,7 @@ func (s *Spool) upkeep(ctx context.Context) {
 		dropped, cause := s.backlog.Dropped, s.dropCause
 		s.mu.Unlock()
 
-		err := errors.Join(s.checkFolder(), s.sync(), s.deleteConsumed())
+		err := errors.Join(s.checkFolder(), s.keepOwner(), s.sync(), s.deleteConsumed())
 		if now.Sub(expired) >= time.Hour {
 			expired, err = now, errors.Join(err, s.folder.expireAside(now))
 		}
