@@ -70,3 +70,58 @@ func TestAServerStartsOnAFullDiskAndSaysWhatIsWrong(t *testing.T) {
 	harness.Must(t, disk.Free())
 	p.Create(t, link)
 }
+
+func TestOnAFullDiskPeopleSignInAndReadAndEveryChangeGets503(t *testing.T) {
+	t.Parallel()
+	p := harness.Prepare(t, "serve")
+	disk := harness.SmallDisk(t, p, 32<<20)
+	p.Env = append(p.Env, "TMPDIR="+p.Data)
+	harness.Must(t, p.Start())
+	earlier := p.SetUp(t)
+	l := p.Create(t, harness.Object{"slug": "a", "url": "https://example.com/a"})
+	unusedKey, report := p.NewKey(t, true), p.Share(t, harness.Object{"link_id": l.ID})
+	p.Visit(t, "/a")
+	awaitTotal(t, p, l, 1)
+	harness.Must(t, p.Stop())
+	harness.Must(t, disk.Fill(0))
+	startUnready(t, p)
+	harness.Must(t, disk.Fill(0))
+
+	signIn := func() harness.Client {
+		return p.Session(t, p.Anonymous().Call(t, http.MethodPost, "/session", harness.Object{"email": harness.OwnerEmail, "password": harness.Password}))
+	}
+	owner := signIn()
+	for _, reader := range []harness.Client{earlier, owner, unusedKey, report} {
+		harness.Equal(t, "the summary", harness.Get[harness.Summary](t, reader, "/stats/summary"), harness.Summary{Clicks: 1, Visitors: 1})
+	}
+	for _, route := range []string{
+		"/links", "/links?search=example", "/keys", "/admin/pipeline", "/admin/backup", "/stats/breakdown?by=link", "/stats/clicks",
+		"/stats/export?format=csv", "/stats/export?format=xlsx", "/exports/links", "/exports/links?format=xlsx", "/exports/clicks", "/exports/clicks?format=xlsx",
+	} {
+		if reply := owner.Call(t, http.MethodGet, route, nil); reply.Status != http.StatusOK {
+			t.Errorf("%s: %d %.300s", route, reply.Status, reply.Body)
+		}
+	}
+	url := harness.Object{"url": "https://example.com/b"}
+	for request, body := range map[string]any{
+		"POST /links": url, "PATCH /links/" + l.ID: url, "DELETE /links/" + l.ID: nil, "DELETE /links/" + l.ID + "?purge=true": nil,
+		"POST /links/batch": harness.Object{"links": []any{url}}, "POST /links/bulk": harness.Object{"ids": []string{l.ID}, "action": "delete"},
+		"POST /keys": harness.Object{"name": "New"}, "POST /domains": harness.Object{"host": "go.example.org"},
+		"POST /invitations": harness.Object{"role": "viewer"}, "PATCH /workspace": harness.Object{"name": "Renamed"},
+		"POST /reports": harness.Object{"link_id": l.ID}, "POST /imports/links": url,
+	} {
+		method, route, _ := strings.Cut(request, " ")
+		if reply := owner.Call(t, method, route, body); reply.Status != http.StatusServiceUnavailable || !strings.Contains(string(reply.Body), "disk_full") {
+			t.Errorf("%s: %d %.300s", request, reply.Status, reply.Body)
+		}
+	}
+
+	// A session that could not be saved ends as any other does.
+	leaver := signIn()
+	leaver.Call(t, http.MethodDelete, "/session", nil).Expect(t, http.StatusNoContent)
+	leaver.Call(t, http.MethodGet, "/links", nil).Expect(t, http.StatusUnauthorized)
+	harness.Must(t, disk.Free())
+	owner.Create(t, url)
+	earlier.Call(t, http.MethodPut, "/me/password", harness.Object{"current_password": harness.Password, "password": "another " + harness.Password}).Expect(t, http.StatusOK)
+	owner.Call(t, http.MethodGet, "/links", nil).Expect(t, http.StatusUnauthorized)
+}

@@ -38,13 +38,14 @@ type Service struct {
 	now       func() time.Time
 	guesses   *throttle.Limiter[guesser]
 	requests  *throttle.Limiter[int64]
+	unsaved   *unsavedSessions
 }
 
 // NewService returns a service that reads the time from now.
 func NewService(store Store, log *slog.Logger, now func() time.Time) *Service {
 	return &Service{
 		store: store, passwords: password.NewHasher(), log: log, now: now,
-		guesses: throttle.New[guesser](), requests: throttle.New[int64](),
+		guesses: throttle.New[guesser](), requests: throttle.New[int64](), unsaved: &unsavedSessions{users: map[string]User{}},
 	}
 }
 

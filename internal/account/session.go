@@ -52,7 +52,7 @@ func (s *Service) SignIn(ctx context.Context, email, plain string, from netip.Ad
 
 // SignOut ends a session, if there is one.
 func (s *Service) SignOut(ctx context.Context, token string) error {
-	if token == "" {
+	if token == "" || s.unsaved.remove(digest(token)) {
 		return nil
 	}
 	return s.store.DeleteSession(ctx, digest(token))
@@ -61,12 +61,28 @@ func (s *Service) SignOut(ctx context.Context, token string) error {
 func (s *Service) openSession(ctx context.Context, user User) (Session, error) {
 	session, now := Session{Token: rand.Text(), User: user}, s.now()
 	err := s.store.AddSession(ctx, digest(session.Token), user, now, now.Add(SessionLifetime))
+	if fault.DiskFull(err) && s.unsaved.add(digest(session.Token), user, now) {
+		return session, nil
+	}
 	return session, refuseUnknown(err, "The password has just been changed. Sign in again.")
+}
+
+// sessionUser returns a session's user as they are now. A new password ends an unsaved session too.
+func (s *Service) sessionUser(ctx context.Context, hash []byte) (User, error) {
+	then, unsaved := s.unsaved.find(hash, s.now())
+	if !unsaved {
+		return s.store.SessionUser(ctx, hash, s.now())
+	}
+	user, err := s.store.UserByEmail(ctx, then.Email)
+	if err == nil && user.PasswordHash != then.PasswordHash {
+		return User{}, fault.Missing("session")
+	}
+	return user, err
 }
 
 // sessionHolder gives a user no role in a workspace that they do not belong to, whether or not it exists.
 func (s *Service) sessionHolder(ctx context.Context, token string, workspace int64) (Actor, error) {
-	user, err := s.store.SessionUser(ctx, digest(token), s.now())
+	user, err := s.sessionUser(ctx, digest(token))
 	if err != nil {
 		return Actor{}, refuseUnknown(err, "Your session has ended. Sign in again.")
 	}
