@@ -37,7 +37,7 @@ export function LiveDot() {
 }
 
 /** Says up to when the numbers on the page are complete, and whether they are made up. */
-export function Stamp() {
+export function AsOf() {
   const t = useToolText();
   const f = useFormat();
   const { zone, now } = useAnalytics();

@@ -7,7 +7,7 @@ import { Board } from "./board";
 import { AnalyticsProvider, useAnalytics } from "./context";
 import { ExportMenu } from "./export-menu";
 import { soleValue } from "./filters";
-import { Stamp } from "./freshness";
+import { AsOf } from "./freshness";
 import { ShareButton } from "./share";
 import { useToolText } from "./text";
 
@@ -16,7 +16,7 @@ export function AnalyticsPage() {
   const { workspace, canEdit, user } = useSession();
   return (
     <AnalyticsProvider reader={{ workspace: workspace.id, canEdit, admin: user.admin }}>
-      <Page title={t.analytics} description={<Stamp />} actions={<Actions />} className="max-w-7xl gap-4">
+      <Page title={t.analytics} description={<AsOf />} actions={<Actions />} className="max-w-7xl gap-4">
         <Board />
       </Page>
     </AnalyticsProvider>

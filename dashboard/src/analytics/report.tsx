@@ -9,7 +9,7 @@ import { Empty, Loaded } from "@/ui/states";
 import { Board } from "./board";
 import { AnalyticsProvider } from "./context";
 import { ExportMenu } from "./export-menu";
-import { Stamp } from "./freshness";
+import { AsOf } from "./freshness";
 import { isRefusal } from "./queries";
 import { useToolText } from "./text";
 
@@ -38,7 +38,7 @@ export function ReportPage() {
               <AnalyticsProvider reader={{}}>
                 <Page
                   title={name || tag || link?.title || readable(link?.short_url ?? t.report)}
-                  description={<Stamp />}
+                  description={<AsOf />}
                   actions={<ExportMenu />}
                   className="gap-4 md:pt-3"
                 >

@@ -92,7 +92,7 @@ interface RevealProps {
   children?: ReactNode;
 }
 
-/** Shows a secret for the only time. It is a form, so that a stray click beside it does not close it. */
+/** Shows a secret for the only time. It is a form, so that an accidental click beside it does not close it. */
 export function Reveal({ label, secret, children, ...dialog }: RevealProps) {
   const t = useCommonText();
   const done = (

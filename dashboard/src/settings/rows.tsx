@@ -1,6 +1,7 @@
 import { Ellipsis, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { IconButton } from "@/ui/button";
+import { cn } from "@/ui/cn";
 import { Menu } from "@/ui/menu";
 import { Loaded, type Loadable } from "@/ui/states";
 import { useCommonText } from "./text";
@@ -27,12 +28,14 @@ interface RowProps {
   title: string;
   badges?: ReactNode;
   detail?: ReactNode;
+  /** Shows all of a long detail, which is otherwise cut after three lines. */
+  whole?: boolean;
   /** The row's controls. */
   children?: ReactNode;
 }
 
 /** One thing in a list. Unlike a table's row, it fits a phone. */
-export function Row({ lead, title, badges, detail, children }: RowProps) {
+export function Row({ lead, title, badges, detail, whole, children }: RowProps) {
   return (
     <li className="flex items-center gap-3 px-4 py-3">
       <span className="contents max-sm:hidden">{lead}</span>
@@ -43,7 +46,7 @@ export function Row({ lead, title, badges, detail, children }: RowProps) {
           </span>
           {badges}
         </div>
-        {detail && <div className="line-clamp-3 text-[13px] wrap-anywhere text-muted">{detail}</div>}
+        {detail && <div className={cn("text-[13px] wrap-anywhere text-muted", !whole && "line-clamp-3")}>{detail}</div>}
       </div>
       {children && <div className="flex shrink-0 items-center gap-1">{children}</div>}
     </li>

@@ -96,7 +96,7 @@ export function Summary({ kind, report }: { kind: Kind; report: Report }) {
     { status: "unchanged", tone: "" },
     { status: "failed", tone: "text-danger" },
   ] as const;
-  const strays = report.unregistered_domains;
+  const unregistered = report.unregistered_domains;
   const others = report.file.other_worksheets;
   return (
     <>
@@ -113,12 +113,12 @@ export function Summary({ kind, report }: { kind: Kind; report: Report }) {
           </div>
         ))}
       </dl>
-      {kind === "links" && strays[0] && (
+      {kind === "links" && unregistered[0] && (
         <Notice tone="accent">
           {t.unregistered(
-            strays.slice(0, shownDomains).map(({ host }) => host),
-            Math.max(0, strays.length - shownDomains),
-            strays[0].used,
+            unregistered.slice(0, shownDomains).map(({ host }) => host),
+            Math.max(0, unregistered.length - shownDomains),
+            unregistered[0].used,
           )}{" "}
           <Link to="/settings/$section" params={{ section: "domains" }} className="font-medium underline">
             {t.register}

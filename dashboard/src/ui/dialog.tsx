@@ -31,7 +31,7 @@ export function Dialog({ title, description, size = "sm", footer, onClose, onSub
           <Radix.Content
             data-bottom-actions
             {...(description ? {} : { "aria-describedby": undefined })}
-            // A stray click must not throw away what was typed.
+            // An accidental click must not throw away what was typed.
             onInteractOutside={(event) => onSubmit && event.preventDefault()}
             onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
             className={cn(

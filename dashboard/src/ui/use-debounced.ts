@@ -2,10 +2,10 @@ import { useEffect, useState } from "react";
 
 /** The value, once it has stopped changing. */
 export function useDebounced<T>(value: T, delay = 250) {
-  const [settled, setSettled] = useState(value);
+  const [steady, setSteady] = useState(value);
   useEffect(() => {
-    const timer = setTimeout(() => setSettled(value), delay);
+    const timer = setTimeout(() => setSteady(value), delay);
     return () => clearTimeout(timer);
   }, [value, delay]);
-  return settled;
+  return steady;
 }
