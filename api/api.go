@@ -58,6 +58,7 @@ func New(c Config) http.Handler {
 
 	links.Routes{Links: c.Links, Base: c.Base}.Mount(r)
 	conversions.Mount(r, c.Conversions)
+	conversions.Ledger{Conversions: c.Conversions, Stats: c.Stats}.Mount(r)
 	statistics.Mount(r, c.Stats)
 	transfers.Mount(r, c.Transfer, c.Stats)
 	compat.Mount(r, c.Links, c.Stats)

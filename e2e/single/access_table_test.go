@@ -31,6 +31,10 @@ var accessTable = []accessRow{
 	{"POST /links/$link/test", `{}`, 401, 200, 200, 403, 404, allowed},
 	{"POST /links/$link/winner", `{"variant":"A"}`, 401, 403, 403, 403, 404, allowed},
 	{"GET /tags", "", 401, 200, 200, 403, 200, allowed},
+	{"GET /conversions", "", 401, 200, 200, 403, 200, allowed},
+	{"GET /exports/conversions", "", 401, 200, 200, 403, 200, allowed},
+	{"DELETE /conversions/1", "", 401, 403, 403, 403, 404, allowed},
+	{"DELETE /customers?customer_id=ada", "", 401, 403, 403, 403, 404, allowed},
 	{"POST /conversions", `{"click_id":"$click","name":"sale"}`, 401, 403, 403, 403, 422, allowed},
 
 	{"GET /domains", "", 401, 200, 200, 403, 200, allowed},

@@ -5,6 +5,7 @@ import (
 	"net/netip"
 	"time"
 
+	"github.com/hoptrail/hoptrail/internal/currency"
 	"github.com/hoptrail/hoptrail/internal/fault"
 )
 
@@ -39,6 +40,7 @@ type Member struct {
 
 // WorkspaceStore keeps workspaces and their members.
 type WorkspaceStore interface {
+	CurrencyStore
 	Workspace(ctx context.Context, id int64) (Workspace, error)
 	// AddWorkspace sets the workspace's id. An owner of 0 leaves it without members.
 	AddWorkspace(ctx context.Context, w *Workspace, owner int64) error
@@ -84,6 +86,7 @@ func (s *Service) CreateWorkspace(ctx context.Context, by Actor, name string) (w
 type WorkspaceChange struct {
 	Name             *string
 	ExcludedNetworks *[]string
+	Currency         currency.Change
 	TrackConversions *bool
 }
 
@@ -98,6 +101,9 @@ func (s *Service) ChangeWorkspace(ctx context.Context, by Actor, change Workspac
 			return err
 		}
 	}
+	if err := s.checkCurrency(ctx, by.Workspace, change.Currency); err != nil {
+		return err
+	}
 	if change.Name != nil {
 		name, err := cleanName(*change.Name)
 		if err != nil {
@@ -109,6 +115,11 @@ func (s *Service) ChangeWorkspace(ctx context.Context, by Actor, change Workspac
 	}
 	if change.TrackConversions != nil {
 		if err := s.store.SetTrackConversions(ctx, by.Workspace, *change.TrackConversions); err != nil {
+			return err
+		}
+	}
+	if !change.Currency.Empty() {
+		if err := s.store.ChangeCurrency(ctx, by.Workspace, change.Currency); err != nil {
 			return err
 		}
 	}

@@ -65,6 +65,9 @@ type Change struct {
 	Source   *Source
 }
 
+// Empty reports whether the change names no setting.
+func (c Change) Empty() bool { return c.Currency == nil && c.Rates == nil && c.Source == nil }
+
 // With returns the settings after a change. Typed rates do not outlast the currency that they were typed for.
 func (s Settings) With(c Change) (Settings, error) {
 	if c.Currency != nil {

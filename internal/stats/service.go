@@ -6,6 +6,7 @@ import (
 
 	"github.com/hoptrail/hoptrail/internal/account"
 	"github.com/hoptrail/hoptrail/internal/clickstore"
+	"github.com/hoptrail/hoptrail/internal/currency"
 	"github.com/hoptrail/hoptrail/internal/ingest/freshness"
 	"github.com/hoptrail/hoptrail/internal/link"
 )
@@ -18,6 +19,7 @@ type Links interface {
 	Taggings(ctx context.Context, workspace int64) ([]clickstore.Tagged, error)
 	// DomainsEverUsed includes the default domain and removed ones, since clicks refer to them.
 	DomainsEverUsed(ctx context.Context, workspace int64) ([]link.Domain, error)
+	Currency(ctx context.Context, workspace int64) (currency.Settings, currency.Reference, error)
 	HasSampleLinks(ctx context.Context, workspace int64) (bool, error)
 }
 

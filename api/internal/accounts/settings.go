@@ -6,12 +6,14 @@ import (
 
 	"github.com/hoptrail/hoptrail/api/internal/rest"
 	"github.com/hoptrail/hoptrail/internal/account"
+	"github.com/hoptrail/hoptrail/internal/currency"
 	"github.com/hoptrail/hoptrail/internal/throttle"
 )
 
 // WorkspaceSettings is a workspace as its members see it.
 type WorkspaceSettings struct {
 	Workspace
+	CurrencySettings
 	ExcludedNetworks []string      `json:"excluded_networks" doc:"Clicks from these addresses and networks count as bots, with the reason own_traffic."`
 	TrackConversions bool          `json:"track_conversions" doc:"The pass_click_id of a new link that gives none."`
 	Caller           CallerNetwork `json:"caller" doc:"Where this request came from."`
@@ -25,6 +27,7 @@ type CallerNetwork struct {
 
 // WorkspaceRequest changes the settings that it names.
 type WorkspaceRequest struct {
+	CurrencyRequest
 	Name             *string                  `json:"name,omitempty" doc:"At most 100 characters."`
 	ExcludedNetworks rest.Clearable[[]string] `json:"excluded_networks,omitzero" required:"false" doc:"Replaces the list. At most 100 addresses or networks such as 203.0.113.0/24, none wider than a /8. Clicks that are already stored stay as they are."`
 	TrackConversions *bool                    `json:"track_conversions,omitempty" doc:"The pass_click_id of new links that give none. Existing links stay as they are."`
@@ -43,11 +46,15 @@ func (h Routes) workspace(ctx context.Context, caller rest.Caller, _ *nothing) (
 	if caller.IP.IsValid() {
 		shown.Caller = CallerNetwork{Network: showNetwork(throttle.Network(caller.IP)), Local: caller.IP.IsPrivate() || caller.IP.IsLoopback()}
 	}
+	if err == nil {
+		shown.CurrencySettings, err = h.currencySettings(ctx, caller.Actor)
+	}
 	return &rest.Reply[WorkspaceSettings]{Body: shown}, err
 }
 
 func (h Routes) changeWorkspace(ctx context.Context, caller rest.Caller, in *struct{ Body WorkspaceRequest }) (*rest.Reply[WorkspaceSettings], error) {
 	change := account.WorkspaceChange{Name: in.Body.Name, ExcludedNetworks: in.Body.ExcludedNetworks.Value, TrackConversions: in.Body.TrackConversions}
+	change.Currency = currency.Change{Currency: in.Body.Currency.Value, Rates: in.Body.Rates, Source: in.Body.RateSource}
 	if err := h.Accounts.ChangeWorkspace(ctx, caller.Actor, change); err != nil {
 		return nil, err
 	}

@@ -16,7 +16,7 @@ func main() {
 		log.Fatal(err)
 	}
 	fmt.Println("// Made from the Go source by `npm run generate`. Do not edit.")
-	printUnion("Dimension", stats.Dimensions())
+	printUnion("Dimension", stats.Filterable())
 	printUnion("ServerCode", codesIn(files))
 }
 

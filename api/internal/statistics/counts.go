@@ -6,7 +6,7 @@ import (
 
 	"github.com/hoptrail/hoptrail/api/internal/rest"
 	"github.com/hoptrail/hoptrail/internal/clickstore"
-	"github.com/hoptrail/hoptrail/internal/conversion"
+	"github.com/hoptrail/hoptrail/internal/currency"
 	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
@@ -16,14 +16,19 @@ type Measures struct {
 	Visitors       int64              `json:"visitors" doc:"Someone who returns on another UTC day counts again."`
 	Conversions    int64              `json:"conversions" doc:"Reported at the time of their click."`
 	ConversionRate float64            `json:"conversion_rate" doc:"The share of clicks that led to at least one conversion, from 0 to 1."`
-	Revenue        map[string]float64 `json:"revenue" doc:"By currency. Currencies are never added together."`
+	Revenue        map[string]float64 `json:"revenue" doc:"By currency, less refunds."`
+	RevenueTotal   *float64           `json:"revenue_total" doc:"All revenue in the workspace's currency. Null while it has none, or while a rate is missing."`
+	Currency       string             `json:"currency,omitempty" doc:"The workspace's currency, if it has one."`
+	MissingRates   []string           `json:"missing_rates,omitempty" doc:"The currencies that need a rate before there is a total."`
 }
 
-func measuresOf(c clickstore.Counts) Measures {
+func measuresOf(c clickstore.Counts, rates currency.Rates) Measures {
 	m := Measures{Clicks: c.Clicks, Visitors: c.Visitors, Conversions: c.Conversions, ConversionRate: c.Rate(), Revenue: map[string]float64{}}
-	for currency, amount := range c.Revenue {
-		m.Revenue[currency] = float64(amount) / conversion.Scale
+	for code, amount := range c.Revenue {
+		m.Revenue[code] = float64(amount) / currency.Scale
 	}
+	m.Currency = rates.Currency
+	m.RevenueTotal, m.MissingRates = rates.Total(c.Revenue)
 	return m
 }
 
@@ -36,8 +41,8 @@ type PeriodTotals struct {
 	To       time.Time `json:"to" doc:"The first instant after the range."`
 }
 
-func totalsOf(s stats.Summary) PeriodTotals {
-	return PeriodTotals{Measures: measuresOf(s.Counts), Bots: s.Bots, Selected: measuresOf(s.Selected), From: s.Period.From, To: s.Period.To}
+func totalsOf(s stats.Summary, rates currency.Rates) PeriodTotals {
+	return PeriodTotals{Measures: measuresOf(s.Counts, rates), Bots: s.Bots, Selected: measuresOf(s.Selected, rates), From: s.Period.From, To: s.Period.To}
 }
 
 // StatsSummary is the totals of a view.
@@ -48,10 +53,14 @@ type StatsSummary struct {
 }
 
 func (h routes) summary(ctx context.Context, req stats.Request, _ *ComparedParams) (StatsSummary, error) {
+	rates, err := h.service.Rates(ctx, req.Actor)
+	if err != nil {
+		return StatsSummary{}, err
+	}
 	s, err := h.service.Summary(ctx, req)
-	body := StatsSummary{PeriodTotals: totalsOf(s), AsOf: s.AsOf.UTC()}
+	body := StatsSummary{PeriodTotals: totalsOf(s, rates), AsOf: s.AsOf.UTC()}
 	if s.Compared != nil {
-		body.Compared = new(totalsOf(*s.Compared))
+		body.Compared = new(totalsOf(*s.Compared, rates))
 	}
 	return body, err
 }
@@ -79,11 +88,15 @@ type SeriesBucket struct {
 }
 
 func (h routes) timeseries(ctx context.Context, req stats.Request, in *timeseriesInput) (rest.List[SeriesBucket], error) {
+	rates, err := h.service.Rates(ctx, req.Actor)
+	if err != nil {
+		return rest.List[SeriesBucket]{}, err
+	}
 	buckets, err := h.service.Series(ctx, req, in.Interval)
 	return rest.ListOf(buckets, "", func(b stats.Bucket) SeriesBucket {
-		item := SeriesBucket{TimedMeasures: TimedMeasures{b.Time, measuresOf(b.Counts)}}
+		item := SeriesBucket{TimedMeasures: TimedMeasures{b.Time, measuresOf(b.Counts, rates)}}
 		if b.Compared != nil {
-			item.Compared = &TimedMeasures{b.Compared.Time, measuresOf(b.Compared.Counts)}
+			item.Compared = &TimedMeasures{b.Compared.Time, measuresOf(b.Compared.Counts, rates)}
 		}
 		return item
 	}).Body, err
@@ -91,9 +104,9 @@ func (h routes) timeseries(ctx context.Context, req stats.Request, in *timeserie
 
 type breakdownInput struct {
 	ComparedParams
-	By     clickstore.Dimension `query:"by" required:"true" doc:"Any dimension that has a filter." example:"country"`
+	By     clickstore.Dimension `query:"by" required:"true" doc:"Any dimension that has a filter. With event, each row has all of the view's clicks, so its conversion_rate is that step of the funnel." example:"country"`
 	Limit  int                  `query:"limit" default:"100" minimum:"1" maximum:"10000"`
-	Sort   clickstore.Measure   `query:"sort" default:"clicks" enum:"clicks,visitors,conversions"`
+	Sort   clickstore.Measure   `query:"sort" default:"clicks" enum:"clicks,visitors,conversions,revenue" doc:"revenue ranks by revenue_total. Without all rates, it ranks by a row's greatest share of any one currency."`
 	Search string               `query:"search" maxLength:"200" doc:"Keeps the rows whose label or title contains it, in any letter case."`
 }
 
@@ -107,11 +120,15 @@ type BreakdownRow struct {
 }
 
 func (h routes) breakdown(ctx context.Context, req stats.Request, in *breakdownInput) (rest.List[BreakdownRow], error) {
-	rows, err := h.service.Breakdown(ctx, req, clickstore.Grouping{By: in.By, Sort: in.Sort, Limit: in.Limit, Search: in.Search})
+	rates, err := h.service.Rates(ctx, req.Actor)
+	if err != nil {
+		return rest.List[BreakdownRow]{}, err
+	}
+	rows, err := h.service.Breakdown(ctx, req, clickstore.Grouping{By: in.By, Sort: in.Sort, Limit: in.Limit, Search: in.Search, Rates: rates})
 	return rest.ListOf(rows, "", func(r stats.Row) BreakdownRow {
-		item := BreakdownRow{Value: r.Value, Label: r.Label, Title: r.Title, Measures: measuresOf(r.Counts)}
+		item := BreakdownRow{Value: r.Value, Label: r.Label, Title: r.Title, Measures: measuresOf(r.Counts, rates)}
 		if r.Compared != nil {
-			item.Compared = new(measuresOf(*r.Compared))
+			item.Compared = new(measuresOf(*r.Compared, rates))
 		}
 		return item
 	}).Body, err

@@ -44,6 +44,10 @@ func (h routes) export(ctx context.Context, caller rest.Caller, in *exportInput)
 	if err != nil {
 		return nil, err
 	}
+	rates, err := h.service.Rates(ctx, caller.Actor)
+	if err != nil {
+		return nil, err
+	}
 	write := writeCSV
 	if in.Format == sheet.XLSX {
 		write = writeWorkbook
@@ -53,6 +57,6 @@ func (h routes) export(ctx context.Context, caller rest.Caller, in *exportInput)
 	return h.router.Stream(func(w http.ResponseWriter) error {
 		w.Header().Set("Content-Type", in.Format.ContentType())
 		w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
-		return write(w, layOut(req, report))
+		return write(w, layOut(req, report, rates))
 	}), nil
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/hoptrail/hoptrail/internal/clickstore"
+	"github.com/hoptrail/hoptrail/internal/currency"
 	"github.com/hoptrail/hoptrail/internal/stats"
 	"github.com/hoptrail/hoptrail/internal/transfer/sheet"
 )
@@ -26,7 +27,7 @@ type table struct {
 var trafficLabels = map[clickstore.Traffic]string{clickstore.Human: "People", clickstore.Bots: "Bots", clickstore.All: "People and bots"}
 
 // layOut turns a report into tables, the summary first.
-func layOut(req stats.Request, report stats.Report) []table {
+func layOut(req stats.Request, report stats.Report, rates currency.Rates) []table {
 	s := report.Summary
 	total := map[string]any{"label": trafficLabels[cmp.Or(req.Traffic, clickstore.Human)], "bots": s.Bots}
 	var compared *clickstore.Counts
@@ -34,6 +35,9 @@ func layOut(req stats.Request, report stats.Report) []table {
 		total["compared_bots"], compared = s.Compared.Bots, &s.Compared.Selected
 	}
 	measures := measureColumns(report)
+	if rates.Currency != "" {
+		measures = append(measures, "revenue_total")
+	}
 	bots := []string{"bots"}
 	if compared != nil {
 		for _, column := range measures {
@@ -41,7 +45,7 @@ func layOut(req stats.Request, report stats.Report) []table {
 		}
 		bots = append(bots, "compared_bots")
 	}
-	summary := table{"summary", slices.Concat([]string{"label"}, measures, bots), slices.Values([]map[string]any{withCounts(total, s.Selected, compared)})}
+	summary := table{"summary", slices.Concat([]string{"label"}, measures, bots), slices.Values([]map[string]any{withCounts(rates, total, s.Selected, compared)})}
 
 	series := table{name: "timeseries", columns: append([]string{"value", "label"}, measures...)}
 	series.rows = rowsOf(report.Series, func(b stats.Bucket) map[string]any {
@@ -49,7 +53,7 @@ func layOut(req stats.Request, report stats.Report) []table {
 		if b.Compared != nil {
 			compared = &b.Compared.Counts
 		}
-		return withCounts(map[string]any{"value": b.Time, "label": b.Time.Format("2006-01-02 15:04")}, b.Counts, compared)
+		return withCounts(rates, map[string]any{"value": b.Time, "label": b.Time.Format("2006-01-02 15:04")}, b.Counts, compared)
 	})
 
 	tables := []table{summary, series}
@@ -59,11 +63,11 @@ func layOut(req stats.Request, report stats.Report) []table {
 			t.columns = slices.Insert(slices.Clone(t.columns), 2, "title")
 		}
 		t.rows = rowsOf(ranking.Rows, func(r stats.Row) map[string]any {
-			return withCounts(map[string]any{"value": r.Value, "label": r.Label, "title": r.Title}, r.Counts, r.Compared)
+			return withCounts(rates, map[string]any{"value": r.Value, "label": r.Label, "title": r.Title}, r.Counts, r.Compared)
 		})
 		tables = append(tables, t)
 	}
-	return append(tables, about(req, s))
+	return append(tables, about(req, s, rates))
 }
 
 func rowsOf[T any](items []T, row func(T) map[string]any) iter.Seq[map[string]any] {
@@ -88,29 +92,32 @@ func measureColumns(report stats.Report) []string {
 		maps.Copy(revenue, s.Selected.Revenue)
 	}
 	columns := []string{"clicks", "visitors", "conversions", "conversion_rate"}
-	for _, currency := range slices.Sorted(maps.Keys(revenue)) {
-		columns = append(columns, "revenue_"+currency)
+	for _, code := range slices.Sorted(maps.Keys(revenue)) {
+		columns = append(columns, "revenue_"+code)
 	}
 	return columns
 }
 
-func withCounts(row map[string]any, counts clickstore.Counts, compared *clickstore.Counts) map[string]any {
+func withCounts(rates currency.Rates, row map[string]any, counts clickstore.Counts, compared *clickstore.Counts) map[string]any {
 	for prefix, c := range map[string]*clickstore.Counts{"": &counts, "compared_": compared} {
 		if c == nil {
 			continue
 		}
-		m := measuresOf(*c)
+		m := measuresOf(*c, rates)
 		row[prefix+"clicks"], row[prefix+"visitors"] = m.Clicks, m.Visitors
 		row[prefix+"conversions"], row[prefix+"conversion_rate"] = m.Conversions, m.ConversionRate
-		for currency, amount := range m.Revenue {
-			row[prefix+"revenue_"+currency] = amount
+		if m.RevenueTotal != nil {
+			row[prefix+"revenue_total"] = *m.RevenueTotal
+		}
+		for code, amount := range m.Revenue {
+			row[prefix+"revenue_"+code] = amount
 		}
 	}
 	return row
 }
 
 // about says what was asked, so that the file still makes sense once it has been passed on.
-func about(req stats.Request, s stats.Summary) table {
+func about(req stats.Request, s stats.Summary, rates currency.Rates) table {
 	var rows []map[string]any
 	add := func(label string, value any) { rows = append(rows, map[string]any{"label": label, "value": value}) }
 	addFilters := func(label string, filters []clickstore.Filter) {
@@ -132,6 +139,16 @@ func about(req stats.Request, s stats.Summary) table {
 	if req.Compare != "" {
 		add("Compared from", s.Compared.Period.From)
 		add("Compared until", s.Compared.Period.To)
+	}
+	if rates.Currency != "" {
+		add("Currency of revenue_total", rates.Currency)
+		for _, code := range slices.Sorted(maps.Keys(s.Selected.Revenue)) {
+			if rate, known := rates.Of[code]; known {
+				add("Rate of "+code, rate)
+			} else if code != rates.Currency {
+				add("Rate of "+code, "missing")
+			}
+		}
 	}
 	add("Complete up to", s.AsOf.In(s.Period.Zone).Truncate(time.Second))
 	return table{name: "about", columns: []string{"label", "value"}, rows: slices.Values(rows)}

@@ -52,6 +52,10 @@ func showTest(t link.Test) ABTest {
 }
 
 func (h routes) variants(ctx context.Context, req stats.Request, in *variantsInput) (VariantResults, error) {
+	rates, err := h.service.Rates(ctx, req.Actor)
+	if err != nil {
+		return VariantResults{}, err
+	}
 	e, err := h.service.Variants(ctx, req, in.Test)
 	body := VariantResults{Items: []VariantResult{}, Tests: []ABTest{}, Winner: rest.OrNull(e.Winner), VisitorsNeeded: e.Needed}
 	if len(e.Tests) > 0 {
@@ -61,7 +65,7 @@ func (h routes) variants(ctx context.Context, req stats.Request, in *variantsInp
 		body.Tests = append(body.Tests, showTest(t))
 	}
 	for _, a := range e.Arms {
-		item := VariantResult{Name: a.Name, Destination: a.URL, Measures: measuresOf(a.Counts), ConvertingVisitors: a.Converting, RateLow: a.Low, RateHigh: a.High}
+		item := VariantResult{Name: a.Name, Destination: a.URL, Measures: measuresOf(a.Counts, rates), ConvertingVisitors: a.Converting, RateLow: a.Low, RateHigh: a.High}
 		if item.ConversionRate = a.Rate(); e.Test.Running() {
 			item.URL, item.Weight = a.URL, a.Weight
 		}

@@ -25,6 +25,7 @@ const menu: Record<Dimension, true> = {
   trigger: true,
   destination: true,
   domain: true,
+  event: true,
   variant: true,
   rule: true,
   language: true,

@@ -26,7 +26,8 @@ export type Dimension =
   | "utm_content"
   | "bot"
   | "bot_reason"
-  | "source";
+  | "source"
+  | "event";
 
 export type ServerCode =
   | "already_member"

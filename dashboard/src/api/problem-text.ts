@@ -105,6 +105,7 @@ const chinese: Record<Exclude<ServerCode, InEnglish> | OwnCode, Wording> = {
   invalid_url: (detail) => `无法使用此网址：${detail}`,
   invalid_expired_url: (detail) => `无法使用此网址：${detail}`,
   invalid_slug: (detail) => `无法使用此短码：${detail}`,
+  invalid_rates: (detail) => `汇率有误：${detail}`,
   invalid_rules: (detail) => `规则有误：${detail}`,
   invalid_variants: (detail) => `A/B 测试有误：${detail}`,
   invalid_expires_at: "结束时间必须晚于开始时间，且在 1970 年之后。",

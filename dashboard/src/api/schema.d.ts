@@ -207,11 +207,46 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        get?: never;
+        /** List single conversions and refunds, newest first */
+        get: operations["listConversions"];
         put?: never;
         /** Report a conversion */
         post: operations["record-conversion"];
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/conversions/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Delete a conversion or a refund */
+        delete: operations["deleteConversion"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/customers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Erase a customer's id */
+        delete: operations["eraseCustomer"];
         options?: never;
         head?: never;
         patch?: never;
@@ -282,6 +317,23 @@ export interface paths {
          * @description One row for each click, with its id and dimensions. By default it holds all clicks ever, of people and of bots.
          */
         get: operations["exportClicks"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/exports/conversions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Export conversions and refunds */
+        get: operations["exportConversions"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1210,12 +1262,21 @@ export interface components {
              * @description Reported at the time of their click.
              */
             conversions: number;
+            /** @description The workspace's currency, if it has one. */
+            currency?: string;
             /** @description For people: a country's English name, or a link's short URL. */
             label: string;
-            /** @description By currency. Currencies are never added together. */
+            /** @description The currencies that need a rate before there is a total. */
+            missing_rates?: string[];
+            /** @description By currency, less refunds. */
             revenue: {
                 [key: string]: number;
             };
+            /**
+             * Format: double
+             * @description All revenue in the workspace's currency. Null while it has none, or while a rate is missing.
+             */
+            revenue_total: number | null;
             /** @description A link's title. */
             title?: string;
             /** @description What the dimension's filter takes. Empty for unknown. */
@@ -1319,6 +1380,15 @@ export interface components {
             /** @description The name of a sign or of a bot_reason, or else no_sign or one_weak_sign. More may be added. */
             code: string;
             text: string;
+        };
+        FetchedRates: {
+            attribution: string;
+            /** @description The day for which the bank published them. */
+            date: string;
+            /** @description Empty if the bank has no rate for the workspace's own currency. */
+            rates: {
+                [key: string]: number;
+            };
         };
         FirstDay: {
             /**
@@ -1630,6 +1700,11 @@ export interface components {
             /** @description Pass it as cursor for the next page. Null on the last page. */
             next_cursor: string | null;
         };
+        ListListedConversion: {
+            items: components["schemas"]["ListedConversion"][];
+            /** @description Pass it as cursor for the next page. Null on the last page. */
+            next_cursor: string | null;
+        };
         ListMember: {
             items: components["schemas"]["Member"][];
             /** @description Pass it as cursor for the next page. Null on the last page. */
@@ -1665,6 +1740,26 @@ export interface components {
             time: string;
             title: string;
         };
+        ListedConversion: {
+            /** Format: double */
+            amount: number | null;
+            /**
+             * Format: date-time
+             * @description The statistics report the conversion at this time.
+             */
+            clicked_at: string;
+            /** Format: date-time */
+            created_at: string;
+            currency: string | null;
+            customer_id: string | null;
+            external_id: string | null;
+            id: string;
+            link_id: string;
+            name: string;
+            short_url: string;
+            /** @description The link's title. */
+            title: string;
+        };
         Me: {
             user: components["schemas"]["User"];
             /** @description Oldest first. A request that names no workspace works in the first. */
@@ -1683,10 +1778,19 @@ export interface components {
              * @description Reported at the time of their click.
              */
             conversions: number;
-            /** @description By currency. Currencies are never added together. */
+            /** @description The workspace's currency, if it has one. */
+            currency?: string;
+            /** @description The currencies that need a rate before there is a total. */
+            missing_rates?: string[];
+            /** @description By currency, less refunds. */
             revenue: {
                 [key: string]: number;
             };
+            /**
+             * Format: double
+             * @description All revenue in the workspace's currency. Null while it has none, or while a rate is missing.
+             */
+            revenue_total: number | null;
             /**
              * Format: int64
              * @description Someone who returns on another UTC day counts again.
@@ -1899,15 +2003,24 @@ export interface components {
              * @description Reported at the time of their click.
              */
             conversions: number;
+            /** @description The workspace's currency, if it has one. */
+            currency?: string;
             /**
              * Format: date-time
              * @description The first instant of the range.
              */
             from: string;
-            /** @description By currency. Currencies are never added together. */
+            /** @description The currencies that need a rate before there is a total. */
+            missing_rates?: string[];
+            /** @description By currency, less refunds. */
             revenue: {
                 [key: string]: number;
             };
+            /**
+             * Format: double
+             * @description All revenue in the workspace's currency. Null while it has none, or while a rate is missing.
+             */
+            revenue_total: number | null;
             /** @description The numbers of the traffic that was asked for, which a series and a breakdown add up to. */
             selected: components["schemas"]["Measures"];
             /**
@@ -2065,10 +2178,19 @@ export interface components {
              * @description Reported at the time of their click.
              */
             conversions: number;
-            /** @description By currency. Currencies are never added together. */
+            /** @description The workspace's currency, if it has one. */
+            currency?: string;
+            /** @description The currencies that need a rate before there is a total. */
+            missing_rates?: string[];
+            /** @description By currency, less refunds. */
             revenue: {
                 [key: string]: number;
             };
+            /**
+             * Format: double
+             * @description All revenue in the workspace's currency. Null while it has none, or while a rate is missing.
+             */
+            revenue_total: number | null;
             /**
              * Format: date-time
              * @description The start of the bucket, with the offset of tz.
@@ -2173,15 +2295,24 @@ export interface components {
              * @description Reported at the time of their click.
              */
             conversions: number;
+            /** @description The workspace's currency, if it has one. */
+            currency?: string;
             /**
              * Format: date-time
              * @description The first instant of the range.
              */
             from: string;
-            /** @description By currency. Currencies are never added together. */
+            /** @description The currencies that need a rate before there is a total. */
+            missing_rates?: string[];
+            /** @description By currency, less refunds. */
             revenue: {
                 [key: string]: number;
             };
+            /**
+             * Format: double
+             * @description All revenue in the workspace's currency. Null while it has none, or while a rate is missing.
+             */
+            revenue_total: number | null;
             /** @description The numbers of the traffic that was asked for, which a series and a breakdown add up to. */
             selected: components["schemas"]["Measures"];
             /**
@@ -2263,10 +2394,19 @@ export interface components {
              * @description Reported at the time of their click.
              */
             conversions: number;
-            /** @description By currency. Currencies are never added together. */
+            /** @description The workspace's currency, if it has one. */
+            currency?: string;
+            /** @description The currencies that need a rate before there is a total. */
+            missing_rates?: string[];
+            /** @description By currency, less refunds. */
             revenue: {
                 [key: string]: number;
             };
+            /**
+             * Format: double
+             * @description All revenue in the workspace's currency. Null while it has none, or while a rate is missing.
+             */
+            revenue_total: number | null;
             /**
              * Format: date-time
              * @description The start of the bucket, with the offset of tz.
@@ -2340,8 +2480,12 @@ export interface components {
              * @description Visitors with at least one conversion. Here, conversion_rate is these over visitors.
              */
             converting_visitors: number;
+            /** @description The workspace's currency, if it has one. */
+            currency?: string;
             /** @description The variant's URL, also after the test has ended. */
             destination: string;
+            /** @description The currencies that need a rate before there is a total. */
+            missing_rates?: string[];
             name: string;
             /** Format: double */
             rate_high: number;
@@ -2350,10 +2494,15 @@ export interface components {
              * @description The lower end of the 95% Wilson interval of conversion_rate. It does not decide the winner.
              */
             rate_low: number;
-            /** @description By currency. Currencies are never added together. */
+            /** @description By currency, less refunds. */
             revenue: {
                 [key: string]: number;
             };
+            /**
+             * Format: double
+             * @description All revenue in the workspace's currency. Null while it has none, or while a rate is missing.
+             */
+            revenue_total: number | null;
             /** @description Empty once the test has ended. */
             url: string;
             /**
@@ -2399,20 +2548,45 @@ export interface components {
             name: string;
         };
         WorkspaceRequest: {
+            /** @description An ISO 4217 code such as EUR, or null for none. Another currency drops the typed rates. */
+            currency?: string | null;
             /** @description Replaces the list. At most 100 addresses or networks such as 203.0.113.0/24, none wider than a /8. Clicks that are already stored stay as they are. */
             excluded_networks?: string[] | null;
             /** @description At most 100 characters. */
             name?: string;
+            /**
+             * @description With ecb, the server fetches the European Central Bank's rates once a day.
+             * @enum {string}
+             */
+            rate_source?: "manual" | "ecb";
+            /** @description What one unit of each other currency is worth in this one: with EUR, USD 0.9 says that one dollar is 0.9 euros. Replaces all typed rates. At most 200. */
+            rates?: {
+                [key: string]: number;
+            };
             /** @description The pass_click_id of new links that give none. Existing links stay as they are. */
             track_conversions?: boolean;
         };
         WorkspaceSettings: {
             /** @description Where this request came from. */
             caller: components["schemas"]["CallerNetwork"];
+            /** @description The currency of revenue_total. */
+            currency: string | null;
             /** @description Clicks from these addresses and networks count as bots, with the reason own_traffic. */
             excluded_networks: string[];
+            /** @description Missing unless the source is ecb and its rates have arrived. */
+            fetched_rates?: components["schemas"]["FetchedRates"];
             id: string;
             name: string;
+            /** @enum {string} */
+            rate_source: "manual" | "ecb";
+            /** @description The rates that were typed. */
+            rates: {
+                [key: string]: number;
+            };
+            /** @description The fetched rates, and the typed ones for all other currencies. */
+            rates_in_use: {
+                [key: string]: number;
+            };
             /** @description The pass_click_id of a new link that gives none. */
             track_conversions: boolean;
         };
@@ -2862,6 +3036,58 @@ export interface operations {
             };
         };
     };
+    listConversions: {
+        parameters: {
+            query?: {
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                link?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "link.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                tag?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "tag.not"?: string[];
+                /** @description Keeps the conversions and refunds with any of these names, and leaves clicks alone. */
+                event?: string[];
+                /** @description Leaves out the conversions and refunds with any of these names. */
+                "event.not"?: string[];
+                /** @description A date, or an instant in RFC 3339, from which conversions were reported. The default is the first one. */
+                from?: string;
+                /** @description A date, which is included, or an instant, which is not. The default is today. */
+                to?: string;
+                /** @description The IANA time zone of dates. */
+                tz?: string;
+                customer_id?: string;
+                external_id?: string;
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListListedConversion"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "record-conversion": {
         parameters: {
             query?: never;
@@ -2892,6 +3118,65 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Conversion"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    deleteConversion: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    eraseCustomer: {
+        parameters: {
+            query: {
+                /** @description It is a parameter since an id may hold slashes. */
+                customer_id: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
@@ -3180,6 +3465,59 @@ export interface operations {
                 tz?: string;
                 /** @description Whose clicks to export. */
                 traffic?: "human" | "bot" | "all";
+                format?: "csv" | "xlsx" | "ndjson";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The file */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": string;
+                    "application/x-ndjson": string;
+                    "text/csv": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    exportConversions: {
+        parameters: {
+            query?: {
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                link?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "link.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                tag?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "tag.not"?: string[];
+                /** @description Keeps the conversions and refunds with any of these names, and leaves clicks alone. */
+                event?: string[];
+                /** @description Leaves out the conversions and refunds with any of these names. */
+                "event.not"?: string[];
+                /** @description A date, or an instant in RFC 3339, from which conversions were reported. The default is the first one. */
+                from?: string;
+                /** @description A date, which is included, or an instant, which is not. The default is today. */
+                to?: string;
+                /** @description The IANA time zone of dates. */
+                tz?: string;
+                customer_id?: string;
+                external_id?: string;
                 format?: "csv" | "xlsx" | "ndjson";
             };
             header?: never;
@@ -4768,10 +5106,11 @@ export interface operations {
                 compare?: "previous" | "year";
                 /** @description Adds the numbers of a second segment. Each value is a filter, such as channel=email or device.not=desktop, and replaces the main filters on its dimension. */
                 versus?: string[];
-                /** @description Any dimension that has a filter. */
+                /** @description Any dimension that has a filter. With event, each row has all of the view's clicks, so its conversion_rate is that step of the funnel. */
                 by: string;
                 limit?: number;
-                sort?: "clicks" | "visitors" | "conversions";
+                /** @description revenue ranks by revenue_total. Without all rates, it ranks by a row's greatest share of any one currency. */
+                sort?: "clicks" | "visitors" | "conversions" | "revenue";
                 /** @description Keeps the rows whose label or title contains it, in any letter case. */
                 search?: string;
             };

@@ -1,3 +1,4 @@
+// Package exchange fetches rates from the European Central Bank, for the workspaces that ask for it.
 package exchange
 
 import (
@@ -25,6 +26,14 @@ const (
 	fetchEvery = 24 * time.Hour
 	retryAfter = 15 * time.Minute
 )
+
+// Store is the link store.
+type Store interface {
+	// ReferenceWanted reports whether any workspace has the bank as its source.
+	ReferenceWanted(ctx context.Context) (bool, error)
+	Reference(ctx context.Context) (currency.Reference, error)
+	SetReference(ctx context.Context, rates currency.Reference) error
+}
 
 // Job fetches the bank's rates once a day while a workspace wants them, from url if that is set. After a failure the
 // last rates stay in use.

@@ -11,7 +11,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hoptrail/hoptrail/internal/account"
 	"github.com/hoptrail/hoptrail/internal/currency"
 	"github.com/hoptrail/hoptrail/internal/sqlstore"
 )
@@ -34,8 +33,7 @@ func TestRatesAreFetchedOnlyWhenChosenOnceADayAndOutlastAFailure(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer store.Close()
-	service, job, start := Service{store}, Job(store, bank.URL), time.Now()
-	owner := account.Actor{Workspace: 1, Role: account.Owner, Key: 1}
+	job, start := Job(store, bank.URL), time.Now()
 
 	type rates = map[string]float64
 	typed := rates{"JPY": 0.01, "TWD": 0.03}
@@ -58,11 +56,11 @@ func TestRatesAreFetchedOnlyWhenChosenOnceADayAndOutlastAFailure(t *testing.T) {
 		{"a currency that the bank lacks", currency.Change{Currency: new("TWD"), Rates: rates{"USD": 32}}, 28 * time.Hour, 4, false, rates{"USD": 32}},
 		{"typed again", currency.Change{Source: new(currency.Typed)}, 99 * time.Hour, 4, false, rates{"USD": 32}},
 	} {
-		if err := service.Change(t.Context(), owner, step.change); err != nil {
+		if err := store.ChangeCurrency(t.Context(), 1, step.change); err != nil {
 			t.Fatal(err)
 		}
 		failure := job.Run(t.Context(), start.Add(step.after))
-		settings, reference, err := service.Settings(t.Context(), owner)
+		settings, reference, err := store.Currency(t.Context(), 1)
 		if got := settings.Rates(reference).Of; err != nil || (failure != nil) != step.fails || requests.Load() != step.requests || !maps.Equal(got, step.want) {
 			t.Fatalf("%s: %v after %d requests (%v, %v), want %v after %d", step.name, got, requests.Load(), failure, err, step.want, step.requests)
 		}
