@@ -1,9 +1,6 @@
 package clickstore
 
-import (
-	"context"
-	"fmt"
-)
+import "context"
 
 // ConvertingVisitors counts the visitors of a query who have a conversion on at least one of the clicks that it selects.
 // A refund is no conversion, and takes none back. It reads raw rows, since no rollup knows a conversion's visitor.
@@ -33,7 +30,7 @@ func (s *Store) ConvertingVisitors(ctx context.Context, q Query) (visitors int64
 			ON clicked.id = converted.click_id AND clicked.link = converted.click_link AND clicked.time = converted.click_time
 		) AS people`, with{
 		"final": r.Final, "clicks": allOf(r.scope, onDays(days), "visitor <> 0"),
-		"conversions": allOf(fmt.Sprintf("workspace = %d", q.Workspace), onDays(days), "amount >= 0"),
+		"conversions": allOf(within(q), onDays(days), "amount >= 0", r.named(q.Events)),
 	})
 	err = r.run(ctx, sql, func(row Row) error { return row.Scan(&visitors) })
 	return visitors, err

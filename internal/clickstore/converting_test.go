@@ -37,6 +37,8 @@ func TestAConvertingVisitorCountsOnceADayAndARefundMakesNone(t *testing.T) {
 			expect(t, "in both days", int64(3))(store.ConvertingVisitors(t.Context(), q))
 			q.From = start.Add(90 * time.Minute)
 			expect(t, "from half past one", int64(2))(store.ConvertingVisitors(t.Context(), q))
+			q.Events = []clickstore.Filter{{Dimension: clickstore.ByEvent, Values: []string{"sale"}, Exclude: true}}
+			expect(t, "by other events", int64(0))(store.ConvertingVisitors(t.Context(), q))
 			rollUp(t, store)
 		}
 	})

@@ -20,6 +20,8 @@ const opposites: Partial<Record<Change["action"], Change["action"]>> = {
   unarchive: "archive",
   delete: "restore",
   restore: "delete",
+  track: "untrack",
+  untrack: "track",
 };
 const icons = { archive: Archive, unarchive: ArchiveRestore, delete: Trash2, restore: RotateCcw, purge: Trash2 };
 

@@ -46,6 +46,8 @@ export const useLinkText = messages(
       purge: (count: number) => `${plural(count, "link")} deleted for good`,
       tag: (count: number) => `${plural(count, "link")} tagged`,
       untag: (count: number) => `Tags removed from ${plural(count, "link")}`,
+      track: (count: number) => `Conversion tracking is on for ${plural(count, "link")}`,
+      untrack: (count: number) => `Conversion tracking is off for ${plural(count, "link")}`,
     },
     unchanged: {
       tag: "Nothing changed: these links already had these tags.",
@@ -105,6 +107,8 @@ export const useLinkText = messages(
       purge: (count) => `已永久删除 ${count} 个链接`,
       tag: (count) => `已为 ${count} 个链接添加标签`,
       untag: (count) => `已移除 ${count} 个链接的标签`,
+      track: (count) => `已为 ${count} 个链接开启转化追踪`,
+      untrack: (count) => `已为 ${count} 个链接关闭转化追踪`,
     },
     unchanged: {
       tag: "没有变化：这些链接已带有这些标签。",

@@ -8,17 +8,26 @@ import { messages } from "@/i18n/language";
 import { Badge } from "@/ui/badge";
 import { Button } from "@/ui/button";
 import { FormDialog } from "@/ui/dialog";
-import { Field, Input } from "@/ui/field";
+import { Field, Input, Select } from "@/ui/field";
 import { MenuItem } from "@/ui/menu";
 import { Card, CardHeader } from "@/ui/page";
 import { Empty } from "@/ui/states";
-import { Switch } from "@/ui/switch";
 import { useUiText } from "@/ui/text";
 import { Confirm, Reveal, useFormMutation } from "./forms";
 import { LoadedRows, Row, RowIcon, RowMenu } from "./rows";
 import { useCommonText } from "./text";
 
 type Key = Schemas["APIKey"];
+
+const allRights = ["edit", "read_only", "conversions_only"] as const;
+type Rights = (typeof allRights)[number];
+
+/** A first request that the key is allowed to make. */
+function example({ key, conversions_only }: Schemas["NewAPIKey"]) {
+  const start = `curl ${location.origin}/api/v1/${conversions_only ? "conversions" : "links"}`;
+  const sale = conversions_only ? [`--json '{"click_id": "HOP_ID", "name": "sign-up"}'`] : [];
+  return [start, `-H "Authorization: Bearer ${key}"`, ...sale].join(" \\\n  ");
+}
 
 const useText = messages(
   {
@@ -28,8 +37,13 @@ const useText = messages(
     create: "Create key",
     none: "No API keys yet",
     noneHint: "Create one for each program, so that you can revoke it alone.",
-    readOnly: "Read-only",
-    readOnlyHint: "It can read links and statistics, and change nothing.",
+    mayDo: "Rights",
+    rights: { edit: "Read and write", read_only: "Read-only", conversions_only: "Conversions only" },
+    rightsHints: {
+      edit: "It can do what an editor can.",
+      read_only: "It can read links and statistics, and change nothing.",
+      conversions_only: "It can report conversions and refunds, and nothing else. Give this one to your shop.",
+    },
     full: "Full rights",
     used: (when: string) => `Last used ${when}`,
     unused: "Never used",
@@ -54,8 +68,13 @@ const useText = messages(
     create: "创建密钥",
     none: "还没有 API 密钥",
     noneHint: "建议为每个程序单独创建，以便单独撤销。",
-    readOnly: "只读",
-    readOnlyHint: "只能读取链接和统计，不能做任何修改。",
+    mayDo: "权限",
+    rights: { edit: "读写", read_only: "只读", conversions_only: "仅上报转化" },
+    rightsHints: {
+      edit: "拥有编辑者的全部权限。",
+      read_only: "只能读取链接和统计，不能做任何修改。",
+      conversions_only: "只能上报转化和退款，适合交给你的商店使用。",
+    },
     full: "完全权限",
     used: (when) => `最近使用：${when}`,
     unused: "从未使用",
@@ -100,7 +119,15 @@ export function Keys() {
       key={key.id}
       lead={<RowIcon icon={KeyRound} />}
       title={key.name}
-      badges={key.admin ? <Badge tone="warning">{t.full}</Badge> : key.read_only && <Badge>{t.readOnly}</Badge>}
+      badges={
+        key.admin ? (
+          <Badge tone="warning">{t.full}</Badge>
+        ) : (
+          (key.read_only || key.conversions_only) && (
+            <Badge>{t.rights[key.read_only ? "read_only" : "conversions_only"]}</Badge>
+          )
+        )
+      }
       detail={
         <>
           {key.hint && <code className="text-xs">{key.hint}…</code>}
@@ -153,11 +180,16 @@ function KeyForm({ old, onClose }: { old?: Key; onClose: () => void }) {
   const ui = useUiText();
   const common = useCommonText();
   const [name, setName] = useState(old?.name ?? "");
-  const [readOnly, setReadOnly] = useState(false);
+  const [rights, setRights] = useState<Rights>("edit");
   const [limit, setLimit] = useState(old ? String(old.rate_limit) : "");
   const fields = { name, rate_limit: limit ? Number(limit) : undefined };
   const create = useFormMutation(
-    () => body(api.POST("/api/v1/keys", { body: { ...fields, read_only: readOnly } })),
+    () =>
+      body(
+        api.POST("/api/v1/keys", {
+          body: { ...fields, read_only: rights === "read_only", conversions_only: rights === "conversions_only" },
+        }),
+      ),
     [queryKeys.apiKeys],
   );
   const update = useFormMutation(
@@ -171,7 +203,7 @@ function KeyForm({ old, onClose }: { old?: Key; onClose: () => void }) {
         <div>
           <p className="mb-1.5 text-[13px] font-medium">{t.tryIt}</p>
           <pre className="rounded-lg bg-subtle px-3 py-2.5 text-xs/5 whitespace-pre-wrap wrap-anywhere">
-            {`curl ${location.origin}/api/v1/links \\\n  -H "Authorization: Bearer ${create.data.key}"`}
+            {example(create.data)}
           </pre>
         </div>
       </Reveal>
@@ -198,7 +230,17 @@ function KeyForm({ old, onClose }: { old?: Key; onClose: () => void }) {
       <Field label={t.limit} hint={old ? t.limitHint : `${t.limitHint} ${t.limitDefault}`}>
         <Input type="number" min={1} required={Boolean(old)} value={limit} onChange={(e) => setLimit(e.target.value)} />
       </Field>
-      {!old && <Switch label={t.readOnly} hint={t.readOnlyHint} checked={readOnly} onCheckedChange={setReadOnly} />}
+      {!old && (
+        <Field label={t.mayDo} hint={t.rightsHints[rights]}>
+          <Select value={rights} onChange={(e) => setRights(e.target.value as Rights)}>
+            {allRights.map((each) => (
+              <option key={each} value={each}>
+                {t.rights[each]}
+              </option>
+            ))}
+          </Select>
+        </Field>
+      )}
     </FormDialog>
   );
 }

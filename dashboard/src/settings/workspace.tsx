@@ -17,6 +17,7 @@ import { Confirm, FormCard, useFormMutation } from "./forms";
 import { OwnTraffic } from "./own-traffic";
 import { Row, RowMenu, Rows } from "./rows";
 import { useCommonText } from "./text";
+import { TrackingDefault } from "./tracking";
 
 const useText = messages(
   {
@@ -71,6 +72,7 @@ export function Workspace() {
           <Input required maxLength={100} disabled={!isOwner} value={name} onChange={(e) => setName(e.target.value)} />
         </Field>
       </FormCard>
+      <TrackingDefault />
       <OwnTraffic />
       <Memberships />
     </>

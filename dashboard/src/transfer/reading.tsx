@@ -2,6 +2,7 @@ import { ChevronDown } from "lucide-react";
 import { useId, useState } from "react";
 import { useDomains } from "@/links/api";
 import { TagsInput } from "@/links/tags";
+import { useTrackingDefault, useTrackingText } from "@/links/tracking";
 import { cn } from "@/ui/cn";
 import { Field, Input, Select } from "@/ui/field";
 import { Card } from "@/ui/page";
@@ -96,6 +97,8 @@ function Settings({ kind, survey, options: chosen, onChange }: Props) {
   const remembered = survey?.remembered;
   const options = { ...remembered, ...chosen };
   const domains = useDomains();
+  const tracking = useTrackingText();
+  const trackByDefault = useTrackingDefault();
   const sheets = survey?.worksheet && survey.other_worksheets && [survey.worksheet, ...survey.other_worksheets].sort();
   const select = (name: "domain" | "encoding" | "date_order", choices: [value: string, label: string][]) => (
     <Select value={options[name] ?? ""} onChange={(event) => onChange({ [name]: event.target.value || undefined })}>
@@ -143,13 +146,19 @@ function Settings({ kind, survey, options: chosen, onChange }: Props) {
               onChange={(tag) => onChange({ tag: tag.length === 0 && remembered?.tag ? [" "] : tag })}
             />
           </Field>
-          <div className="sm:col-span-2">
+          <div className="flex flex-col gap-4 sm:col-span-2">
             <Switch
               label={t.linkPerRow}
               hint={t.linkPerRowHint}
               checked={options.link_per_row ?? false}
               disabled={remembered?.link_per_row}
               onCheckedChange={(on) => onChange({ link_per_row: on || undefined })}
+            />
+            <Switch
+              label={tracking.track}
+              hint={tracking.importHint}
+              checked={options.track_conversions ?? trackByDefault}
+              onCheckedChange={(on) => onChange({ track_conversions: on })}
             />
           </div>
         </>

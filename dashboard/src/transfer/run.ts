@@ -17,6 +17,7 @@ export interface Options {
   map?: string[];
   tag?: string[];
   link_per_row?: boolean;
+  track_conversions?: boolean;
 }
 
 /** Corrected cells, by "line:column number". */

@@ -10,6 +10,7 @@ import { CopyButton } from "@/ui/copy";
 import { Field, Input } from "@/ui/field";
 import { ErrorNotice, Notice } from "@/ui/notice";
 import { Card, CardHeader, Page } from "@/ui/page";
+import { Switch } from "@/ui/switch";
 import { readable, refreshLinks, useNewDomain, type ShortLink } from "../api";
 import { BackToLinks } from "../back";
 import { DomainSelect } from "../domain-select";
@@ -17,6 +18,7 @@ import { UrlInput } from "../editor/inputs";
 import { NextSteps } from "../made";
 import { LinkWarnings } from "../warnings";
 import { useLinkText } from "../text";
+import { useTrackingDefault, useTrackingText } from "../tracking";
 import { tidyUtm, withUtm } from "../utm";
 import { Channels, useChannelName, type Channel } from "./channels";
 import { useCampaignText } from "./text";
@@ -37,6 +39,9 @@ export function CampaignPage() {
   const [name, setName] = useState("");
   const [channels, setChannels] = useState<Channel[]>([]);
   const [made, setMade] = useState<Made[]>([]);
+  const tracking = useTrackingText();
+  const trackByDefault = useTrackingDefault();
+  const [track, setTrack] = useState<boolean>();
   const campaign = tidyUtm(name);
 
   const requestOf = (channel: Channel) => ({
@@ -50,6 +55,7 @@ export function CampaignPage() {
     slug: channel.slug.trim() || undefined,
     title: `${name.trim()} · ${nameOf(channel)}`,
     tags: [campaign],
+    pass_click_id: track,
   });
   const create = useMutation({
     meta: { inline: true },
@@ -92,6 +98,14 @@ export function CampaignPage() {
           <Field label={words.domain}>
             <DomainSelect value={domain} onChange={setDomain} />
           </Field>
+          <div className="col-span-full">
+            <Switch
+              label={tracking.track}
+              hint={tracking.hint}
+              checked={track ?? trackByDefault}
+              onCheckedChange={setTrack}
+            />
+          </div>
         </Card>
         {/* The answer replaces the channels, so an edit made while it is awaited would be lost. */}
         <fieldset disabled={create.isPending} className="min-w-0">

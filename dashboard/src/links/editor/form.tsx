@@ -69,7 +69,7 @@ export function LinkForm({ readOnly, aside, ...saving }: FormProps) {
             <ScheduleFold {...editing} />
             <PasswordFold {...editing} saved={link?.has_password ?? false} />
             <RulesFold {...editing} />
-            <VariantsFold {...editing} />
+            <VariantsFold {...editing} running={link?.variants ?? []} />
             <RedirectFold {...editing} />
           </Card>
         </fieldset>

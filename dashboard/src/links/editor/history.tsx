@@ -90,6 +90,7 @@ function Entry({ entry }: { entry: Schemas["HistoryEntry"] }) {
 /** Returns a function that puts an edit into the editor's words. */
 function useDescribe() {
   const t = useEditorText();
+  const report = useReportText();
   const words = useLinkText();
   const ruleText = useRuleText();
   const format = useFormat();
@@ -128,6 +129,7 @@ function useDescribe() {
     forward_query: [t.forward, onOff],
     redirect_status: [t.status],
     pass_click_id: [t.clickId, onOff],
+    winner: [report.winner],
     rules: [ruleText.rules, lines(rule)],
     variants: [t.test, lines(({ name, weight, url }: Schemas["Variant"]) => `${name} (${weight}) → ${url}`)],
   };

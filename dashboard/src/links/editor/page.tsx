@@ -21,6 +21,7 @@ import { LinkLabels } from "../labels";
 import { QrPanel } from "../qr";
 import { editorTabs } from "../views";
 import { useLinkText } from "../text";
+import { useTrackingDefault } from "../tracking";
 import { draftOf, isPermanent } from "./draft";
 import { LinkForm } from "./form";
 import { History } from "./history";
@@ -31,6 +32,7 @@ export function NewLinkPage() {
   const words = useLinkText();
   const navigate = useNavigate();
   const { domain, setDomain } = useNewDomain();
+  const pass_click_id = useTrackingDefault();
   const { canEdit } = useSession();
   const create = async ({ add_tags: tags, ...changes }: Schemas["LinkEdit"]) => {
     const { data, response } = await api.POST("/api/v1/links", { body: { url: "", domain, tags, ...changes } });
@@ -47,7 +49,7 @@ export function NewLinkPage() {
   return (
     <Page title={words.newLink} above={<BackToLinks />} className="max-w-3xl">
       {!canEdit && <Notice>{words.viewer}</Notice>}
-      <LinkForm start={{ ...draftOf(), domain }} readOnly={!canEdit} save={create} onSaved={open} />
+      <LinkForm start={{ ...draftOf(), domain, pass_click_id }} readOnly={!canEdit} save={create} onSaved={open} />
     </Page>
   );
 }

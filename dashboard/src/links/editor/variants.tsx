@@ -8,6 +8,7 @@ import { useUiText } from "@/ui/text";
 import type { Editing } from "./draft";
 import { Fold } from "./fold";
 import { UrlInput } from "./inputs";
+import { useReportText } from "./report-text";
 import { useEditorText } from "./text";
 
 type Variant = Schemas["Variant"];
@@ -25,13 +26,20 @@ export function VariantName({ name, place }: { name?: string; place: number }) {
   );
 }
 
-export function VariantsFold({ draft, set, errorOf }: Editing) {
+/** running holds the variants as they are saved. */
+export function VariantsFold({ draft, set, errorOf, running }: Editing & { running: Variant[] }) {
   const t = useEditorText();
+  const report = useReportText();
   const ui = useUiText();
   const format = useFormat();
   const { variants } = draft;
   const total = variants.reduce((sum, { weight }) => sum + weight, 0);
   const error = errorOf("variants");
+  const differIn = (field: "url" | "weight") =>
+    running.length > 0 &&
+    (variants.length !== running.length ||
+      variants.some((variant) => running.find(({ name }) => name === variant.name)?.[field] !== variant[field]));
+  const consequence = differIn("url") ? report.restarts : differIn("weight") && report.reweighs;
   const edit = (place: number, change: Partial<Variant>) =>
     set({ variants: variants.map((variant, at) => (at === place ? { ...variant, ...change } : variant)) });
   const start = () =>
@@ -98,6 +106,7 @@ export function VariantsFold({ draft, set, errorOf }: Editing) {
             </div>
           ))}
           {error && <Notice tone="danger">{error}</Notice>}
+          {consequence && <Notice tone="warning">{consequence}</Notice>}
           {!draft.pass_click_id && <Notice>{t.needsClickId}</Notice>}
           <div className="flex justify-between">
             <Button icon={Plus} size="sm" disabled={variants.length >= letters.length} onClick={add}>

@@ -1,14 +1,16 @@
-import { Tag } from "lucide-react";
+import { Tag, Target } from "lucide-react";
 import { useState } from "react";
 import { Button } from "@/ui/button";
 import { cn } from "@/ui/cn";
 import { FormDialog } from "@/ui/dialog";
 import { Field } from "@/ui/field";
+import { Menu, MenuItem } from "@/ui/menu";
 import { Segmented } from "@/ui/tabs";
 import { useBulkChange, useShelfActions } from "../actions";
 import type { ShortLink } from "../api";
 import { TagsInput } from "../tags";
 import { useLinkText } from "../text";
+import { useTrackingText } from "../tracking";
 import { useListText } from "./text";
 
 interface BulkProps {
@@ -24,6 +26,7 @@ export function BulkActions({ links, onDone }: BulkProps) {
   const tag = { label: t.changeTags, icon: Tag, danger: false, run: () => setTagging(true) };
   return (
     <div className="flex gap-1.5">
+      {!links[0]?.deleted_at && <TrackingMenu links={links} onDone={onDone} />}
       {(links[0]?.deleted_at ? actions : [tag, ...actions]).map(({ label, icon, danger, run }) => (
         <Button key={label} size="sm" icon={icon} disabled={busy} onClick={run} className={cn(danger && "text-danger")}>
           <span className="max-sm:sr-only">{label}</span>
@@ -32,6 +35,25 @@ export function BulkActions({ links, onDone }: BulkProps) {
       {question}
       {tagging && <TagDialog links={links} onDone={onDone} onClose={() => setTagging(false)} />}
     </div>
+  );
+}
+
+function TrackingMenu({ links, onDone }: BulkProps) {
+  const t = useTrackingText();
+  const change = useBulkChange(onDone);
+  const trigger = (
+    <Button size="sm" icon={Target} disabled={change.isPending}>
+      <span className="max-sm:sr-only">{t.bulk}</span>
+    </Button>
+  );
+  return (
+    <Menu trigger={trigger}>
+      {(["track", "untrack"] as const).map((action) => (
+        <MenuItem key={action} onSelect={() => change.mutate({ action, ids: links.map(({ id }) => id) })}>
+          {t.actions[action]}
+        </MenuItem>
+      ))}
+    </Menu>
   );
 }
 
