@@ -25,7 +25,9 @@ const storageKey = "hoptrail.edits";
 // Unit tests have no storage.
 const storage = globalThis.sessionStorage as Storage | undefined;
 const all = observable(JSON.parse(storage?.getItem(storageKey) ?? "{}") as Record<string, Edits | undefined>);
-all.subscribe(() => storage?.setItem(storageKey, JSON.stringify(all.get())));
+// Browsers write this storage to disk, so a typed password is left out. The empty one makes the form ask for it again.
+const withoutPassword = (name: string, value: unknown) => (name === "password" && value ? "" : value);
+all.subscribe(() => storage?.setItem(storageKey, JSON.stringify(all.get(), withoutPassword)));
 const none: Edits = {};
 
 /**

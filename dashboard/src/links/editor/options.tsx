@@ -84,23 +84,26 @@ export function PasswordFold({ draft, set, errorOf, saved }: Editing & { saved: 
   const t = useEditorText();
   const on = draft.password === undefined ? saved : draft.password !== null;
   const off = saved ? null : undefined;
+  const empty = saved ? undefined : "";
+  // On a link that has a password, only a reload leaves an empty one in the draft.
+  const hint = draft.password === "" ? t.passwordAgain : t.keepPassword;
   return (
     <Fold icon={Lock} title={t.password} summary={on && t.on} refused={Boolean(errorOf("password"))}>
       <Switch
         label={t.requirePassword}
         hint={t.passwordHint}
         checked={on}
-        onCheckedChange={(wanted) => set({ password: wanted ? "" : off })}
+        onCheckedChange={(wanted) => set({ password: wanted ? empty : off })}
       />
       {on && (
-        <Field label={t.newPassword} hint={saved && t.keepPassword} error={errorOf("password")}>
+        <Field label={t.newPassword} hint={saved && hint} error={errorOf("password")}>
           {/* It is meant to be passed on, and a password manager must not fill in the user's own. */}
           <Input
-            required={!saved}
+            required={draft.password === ""}
             autoComplete="off"
             spellCheck={false}
             value={draft.password ?? ""}
-            onChange={(event) => set({ password: event.target.value })}
+            onChange={(event) => set({ password: event.target.value || empty })}
           />
         </Field>
       )}
