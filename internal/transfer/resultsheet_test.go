@@ -84,6 +84,19 @@ func TestARowThatCouldNotBeSplitFailsAgainUntilItIsMended(t *testing.T) {
 	in.importLinks(ofTheFirstRelease, counts{Created: 1, Failed: 2})
 }
 
+func TestACommaInTheTextIsNotHiddenByAnEmptyLastCell(t *testing.T) {
+	in := newInstall(t)
+	const header, split = "slug,url,title,tags\n", "w-2,https://example.com/w?ids=1,2,Bundle,\n"
+	in.contains(in.importLinks(header+split, counts{Failed: 1}).Rows[0].Error, "The row has 5 cells, and the header 4.")
+	result := in.importLinks(header+"w-1,example.com/a,Fine,\n"+split, counts{Created: 1, Failed: 1})
+	in.importLinks(result.sheet, counts{Unchanged: 1, Failed: 1})
+
+	// Some programs end every row but the header in a separator.
+	padded := in.importLinks(header+"w-3,example.com/b,Fine,a,\nw-4,example.com/c,,,\n"+strings.Replace(split, "\n", ",\n", 1), counts{Created: 2, Failed: 1})
+	in.equal("codes", padded.codes(), []string{"extra_separator", "extra_separator", "unreadable_row"})
+	in.equal("codes with no doubt", in.importLinks("url,title\nexample.com/d,,,\nexample.com/e,E\n", counts{Created: 2}).codes(), []string{"", ""})
+}
+
 // resave rewrites cells as a spreadsheet program does: dates lose their seconds, and numbers their leading zeros.
 func resave(rows [][]string, layout string) {
 	for _, row := range rows[1:] {

@@ -84,6 +84,9 @@ func (im *Import) Run(ctx context.Context, out Output) (*Report, error) {
 			return nil, err
 		}
 		for i, r := range batch {
+			if o := &outcomes[i][0]; im.table.Padded && o.Status == Created {
+				o.remark("extra_separator", "This file's rows have more separators than its header. Check that no text with a separator in it was cut in two.")
+			}
 			report.add(r.Row, outcomes[i])
 			if err := results.add(r.Row, outcomes[i]); err != nil {
 				return nil, err

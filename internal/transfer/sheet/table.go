@@ -55,6 +55,9 @@ type Table struct {
 	Columns []string
 	// Headless is true if the file starts with data.
 	Headless bool
+	// Padded is true if the rows of a CSV file all end in separators that its header lacks. They are read as empty cells,
+	// but may also come from a separator in the text of every row.
+	Padded bool
 	// Worksheet is the one that was read, and OtherWorksheets are those that have rows and were not.
 	Worksheet       string
 	OtherWorksheets []string
@@ -152,22 +155,52 @@ func (t *Table) keepBelow(ctx context.Context, sample []Row, h header, rest sour
 		return err
 	}
 	pending := sample[h.index+1:]
+	padding := paddingOf(pending, h.width)
+	t.Padded = padding > 0 && t.Format == CSV && !t.Headless
 	return t.keep(ctx, func() (row Row, err error) {
 		if len(pending) > 0 {
 			row, pending = pending[0], pending[1:]
 		} else if row, err = rest(); err != nil {
 			return row, err
 		}
-		if width := extent(row.Cells); width > h.width && t.Format == CSV {
-			row.Problem = cmp.Or(row.Problem, fmt.Sprintf("The row has %d cells, and the header %d. Put quotes around text that contains the separator.", width, h.width))
-			// The last column takes the cells that have none, so that a result sheet loses no text.
-			row.Cells = append(row.Cells[:h.width-1], strings.Join(row.Cells[h.width-1:], t.separator))
+		if t.Format == CSV {
+			t.checkWidth(&row, padding)
 		}
 		for i, cell := range row.Cells {
 			row.Cells[i] = unguard(cell)
 		}
 		return row, nil
 	})
+}
+
+// paddingOf returns how many empty cells every row has past the last column. One row alone shows no such habit.
+func paddingOf(rows []Row, width int) int {
+	if len(rows) < 2 {
+		return 0
+	}
+	padding := MaxColumns
+	for _, row := range rows {
+		padding = min(padding, len(row.Cells)-max(width, extent(row.Cells)))
+	}
+	return max(0, padding)
+}
+
+// checkWidth gives a problem to a row with more cells than there are columns. Empty cells count too, unless they are the
+// file's padding: a separator in the text pushes an empty last cell past the last column, just as it does a filled one.
+func (t *Table) checkWidth(row *Row, padding int) {
+	columns, used := len(t.Columns), extent(row.Cells)
+	width := used
+	// The text has only used-1 separators in it, so a longer run of empty cells has another cause.
+	if surplus := len(row.Cells) - padding - columns; surplus < used && !t.Headless {
+		width = max(used, columns+surplus)
+	}
+	if width > columns {
+		row.Problem = cmp.Or(row.Problem, fmt.Sprintf("The row has %d cells, and the header %d. Put quotes around text that contains the separator.", width, columns))
+	}
+	if used > columns {
+		// The last column takes the cells that have none, so that a result sheet loses no text.
+		row.Cells = append(row.Cells[:columns-1], strings.Join(row.Cells[columns-1:], t.separator))
+	}
 }
 
 // Rows goes through the rows in order.
