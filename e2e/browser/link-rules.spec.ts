@@ -39,13 +39,13 @@ test("visits sent to the fallback do not show as a limit reached", async ({ page
   await expect(page.getByText("Limit reached")).toBeVisible();
 });
 
-test("a link says that it is paused while its earlier clicks are being counted", async ({ page, hoptrail }) => {
+test("a link says that its earlier clicks are still being counted", async ({ page, hoptrail }) => {
   const link = await hoptrail.createLink({ url: "https://example.com/offer", max_clicks: 5 });
   // On one machine the count ends within a second or two, so the answer is changed to that of a stalled cluster.
   await page.route(`**/api/v1/links/${link.id}`, (route) => route.fulfill({ json: { ...link, counting: true } }));
   await page.goto(`/links/${link.id}`);
   await expect(page.getByText("Counting clicks", { exact: true })).toBeVisible();
-  await expect(page.getByText("Remove the limit to let them in")).toBeVisible();
+  await expect(page.getByText("may let more people through")).toBeVisible();
 });
 
 test("Delete for good on a stale bin keeps a link that was restored since", async ({ page, hoptrail, watch }) => {

@@ -29,11 +29,14 @@ func TestANewLimitCountsTheClicksThatWaitInASpoolAndInKafka(t *testing.T) {
 
 	saved := api.Call(t, http.MethodPatch, "/links/"+l.ID, harness.Object{"max_clicks": 60})
 	harness.Equal(t, "with no collector", harness.Decode[linksuite.Limit](t, saved, http.StatusOK), linksuite.Limit{Counting: true})
+	harness.Equal(t, "answers meanwhile", linksuite.Answers(t, "/sixty", 4, shipping.Client, cutOff.Client), map[string]int{"302 " + destination: 4})
+
+	// Half of the 50 have reached Kafka. The four visits since count once, though two of them are now stored too.
 	harness.Must(t, collector.Start())
-	api.AwaitSummary(t, "link="+l.ID, harness.Summary{Clicks: 25, Visitors: 1})
-	shipping.Answers(t, "/sixty", "503")
+	api.AwaitSummary(t, "link="+l.ID, harness.Summary{Clicks: 27, Visitors: 1})
+	linksuite.AwaitLimit(t, api.Client, l, linksuite.Limit{Used: 29, Counting: true})
 
 	harness.Must(t, kafka.Start())
-	linksuite.AwaitLimit(t, api.Client, l, linksuite.Limit{Used: 50})
-	harness.Equal(t, "answers after it", linksuite.Answers(t, "/sixty", 30, shipping.Client, cutOff.Client), map[string]int{"302 " + destination: 10, "410": 20})
+	linksuite.AwaitLimit(t, api.Client, l, linksuite.Limit{Used: 54})
+	harness.Equal(t, "answers after it", linksuite.Answers(t, "/sixty", 30, shipping.Client, cutOff.Client), map[string]int{"302 " + destination: 6, "410": 24})
 }

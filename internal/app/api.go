@@ -24,6 +24,7 @@ func (n *node) startAPI(ctx context.Context, a *admin, addrs addresses) (*Servic
 		return nil, err
 	}
 	n.metrics.MustRegister(freshness.NewMetrics(n.monitor), jobs.NewMetrics(n.jobs))
+	n.startLimitCounter()
 	a.app = api.New(api.Config{
 		Log: n.log, Metrics: n.metrics, Proxies: addrs.proxies, Base: addrs.base, AdminURL: addrs.adminURL, Dashboard: dashboard.Handler(),
 

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/hoptrail/hoptrail/internal/account"
 )
@@ -75,6 +76,15 @@ type Balance struct {
 	Logged int64
 }
 
+// useBalance counts a new balance against the link's limit. A log that was imported before the link got its limit is
+// counted there already, and one that came later is not, so a link with a log is counted anew.
+func (l *Link) useBalance(b Balance, now time.Time) {
+	l.UsedClicks += max(0, b.Opening-b.Logged)
+	if b.Logged > 0 || l.Counting() {
+		l.startCount(now)
+	}
+}
+
 // AddBalances gives opening balances to links by their ids, and returns the ids of those that had none and took it.
 func (s *Service) AddBalances(ctx context.Context, actor account.Actor, balances map[int64]Balance) (map[int64]bool, error) {
 	added := map[int64]bool{}
@@ -87,7 +97,7 @@ func (s *Service) AddBalances(ctx context.Context, actor account.Actor, balances
 			l.OpeningClicks = b.Opening
 			l.Clicks += max(0, b.Opening-b.Logged)
 			if l.MaxClicks > 0 {
-				l.UsedClicks += b.Opening
+				l.useBalance(b, s.now())
 			}
 			return Entry{Action: Edited, Edits: []Edit{{Field: "opening_clicks", To: strconv.FormatInt(b.Opening, 10)}}}, nil
 		})

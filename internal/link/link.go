@@ -26,8 +26,10 @@ type Link struct {
 	OpeningClicks int64
 	// UsedClicks counts against MaxClicks. It is kept up only while the link has a limit.
 	UsedClicks int64
-	// CountingSince is when the link got its limit, until the clicks from before then have been added to UsedClicks.
+	// CountingSince is when the link got its limit, until all the clicks from before then are in UsedClicks.
 	CountingSince time.Time
+	// EarlierClicks is how many of those are in UsedClicks so far.
+	EarlierClicks int64
 	// FormerDomain is the unregistered host that an imported link was on.
 	FormerDomain string
 	// Sample marks a link made by the demo command.

@@ -29,17 +29,19 @@ func (f *linkFixture) setLimit(id, limit int64) {
 	<-done
 }
 
-func TestANewLimitLetsNobodyThroughUntilTheEarlierClicksHaveArrived(t *testing.T) {
+func TestANewLimitHasVisitorsWaitForTheEarlierClicks(t *testing.T) {
 	eachStore(t, func(t *testing.T, s *Store) {
 		f, ctx := newLinkFixture(t, s, shortcode.Scrambled), t.Context()
 		r := linkTo("https://e.com/", "")
 		r.Import = &link.Import{OpeningClicks: 100}
 		id := f.create(r).Link.ID
+		// The pause lasts however slow the test is.
+		f.now = time.Now().Add(time.Hour)
 		asOf := f.now
 		counter := link.LimitCounter{
 			Links: s,
 			AsOf:  func(context.Context) (time.Time, error) { return asOf, nil },
-			People: func(context.Context, link.Link, string) (link.Tally, error) {
+			People: func(context.Context, link.Link, string, time.Time) (link.Tally, error) {
 				return link.Tally{Live: 50, Imported: 80}, nil
 			},
 		}
@@ -59,17 +61,76 @@ func TestANewLimitLetsNobodyThroughUntilTheEarlierClicksHaveArrived(t *testing.T
 		f.ok(err)
 		f.equal("a visit once the limit is removed", granted, true)
 		f.now = f.now.Add(time.Minute)
-		f.setLimit(id, 151)
-		f.ok(s.EndCount(ctx, stale, 0))
+		f.setLimit(id, 152)
+		f.ok(s.SaveCount(ctx, stale, 0, true))
 		expectCounting("after a count for the earlier limit has ended")
 
 		asOf = f.now.Add(time.Minute)
 		f.ok(counter.Run(ctx, f.now))
-		// The 80 imported clicks are part of the opening 100, so 150 are used.
+		// The 80 imported clicks are part of the opening 100, so 150 are used, and one more by the visit above.
 		for _, want := range []bool{true, false} {
 			granted, err := s.UseClick(ctx, id)
 			f.ok(err)
 			f.equal("a visit after the count", granted, want)
+		}
+	})
+}
+
+func TestALinkGoesOnWhileItsEarlierClicksAreHeldUpAndCountsThemLater(t *testing.T) {
+	eachStore(t, func(t *testing.T, s *Store) {
+		// The fixture's clock is long past, and so is the pause.
+		f, ctx := newLinkFixture(t, s, shortcode.Scrambled), t.Context()
+		id := f.create(linkTo("https://e.com/", "")).Link.ID
+		asOf, arrived := f.now, int64(20)
+		counter := link.LimitCounter{
+			Links: s,
+			AsOf:  func(context.Context) (time.Time, error) { return asOf, nil },
+			People: func(context.Context, link.Link, string, time.Time) (link.Tally, error) {
+				return link.Tally{Live: arrived}, nil
+			},
+		}
+		visitAfter := func(wait time.Duration) []any {
+			f.ok(counter.Run(ctx, f.now.Add(wait)))
+			granted, err := s.UseClick(ctx, id)
+			f.ok(err)
+			l, err := f.Get(ctx, linkOwner, id)
+			f.ok(err)
+			return []any{granted, l.UsedClicks, l.Counting()}
+		}
+		f.setLimit(id, 53)
+		f.equal("with 20 clicks arrived", visitAfter(0), []any{true, int64(21), true})
+		arrived = 30
+		f.equal("with 30", visitAfter(time.Minute), []any{true, int64(32), true})
+		asOf, arrived = f.now.Add(time.Hour), 50
+		f.equal("with all 50", visitAfter(time.Hour), []any{true, int64(53), false})
+		f.equal("after the last click", visitAfter(time.Hour), []any{false, int64(53), false})
+	})
+}
+
+func TestALateBalanceUsesUpALimitOnceWheneverItsLogWasImported(t *testing.T) {
+	eachStore(t, func(t *testing.T, s *Store) {
+		f, ctx := newLinkFixture(t, s, shortcode.Scrambled), t.Context()
+		var people link.Tally
+		counter := link.LimitCounter{
+			Links:  s,
+			AsOf:   func(context.Context) (time.Time, error) { return f.now.Add(time.Hour), nil },
+			People: func(context.Context, link.Link, string, time.Time) (link.Tally, error) { return people, nil },
+		}
+		for slug, logged := range map[string]struct{ beforeLimit, inAll int64 }{"log-first": {30, 30}, "limit-first": {0, 30}, "no-log": {}} {
+			r := linkTo("https://e.com/", slug)
+			r.Import = &link.Import{}
+			id := f.create(r).Link.ID
+			people = link.Tally{Live: 3, Imported: logged.beforeLimit}
+			f.setLimit(id, 100)
+			f.ok(counter.Run(ctx, f.now))
+
+			people.Imported = logged.inAll
+			_, err := f.AddBalances(ctx, linkOwner, map[int64]link.Balance{id: {Opening: 42, Logged: logged.inAll}})
+			f.ok(errors.Join(err, counter.Run(ctx, f.now)))
+			l, err := f.Get(ctx, linkOwner, id)
+			f.ok(err)
+			// The log is part of the 42, and the three live clicks are not.
+			f.equal(slug, []any{l.UsedClicks, l.Counting()}, []any{int64(45), false})
 		}
 	})
 }

@@ -26,6 +26,7 @@ type linkRow struct {
 	UsedClicks     int64
 	MaxClicks      int64
 	CountingSince  int64
+	EarlierClicks  int64
 	Archived       bool
 	TakenDown      bool
 	Sample         bool
@@ -53,7 +54,8 @@ func (linkRow) TableName() string { return "links" }
 func newLinkRow(l *link.Link) (linkRow, error) {
 	row := linkRow{
 		ID: l.ID, WorkspaceID: l.Workspace, DomainID: l.Domain, Slug: l.Slug, RequestHash: l.RequestHash, Shelf: l.Shelf(),
-		Clicks: l.Clicks, OpeningClicks: l.OpeningClicks, UsedClicks: l.UsedClicks, MaxClicks: l.MaxClicks, CountingSince: millis(l.CountingSince),
+		Clicks: l.Clicks, OpeningClicks: l.OpeningClicks, UsedClicks: l.UsedClicks, MaxClicks: l.MaxClicks,
+		CountingSince: millis(l.CountingSince), EarlierClicks: l.EarlierClicks,
 		Archived: l.Archived, TakenDown: l.TakenDown, Sample: l.Sample,
 		ForwardQuery: l.ForwardQuery, PassClickID: l.PassClickID, RedirectStatus: l.RedirectStatus,
 		CreatedAt: millis(l.CreatedAt), UpdatedAt: millis(l.UpdatedAt), DeletedAt: millis(l.DeletedAt),
@@ -75,7 +77,8 @@ func (r *linkRow) link() (link.Link, error) {
 		ID: r.ID, Workspace: r.WorkspaceID, Domain: r.DomainID, Slug: r.Slug, Custom: r.FoldedSlug != nil,
 		CreatedAt: instant(r.CreatedAt), UpdatedAt: instant(r.UpdatedAt), DeletedAt: instant(r.DeletedAt),
 		TakenDown: r.TakenDown, Sample: r.Sample, RequestHash: r.RequestHash,
-		Clicks: r.Clicks, OpeningClicks: r.OpeningClicks, UsedClicks: r.UsedClicks, CountingSince: instant(r.CountingSince),
+		Clicks: r.Clicks, OpeningClicks: r.OpeningClicks, UsedClicks: r.UsedClicks,
+		CountingSince: instant(r.CountingSince), EarlierClicks: r.EarlierClicks,
 		Settings: link.Settings{
 			URL: r.URL, Title: r.Title, Archived: r.Archived,
 			StartsAt: instant(r.StartsAt), ExpiresAt: instant(r.ExpiresAt), ExpiredURL: r.ExpiredURL,

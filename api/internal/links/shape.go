@@ -31,7 +31,7 @@ type Link struct {
 	HasPassword bool       `json:"has_password"`
 
 	UsedClicks  *int64 `json:"used_clicks" doc:"How much of max_clicks is used, or null with no limit. Visits sent to expired_url use none."`
-	Counting    bool   `json:"counting" doc:"Whether the clicks from before the limit was set have yet to be counted. The link lets nobody through until then."`
+	Counting    bool   `json:"counting" doc:"Whether used_clicks may still lack some clicks from before the limit was set."`
 	SimilarSlug string `json:"similar_slug,omitempty" doc:"Another chosen slug on the domain that differs from this one only in letter case. Lists and batches leave it out."`
 
 	ForwardQuery   bool           `json:"forward_query"`

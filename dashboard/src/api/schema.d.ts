@@ -1543,7 +1543,7 @@ export interface components {
              * @description People over the link's life, with the opening balance. It follows the statistics by a few seconds.
              */
             clicks: number;
-            /** @description Whether the clicks from before the limit was set have yet to be counted. The link lets nobody through until then. */
+            /** @description Whether used_clicks may still lack some clicks from before the limit was set. */
             counting: boolean;
             /** Format: date-time */
             created_at: string;
