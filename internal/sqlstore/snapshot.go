@@ -51,7 +51,7 @@ func (s *Store) Snapshot(ctx context.Context, now time.Time, w backup.TableWrite
 			}
 			if table == "shop_events" {
 				// For the same reason, no event may claim to have made a later conversion.
-				query = query.Where("judged_at <= ?", millis(now))
+				query = query.Where("conversion_id = 0 OR judged_at <= ?", millis(now))
 			}
 			if err := writeTable(query, table, w); err != nil {
 				return fmt.Errorf("%s: %w", table, err)
