@@ -10,7 +10,7 @@ import (
 )
 
 // This file holds what the job that judges behaviour asks in order to read few clicks: which days have changed, which
-// minutes of those days, and which visitors in those minutes. None of it needs repeats to be left out.
+// slices of those days, which visitors in those slices, and what those did.
 
 // WriteCount returns a number that rises with every write to the store.
 func (s *Store) WriteCount(ctx context.Context) (count int64, err error) {
@@ -65,52 +65,70 @@ func (s *Store) SetJudged(ctx context.Context, days []UnjudgedDay) error {
 	return s.engine.Exec(ctx, "INSERT INTO judged (workspace, day, stamp) VALUES "+strings.Join(rows, ", "))
 }
 
-// Minute sums up the stored rows of one minute. It changes whenever a click is added.
-type Minute struct {
+// SliceLength is the length of a Slice.
+const SliceLength = 5 * time.Second
+
+// Slice sums up the stored rows of a few seconds. It changes whenever a click is added.
+type Slice struct {
 	Start time.Time
-	// Rows may count a click twice, and Marked counts those of them that a member has marked.
-	Rows, Marked int64
-	// Digest tells two minutes apart that have as many rows, as when a click arrives while a repeat is merged away.
+	// Rows may count a click twice.
+	Rows int64
+	// Digest tells two slices apart that have as many rows, as when a click arrives while a repeat is merged away.
 	Digest int64
 }
 
-// Minutes returns the minutes of a day that have clicks, oldest first.
-func (s *Store) Minutes(ctx context.Context, day Day) ([]Minute, error) {
+// Slices returns the slices of a day that have clicks, oldest first.
+func (s *Store) Slices(ctx context.Context, day Day) ([]Slice, error) {
 	b := s.statement()
 	sql := fill(`
-		SELECT CAST({minute} AS BIGINT) AS minute_of_day, CAST(count(*) AS BIGINT) AS stored,
-			CAST(count(*) FILTER (WHERE {marked}) AS BIGINT) AS marked, CAST(sum(id % 1000000007) AS BIGINT) AS digest
+		SELECT CAST({slice} AS BIGINT) AS slice_of_day, CAST(count(*) AS BIGINT) AS stored, CAST(sum({low_bits}) AS BIGINT) AS digest
 		FROM clicks
 		WHERE workspace = {workspace} AND day = {day}
-		GROUP BY minute_of_day
-		ORDER BY minute_of_day`, with{
-		"minute": b.divide(fmt.Sprintf("(time - day * %d)", dayMillis), time.Minute.Milliseconds()),
-		"marked": b.hasSigns(sign.Marked), "workspace": day.Workspace, "day": day.Number,
+		GROUP BY slice_of_day
+		ORDER BY slice_of_day`, with{
+		"slice":    b.divide(fmt.Sprintf("(time - %d)", day.Number*dayMillis), SliceLength.Milliseconds()),
+		"low_bits": fmt.Sprintf(b.BitAnd, "id", 1<<31-1), "workspace": day.Workspace, "day": day.Number,
 	})
-	var minutes []Minute
+	var slices []Slice
 	err := b.run(ctx, sql, func(row Row) error {
-		var m Minute
+		var slice Slice
 		var number int64
-		err := row.Scan(&number, &m.Rows, &m.Marked, &m.Digest)
-		m.Start = dayStart(day.Number).Add(time.Duration(number) * time.Minute)
-		minutes = append(minutes, m)
+		err := row.Scan(&number, &slice.Rows, &slice.Digest)
+		slice.Start = dayStart(day.Number).Add(time.Duration(number) * SliceLength)
+		slices = append(slices, slice)
 		return err
 	})
-	return minutes, err
+	return slices, err
 }
 
-// BusyVisitors returns the visitors who, between two times of a day, made at least so many clicks and not all on one
-// link, or sent both a HEAD request and another. It counts only the clicks whose visitor can stand for one client.
-func (s *Store) BusyVisitors(ctx context.Context, day Day, from, to time.Time, clicks int) ([]uint64, error) {
+// telling is the condition that a click in a range of one day says something about one client. Many people may be behind
+// a private or shared address, and of a click that was never inspected it is not known whether its address was one.
+func (d Dialect) telling(q Query) string {
+	return fmt.Sprintf("%s AND day = %d AND visitor <> 0 AND %s = %d",
+		within(q), DayNumber(q.From), fmt.Sprintf(d.BitAnd, "signs", uint32(sign.Inspected|sign.Crowd)), uint32(sign.Inspected))
+}
+
+// BusyVisitors returns the visitors who, in a near range of one day, made at least so many clicks and not all on one link,
+// or sent both a HEAD request and another. It adds those with a click there that shows no sign of behaviour, and one in
+// the wider range that does.
+func (s *Store) BusyVisitors(ctx context.Context, near, wider Query, clicks int) ([]uint64, error) {
 	b := s.statement()
+	// Nearly every visitor clicks once. So all of them are only counted, and the rest is asked of a few.
 	sql := fill(`
 		SELECT visitor
 		FROM clicks
-		WHERE {within} AND day = {day} AND visitor <> 0 AND {inspected} AND NOT ({crowd})
+		WHERE {near} AND visitor IN (
+			SELECT visitor FROM clicks WHERE {near} GROUP BY visitor HAVING count(*) >= {clicks}
+			UNION ALL
+			SELECT visitor FROM clicks WHERE {near} AND {head}
+		)
 		GROUP BY visitor
-		HAVING (count(*) >= {clicks} AND min(link) <> max(link)) OR min({head}) <> max({head})`, with{
-		"within": within(Query{Workspace: day.Workspace, From: from, To: to}), "day": day.Number, "clicks": clicks,
-		"inspected": b.hasSigns(sign.Inspected), "crowd": b.hasSigns(sign.Crowd), "head": b.hasSigns(sign.Head),
+		HAVING (count(*) >= {clicks} AND min(link) <> max(link)) OR min({head}) <> max({head})
+		UNION DISTINCT
+		SELECT visitor
+		FROM clicks
+		WHERE {near} AND NOT ({found}) AND visitor IN (SELECT visitor FROM clicks WHERE {wider} AND {found})`, with{
+		"near": b.telling(near), "wider": b.telling(wider), "clicks": clicks, "head": b.hasSigns(sign.Head), "found": b.hasSigns(sign.Behaviour),
 	})
 	var visitors []uint64
 	err := b.run(ctx, sql, func(row Row) error {
@@ -120,4 +138,53 @@ func (s *Store) BusyVisitors(ctx context.Context, day Day, from, to time.Time, c
 		return err
 	})
 	return visitors, err
+}
+
+// Visit is the part of a click that its behaviour is judged by. It is far cheaper to read than the whole.
+type Visit struct {
+	Visitor, ID  uint64
+	Link, Millis int64
+	Signs        sign.Set
+	Revision     string
+	// Client is the same for clicks with one language and one referrer.
+	Client string
+	// Handheld is true for a phone or a tablet.
+	Handheld                   bool
+	Imported, IsBot, Converted bool
+}
+
+// EachVisit streams the telling clicks of some visitors in a range of one day, by visitor and then from the oldest.
+func (s *Store) EachVisit(ctx context.Context, q Query, visitors []uint64, visit func(*Visit) error) error {
+	b := s.statement()
+	handheld, err := b.filter(Filter{Dimension: "device", Values: []string{"mobile", "tablet"}})
+	if err != nil {
+		return err
+	}
+	wanted := allOf(b.telling(q), "visitor IN (SELECT item FROM "+b.table(visitors, nil)+")")
+	rows := "clicks"
+	if b.Final != "" {
+		// A replay may have given a click another visitor, so all the rows of its id take part.
+		rows = fill(`
+			(
+				SELECT workspace, day, link, time, id, visitor, signs, revision, imported, language, referrer, device, bot
+				FROM clicks
+				WHERE {within} AND day = {day} AND id IN (SELECT id FROM clicks WHERE {wanted})
+				{latest}
+			) AS latest`, with{"within": within(q), "day": DayNumber(q.From), "wanted": wanted, "latest": Latest})
+	}
+	sql := fill(`
+		SELECT visitor, id, link, time, signs, coalesce(revision, '') AS revised,
+			concat(CAST(language AS VARCHAR), ' ', CAST(referrer AS VARCHAR)) AS client,
+			imported, CAST({handheld} AS BOOLEAN) AS handheld, CAST({is_bot} AS BOOLEAN) AS is_bot, CAST({converted} AS BOOLEAN) AS converted
+		FROM {rows}
+		WHERE {wanted}
+		ORDER BY visitor, time, link, id`, with{"handheld": handheld, "is_bot": b.isBot(), "converted": converted(q), "rows": rows, "wanted": wanted})
+	var v Visit
+	fields := []any{&v.Visitor, &v.ID, &v.Link, &v.Millis, (*uint32)(&v.Signs), &v.Revision, &v.Client, &v.Imported, &v.Handheld, &v.IsBot, &v.Converted}
+	return b.run(ctx, sql, func(row Row) error {
+		if err := row.Scan(fields...); err != nil {
+			return err
+		}
+		return visit(&v)
+	})
 }

@@ -23,6 +23,10 @@ func (s *Store) Revise(ctx context.Context, clicks []Click) error {
 	return s.engine.ReviseClicks(ctx, firstOfEach(verdicts, keyOf))
 }
 
+// Latest ends a SELECT on the table "clicks", in an engine that keeps repeats, to leave them out. It is cheaper than
+// Dialect.Final where few of the scanned rows are kept.
+const Latest = "ORDER BY version DESC LIMIT 1 BY workspace, link, time, id"
+
 // Around is a condition on the table "clicks" that the given clicks meet, and that lets an engine skip most others.
 func Around(clicks []*Click) string {
 	var workspaces, days []int64

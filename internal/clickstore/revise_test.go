@@ -87,13 +87,40 @@ func TestADayWaitsToBeJudgedAgainAfterEveryWrite(t *testing.T) {
 			expect(t, "unjudged days", want)(len(days), err)
 			return days
 		}
-		clicks := []clickstore.Click{{Workspace: 1, Link: 1, ID: 5, Time: start.Add(90 * time.Second), Signs: sign.MarkedBot}, {Workspace: 1, Link: 1, ID: 6, Time: start.Add(day)}}
+		clicks := []clickstore.Click{{Workspace: 1, Link: 1, ID: 5, Time: start.Add(92 * time.Second)}, {Workspace: 1, Link: 1, ID: 6, Time: start.Add(day)}}
 		must(t, store.Insert(ctx, clicks))
 		days := waiting(2)
-		expect(t, "minutes", []clickstore.Minute{{Start: start.Add(time.Minute), Rows: 1, Marked: 1, Digest: 5}})(store.Minutes(ctx, days[0].Day))
+		expect(t, "slices", []clickstore.Slice{{Start: start.Add(90 * time.Second), Rows: 1, Digest: 5}})(store.Slices(ctx, days[0].Day))
 		must(t, store.Revise(ctx, clicks[:1]))
 		must(t, store.SetJudged(ctx, days))
 		must(t, store.SetJudged(ctx, waiting(1)))
 		waiting(0)
+	})
+}
+
+func TestAVisitIsReadOnceAsItStandsWhateverAReplaySaid(t *testing.T) {
+	eachStore(t, func(t *testing.T, store *clickstore.Store) {
+		ctx := t.Context()
+		c := clickstore.Click{Workspace: 1, Link: 2, ID: 3, Time: start, Visitor: 4, Device: "tablet", Signs: sign.Inspected}
+		replay := c
+		replay.Visitor = 5
+		must(t, store.Insert(ctx, []clickstore.Click{c}))
+		c.Bot, c.Signs, c.Revision = "Link scanner", sign.Inspected|sign.Sweep, "{}"
+		must(t, store.Revise(ctx, []clickstore.Click{c}))
+		must(t, store.Insert(ctx, []clickstore.Click{replay}))
+		must(t, store.AddConversions(ctx, []clickstore.Conversion{{ID: 1, Workspace: 1, Link: 2, ClickID: 3, ClickTime: start, Time: start}}))
+		q := clickstore.Query{Workspace: 1, From: start, To: start.Add(day)}
+		for visitor, want := range map[uint64][]clickstore.Visit{
+			4: {{Visitor: 4, ID: 3, Link: 2, Millis: start.UnixMilli(), Signs: c.Signs, Revision: "{}", Handheld: true, IsBot: true, Converted: true}},
+			5: nil,
+		} {
+			var got []clickstore.Visit
+			err := store.EachVisit(ctx, q, []uint64{visitor}, func(v *clickstore.Visit) error {
+				v.Client = ""
+				got = append(got, *v)
+				return nil
+			})
+			expect(t, "visits", want)(got, err)
+		}
 	})
 }

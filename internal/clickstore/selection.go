@@ -30,7 +30,7 @@ func (s *Store) selected(ctx context.Context, sel Selection) (*report, error) {
 		r.scope = allOf(r.scope, r.hasSigns(sel.Signs))
 	}
 	if sel.Converted {
-		r.scope = allOf(r.scope, "(link, time, id) IN (SELECT link, time, click FROM conversions WHERE "+within(sel.Query)+")")
+		r.scope = allOf(r.scope, converted(sel.Query))
 	}
 	return r, nil
 }
@@ -54,4 +54,9 @@ func (s *Store) CountSelected(ctx context.Context, sel Selection) (people, bots 
 // hasSigns is the condition that a click has any of the signs.
 func (d Dialect) hasSigns(signs sign.Set) string {
 	return fmt.Sprintf(d.BitAnd, "signs", uint32(signs)) + " <> 0"
+}
+
+// converted is the condition that a click in a query's range has a conversion.
+func converted(q Query) string {
+	return "(link, time, id) IN (SELECT link, time, click FROM conversions WHERE " + within(q) + ")"
 }

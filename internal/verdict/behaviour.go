@@ -4,8 +4,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/zeebo/xxh3"
-
 	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/enrich/sign"
 )
@@ -31,58 +29,29 @@ const (
 // doubts are the weak signs that lower the bar. A missing header is none, since a proxy may strip it from everyone.
 const doubts = sign.Hosting | sign.OldBrowser
 
-// visit is what the rules need of a click.
+// visit is a click, and what the rules make of it.
 type visit struct {
-	key
-	signs sign.Set
-	// client tells apart the people of one visitor who differ in language, or in the page that they came from.
-	client uint32
-	// handheld is true for a phone or a tablet, whose agent is the same as that of millions.
-	handheld bool
-	// rounded is true if the click's file may have had no seconds.
-	rounded bool
-	// open is true if behaviour may change the click's verdict.
-	open bool
-	// found is what the rules make of the click.
+	clickstore.Visit
 	found sign.Set
 }
 
-// key identifies a click in its workspace.
-type key struct {
-	millis, link int64
-	id           uint64
-}
-
-func keyOf(c *clickstore.Click) key { return key{c.Time.UnixMilli(), c.Link, c.ID} }
-
-func visitOf(c *clickstore.Click, r record) visit {
-	return visit{
-		key: keyOf(c), signs: c.Signs, client: uint32(xxh3.HashStringSeed(c.Referrer, xxh3.HashString(c.Language))),
-		handheld: c.Device == "mobile" || c.Device == "tablet",
-		rounded:  c.Imported && c.Time.Equal(c.Time.Truncate(time.Minute)),
-		open:     r.openToBehaviour(c.Signs),
-	}
-}
-
 func (v *visit) since(earlier *visit) time.Duration {
-	return time.Duration(v.millis-earlier.millis) * time.Millisecond
+	return time.Duration(v.Millis-earlier.Millis) * time.Millisecond
 }
 
-// telling reports whether a click says anything about one client. Many people may be behind a private or shared address,
-// and of a click that was never inspected it is not known whether its address was one.
-func telling(c *clickstore.Click) bool {
-	return c.Signs.Has(sign.Inspected) && !c.Signs.Has(sign.Crowd)
-}
+// timed reports whether the click's time is known to the second. An imported log may give only minutes, or days.
+func timed(v visit) bool { return !v.Imported || v.Millis%time.Minute.Milliseconds() != 0 }
 
 // findSigns sets what is found in each of one visitor's visits, which are in order of time.
 func findSigns(visits []visit) {
-	if !slices.ContainsFunc(visits, func(v visit) bool { return !v.rounded }) {
+	if !slices.ContainsFunc(visits, timed) {
 		return
 	}
 	findGetsAfterHeads(visits)
-	byClient := map[uint32][]*visit{}
+	// The people of one visitor may differ in language, or in the page that they came from. A scanner does not.
+	byClient := map[string][]*visit{}
 	for i := range visits {
-		byClient[visits[i].client] = append(byClient[visits[i].client], &visits[i])
+		byClient[visits[i].Client] = append(byClient[visits[i].Client], &visits[i])
 	}
 	for _, own := range byClient {
 		findSweeps(own)
@@ -96,12 +65,12 @@ func findGetsAfterHeads(visits []visit) {
 	next := 0
 	for i := range visits {
 		v := &visits[i]
-		for ; next < len(visits) && visits[next].millis <= v.millis; next++ {
-			if visits[next].signs.Has(sign.Head) {
-				lastHead[visits[next].link] = &visits[next]
+		for ; next < len(visits) && visits[next].Millis <= v.Millis; next++ {
+			if visits[next].Signs.Has(sign.Head) {
+				lastHead[visits[next].Link] = &visits[next]
 			}
 		}
-		if head := lastHead[v.link]; head != nil && !v.signs.Has(sign.Head) && v.since(head) <= getAfterHead {
+		if head := lastHead[v.Link]; head != nil && !v.Signs.Has(sign.Head) && v.since(head) <= getAfterHead {
 			v.found |= sign.HeadThenGet
 		}
 	}
@@ -120,13 +89,13 @@ func findSweeps(visits []*visit) {
 			sweeps = append(sweeps, run)
 		} else {
 			for _, v := range run {
-				strays = append(strays, v.millis)
+				strays = append(strays, v.Millis)
 			}
 		}
 	}
 	for _, run := range sweeps {
-		first, _ := slices.BinarySearch(strays, run[0].millis-crowdReach.Milliseconds())
-		last, _ := slices.BinarySearch(strays, run[len(run)-1].millis+crowdReach.Milliseconds())
+		first, _ := slices.BinarySearch(strays, run[0].Millis-crowdReach.Milliseconds())
+		last, _ := slices.BinarySearch(strays, run[len(run)-1].Millis+crowdReach.Milliseconds())
 		if last-first < linksIn(run) {
 			for _, v := range run {
 				v.found |= sign.Sweep
@@ -136,14 +105,14 @@ func findSweeps(visits []*visit) {
 }
 
 func isSweep(run []*visit) bool {
-	if run[0].signs.Has(doubts) {
+	if run[0].Signs.Has(doubts) {
 		return linksIn(run) >= doubtedSweepLinks
 	}
 	// A carrier puts thousands of identical phones behind one address, at any rate. Only a steady beat is no crowd's.
 	return linksIn(run) >= sweepLinks && (!slices.ContainsFunc(run, isHandheld) || steady(run))
 }
 
-func isHandheld(v *visit) bool { return v.handheld }
+func isHandheld(v *visit) bool { return v.Handheld }
 
 // steady reports whether the pauses in a run are all long enough to be timed, and about the same.
 func steady(run []*visit) bool {
@@ -158,22 +127,22 @@ func steady(run []*visit) bool {
 func linksIn(visits []*visit) int {
 	links := map[int64]bool{}
 	for _, v := range visits {
-		links[v.link] = true
+		links[v.Link] = true
 	}
 	return len(links)
 }
 
 // findGateway finds the stretches in which a visitor opens more links than any office does, however unevenly.
 func findGateway(visits []*visit) {
-	if len(visits) < gatewayLinks || (slices.ContainsFunc(visits, isHandheld) && !visits[0].signs.Has(doubts)) {
+	if len(visits) < gatewayLinks || (slices.ContainsFunc(visits, isHandheld) && !visits[0].Signs.Has(doubts)) {
 		return
 	}
 	inWindow := map[int64]int{}
 	oldest, flagged := 0, 0
 	for i, v := range visits {
-		inWindow[v.link]++
+		inWindow[v.Link]++
 		for ; v.since(visits[oldest]) > gatewayWindow; oldest++ {
-			link := visits[oldest].link
+			link := visits[oldest].Link
 			if inWindow[link]--; inWindow[link] == 0 {
 				delete(inWindow, link)
 			}

@@ -16,7 +16,7 @@ const (
 	// roundLimit is how long a round goes on to further days, so that a large import does not hold up today's verdicts.
 	roundLimit = 10 * time.Second
 	// reviseAtOnce is how many changed clicks are held before they are written.
-	reviseAtOnce = 10_000
+	reviseAtOnce = 30_000
 )
 
 // Judge keeps the verdicts of one click store up to date. It alone changes them, so no two changes of a click cross.
@@ -35,8 +35,8 @@ type Judge struct {
 }
 
 type look struct {
-	day     clickstore.UnjudgedDay
-	minutes map[clickstore.Minute]bool
+	day  clickstore.UnjudgedDay
+	seen map[clickstore.Slice]bool
 }
 
 // NewJudge returns a judge that assumes nothing about the work of earlier ones.
@@ -87,7 +87,7 @@ func (j *Judge) judgeDays(ctx context.Context, now time.Time, hasTime func() boo
 	}
 	// Among the workspaces of one day, one that has had no look yet goes first, so that a busy one starves none.
 	slices.SortStableFunc(days, func(a, b clickstore.UnjudgedDay) int {
-		return cmp.Or(cmp.Compare(b.Number, a.Number), cmp.Compare(len(j.looks[a.Day].minutes), len(j.looks[b.Day].minutes)))
+		return cmp.Or(cmp.Compare(b.Number, a.Number), cmp.Compare(len(j.looks[a.Day].seen), len(j.looks[b.Day].seen)))
 	})
 	done = true
 	var over []clickstore.UnjudgedDay
@@ -123,19 +123,19 @@ func (j *Judge) judgeDays(ctx context.Context, now time.Time, hasTime func() boo
 func (j *Judge) judgeDay(ctx context.Context, day clickstore.UnjudgedDay) error {
 	ctx, cancel := context.WithTimeout(ctx, clickstore.TimeLimit)
 	defer cancel()
-	minutes, err := j.clicks.Minutes(ctx, day.Day)
+	present, err := j.clicks.Slices(ctx, day.Day)
 	if err != nil {
 		return err
 	}
 	last, lookedBefore := j.looks[day.Day]
-	if !lookedBefore && slices.ContainsFunc(minutes, func(m clickstore.Minute) bool { return m.Marked > 0 }) {
+	if !lookedBefore {
 		if err := j.dropLostMarks(ctx, day.Day); err != nil {
 			return err
 		}
 	}
-	spans := changedSpans(minutes, last.minutes)
+	spans := changedSpans(present, last.seen)
 	for _, s := range slices.Backward(spans) {
-		if err := j.judgeSpan(ctx, day, s); err != nil {
+		if err := j.judgeSpan(ctx, day.Day, s); err != nil {
 			return err
 		}
 	}
@@ -146,9 +146,9 @@ func (j *Judge) judgeDay(ctx context.Context, day clickstore.UnjudgedDay) error 
 			return err
 		}
 	}
-	seen := make(map[clickstore.Minute]bool, len(minutes))
-	for _, m := range minutes {
-		seen[m] = true
+	seen := make(map[clickstore.Slice]bool, len(present))
+	for _, slice := range present {
+		seen[slice] = true
 	}
 	j.looks[day.Day] = look{day, seen}
 	return nil

@@ -11,52 +11,53 @@ import (
 
 const (
 	// spanRows bounds the visitors that the click store counts at once.
-	spanRows = 500_000
-	// spanGap is the longest stretch of unchanged minutes that is read again, to spare a query.
+	spanRows = 8_000_000
+	// spanGap is the longest stretch of unchanged slices that is read again, to spare a query.
 	spanGap = 10 * time.Minute
-	// visitorsAtOnce is how many visitors have their clicks in memory together.
-	visitorsAtOnce = 5000
+	// visitorsAtOnce is how many visitors are asked for in one query.
+	visitorsAtOnce = 10_000
+
+	// nearby is far enough from a new click to reach the HEAD before it, or the rest of the shortest sweep.
+	nearby = max(getAfterHead, (doubtedSweepLinks-1)*runPause)
 )
 
 // span is a part of a day in which clicks have been added.
 type span struct{ from, to time.Time }
 
-// changedSpans covers the minutes that are not as they were seen.
-func changedSpans(minutes []clickstore.Minute, seen map[clickstore.Minute]bool) []span {
+// changedSpans covers the slices that are not as they were seen.
+func changedSpans(present []clickstore.Slice, seen map[clickstore.Slice]bool) []span {
 	var spans []span
 	var rows int64
 	skipped := false
-	for _, m := range minutes {
-		if rows += m.Rows; seen[m] {
+	for _, slice := range present {
+		if rows += slice.Rows; seen[slice] {
 			skipped = true
 			continue
 		}
-		if len(spans) == 0 || rows > spanRows || (skipped && m.Start.Sub(spans[len(spans)-1].to) > spanGap) {
-			spans, rows = append(spans, span{from: m.Start}), m.Rows
+		if len(spans) == 0 || rows > spanRows || (skipped && slice.Start.Sub(spans[len(spans)-1].to) > spanGap) {
+			spans, rows = append(spans, span{from: slice.Start}), slice.Rows
 		}
-		spans[len(spans)-1].to, skipped = m.Start.Add(time.Minute), false
+		spans[len(spans)-1].to, skipped = slice.Start.Add(clickstore.SliceLength), false
 	}
 	return spans
 }
 
-// widened returns the selection of some visitors' clicks in and around a span. It stays within the day, as a visitor does.
-func (s span) widened(by time.Duration, day clickstore.Day, visitors []uint64) clickstore.Selection {
-	q := day.Whole()
+// widened returns the query for the clicks in and around a span. It stays within the day, as a visitor does.
+func (s span) widened(by time.Duration, day clickstore.Day) clickstore.Query {
+	q := day.Whole().Query
 	if from := s.from.Add(-by); from.After(q.From) {
 		q.From = from
 	}
 	if to := s.to.Add(by); to.Before(q.To) {
 		q.To = to
 	}
-	q.Visitors = visitors
 	return q
 }
 
 // judgeSpan judges the visitors who were busy in or near a span. The click store picks them, so most clicks are never read.
-func (j *Judge) judgeSpan(ctx context.Context, day clickstore.UnjudgedDay, s span) error {
-	// A new click may show that a run up to crowdReach away was a crowd's, and the run began somewhat before that.
-	near := s.widened(crowdReach+sweepLinks*runPause, day.Day, nil)
-	busy, err := j.clicks.BusyVisitors(ctx, day.Day, near.From, near.To, doubtedSweepLinks)
+func (j *Judge) judgeSpan(ctx context.Context, day clickstore.Day, s span) error {
+	// A stray click may show that a sweep up to crowdReach away was a crowd's, or be one more of a gateway's.
+	busy, err := j.clicks.BusyVisitors(ctx, s.widened(nearby, day), s.widened(crowdReach, day), doubtedSweepLinks)
 	if err != nil {
 		return err
 	}
@@ -69,56 +70,63 @@ func (j *Judge) judgeSpan(ctx context.Context, day clickstore.UnjudgedDay, s spa
 }
 
 // judgeVisitors judges the clicks that a span can bear on, by the clicks that can bear on those.
-func (j *Judge) judgeVisitors(ctx context.Context, day clickstore.UnjudgedDay, s span, visitors []uint64) error {
-	byVisitor := map[uint64][]visit{}
-	err := j.clicks.EachSelected(ctx, s.widened(2*gatewayWindow, day.Day, visitors), func(c *clickstore.Click) error {
-		r, err := recordOf(c)
-		if telling(c) {
-			byVisitor[c.Visitor] = append(byVisitor[c.Visitor], visitOf(c, r))
-		}
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	q, news := s.widened(gatewayWindow, day.Day, nil), map[key]sign.Set{}
-	for visitor, visits := range byVisitor {
+func (j *Judge) judgeVisitors(ctx context.Context, day clickstore.Day, s span, visitors []uint64) error {
+	j.revising.Lock()
+	defer j.revising.Unlock()
+	judged := s.widened(gatewayWindow, day)
+	var visits []visit
+	var changed []clickstore.Click
+	judgeOne := func() error {
 		findSigns(visits)
-		before := len(news)
 		for _, v := range visits {
-			if v.open && v.found != v.signs&sign.Behaviour && v.millis >= q.From.UnixMilli() && v.millis < q.To.UnixMilli() {
-				news[v.key] = v.found
+			if v.Millis < judged.From.UnixMilli() || v.Millis >= judged.To.UnixMilli() {
+				continue
+			}
+			c, isChanged, err := v.revised(day.Workspace)
+			if isChanged {
+				changed = append(changed, c)
+			}
+			if len(changed) == reviseAtOnce {
+				err, changed = j.clicks.Revise(ctx, changed), changed[:0]
+			}
+			if err != nil {
+				return err
 			}
 		}
-		if len(news) > before {
-			q.Visitors = append(q.Visitors, visitor)
-		}
-	}
-	if len(news) == 0 {
+		visits = visits[:0]
 		return nil
 	}
-	converted, err := j.converted(ctx, day, q)
+	err := j.clicks.EachVisit(ctx, s.widened(2*gatewayWindow, day), visitors, func(v *clickstore.Visit) (err error) {
+		if len(visits) > 0 && visits[0].Visitor != v.Visitor {
+			err = judgeOne()
+		}
+		visits = append(visits, visit{Visit: *v})
+		return err
+	})
+	if err == nil {
+		err = judgeOne()
+	}
 	if err != nil {
 		return err
 	}
-	return j.revise(ctx, q, func(c *clickstore.Click, r *record) {
-		if found, isNew := news[keyOf(c)]; isNew {
-			if r.Found = found; converted[keyOf(c)] {
-				r.convert()
-			}
-		}
-	})
+	return j.clicks.Revise(ctx, changed)
 }
 
-// converted returns the clicks of a selection that have a conversion, so that none of them is a bot's even for a moment.
-func (j *Judge) converted(ctx context.Context, day clickstore.UnjudgedDay, q clickstore.Selection) (map[key]bool, error) {
-	keys := map[key]bool{}
-	if day.Conversions == 0 {
-		return keys, nil
+// revised returns the click's new verdict, if what was found changes it.
+func (v *visit) revised(workspace int64) (c clickstore.Click, changed bool, err error) {
+	// A bot that has no revision was one from the start.
+	if v.found == v.Signs&sign.Behaviour || (v.IsBot && v.Revision == "") {
+		return c, false, nil
 	}
-	q.Converted = true
-	return keys, j.clicks.EachSelected(ctx, q, func(c *clickstore.Click) error {
-		keys[keyOf(c)] = true
-		return nil
-	})
+	c = clickstore.Click{Workspace: workspace, Link: v.Link, Time: time.UnixMilli(v.Millis), ID: v.ID, Signs: v.Signs, Revision: v.Revision}
+	r, err := recordOf(&c)
+	if err != nil || !r.openToBehaviour(c.Signs) {
+		return c, false, err
+	}
+	// Its conversion counts at once, so that a buyer is not a bot even for a moment.
+	if r.Found = v.found; v.Converted {
+		r.convert()
+	}
+	r.decide(&c)
+	return c, true, nil
 }

@@ -27,8 +27,9 @@ func (e *engine) ReviseClicks(ctx context.Context, clicks []*clickstore.Click) e
 		SELECT stored.* REPLACE (
 			new_bot AS bot, new_reason AS bot_reason, new_signs AS signs, new_revision AS revision, greatest(version, 0) + 1 AS version)
 		FROM (
-			SELECT * FROM clicks FINAL
-			WHERE ` + clickstore.Around(clicks) + ` AND (link, time, id) IN (SELECT of_link, of_time, of_id FROM revised)
+			SELECT * FROM clicks
+			WHERE ` + clickstore.Around(clicks) + ` AND id IN (SELECT of_id FROM revised)
+			` + clickstore.Latest + `
 		) AS stored
 		JOIN revised ON workspace = of_workspace AND link = of_link AND time = of_time AND id = of_id`
 	ctx, cancel := context.WithTimeout(ctx, insertLimit)
