@@ -22,6 +22,7 @@ func benchmarks() []benchmark {
 
 		// Collecting clicks.
 		{"collector", benchCollector},
+		{"verdicts", benchVerdicts},
 
 		// Statistics.
 		{"duckdb", benchDuckDB},

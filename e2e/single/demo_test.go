@@ -33,8 +33,10 @@ func TestTheDemoMakesAYearOfMarkedSampleData(t *testing.T) {
 		}
 	}
 	harness.Equal(t, "the links' totals", total, summary.Clicks)
+	// The 50 clicks kept for the mailing's scanners are enough for four, who each open its eight links.
+	harness.Equal(t, "the mailing's scanners", p.ClicksBy(t, "bot", year+"&traffic=bot&tag=scanned-mailing")["Link scanner"], 4*8)
 	for by, value := range map[string]string{
-		"city": "CN/Shanghai/Shanghai", "app": "WeChat", "trigger": "qr", "variant": "Short form", "channel": "email", "device": "tablet", "bot": "Googlebot",
+		"city": "CN/Shanghai/Shanghai", "app": "WeChat", "trigger": "qr", "variant": "Short form", "channel": "email", "device": "tablet", "bot": "Googlebot", "bot_reason": "scanner",
 	} {
 		if got := harness.Get[harness.Summary](t, p.Client, "/stats/summary?"+year+"&"+by+"="+url.QueryEscape(value)); got.Clicks+got.Bots == 0 {
 			t.Errorf("no click has the %s %q", by, value)

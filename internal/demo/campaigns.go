@@ -141,7 +141,7 @@ func placements(now time.Time, r *rand.Rand) []*placement {
 			})
 		}
 	}
-	return all
+	return append(all, mailing(ago(4, 8))...)
 }
 
 func page(title, path string, tags ...string) link.Settings {

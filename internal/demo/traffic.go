@@ -106,6 +106,17 @@ func (t *traffic) each(n int64, visit func(*click.Event, *clickstore.Conversion)
 		total += t.weigh(hour) * math.Exp(mood+0.1*t.random.NormFloat64()) * min(t.now.Sub(hour).Hours(), 1)
 		upTo = append(upTo, total)
 	}
+	// One click in a hundred is kept for the mailing's scanners.
+	scans := t.scans(n / 100)
+	n -= int64(len(scans))
+	scanUntil := func(at time.Time) error {
+		for ; len(scans) > 0 && !scans[0].Time.After(at); scans = scans[1:] {
+			if err := visit(&scans[0], nil); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
 	var made int64
 	for i, sum := range upTo {
 		hour := first.Add(time.Duration(i) * time.Hour)
@@ -117,6 +128,9 @@ func (t *traffic) each(n int64, visit func(*click.Event, *clickstore.Conversion)
 		step := float64(min(t.now.Sub(hour), time.Hour)) / float64(count)
 		for j := range count {
 			at := hour.Add(time.Duration((float64(j) + t.random.Float64()) * step)).Truncate(time.Millisecond)
+			if err := scanUntil(at); err != nil {
+				return err
+			}
 			p := t.links.pick(t.random)
 			v := t.visitor(p)
 			v.event.ID, v.event.Time = t.random.Uint64(), at
@@ -126,7 +140,7 @@ func (t *traffic) each(n int64, visit func(*click.Event, *clickstore.Conversion)
 		}
 		made += count
 	}
-	return nil
+	return scanUntil(t.now)
 }
 
 func (t *traffic) visitor(p *placement) visitor {
