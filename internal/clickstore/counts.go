@@ -169,18 +169,9 @@ func sum[K any](ctx context.Context, r *report, where, ranking string, visit fun
 			{parts}
 		) AS parts
 		GROUP BY group_key, revenue_currency`, with{"parts": union(r.parts...)})
-	if r.decode != "" {
-		byCurrency = fill(`
-			SELECT named.value AS group_key, revenue_currency, clicks, visitors, conversions, converted, revenue
-			FROM (
-				{coded}
-			) AS coded
-			JOIN ({texts}) AS named
-			ON coded.group_key = named.code`, with{"coded": byCurrency, "texts": textsOf(r.decode)})
-	}
 	// A group is one row whatever its currencies, so its revenue comes as text: "EUR=120000 USD=5000".
 	const amount = "CASE WHEN revenue_currency <> '' THEN concat(revenue_currency, '=', CAST(revenue AS VARCHAR)) END"
-	sql := fill(`
+	totals := fill(`
 		SELECT group_key,
 			CAST(sum(clicks) AS BIGINT) AS total_clicks,
 			CAST(sum(visitors) AS BIGINT) AS total_visitors,
@@ -190,9 +181,24 @@ func sum[K any](ctx context.Context, r *report, where, ranking string, visit fun
 		FROM (
 			{by_currency}
 		) AS by_currency
+		GROUP BY group_key`, with{"amounts": fmt.Sprintf(r.Join, amount), "by_currency": byCurrency})
+	if r.decode != "" {
+		// The texts join last, so that no more than the top ones are ever held in memory.
+		totals = fill(`
+			SELECT named.value AS group_key, total_clicks, total_visitors, total_conversions, total_converted, total_revenue
+			FROM ({texts}) AS named
+			JOIN (
+				{coded}
+			) AS coded
+			ON coded.group_key = named.code`, with{"coded": totals, "texts": textsOf(r.decode)})
+	}
+	sql := fill(`
+		SELECT group_key, total_clicks, total_visitors, total_conversions, total_converted, total_revenue
+		FROM (
+			{totals}
+		) AS totals
 		WHERE {where}
-		GROUP BY group_key
-		{ranking}`, with{"amounts": fmt.Sprintf(r.Join, amount), "by_currency": byCurrency, "where": where, "ranking": ranking})
+		{ranking}`, with{"totals": totals, "where": where, "ranking": ranking})
 	return r.run(ctx, sql, func(row Row) error {
 		var key K
 		var c Counts

@@ -29,13 +29,11 @@ func topEarners[K cmp.Ordered](ctx context.Context, r *report, g Grouping, where
 		}
 	}
 	limit := max(g.Limit, 0)
-	for _, ranking := range []string{
-		"HAVING total_revenue <> ''",
-		fmt.Sprintf("HAVING total_revenue = '' ORDER BY total_clicks DESC, group_key LIMIT %d", limit),
-	} {
-		if err := sum(ctx, r, where, ranking, collect); err != nil {
-			return nil, err
-		}
+	if err := sum(ctx, r, allOf(where, "total_revenue <> ''"), "", collect); err != nil {
+		return nil, err
+	}
+	if err := sum(ctx, r, allOf(where, "total_revenue = ''"), fmt.Sprintf("ORDER BY total_clicks DESC, group_key LIMIT %d", limit), collect); err != nil {
+		return nil, err
 	}
 	for i, standing := range g.Rates.Standings(revenues) {
 		rows[i].standing = standing

@@ -1,6 +1,7 @@
 package clickstore
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -68,16 +69,21 @@ func (b *statement) build(days []StaleDay, base int64) []string {
 	}
 	where := fmt.Sprintf("workspace = %d AND %s", workspace, among("day", numbers))
 	const rollupColumns = "day, dimension, value, number, human_clicks, bot_clicks, human_visitors, bot_visitors, all_visitors"
-	return []string{
+	statements := []string{
 		record(begun),
 		insert("slots", "day, traffic, time, clicks, arrivals, departures", b.slots(where)),
-		insert("rollups", rollupColumns, b.rollups(where)),
+	}
+	dimensions := storedDimensions(importedLinks)
+	for some := range slices.Chunk(dimensions, cmp.Or(b.DimensionsAtOnce, len(dimensions))) {
+		statements = append(statements, insert("rollups", rollupColumns, b.rollups(where, some)))
+	}
+	return append(statements,
 		insert("rollups", rollupColumns, b.sourceRollups(where)),
 		insert("credits", "day, link, time, domain, currency, amount, is_first,\n"+textColumns(), b.credits(where, "true")),
 		insert("earnings", "day, dimension, value, number, is_bot, currency, conversions, converted, revenue",
 			b.earnings(fmt.Sprintf("%s AND build = %d + day", where, base))),
 		record(finished),
-	}
+	)
 }
 
 // portion returns as many of the first days as make one rebuild.

@@ -37,6 +37,8 @@ type Dialect struct {
 	Coded bool
 	// Page is the most rows that a stream asks for at once, or 0 if the driver streams results.
 	Page int
+	// DimensionsAtOnce is the most dimensions that one statement rolls up, or 0 for all. Each needs memory of its own.
+	DimensionsAtOnce int
 	// Forget, if set, drops the rows that the engine has cached. A long stream calls it, since it reads no row twice.
 	Forget func(context.Context) error
 	// Shared is true for a server, which other processes may be using.

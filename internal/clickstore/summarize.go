@@ -92,9 +92,9 @@ func (b *statement) slots(where string) string {
 		GROUP BY day, traffic, slot`, values)
 }
 
-// rollups selects the clicks and visitors of each value of each dimension, in one scan.
-func (b *statement) rollups(where string) string {
-	columns, sets := b.byDimension("day", importedLinks)
+// rollups selects the clicks and visitors of each value of some dimensions, in one scan.
+func (b *statement) rollups(where string, dimensions []Dimension) string {
+	columns, sets := b.byDimension("day", dimensions)
 	// Most visitors click once, and those can be added up. Only those who came again need the far slower count of
 	// distinct values.
 	return fill(`
@@ -159,7 +159,7 @@ func (b *statement) creditsOf(days, scope, wanted, once string) string {
 
 // earnings selects the conversions of each slot, and of each value of each dimension, from credits.
 func (b *statement) earnings(where string) string {
-	columns, sets := b.byDimension("day, is_bot, currency", bySlot)
+	columns, sets := b.byDimension("day, is_bot, currency", storedDimensions(bySlot))
 	return fill(`
 		SELECT day,
 			{dimension_columns},
@@ -175,24 +175,27 @@ func (b *statement) earnings(where string) string {
 	})
 }
 
+// storedDimensions returns those that are columns of a click, and one more that the caller's query works out.
+func storedDimensions(extra Dimension) []Dimension {
+	dimensions := []Dimension{ByLink, ByDomain, extra}
+	for _, a := range Attributes {
+		dimensions = append(dimensions, a.Name)
+	}
+	return dimensions
+}
+
 // byDimension returns grouping sets that each add one dimension to some keys. It also returns three columns for a
 // group: "dimension" names its dimension, and either "value" holds its text or "number" its id or code.
-func (b *statement) byDimension(keys string, extra Dimension) (columns, sets string) {
+func (b *statement) byDimension(keys string, dimensions []Dimension) (columns, sets string) {
 	var groupings, names, texts, numbers []string
-	add := func(name Dimension, values *[]string) {
+	for _, name := range dimensions {
+		values := &numbers
+		if _, err := attribute(name); err == nil && !b.Coded {
+			values = &texts
+		}
 		groupings = append(groupings, fmt.Sprintf(`(%s, "%s")`, keys, name))
 		names = append(names, fmt.Sprintf(`WHEN grouping("%[1]s") = 0 THEN '%[1]s'`, name))
 		*values = append(*values, fmt.Sprintf(`WHEN grouping("%[1]s") = 0 THEN "%[1]s"`, name))
-	}
-	for _, name := range []Dimension{ByLink, ByDomain, extra} {
-		add(name, &numbers)
-	}
-	for _, a := range Attributes {
-		if b.Coded {
-			add(a.Name, &numbers)
-		} else {
-			add(a.Name, &texts)
-		}
 	}
 	columns = fill(`
 		{dimension} AS dimension,

@@ -54,7 +54,7 @@ func Open(ctx context.Context, path string, options Options) (*clickstore.Store,
 		}
 		options.OnFailure(r.failure)
 	}
-	return newStore(r, r.forget), nil
+	return newStore(r, r.forget, options), nil
 }
 
 func openChecked(ctx context.Context, path string, options Options) (*engine, error) {
@@ -66,7 +66,7 @@ func openChecked(ctx context.Context, path string, options Options) (*engine, er
 		return nil, fmt.Errorf("open %s: %w%s", path, err, advice(path, err))
 	}
 	if options.Check != nil {
-		if err := options.Check(ctx, newStore(e, e.forget)); err != nil {
+		if err := options.Check(ctx, newStore(e, e.forget, options)); err != nil {
 			return nil, errors.Join(fmt.Errorf("%s: %w", path, err), e.Close())
 		}
 	}
@@ -86,8 +86,8 @@ func advice(path string, err error) string {
 		"To go on without any of the clicks, move both away and start once with --adopt clicks", path)
 }
 
-func newStore(e clickstore.Engine, forget func(context.Context) error) *clickstore.Store {
-	return clickstore.New(e, clickstore.Dialect{
+func newStore(e clickstore.Engine, forget func(context.Context) error, options Options) *clickstore.Store {
+	dialect := clickstore.Dialect{
 		Coded:   true,
 		Now:     now,
 		Divide:  "(%s // %d)",
@@ -98,7 +98,11 @@ func newStore(e clickstore.Engine, forget func(context.Context) error) *clicksto
 		// The driver holds a whole result in memory.
 		Page:   10_000,
 		Forget: forget,
-	})
+	}
+	if options.Memory < ampleMemory {
+		dialect.DimensionsAtOnce = 3
+	}
+	return clickstore.New(e, dialect)
 }
 
 const now = "epoch_ms(get_current_timestamp())"

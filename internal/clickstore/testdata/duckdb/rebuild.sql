@@ -64,28 +64,6 @@ FROM (
             WHEN grouping("link") = 0 THEN 'link'
             WHEN grouping("domain") = 0 THEN 'domain'
             WHEN grouping("imported_link") = 0 THEN 'imported_link'
-            WHEN grouping("destination") = 0 THEN 'destination'
-            WHEN grouping("rule") = 0 THEN 'rule'
-            WHEN grouping("variant") = 0 THEN 'variant'
-            WHEN grouping("trigger") = 0 THEN 'trigger'
-            WHEN grouping("country") = 0 THEN 'country'
-            WHEN grouping("region") = 0 THEN 'region'
-            WHEN grouping("city") = 0 THEN 'city'
-            WHEN grouping("network") = 0 THEN 'network'
-            WHEN grouping("language") = 0 THEN 'language'
-            WHEN grouping("device") = 0 THEN 'device'
-            WHEN grouping("os") = 0 THEN 'os'
-            WHEN grouping("browser") = 0 THEN 'browser'
-            WHEN grouping("app") = 0 THEN 'app'
-            WHEN grouping("referrer") = 0 THEN 'referrer'
-            WHEN grouping("channel") = 0 THEN 'channel'
-            WHEN grouping("utm_source") = 0 THEN 'utm_source'
-            WHEN grouping("utm_medium") = 0 THEN 'utm_medium'
-            WHEN grouping("utm_campaign") = 0 THEN 'utm_campaign'
-            WHEN grouping("utm_term") = 0 THEN 'utm_term'
-            WHEN grouping("utm_content") = 0 THEN 'utm_content'
-            WHEN grouping("bot") = 0 THEN 'bot'
-            WHEN grouping("bot_reason") = 0 THEN 'bot_reason'
             ELSE ''
         END AS dimension,
         '' AS value,
@@ -93,28 +71,6 @@ FROM (
             WHEN grouping("link") = 0 THEN "link"
             WHEN grouping("domain") = 0 THEN "domain"
             WHEN grouping("imported_link") = 0 THEN "imported_link"
-            WHEN grouping("destination") = 0 THEN "destination"
-            WHEN grouping("rule") = 0 THEN "rule"
-            WHEN grouping("variant") = 0 THEN "variant"
-            WHEN grouping("trigger") = 0 THEN "trigger"
-            WHEN grouping("country") = 0 THEN "country"
-            WHEN grouping("region") = 0 THEN "region"
-            WHEN grouping("city") = 0 THEN "city"
-            WHEN grouping("network") = 0 THEN "network"
-            WHEN grouping("language") = 0 THEN "language"
-            WHEN grouping("device") = 0 THEN "device"
-            WHEN grouping("os") = 0 THEN "os"
-            WHEN grouping("browser") = 0 THEN "browser"
-            WHEN grouping("app") = 0 THEN "app"
-            WHEN grouping("referrer") = 0 THEN "referrer"
-            WHEN grouping("channel") = 0 THEN "channel"
-            WHEN grouping("utm_source") = 0 THEN "utm_source"
-            WHEN grouping("utm_medium") = 0 THEN "utm_medium"
-            WHEN grouping("utm_campaign") = 0 THEN "utm_campaign"
-            WHEN grouping("utm_term") = 0 THEN "utm_term"
-            WHEN grouping("utm_content") = 0 THEN "utm_content"
-            WHEN grouping("bot") = 0 THEN "bot"
-            WHEN grouping("bot_reason") = 0 THEN "bot_reason"
             ELSE 0
         END AS number,
         sum(is_human) AS human_clicks,
@@ -146,28 +102,400 @@ FROM (
     GROUP BY GROUPING SETS (
         (day, "link"),
         (day, "domain"),
-        (day, "imported_link"),
+        (day, "imported_link")
+    )
+) AS summarized;
+
+INSERT INTO rollups (workspace, build, day, dimension, value, number, human_clicks, bot_clicks, human_visitors, bot_visitors, all_visitors)
+SELECT 1 AS workspace, 1000000 + day AS build, day, dimension, value, number, human_clicks, bot_clicks, human_visitors, bot_visitors, all_visitors
+FROM (
+    SELECT day,
+        CASE
+            WHEN grouping("destination") = 0 THEN 'destination'
+            WHEN grouping("rule") = 0 THEN 'rule'
+            WHEN grouping("variant") = 0 THEN 'variant'
+            ELSE ''
+        END AS dimension,
+        '' AS value,
+        CASE
+            WHEN grouping("destination") = 0 THEN "destination"
+            WHEN grouping("rule") = 0 THEN "rule"
+            WHEN grouping("variant") = 0 THEN "variant"
+            ELSE 0
+        END AS number,
+        sum(is_human) AS human_clicks,
+        count(*) - sum(is_human) AS bot_clicks,
+        sum(human_once) + count(DISTINCT visitor) FILTER (WHERE human_again) AS human_visitors,
+        sum(bot_once) + count(DISTINCT visitor) FILTER (WHERE bot_again) AS bot_visitors,
+        sum(human_once) + sum(bot_once) + count(DISTINCT visitor) FILTER (WHERE again) AS all_visitors
+    FROM (
+        SELECT *, CAST(human AS BIGINT) AS is_human,
+            CAST(visitor <> 0 AND NOT again AND human AS BIGINT) AS human_once,
+            CAST(visitor <> 0 AND NOT again AND NOT human AS BIGINT) AS bot_once,
+            again AND human AS human_again,
+            again AND NOT human AS bot_again
+        FROM (
+            SELECT day, link, domain, CASE WHEN imported THEN link ELSE 0 END AS imported_link,
+                "destination", "rule", "variant", "trigger", "country", "region", "city", "network",
+                "language", "device", "os", "browser", "app", "referrer", "channel", "utm_source",
+                "utm_medium", "utm_campaign", "utm_term", "utm_content", "bot", "bot_reason",
+                visitor, bot = 0 AS human,
+                visitor IN (
+                    SELECT visitor FROM clicks
+                    WHERE workspace = 1 AND day BETWEEN 20174 AND 20174 AND visitor <> 0
+                    GROUP BY visitor HAVING count(*) > 1
+                ) AS again
+            FROM clicks
+            WHERE workspace = 1 AND day BETWEEN 20174 AND 20174
+        ) AS visits
+    ) AS marked
+    GROUP BY GROUPING SETS (
         (day, "destination"),
         (day, "rule"),
-        (day, "variant"),
+        (day, "variant")
+    )
+) AS summarized;
+
+INSERT INTO rollups (workspace, build, day, dimension, value, number, human_clicks, bot_clicks, human_visitors, bot_visitors, all_visitors)
+SELECT 1 AS workspace, 1000000 + day AS build, day, dimension, value, number, human_clicks, bot_clicks, human_visitors, bot_visitors, all_visitors
+FROM (
+    SELECT day,
+        CASE
+            WHEN grouping("trigger") = 0 THEN 'trigger'
+            WHEN grouping("country") = 0 THEN 'country'
+            WHEN grouping("region") = 0 THEN 'region'
+            ELSE ''
+        END AS dimension,
+        '' AS value,
+        CASE
+            WHEN grouping("trigger") = 0 THEN "trigger"
+            WHEN grouping("country") = 0 THEN "country"
+            WHEN grouping("region") = 0 THEN "region"
+            ELSE 0
+        END AS number,
+        sum(is_human) AS human_clicks,
+        count(*) - sum(is_human) AS bot_clicks,
+        sum(human_once) + count(DISTINCT visitor) FILTER (WHERE human_again) AS human_visitors,
+        sum(bot_once) + count(DISTINCT visitor) FILTER (WHERE bot_again) AS bot_visitors,
+        sum(human_once) + sum(bot_once) + count(DISTINCT visitor) FILTER (WHERE again) AS all_visitors
+    FROM (
+        SELECT *, CAST(human AS BIGINT) AS is_human,
+            CAST(visitor <> 0 AND NOT again AND human AS BIGINT) AS human_once,
+            CAST(visitor <> 0 AND NOT again AND NOT human AS BIGINT) AS bot_once,
+            again AND human AS human_again,
+            again AND NOT human AS bot_again
+        FROM (
+            SELECT day, link, domain, CASE WHEN imported THEN link ELSE 0 END AS imported_link,
+                "destination", "rule", "variant", "trigger", "country", "region", "city", "network",
+                "language", "device", "os", "browser", "app", "referrer", "channel", "utm_source",
+                "utm_medium", "utm_campaign", "utm_term", "utm_content", "bot", "bot_reason",
+                visitor, bot = 0 AS human,
+                visitor IN (
+                    SELECT visitor FROM clicks
+                    WHERE workspace = 1 AND day BETWEEN 20174 AND 20174 AND visitor <> 0
+                    GROUP BY visitor HAVING count(*) > 1
+                ) AS again
+            FROM clicks
+            WHERE workspace = 1 AND day BETWEEN 20174 AND 20174
+        ) AS visits
+    ) AS marked
+    GROUP BY GROUPING SETS (
         (day, "trigger"),
         (day, "country"),
-        (day, "region"),
+        (day, "region")
+    )
+) AS summarized;
+
+INSERT INTO rollups (workspace, build, day, dimension, value, number, human_clicks, bot_clicks, human_visitors, bot_visitors, all_visitors)
+SELECT 1 AS workspace, 1000000 + day AS build, day, dimension, value, number, human_clicks, bot_clicks, human_visitors, bot_visitors, all_visitors
+FROM (
+    SELECT day,
+        CASE
+            WHEN grouping("city") = 0 THEN 'city'
+            WHEN grouping("network") = 0 THEN 'network'
+            WHEN grouping("language") = 0 THEN 'language'
+            ELSE ''
+        END AS dimension,
+        '' AS value,
+        CASE
+            WHEN grouping("city") = 0 THEN "city"
+            WHEN grouping("network") = 0 THEN "network"
+            WHEN grouping("language") = 0 THEN "language"
+            ELSE 0
+        END AS number,
+        sum(is_human) AS human_clicks,
+        count(*) - sum(is_human) AS bot_clicks,
+        sum(human_once) + count(DISTINCT visitor) FILTER (WHERE human_again) AS human_visitors,
+        sum(bot_once) + count(DISTINCT visitor) FILTER (WHERE bot_again) AS bot_visitors,
+        sum(human_once) + sum(bot_once) + count(DISTINCT visitor) FILTER (WHERE again) AS all_visitors
+    FROM (
+        SELECT *, CAST(human AS BIGINT) AS is_human,
+            CAST(visitor <> 0 AND NOT again AND human AS BIGINT) AS human_once,
+            CAST(visitor <> 0 AND NOT again AND NOT human AS BIGINT) AS bot_once,
+            again AND human AS human_again,
+            again AND NOT human AS bot_again
+        FROM (
+            SELECT day, link, domain, CASE WHEN imported THEN link ELSE 0 END AS imported_link,
+                "destination", "rule", "variant", "trigger", "country", "region", "city", "network",
+                "language", "device", "os", "browser", "app", "referrer", "channel", "utm_source",
+                "utm_medium", "utm_campaign", "utm_term", "utm_content", "bot", "bot_reason",
+                visitor, bot = 0 AS human,
+                visitor IN (
+                    SELECT visitor FROM clicks
+                    WHERE workspace = 1 AND day BETWEEN 20174 AND 20174 AND visitor <> 0
+                    GROUP BY visitor HAVING count(*) > 1
+                ) AS again
+            FROM clicks
+            WHERE workspace = 1 AND day BETWEEN 20174 AND 20174
+        ) AS visits
+    ) AS marked
+    GROUP BY GROUPING SETS (
         (day, "city"),
         (day, "network"),
-        (day, "language"),
+        (day, "language")
+    )
+) AS summarized;
+
+INSERT INTO rollups (workspace, build, day, dimension, value, number, human_clicks, bot_clicks, human_visitors, bot_visitors, all_visitors)
+SELECT 1 AS workspace, 1000000 + day AS build, day, dimension, value, number, human_clicks, bot_clicks, human_visitors, bot_visitors, all_visitors
+FROM (
+    SELECT day,
+        CASE
+            WHEN grouping("device") = 0 THEN 'device'
+            WHEN grouping("os") = 0 THEN 'os'
+            WHEN grouping("browser") = 0 THEN 'browser'
+            ELSE ''
+        END AS dimension,
+        '' AS value,
+        CASE
+            WHEN grouping("device") = 0 THEN "device"
+            WHEN grouping("os") = 0 THEN "os"
+            WHEN grouping("browser") = 0 THEN "browser"
+            ELSE 0
+        END AS number,
+        sum(is_human) AS human_clicks,
+        count(*) - sum(is_human) AS bot_clicks,
+        sum(human_once) + count(DISTINCT visitor) FILTER (WHERE human_again) AS human_visitors,
+        sum(bot_once) + count(DISTINCT visitor) FILTER (WHERE bot_again) AS bot_visitors,
+        sum(human_once) + sum(bot_once) + count(DISTINCT visitor) FILTER (WHERE again) AS all_visitors
+    FROM (
+        SELECT *, CAST(human AS BIGINT) AS is_human,
+            CAST(visitor <> 0 AND NOT again AND human AS BIGINT) AS human_once,
+            CAST(visitor <> 0 AND NOT again AND NOT human AS BIGINT) AS bot_once,
+            again AND human AS human_again,
+            again AND NOT human AS bot_again
+        FROM (
+            SELECT day, link, domain, CASE WHEN imported THEN link ELSE 0 END AS imported_link,
+                "destination", "rule", "variant", "trigger", "country", "region", "city", "network",
+                "language", "device", "os", "browser", "app", "referrer", "channel", "utm_source",
+                "utm_medium", "utm_campaign", "utm_term", "utm_content", "bot", "bot_reason",
+                visitor, bot = 0 AS human,
+                visitor IN (
+                    SELECT visitor FROM clicks
+                    WHERE workspace = 1 AND day BETWEEN 20174 AND 20174 AND visitor <> 0
+                    GROUP BY visitor HAVING count(*) > 1
+                ) AS again
+            FROM clicks
+            WHERE workspace = 1 AND day BETWEEN 20174 AND 20174
+        ) AS visits
+    ) AS marked
+    GROUP BY GROUPING SETS (
         (day, "device"),
         (day, "os"),
-        (day, "browser"),
+        (day, "browser")
+    )
+) AS summarized;
+
+INSERT INTO rollups (workspace, build, day, dimension, value, number, human_clicks, bot_clicks, human_visitors, bot_visitors, all_visitors)
+SELECT 1 AS workspace, 1000000 + day AS build, day, dimension, value, number, human_clicks, bot_clicks, human_visitors, bot_visitors, all_visitors
+FROM (
+    SELECT day,
+        CASE
+            WHEN grouping("app") = 0 THEN 'app'
+            WHEN grouping("referrer") = 0 THEN 'referrer'
+            WHEN grouping("channel") = 0 THEN 'channel'
+            ELSE ''
+        END AS dimension,
+        '' AS value,
+        CASE
+            WHEN grouping("app") = 0 THEN "app"
+            WHEN grouping("referrer") = 0 THEN "referrer"
+            WHEN grouping("channel") = 0 THEN "channel"
+            ELSE 0
+        END AS number,
+        sum(is_human) AS human_clicks,
+        count(*) - sum(is_human) AS bot_clicks,
+        sum(human_once) + count(DISTINCT visitor) FILTER (WHERE human_again) AS human_visitors,
+        sum(bot_once) + count(DISTINCT visitor) FILTER (WHERE bot_again) AS bot_visitors,
+        sum(human_once) + sum(bot_once) + count(DISTINCT visitor) FILTER (WHERE again) AS all_visitors
+    FROM (
+        SELECT *, CAST(human AS BIGINT) AS is_human,
+            CAST(visitor <> 0 AND NOT again AND human AS BIGINT) AS human_once,
+            CAST(visitor <> 0 AND NOT again AND NOT human AS BIGINT) AS bot_once,
+            again AND human AS human_again,
+            again AND NOT human AS bot_again
+        FROM (
+            SELECT day, link, domain, CASE WHEN imported THEN link ELSE 0 END AS imported_link,
+                "destination", "rule", "variant", "trigger", "country", "region", "city", "network",
+                "language", "device", "os", "browser", "app", "referrer", "channel", "utm_source",
+                "utm_medium", "utm_campaign", "utm_term", "utm_content", "bot", "bot_reason",
+                visitor, bot = 0 AS human,
+                visitor IN (
+                    SELECT visitor FROM clicks
+                    WHERE workspace = 1 AND day BETWEEN 20174 AND 20174 AND visitor <> 0
+                    GROUP BY visitor HAVING count(*) > 1
+                ) AS again
+            FROM clicks
+            WHERE workspace = 1 AND day BETWEEN 20174 AND 20174
+        ) AS visits
+    ) AS marked
+    GROUP BY GROUPING SETS (
         (day, "app"),
         (day, "referrer"),
-        (day, "channel"),
+        (day, "channel")
+    )
+) AS summarized;
+
+INSERT INTO rollups (workspace, build, day, dimension, value, number, human_clicks, bot_clicks, human_visitors, bot_visitors, all_visitors)
+SELECT 1 AS workspace, 1000000 + day AS build, day, dimension, value, number, human_clicks, bot_clicks, human_visitors, bot_visitors, all_visitors
+FROM (
+    SELECT day,
+        CASE
+            WHEN grouping("utm_source") = 0 THEN 'utm_source'
+            WHEN grouping("utm_medium") = 0 THEN 'utm_medium'
+            WHEN grouping("utm_campaign") = 0 THEN 'utm_campaign'
+            ELSE ''
+        END AS dimension,
+        '' AS value,
+        CASE
+            WHEN grouping("utm_source") = 0 THEN "utm_source"
+            WHEN grouping("utm_medium") = 0 THEN "utm_medium"
+            WHEN grouping("utm_campaign") = 0 THEN "utm_campaign"
+            ELSE 0
+        END AS number,
+        sum(is_human) AS human_clicks,
+        count(*) - sum(is_human) AS bot_clicks,
+        sum(human_once) + count(DISTINCT visitor) FILTER (WHERE human_again) AS human_visitors,
+        sum(bot_once) + count(DISTINCT visitor) FILTER (WHERE bot_again) AS bot_visitors,
+        sum(human_once) + sum(bot_once) + count(DISTINCT visitor) FILTER (WHERE again) AS all_visitors
+    FROM (
+        SELECT *, CAST(human AS BIGINT) AS is_human,
+            CAST(visitor <> 0 AND NOT again AND human AS BIGINT) AS human_once,
+            CAST(visitor <> 0 AND NOT again AND NOT human AS BIGINT) AS bot_once,
+            again AND human AS human_again,
+            again AND NOT human AS bot_again
+        FROM (
+            SELECT day, link, domain, CASE WHEN imported THEN link ELSE 0 END AS imported_link,
+                "destination", "rule", "variant", "trigger", "country", "region", "city", "network",
+                "language", "device", "os", "browser", "app", "referrer", "channel", "utm_source",
+                "utm_medium", "utm_campaign", "utm_term", "utm_content", "bot", "bot_reason",
+                visitor, bot = 0 AS human,
+                visitor IN (
+                    SELECT visitor FROM clicks
+                    WHERE workspace = 1 AND day BETWEEN 20174 AND 20174 AND visitor <> 0
+                    GROUP BY visitor HAVING count(*) > 1
+                ) AS again
+            FROM clicks
+            WHERE workspace = 1 AND day BETWEEN 20174 AND 20174
+        ) AS visits
+    ) AS marked
+    GROUP BY GROUPING SETS (
         (day, "utm_source"),
         (day, "utm_medium"),
-        (day, "utm_campaign"),
+        (day, "utm_campaign")
+    )
+) AS summarized;
+
+INSERT INTO rollups (workspace, build, day, dimension, value, number, human_clicks, bot_clicks, human_visitors, bot_visitors, all_visitors)
+SELECT 1 AS workspace, 1000000 + day AS build, day, dimension, value, number, human_clicks, bot_clicks, human_visitors, bot_visitors, all_visitors
+FROM (
+    SELECT day,
+        CASE
+            WHEN grouping("utm_term") = 0 THEN 'utm_term'
+            WHEN grouping("utm_content") = 0 THEN 'utm_content'
+            WHEN grouping("bot") = 0 THEN 'bot'
+            ELSE ''
+        END AS dimension,
+        '' AS value,
+        CASE
+            WHEN grouping("utm_term") = 0 THEN "utm_term"
+            WHEN grouping("utm_content") = 0 THEN "utm_content"
+            WHEN grouping("bot") = 0 THEN "bot"
+            ELSE 0
+        END AS number,
+        sum(is_human) AS human_clicks,
+        count(*) - sum(is_human) AS bot_clicks,
+        sum(human_once) + count(DISTINCT visitor) FILTER (WHERE human_again) AS human_visitors,
+        sum(bot_once) + count(DISTINCT visitor) FILTER (WHERE bot_again) AS bot_visitors,
+        sum(human_once) + sum(bot_once) + count(DISTINCT visitor) FILTER (WHERE again) AS all_visitors
+    FROM (
+        SELECT *, CAST(human AS BIGINT) AS is_human,
+            CAST(visitor <> 0 AND NOT again AND human AS BIGINT) AS human_once,
+            CAST(visitor <> 0 AND NOT again AND NOT human AS BIGINT) AS bot_once,
+            again AND human AS human_again,
+            again AND NOT human AS bot_again
+        FROM (
+            SELECT day, link, domain, CASE WHEN imported THEN link ELSE 0 END AS imported_link,
+                "destination", "rule", "variant", "trigger", "country", "region", "city", "network",
+                "language", "device", "os", "browser", "app", "referrer", "channel", "utm_source",
+                "utm_medium", "utm_campaign", "utm_term", "utm_content", "bot", "bot_reason",
+                visitor, bot = 0 AS human,
+                visitor IN (
+                    SELECT visitor FROM clicks
+                    WHERE workspace = 1 AND day BETWEEN 20174 AND 20174 AND visitor <> 0
+                    GROUP BY visitor HAVING count(*) > 1
+                ) AS again
+            FROM clicks
+            WHERE workspace = 1 AND day BETWEEN 20174 AND 20174
+        ) AS visits
+    ) AS marked
+    GROUP BY GROUPING SETS (
         (day, "utm_term"),
         (day, "utm_content"),
-        (day, "bot"),
+        (day, "bot")
+    )
+) AS summarized;
+
+INSERT INTO rollups (workspace, build, day, dimension, value, number, human_clicks, bot_clicks, human_visitors, bot_visitors, all_visitors)
+SELECT 1 AS workspace, 1000000 + day AS build, day, dimension, value, number, human_clicks, bot_clicks, human_visitors, bot_visitors, all_visitors
+FROM (
+    SELECT day,
+        CASE
+            WHEN grouping("bot_reason") = 0 THEN 'bot_reason'
+            ELSE ''
+        END AS dimension,
+        '' AS value,
+        CASE
+            WHEN grouping("bot_reason") = 0 THEN "bot_reason"
+            ELSE 0
+        END AS number,
+        sum(is_human) AS human_clicks,
+        count(*) - sum(is_human) AS bot_clicks,
+        sum(human_once) + count(DISTINCT visitor) FILTER (WHERE human_again) AS human_visitors,
+        sum(bot_once) + count(DISTINCT visitor) FILTER (WHERE bot_again) AS bot_visitors,
+        sum(human_once) + sum(bot_once) + count(DISTINCT visitor) FILTER (WHERE again) AS all_visitors
+    FROM (
+        SELECT *, CAST(human AS BIGINT) AS is_human,
+            CAST(visitor <> 0 AND NOT again AND human AS BIGINT) AS human_once,
+            CAST(visitor <> 0 AND NOT again AND NOT human AS BIGINT) AS bot_once,
+            again AND human AS human_again,
+            again AND NOT human AS bot_again
+        FROM (
+            SELECT day, link, domain, CASE WHEN imported THEN link ELSE 0 END AS imported_link,
+                "destination", "rule", "variant", "trigger", "country", "region", "city", "network",
+                "language", "device", "os", "browser", "app", "referrer", "channel", "utm_source",
+                "utm_medium", "utm_campaign", "utm_term", "utm_content", "bot", "bot_reason",
+                visitor, bot = 0 AS human,
+                visitor IN (
+                    SELECT visitor FROM clicks
+                    WHERE workspace = 1 AND day BETWEEN 20174 AND 20174 AND visitor <> 0
+                    GROUP BY visitor HAVING count(*) > 1
+                ) AS again
+            FROM clicks
+            WHERE workspace = 1 AND day BETWEEN 20174 AND 20174
+        ) AS visits
+    ) AS marked
+    GROUP BY GROUPING SETS (
         (day, "bot_reason")
     )
 ) AS summarized;
