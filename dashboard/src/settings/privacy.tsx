@@ -21,6 +21,10 @@ const useText = messages(
         "A keyed hash of address and browser. It changes every UTC day and differs between workspaces, so someone who returns tomorrow counts again.",
       ],
       ["Conversions", "The name, amount and external id that your own site reports for the click, if any."],
+      [
+        "Customers",
+        "The customer id that your site or shop sends, tied to the click of their first conversion and to each later one. To erase one, open All conversions on the Analytics page.",
+      ],
     ],
     never: "What is not kept",
     absent: [
@@ -30,7 +34,7 @@ const useText = messages(
     ],
     howLong: "For how long",
     change: "Change retention",
-    clicks: "Clicks and conversions",
+    clicks: "Clicks, conversions and customers",
     forEver: "Until their link is deleted for good",
     days: (days: number) => `${plural(days, "day")}, then deleted`,
     address: "IP address and full browser headers",
@@ -48,6 +52,10 @@ const useText = messages(
       ["来源", "来源网站的域名、渠道和 UTM 参数。"],
       ["每日访客编号", "由地址和浏览器经带密钥的哈希得出，每个 UTC 日更换，各工作区互不相同，因此隔天再访会重新计数。"],
       ["转化", "你的网站为该点击上报的名称、金额和外部 ID（如有）。"],
+      [
+        "客户",
+        "你的网站或商店上报的客户 ID，与其首次转化的点击及之后的每次转化关联。如需抹除，请在分析页打开“全部转化”。",
+      ],
     ],
     never: "不会保留的信息",
     absent: [
@@ -57,7 +65,7 @@ const useText = messages(
     ],
     howLong: "保留多久",
     change: "修改保留期",
-    clicks: "点击与转化",
+    clicks: "点击、转化与客户",
     forEver: "保留至所属链接被永久删除",
     days: (days) => `${days} 天后删除`,
     address: "IP 地址和完整的浏览器请求头",
