@@ -26,6 +26,8 @@ type Request struct {
 type Import struct {
 	// Key tells apart the rows of a file that have the same Fields and are still two links. It may be empty.
 	Key string
+	// ToTheMinute leaves the seconds of the start and the expiry out of what identifies the request.
+	ToTheMinute bool
 	// CreatedAt defaults to now.
 	CreatedAt     time.Time
 	OpeningClicks int64
@@ -71,6 +73,9 @@ func (r *Request) hash(l *Link) ([]byte, error) {
 	kind := byte(passingHash)
 	if r.Import != nil {
 		identity, kind = append(identity, r.Import.Key, r.Import.FormerDomain), lastingHash
+		if r.Import.ToTheMinute {
+			identity[1] = []any{"to the minute", r.WithoutSeconds()}
+		}
 	} else if r.AlwaysNew || l.PasswordHash != "" || l.MaxClicks > 0 {
 		return nil, nil
 	}
@@ -78,6 +83,16 @@ func (r *Request) hash(l *Link) ([]byte, error) {
 	sum := sha256.Sum256(encoded)
 	sum[0] = kind
 	return sum[:hashSize], err
+}
+
+// WithoutSeconds returns the fields as a spreadsheet program may save them: with the start and the expiry cut to the minute.
+func (f Fields) WithoutSeconds() Fields {
+	for _, at := range []**time.Time{&f.StartsAt, &f.ExpiresAt} {
+		if *at != nil {
+			*at = new((*at).Truncate(time.Minute))
+		}
+	}
+	return f
 }
 
 func defaultSettings() Settings {

@@ -148,6 +148,11 @@ func (li *linkImporter) earlierRequests(w *wanted, domains []link.Domain) []link
 	for _, key := range w.otherKeys {
 		readings = append(readings, vary(w.request, func(r *link.Request) { r.Import.Key = key }))
 	}
+	if w.knownByTimes() {
+		for _, reading := range readings {
+			readings = append(readings, vary(reading, func(r *link.Request) { r.Import.ToTheMinute = !r.Import.ToTheMinute }))
+		}
+	}
 	if r, ok := li.beforeKutt(w); ok {
 		readings = append(readings, r)
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/hoptrail/hoptrail/internal/transfer"
+	"github.com/hoptrail/hoptrail/internal/transfer/sheet"
 )
 
 func TestAResultSheetAddsOnlyItsMendedRowsAfterTheLinksMovedToTheirDomain(t *testing.T) {
@@ -97,6 +98,20 @@ func TestACommaInTheTextIsNotHiddenByAnEmptyLastCell(t *testing.T) {
 	in.equal("codes with no doubt", in.importLinks("url,title\nexample.com/d,,,\nexample.com/e,E\n", counts{Created: 2}).codes(), []string{"", ""})
 }
 
+func TestAMendedRowIsAddedOnceWithOrWithoutItsSeconds(t *testing.T) {
+	in := newInstall(t)
+	for i, times := range [][2]string{{"05:06:07", "05:06"}, {"05:06", "05:06:07"}} {
+		file := fmt.Sprintf("url,expires\nexample.com/%d,soon\n", i)
+		result := in.importLinks(file, counts{Failed: 1}).sheet
+		mended := func(file, clock string) string { return strings.Replace(file, ",soon", ",2040-03-04 "+clock, 1) }
+		in.importLinks(mended(result, times[0]), counts{Created: 1})
+		in.importLinks(mended(result, times[1]), counts{Unchanged: 1})
+		in.importLinks(mended(file, "05:06:07"), counts{Unchanged: 1})
+	}
+	in.equal("the expiry", in.stored()[0].ExpiresAt.Format(time.TimeOnly), "05:06:07")
+	in.importLinks("url,expires\nexample.com/x,2040-03-04 05:06:07\nexample.com/x,2040-03-04 05:06:08\n", counts{Created: 2})
+}
+
 // resave rewrites cells as a spreadsheet program does: dates lose their seconds, and numbers their leading zeros.
 func resave(rows [][]string, layout string) {
 	for _, row := range rows[1:] {
@@ -116,6 +131,7 @@ func TestAnyMixOfMendingResavingAndImportingLeavesOneLinkForEachRow(t *testing.T
 	for seed := range uint64(30) {
 		in, random := root.anotherWorkspace(), rand.New(rand.NewPCG(seed, 0))
 		host, perRow := fmt.Sprintf("d%d.test", seed), seed%2 == 0
+		layout := []string{"1/2/06 15:04", "02.01.2006 15:04"}[random.IntN(2)]
 		destinations := map[string]string{}
 		file := "Customer,Page,Campaign,slug,domain,expires\n"
 		for i := range size {
@@ -130,10 +146,6 @@ func TestAnyMixOfMendingResavingAndImportingLeavesOneLinkForEachRow(t *testing.T
 			// One URL in four is bad, and one in eight has a comma that splits its row.
 			page = []string{"bad", "bad", page + "?a=1,2", page, page, page, page, page}[random.IntN(8)]
 			expires := []string{"", "2040-03-04 05:06:07"}[random.IntN(2)]
-			if strings.Contains(page, ",") {
-				// With an empty last cell, the row would look like a sound one that ends in a separator.
-				expires = "2040-03-04 05:06:07"
-			}
 			file += strings.Join([]string{customer, page, "spring", slug, []string{"", host}[random.IntN(2)], expires}, ",") + "\n"
 		}
 		mend := func(row []string) {
@@ -146,6 +158,11 @@ func TestAnyMixOfMendingResavingAndImportingLeavesOneLinkForEachRow(t *testing.T
 		}
 		run := func(file string, choices transfer.Choices) [][]string {
 			o, err := in.run(transfer.Links, file, transfer.Options{Choices: choices})
+			// The user is asked about a date that a mended row needs, and that a spreadsheet has made doubtful.
+			if err != nil && strings.Contains(err.Error(), "date_order") {
+				choices.DateOrder = sheet.MonthFirst
+				o, err = in.run(transfer.Links, file, transfer.Options{Choices: choices})
+			}
 			in.must(err)
 			return in.cells(o.sheet)
 		}
@@ -154,14 +171,9 @@ func TestAnyMixOfMendingResavingAndImportingLeavesOneLinkForEachRow(t *testing.T
 		for range 10 {
 			switch random.IntN(7) {
 			case 0, 1:
-				// A split row's date is plain text until the row is mended, so it is imported before a spreadsheet sees it.
-				row := rows[1+random.IntN(size)]
-				split := strings.Contains(row[1], "?a=1")
-				if mend(row); split {
-					rows = run(in.csvOf(rows), transfer.Choices{})
-				}
+				mend(rows[1+random.IntN(size)])
 			case 2:
-				resave(rows, []string{"1/2/06 15:04", "02.01.2006 15:04"}[random.IntN(2)])
+				resave(rows, layout)
 				random.Shuffle(size, func(i, j int) { rows[i+1], rows[j+1] = rows[j+1], rows[i+1] })
 			case 3:
 				rows = run(in.csvOf(rows), transfer.Choices{})

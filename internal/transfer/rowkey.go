@@ -78,6 +78,8 @@ func (k *rowKeys) assign(ctx context.Context, wants []*wanted) error {
 		if !w.open() {
 			continue
 		}
+		// A mended row may be imported both before and after a spreadsheet program has dropped the seconds of its times.
+		w.request.Import.ToTheMinute = k.results.has(resultStatus) && w.knownByTimes()
 		shared, err := k.passwordKey(ctx, w)
 		if err != nil {
 			if w.unreadable = err; fault.KindOf(err) == fault.Internal {
@@ -108,6 +110,11 @@ func (k *rowKeys) assign(ctx context.Context, wants []*wanted) error {
 		}
 	}
 	return nil
+}
+
+// knownByTimes reports whether a row has no slug, and a start or an expiry is part of what finds its link.
+func (w *wanted) knownByTimes() bool {
+	return w.place.slug == "" && (w.request.StartsAt != nil || w.request.ExpiresAt != nil)
 }
 
 // passwordKey returns the key of all rows that have this row's password.
@@ -144,6 +151,6 @@ func (k *rowKeys) likeness(w *wanted) uint64 { return settingsOf(w) ^ hashCells(
 
 // settingsOf hashes what a row asks for. It is never stored.
 func settingsOf(w *wanted) uint64 {
-	text, _ := json.Marshal([]any{w.request.Fields, w.request.Password, w.place.host.name}) // A time that cannot be encoded fails its row later.
+	text, _ := json.Marshal([]any{w.request.WithoutSeconds(), w.request.Password, w.place.host.name}) // A time that cannot be encoded fails its row later.
 	return xxh3.Hash(text)
 }

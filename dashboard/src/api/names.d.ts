@@ -49,6 +49,7 @@ export type ServerCode =
   | "email_taken"
   | "event_too_large"
   | "external_id_taken"
+  | "extra_separator"
   | "few_in_sync"
   | "few_replicas"
   | "file_too_large"

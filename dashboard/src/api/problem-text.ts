@@ -123,6 +123,7 @@ const chinese: Record<Exclude<ServerCode, InEnglish> | OwnCode, Wording> = {
   needs_password: "此链接原有密码，但文件中不含密码。设置新密码前它将保持锁定。",
   not_protected: "已存在的链接没有密码。",
   shared_link: "前面有一行的网址和设置与此行相同，因此共用一个链接。如需各自的链接，请开启“每行一个链接”。",
+  extra_separator: "此文件各行的分隔符比表头多，请确认含分隔符的文本没有被拆开。",
   settings_ignored: (detail) =>
     `此链接已存在，不会采用此行的 ${/this row's (.*)\. Edit/.exec(detail)?.[1] ?? "设置"}。如需更改，请编辑该链接。`,
   balance_added: "此链接原本没有期初点击数，将采用此行的总数。",
