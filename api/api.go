@@ -15,6 +15,7 @@ import (
 	"github.com/hoptrail/hoptrail/api/internal/conversions"
 	"github.com/hoptrail/hoptrail/api/internal/geoip"
 	"github.com/hoptrail/hoptrail/api/internal/links"
+	"github.com/hoptrail/hoptrail/api/internal/marks"
 	"github.com/hoptrail/hoptrail/api/internal/rest"
 	"github.com/hoptrail/hoptrail/api/internal/statistics"
 	"github.com/hoptrail/hoptrail/api/internal/transfers"
@@ -25,6 +26,7 @@ import (
 	"github.com/hoptrail/hoptrail/internal/link"
 	"github.com/hoptrail/hoptrail/internal/stats"
 	"github.com/hoptrail/hoptrail/internal/transfer"
+	"github.com/hoptrail/hoptrail/internal/verdict"
 )
 
 // Config is what the API works with.
@@ -42,6 +44,7 @@ type Config struct {
 	Links       *link.Service
 	Conversions *conversion.Service
 	Stats       *stats.Service
+	Marks       *verdict.Service
 	Transfer    *transfer.Service
 	Instance    *instance.Service
 }
@@ -60,6 +63,7 @@ func New(c Config) http.Handler {
 	conversions.Mount(r, c.Conversions)
 	conversions.Ledger{Conversions: c.Conversions, Stats: c.Stats}.Mount(r)
 	statistics.Mount(r, c.Stats)
+	marks.Mount(r, c.Marks)
 	transfers.Mount(r, c.Transfer, c.Stats)
 	compat.Mount(r, c.Links, c.Stats)
 	accounts.Routes{Accounts: c.Accounts, Instance: c.Instance, Base: c.Base, AdminURL: c.AdminURL}.Mount(r)

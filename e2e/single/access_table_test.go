@@ -65,6 +65,10 @@ var accessTable = []accessRow{
 	{"GET /stats/export?format=csv&by=destination", "", 401, 200, 200, 403, 200, allowed},
 	{"GET /stats/export?format=csv&link=$link", "", 401, 200, 200, 404, 404, allowed},
 	{"GET /stats/status", "", 401, 200, 200, 200, 200, allowed},
+	{"GET /marks", "", 401, 200, 200, 403, 200, allowed},
+	{"GET /marks/preview?link=$link", "", 401, 403, 403, 403, 404, allowed},
+	{"POST /marks?link=$link", `{"as":"bot"}`, 401, 403, 403, 403, 404, allowed},
+	{"DELETE /marks/$mark", "", 401, 403, 403, 403, 404, allowed},
 	{"GET /geoip", "", 401, 200, 200, 200, 200, allowed},
 
 	{"POST /imports/links", "url\nhttps://example.com/imported\n", 401, 403, 403, 403, 200, allowed},

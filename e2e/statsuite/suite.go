@@ -26,6 +26,8 @@ func Run(t *testing.T, admin harness.Client) {
 		"a summary and its export follow the traffic":          allTraffic,
 		"a bad question is refused by name":                    refusals,
 		"a shared report shows its own links and nothing else": sharedReports,
+		"scanners are found by what they do, live or imported": behaviour,
+		"marks overlap, and each can be undone":                marks,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, admin.NewWorkspace(t, "Statistics")) })
 	}

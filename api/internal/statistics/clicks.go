@@ -9,6 +9,7 @@ import (
 	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/enrich/sign"
 	"github.com/hoptrail/hoptrail/internal/stats"
+	"github.com/hoptrail/hoptrail/internal/transfer"
 )
 
 type clicksInput struct {
@@ -25,6 +26,7 @@ type ListedClick struct {
 	Link       string            `json:"link"`
 	ShortURL   string            `json:"short_url"`
 	Title      string            `json:"title"`
+	Visitor    *string           `json:"visitor" doc:"The same for one address and browser on one UTC day. Null if the click has no address."`
 	Imported   bool              `json:"imported"`
 	Dimensions map[string]string `json:"dimensions" doc:"The click's value in each dimension where it is known, such as country. A bot has bot and bot_reason."`
 	Evidence   []Evidence        `json:"evidence" doc:"Why it counts as a person or as a bot."`
@@ -43,7 +45,7 @@ func (h routes) clicks(ctx context.Context, req stats.Request, in *clicksInput) 
 	return rest.ListOf(page.Clicks, page.Next, func(c stats.Listed) ListedClick {
 		item := ListedClick{
 			ID: strconv.FormatUint(c.ID, 10), Time: c.Time, Link: rest.ID(c.Link), ShortURL: c.ShortURL, Title: c.Title,
-			Imported: c.Imported, Dimensions: map[string]string{}, Evidence: []Evidence{},
+			Visitor: rest.OrNull(transfer.VisitorID(c.Visitor)), Imported: c.Imported, Dimensions: map[string]string{}, Evidence: []Evidence{},
 		}
 		for _, sentence := range c.Signs.Evidence(c.Bot, c.BotReason, evidenceLanguages[in.EvidenceIn]) {
 			item.Evidence = append(item.Evidence, Evidence(sentence))

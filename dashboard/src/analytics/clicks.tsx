@@ -18,6 +18,7 @@ import { Quiet } from "./empty";
 import { Evidence } from "./evidence";
 import type { Dimension } from "./filters";
 import { LiveDot } from "./freshness";
+import { MarkVisitorButton } from "./mark";
 import { localNetwork, useDimensionNames, useValueName } from "./names";
 import { todayIn } from "./range";
 import { Value, ValueIcon } from "./value";
@@ -145,7 +146,11 @@ function ClickRow({ click, today }: { click: Click; today: boolean }) {
           <span className="truncate">{software || nameOf("device", device)}</span>
         </Cell>
       )}
-      {trigger === "qr" ? <Cell dimension="trigger" value="qr" /> : <Cell dimension="referrer" value={referrer} />}
+      <Cell
+        dimension={trigger === "qr" ? "trigger" : "referrer"}
+        value={trigger === "qr" ? trigger : referrer}
+        after={<MarkVisitorButton click={click} />}
+      />
     </tr>
   );
 }

@@ -9,6 +9,7 @@ import { cn } from "@/ui/cn";
 import { useAnalytics } from "./context";
 import { FilterPicker, type Editable } from "./filter-picker";
 import { isAboutBots, paramOf, withValues, type Filter } from "./filters";
+import { MarkViewButton } from "./mark";
 import { useDimensionNames, useValueName } from "./names";
 import { useToolText } from "./text";
 
@@ -35,6 +36,7 @@ export function FilterBar() {
         <Button size="sm" variant="ghost" onClick={() => main.onChange([])}>
           {t.clear}
         </Button>
+        <MarkViewButton />
       </Chips>
     );
   }
@@ -122,7 +124,7 @@ function Chip({ filter, ...list }: Editable & { filter: Filter }) {
 }
 
 /** The reader of a report may not fetch a link, and knows it only by its row in the statistics. */
-function LinkName({ id }: { id: string }) {
+export function LinkName({ id }: { id: string }) {
   const { reader } = useAnalytics();
   const { data, isError } = useQuery({
     queryKey: queryKeys.linkName(id),

@@ -8,6 +8,8 @@ import { AnalyticsProvider, useAnalytics } from "./context";
 import { ExportMenu } from "./export-menu";
 import { soleValue } from "./filters";
 import { AsOf } from "./freshness";
+import { ProposedMark } from "./mark";
+import { MarksButton } from "./mark-list";
 import { ShareButton } from "./share";
 import { useToolText } from "./text";
 
@@ -18,6 +20,7 @@ export function AnalyticsPage() {
     <AnalyticsProvider reader={{ workspace: workspace.id, canEdit, admin: user.admin }}>
       <Page title={t.analytics} description={<AsOf />} actions={<Actions />} className="max-w-7xl gap-4">
         <Board />
+        <ProposedMark />
       </Page>
     </AnalyticsProvider>
   );
@@ -36,6 +39,7 @@ function Actions() {
           </Link>
         </Button>
       )}
+      <MarksButton />
       <ExportMenu />
       <ShareButton />
     </>

@@ -32,6 +32,7 @@ export const queryKeys = {
   firstClicks: (link?: string) => ["first-clicks", link],
   knownRegions: ["known-regions"],
 
+  allStats: [stats],
   stats: (route: string, query: object) => [stats, route, query],
   statsStatus: [stats, "status"],
   linkName: (id: string) => [stats, "link-name", id],

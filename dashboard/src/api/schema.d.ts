@@ -740,6 +740,58 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/marks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the marks, newest first */
+        get: operations["listMarks"];
+        put?: never;
+        /** Mark a visitor or a filtered view as bots or as people */
+        post: operations["createMark"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/marks/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Count the clicks that a mark would cover */
+        get: operations["previewMark"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/marks/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Undo a mark */
+        delete: operations["undoMark"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/me": {
         parameters: {
             query?: never;
@@ -1705,6 +1757,11 @@ export interface components {
             /** @description Pass it as cursor for the next page. Null on the last page. */
             next_cursor: string | null;
         };
+        ListMark: {
+            items: components["schemas"]["Mark"][];
+            /** @description Pass it as cursor for the next page. Null on the last page. */
+            next_cursor: string | null;
+        };
         ListMember: {
             items: components["schemas"]["Member"][];
             /** @description Pass it as cursor for the next page. Null on the last page. */
@@ -1739,6 +1796,8 @@ export interface components {
             /** Format: date-time */
             time: string;
             title: string;
+            /** @description The same for one address and browser on one UTC day. Null if the click has no address. */
+            visitor: string | null;
         };
         ListedConversion: {
             /** Format: double */
@@ -1759,6 +1818,51 @@ export interface components {
             short_url: string;
             /** @description The link's title. */
             title: string;
+        };
+        Mark: {
+            /** @enum {string} */
+            as: "human" | "bot";
+            /**
+             * Format: int64
+             * @description How many of the clicks were of the other kind when the mark was made.
+             */
+            changed: number;
+            /** Format: date-time */
+            created_at: string;
+            created_by: string;
+            filters: components["schemas"]["MarkFilter"][];
+            /** Format: date-time */
+            from: string;
+            id: string;
+            /**
+             * @description The statistics show a mark in full only while it is applied.
+             * @enum {string}
+             */
+            state: "applying" | "applied" | "undoing";
+            /**
+             * Format: date-time
+             * @description It is not included.
+             */
+            to: string;
+            /** @enum {string} */
+            traffic: "human" | "bot" | "all";
+            /** @description Null unless the mark is of one visitor. */
+            visitor: string | null;
+        };
+        MarkFilter: {
+            dimension: string;
+            exclude: boolean;
+            values: string[];
+        };
+        MarkPreview: {
+            /** Format: int64 */
+            bots: number;
+            /** Format: int64 */
+            people: number;
+        };
+        MarkRequest: {
+            /** @enum {string} */
+            as: "human" | "bot";
         };
         Me: {
             user: components["schemas"]["User"];
@@ -2417,6 +2521,10 @@ export interface components {
              * @description Someone who returns on another UTC day counts again.
              */
             visitors: number;
+        };
+        UndoneMark: {
+            /** @description False while the clicks are still being changed back. The mark is listed as undoing until then. */
+            done: boolean;
         };
         Unregistered: {
             /**
@@ -4536,6 +4644,366 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Link"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listMarks: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListMark"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    createMark: {
+        parameters: {
+            query?: {
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                link?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "link.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                tag?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "tag.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                domain?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "domain.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                destination?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "destination.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                rule?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "rule.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                variant?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "variant.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                trigger?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "trigger.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                country?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "country.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                region?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "region.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                city?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "city.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                network?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "network.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                language?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "language.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                device?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "device.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                os?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "os.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                browser?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "browser.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                app?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "app.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                referrer?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "referrer.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                channel?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "channel.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_source?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_source.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_medium?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_medium.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_campaign?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_campaign.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_term?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_term.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_content?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_content.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                bot?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "bot.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                bot_reason?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "bot_reason.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                source?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "source.not"?: string[];
+                /** @description Keeps the conversions and refunds with any of these names, and leaves clicks alone. */
+                event?: string[];
+                /** @description Leaves out the conversions and refunds with any of these names. */
+                "event.not"?: string[];
+                /** @description A date, or an instant in RFC 3339. It is included. The default is 30 days before to. */
+                from?: string;
+                /** @description A date, which is included, or an instant, which is not. The default is today. */
+                to?: string;
+                /** @description The IANA time zone of dates and buckets. */
+                tz?: string;
+                /** @description Whose clicks to count. A summary always shows people and bots apart, and this traffic in selected. */
+                traffic?: "human" | "bot" | "all";
+                /** @description A visitor, as the list of clicks and the export give it. */
+                visitor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MarkRequest"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Mark"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    previewMark: {
+        parameters: {
+            query?: {
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                link?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "link.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                tag?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "tag.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                domain?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "domain.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                destination?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "destination.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                rule?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "rule.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                variant?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "variant.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                trigger?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "trigger.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                country?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "country.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                region?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "region.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                city?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "city.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                network?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "network.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                language?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "language.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                device?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "device.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                os?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "os.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                browser?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "browser.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                app?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "app.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                referrer?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "referrer.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                channel?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "channel.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_source?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_source.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_medium?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_medium.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_campaign?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_campaign.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_term?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_term.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_content?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_content.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                bot?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "bot.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                bot_reason?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "bot_reason.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                source?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "source.not"?: string[];
+                /** @description Keeps the conversions and refunds with any of these names, and leaves clicks alone. */
+                event?: string[];
+                /** @description Leaves out the conversions and refunds with any of these names. */
+                "event.not"?: string[];
+                /** @description A date, or an instant in RFC 3339. It is included. The default is 30 days before to. */
+                from?: string;
+                /** @description A date, which is included, or an instant, which is not. The default is today. */
+                to?: string;
+                /** @description The IANA time zone of dates and buckets. */
+                tz?: string;
+                /** @description Whose clicks to count. A summary always shows people and bots apart, and this traffic in selected. */
+                traffic?: "human" | "bot" | "all";
+                /** @description A visitor, as the list of clicks and the export give it. */
+                visitor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarkPreview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    undoMark: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UndoneMark"];
                 };
             };
             /** @description Error */
