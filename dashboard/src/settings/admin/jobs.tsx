@@ -13,6 +13,11 @@ const useText = messages(
       click_limits: "New click limits",
       search_index: "Search index",
       conversions: "Conversions",
+      exchange_rates: "Exchange rates",
+      shop_events: "Shops’ events",
+      shop_upkeep: "Shops’ upkeep",
+      verdicts: "Bot verdicts",
+      marks: "Members’ marks on clicks",
     },
     ran: (when: string) => `Last run ${when}`,
     failed: (when: string) => `Last failure ${when}:`,
@@ -26,6 +31,11 @@ const useText = messages(
       click_limits: "新设的点击上限",
       search_index: "搜索索引",
       conversions: "转化",
+      exchange_rates: "汇率",
+      shop_events: "商店事件",
+      shop_upkeep: "商店数据维护",
+      verdicts: "机器人判定",
+      marks: "成员对点击的标记",
     },
     ran: (when) => `最近运行：${when}`,
     failed: (when) => `最近失败（${when}）：`,
@@ -51,7 +61,7 @@ export function Job({ job, now }: { job: Schemas["BackgroundJob"]; now: string }
     </>
   );
   return (
-    <Row lead={<RowIcon icon={RefreshCw} />} title={names[job.name] ?? job.name} detail={detail}>
+    <Row lead={<RowIcon icon={RefreshCw} />} title={names[job.name] ?? job.name} detail={detail} whole>
       <Badge tone={job.failing ? "danger" : "success"}>{job.failing ? t.failing : t.fine}</Badge>
     </Row>
   );
