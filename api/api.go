@@ -17,6 +17,7 @@ import (
 	"github.com/hoptrail/hoptrail/api/internal/links"
 	"github.com/hoptrail/hoptrail/api/internal/marks"
 	"github.com/hoptrail/hoptrail/api/internal/rest"
+	"github.com/hoptrail/hoptrail/api/internal/shops"
 	"github.com/hoptrail/hoptrail/api/internal/statistics"
 	"github.com/hoptrail/hoptrail/api/internal/transfers"
 	"github.com/hoptrail/hoptrail/internal/account"
@@ -24,6 +25,7 @@ import (
 	"github.com/hoptrail/hoptrail/internal/conversion"
 	"github.com/hoptrail/hoptrail/internal/instance"
 	"github.com/hoptrail/hoptrail/internal/link"
+	"github.com/hoptrail/hoptrail/internal/shop"
 	"github.com/hoptrail/hoptrail/internal/stats"
 	"github.com/hoptrail/hoptrail/internal/transfer"
 	"github.com/hoptrail/hoptrail/internal/verdict"
@@ -43,6 +45,7 @@ type Config struct {
 	Accounts    *account.Service
 	Links       *link.Service
 	Conversions *conversion.Service
+	Shops       *shop.Service
 	Stats       *stats.Service
 	Marks       *verdict.Service
 	Transfer    *transfer.Service
@@ -62,6 +65,7 @@ func New(c Config) http.Handler {
 	links.Routes{Links: c.Links, Base: c.Base}.Mount(r)
 	conversions.Mount(r, c.Conversions)
 	conversions.Ledger{Conversions: c.Conversions, Stats: c.Stats}.Mount(r)
+	shops.Routes{Shops: c.Shops, AdminURL: c.AdminURL}.Mount(r)
 	statistics.Mount(r, c.Stats)
 	marks.Mount(r, c.Marks)
 	transfers.Mount(r, c.Transfer, c.Stats)

@@ -194,4 +194,5 @@ func TestTheShippedCaddyfileAndSettingsRunACluster(t *testing.T) {
 	}
 	awaitAsOf(t, api.Client)
 	harness.Equal(t, "clicks, whose own forwarding header is not believed", api.ClicksBy(t, "country", ""), map[string]int64{"": 22})
+	d.tracksSales(t, api.Client)
 }

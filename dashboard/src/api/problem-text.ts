@@ -11,12 +11,14 @@ type Known<Code extends ServerCode> = Code;
 
 /** The codes that keep the server's English: mostly those that only programs meet, or that a page words itself. */
 type InEnglish = Known<
+  | "bad_signature"
   | "busy"
   | "click_store_unavailable"
   | "conversion_deleted"
   | "cross_site"
   | "damaged_archive"
   | "default_domain"
+  | "event_too_large"
   | "external_id_taken"
   | "few_in_sync"
   | "few_replicas"
@@ -48,6 +50,7 @@ type InEnglish = Known<
   | "invalid_ids"
   | "invalid_if_deleted"
   | "invalid_interval"
+  | "invalid_kind"
   | "invalid_limit"
   | "invalid_link"
   | "invalid_link_id"
@@ -82,6 +85,7 @@ type InEnglish = Known<
   | "not_empty"
   | "out_of_memory"
   | "rate_limited"
+  | "secret_missing"
   | "store_unavailable"
   | "too_large"
   | "too_long_for_qr"
@@ -90,6 +94,7 @@ type InEnglish = Known<
   | "undeclared_proxy"
   | "unknown_dimension"
   | "unmapped_column"
+  | "unreadable_event"
   | "unregistered_domain"
 >;
 
@@ -152,6 +157,8 @@ const chinese: Record<Exclude<ServerCode, InEnglish> | OwnCode, Wording> = {
   last_owner: "工作区必须有所有者，请先将其他成员设为所有者。",
   last_admin: "实例必须有管理员，请先将其他用户设为管理员。",
   limit_reached: "已达到每个工作区 1,000 个的上限，请先撤销一个。",
+  too_many_integrations: "每个工作区最多 20 个集成，请先移除一个。",
+  invalid_secret: "请粘贴 Webhook 的签名密钥（Stripe 的以 whsec_ 开头），而不是 API 密钥。其中不能有空格。",
   domain_taken: "此域名已被注册。",
   invalid_host: "请输入有效的域名，例如 go.example.com。",
   domain_in_use: "此域名下仍有链接。请先迁移或永久删除它们，包括回收站中的链接。",

@@ -15,6 +15,8 @@ export const queryKeys = {
   geoip: ["geoip"],
   openapi: ["openapi"],
   apiKeys: ["keys"],
+  integrations: ["integrations"],
+  integrationEvents: (id: string, outcome?: string) => ["integration-events", id, outcome],
   invitation: (token: string) => ["invitation", token],
 
   links: [links],

@@ -456,6 +456,60 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/integrations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the integrations */
+        get: operations["listIntegrations"];
+        put?: never;
+        /** Connect Stripe or Shopify */
+        post: operations["createIntegration"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/integrations/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get an integration */
+        get: operations["getIntegration"];
+        put?: never;
+        post?: never;
+        /** Delete an integration and its events */
+        delete: operations["deleteIntegration"];
+        options?: never;
+        head?: never;
+        /** Set an integration's signing secret */
+        patch: operations["updateIntegration"];
+        trace?: never;
+    };
+    "/api/v1/integrations/{id}/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the received events, newest first */
+        get: operations["listIntegrationEvents"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/invitation": {
         parameters: {
             query?: never;
@@ -1563,6 +1617,60 @@ export interface components {
              */
             signed_in_at: string | null;
         };
+        Integration: {
+            /** Format: date-time */
+            created_at: string;
+            /** @description Until it has one, every event is refused, and its sender tries again later. */
+            has_secret: boolean;
+            id: string;
+            /** @enum {string} */
+            kind: "stripe" | "shopify";
+            /**
+             * Format: date-time
+             * @description When a request last had a wrong signature under the present secret, to the minute.
+             */
+            rejected_at: string | null;
+            /** @description Where Stripe or Shopify sends its events. */
+            url: string;
+        };
+        IntegrationChange: {
+            /** @description The webhook's signing secret, which is never shown again. */
+            secret: string;
+        };
+        IntegrationEvent: {
+            /**
+             * Format: double
+             * @description As the sender gave it, in whole units. Negative for a refund.
+             */
+            amount: number | null;
+            conversion_id: string | null;
+            currency: string | null;
+            customer_id: string | null;
+            /** Format: int64 */
+            deliveries: number;
+            id: string;
+            /** @enum {string} */
+            outcome: "received" | "counted" | "repeat" | "noted" | "waiting" | "ignored" | "refused";
+            /**
+             * @description Why it waits, or was noted or ignored.
+             * @enum {string}
+             */
+            reason?: "unknown_customer" | "unknown_sale" | "awaits_checkout" | "ties_payment" | "refund_failed" | "no_click" | "before_click" | "unpaid" | "no_money" | "deleted" | "test" | "test_with_click" | "repeats_refunds" | "unused_type";
+            /**
+             * Format: date-time
+             * @description The time of its first delivery.
+             */
+            received_at: string;
+            /** @description The sender's id for the sale or refund, which is the conversion's external id. */
+            reference: string | null;
+            /** @description Why it was refused. */
+            refusal?: string;
+            /**
+             * @description Empty if the event could not be read.
+             * @example invoice.paid
+             */
+            type: string;
+        };
         Invitation: {
             /** Format: date-time */
             created_at: string;
@@ -1734,6 +1842,16 @@ export interface components {
         };
         ListInstanceUser: {
             items: components["schemas"]["InstanceUser"][];
+            /** @description Pass it as cursor for the next page. Null on the last page. */
+            next_cursor: string | null;
+        };
+        ListIntegration: {
+            items: components["schemas"]["Integration"][];
+            /** @description Pass it as cursor for the next page. Null on the last page. */
+            next_cursor: string | null;
+        };
+        ListIntegrationEvent: {
+            items: components["schemas"]["IntegrationEvent"][];
             /** @description Pass it as cursor for the next page. Null on the last page. */
             next_cursor: string | null;
         };
@@ -1975,6 +2093,12 @@ export interface components {
             not_found_url?: string | null;
             /** @description Where visitors of the bare domain go. */
             root_url?: string | null;
+        };
+        NewIntegration: {
+            /** @enum {string} */
+            kind: "stripe" | "shopify";
+            /** @description The webhook's signing secret, which is never shown again. It can be set later. */
+            secret?: string;
         };
         NewInvitation: {
             /** Format: date-time */
@@ -3900,6 +4024,198 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Instance"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listIntegrations: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListIntegration"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    createIntegration: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewIntegration"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Integration"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getIntegration: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Integration"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    deleteIntegration: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    updateIntegration: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["IntegrationChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Integration"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listIntegrationEvents: {
+        parameters: {
+            query?: {
+                outcome?: "received" | "counted" | "repeat" | "noted" | "waiting" | "ignored" | "refused";
+                limit?: number;
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListIntegrationEvent"];
                 };
             };
             /** @description Error */

@@ -9,6 +9,7 @@ import {
   KeyRound,
   Share2,
   ShieldBan,
+  ShoppingBag,
   UserCog,
   Users,
 } from "lucide-react";
@@ -26,6 +27,7 @@ import { Keys } from "./keys";
 import { Members } from "./members";
 import { Privacy } from "./privacy";
 import { Reports } from "./reports";
+import { Sales } from "./sales";
 import { Workspace } from "./workspace";
 
 const useText = messages(
@@ -37,6 +39,7 @@ const useText = messages(
       members: "Members",
       domains: "Domains",
       reports: "Shared reports",
+      sales: "Track sales",
       keys: "API keys",
       privacy: "Visitor privacy",
       account: "Account",
@@ -54,6 +57,7 @@ const useText = messages(
       members: "成员",
       domains: "域名",
       reports: "共享报告",
+      sales: "跟踪销售",
       keys: "API 密钥",
       privacy: "访客隐私",
       account: "账户",
@@ -70,6 +74,7 @@ const sections = [
   { id: "members", group: "workspace", needs: "member", icon: Users, Content: Members },
   { id: "domains", group: "workspace", needs: "member", icon: Globe, Content: Domains },
   { id: "reports", group: "workspace", needs: "editor", icon: Share2, Content: Reports },
+  { id: "sales", group: "workspace", needs: "owner", icon: ShoppingBag, Content: Sales },
   { id: "keys", group: "workspace", needs: "owner", icon: KeyRound, Content: Keys },
   { id: "privacy", group: "workspace", needs: "member", icon: EyeOff, Content: Privacy },
   { id: "account", group: "personal", needs: "member", icon: CircleUser, Content: Account },
