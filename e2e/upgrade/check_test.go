@@ -56,6 +56,7 @@ func check(t *testing.T, c harness.Client, h handouts, want numbers) {
 	checkAccess(t, c, h, want)
 	checkNewClicks(t, c, h, want)
 	checkRedirects(t, c, h)
+	checkRunningTest(t, c, h)
 	checkNewLinks(t, c, h)
 }
 
@@ -190,6 +191,23 @@ func checkRedirects(t *testing.T, c harness.Client, h handouts) {
 	unlocked, err := c.Do(t.Context(), http.MethodPost, c.LinksURL+"/locked", form, "Content-Type", "application/x-www-form-urlencoded")
 	harness.Must(t, err)
 	harness.Equal(t, "the right password", unlocked.Answer(), "303 https://example.com/locked")
+}
+
+// checkRunningTest expects the visitor from Tokyo in the A/B test that the release started.
+func checkRunningTest(t *testing.T, c harness.Client, h handouts) {
+	type arm struct {
+		URL      string
+		Visitors int
+	}
+	type results struct {
+		Items []arm
+		Test  struct{ Number int }
+	}
+	want := results{Items: []arm{{"https://example.com/a", 1}, {"https://example.com/b", 0}}}
+	want.Test.Number = 1
+	harness.Eventually(t, time.Minute, "the running test", want, func() results {
+		return harness.Get[results](t, c, "/stats/variants?link="+h.Links["routed"])
+	})
 }
 
 func checkNewLinks(t *testing.T, c harness.Client, h handouts) {
