@@ -54,7 +54,9 @@ func trackingInImports(t *testing.T, c harness.Client) {
 	trackByDefault(t, c, true)
 	run("default", "")
 	run("declined", "&track_conversions=false")
-	run("plain", "")
+	// A file that is run again finds its links, and says so if it was asked to track one that does not.
+	mentions := func(sheet string) int { return strings.Count(sheet, "pass_click_id") - 1 }
+	harness.Equal(t, "notes on a repeat", []int{mentions(run("plain", "")), mentions(run("plain", "&track_conversions=true"))}, []int{0, 1})
 	want := map[string]bool{"plain": false, "asked": true, "default": true, "declined": false}
 	for _, name := range []string{"plain", "asked", "default", "declined"} {
 		want[name+" yes"], want[name+" no"] = true, false

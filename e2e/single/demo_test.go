@@ -22,19 +22,26 @@ func TestTheDemoMakesAYearOfMarkedSampleData(t *testing.T) {
 		t.Fatalf("%+v", summary)
 	}
 	type sampleLink struct {
-		Sample bool
-		Clicks int64
+		ID       string
+		Sample   bool
+		Clicks   int64
+		Variants []any
 	}
-	var total int64
+	var total, tested int64
 	for _, status := range []string{"active", "archived"} {
 		for _, l := range harness.Get[harness.List[sampleLink]](t, p.Client, "/links?limit=1000&status="+status).Items {
 			harness.Equal(t, "marked as a sample", l.Sample, true)
-			total += l.Clicks
+			if total += l.Clicks; len(l.Variants) > 0 {
+				for _, variant := range harness.Get[harness.List[harness.Summary]](t, p.Client, "/stats/variants?link="+l.ID).Items {
+					tested += variant.Clicks
+				}
+			}
 		}
 	}
 	harness.Equal(t, "the links' totals", total, summary.Clicks)
 	// The 50 clicks kept for the mailing's scanners are enough for four, who each open its eight links.
 	harness.Equal(t, "the mailing's scanners", p.ClicksBy(t, "bot", year+"&traffic=bot&tag=scanned-mailing")["Link scanner"], 4*8)
+	harness.Equal(t, "the A/B test's clicks", tested, harness.Get[harness.Summary](t, p.Client, "/stats/summary?variant.not=&"+year).Clicks)
 	for by, value := range map[string]string{
 		"city": "CN/Shanghai/Shanghai", "app": "WeChat", "trigger": "qr", "variant": "Short form", "channel": "email", "device": "tablet", "bot": "Googlebot", "bot_reason": "scanner",
 	} {

@@ -47,7 +47,10 @@ func (s *Service) ignored(ctx context.Context, r *Request, draft, found *Link, d
 	lacks := func(tag string) bool { return CleanTag(tag) != "" && !slices.Contains(found.Tags, CleanTag(tag)) }
 	// A link that this very request made differs from it only by edits, which are no news to anyone.
 	if !bytes.Equal(draft.requestDigest(), found.requestDigest()) {
-		asked := edits(&Link{Domain: draft.Domain, Settings: defaultSettings()}, draft, d)
+		// Tracking that came from a default is nothing that the row asked for.
+		unasked := defaultSettings()
+		unasked.PassClickID = draft.PassClickID && r.PassClickID == nil
+		asked := edits(&Link{Domain: draft.Domain, Settings: unasked}, draft, d)
 		for _, differs := range edits(found, draft, d) {
 			isAsked := slices.ContainsFunc(asked, func(e Edit) bool { return e.Field == differs.Field })
 			if isAsked && differs.Field != "password" && (differs.Field != "tags" || slices.ContainsFunc(draft.Tags, lacks)) {
@@ -57,6 +60,9 @@ func (s *Service) ignored(ctx context.Context, r *Request, draft, found *Link, d
 	}
 	if !slices.Contains(fields, "tags") && slices.ContainsFunc(r.Import.MoreTags, lacks) {
 		fields = append(fields, "tags")
+	}
+	if r.PassClickID == nil && r.Import.PassClickID != nil && draft.PassClickID && !found.PassClickID {
+		fields = append(fields, "pass_click_id")
 	}
 	// Without a slug, the password is part of what found the link.
 	if r.Password == nil || r.Slug == nil || found.PasswordHash == "" {
