@@ -47,6 +47,7 @@ func TestEveryRedirectIsCountedOnceWhateverCrashes(t *testing.T) {
 	for i := range 4 {
 		visitors.Go(func() { r.visit(clicking, t, r.redirectors[i%2]) })
 	}
+	undo := r.mark(t, r.apis[0].Client, r.links[5], 5)
 	step("late and repeated clicks", func() { publish(t, r.direct, append(r.late(t, 2, 6), past[:300]...)...) })
 	step("kill a redirector", func() {
 		for range 3 {
@@ -70,6 +71,12 @@ func TestEveryRedirectIsCountedOnceWhateverCrashes(t *testing.T) {
 		})
 	}
 	step("cut connections in mid-write", func() {
+		// With no collector, a mark and an undo wait, and are then carried out among the cuts.
+		r.collectors[0].Kill()
+		r.collectors[1].Kill()
+		r.mark(t, r.apis[1].Client, r.links[5], 4)
+		undo()
+		cluster.StartTogether(t, r.collectors[:]...)
 		publish(t, r.direct, r.late(t, 3)...)
 		r.cutConnections(t)
 	})

@@ -14,29 +14,37 @@ import (
 	"time"
 
 	"github.com/hoptrail/hoptrail/e2e/harness"
+	"github.com/hoptrail/hoptrail/pkg/click"
 )
 
 // ledger is the clients' own record. Each visit carries its number as utm_content, so it can be found in the store.
 type ledger struct {
 	links []harness.Link
+	marks []ledgerMark
 
 	mu     sync.Mutex
 	visits []ledgerVisit
 }
 
 type ledgerVisit struct {
-	link harness.Link
-	ip   string
+	link       harness.Link
+	ip, method string
 	// answered is false only for a request that met a killed redirector, which may or may not have recorded it.
 	answered bool
 }
+
+// scannerIP sends HEAD and then GET for the first link, so that verdicts keep changing under whatever a test does.
+const scannerIP = "81.2.69.200"
 
 func (l *ledger) begin() (int, ledgerVisit) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	number := len(l.visits)
 	// The last link is the busiest.
-	v := ledgerVisit{link: l.links[min(number%11, len(l.links)-1)], ip: fmt.Sprint("81.2.69.", number%53)}
+	v := ledgerVisit{link: l.links[min(number%11, len(l.links)-1)], ip: fmt.Sprint("81.2.69.", number%53), method: http.MethodGet}
+	if number%20 < 2 {
+		v = ledgerVisit{link: l.links[0], ip: scannerIP, method: []string{http.MethodHead, http.MethodGet}[number%20]}
+	}
 	l.visits = append(l.visits, v)
 	return number, v
 }
@@ -53,7 +61,14 @@ func (l *ledger) late(t *testing.T, daysAgo ...int) (records [][]byte) {
 		for i := range 200 {
 			number, v := l.begin()
 			at := time.Now().Truncate(24*time.Hour).AddDate(0, 0, -ago).Add(time.Duration(i) * 431 * time.Second)
-			records = append(records, encodeClick(t, v.link, at, v.ip, fmt.Sprint("utm_content=", number)))
+			if v.method == http.MethodHead {
+				// That puts it a second before the next visit, which is the scanner's GET.
+				at = at.Add(430 * time.Second)
+			}
+			event, err := click.Decode(encodeClick(t, v.link, at, v.ip, fmt.Sprint("utm_content=", number)))
+			harness.Must(t, err)
+			event.Head = v.method == http.MethodHead
+			records = append(records, click.Append(nil, &event))
 			l.answer(number)
 		}
 	}
@@ -79,7 +94,7 @@ func (l *ledger) visit(ctx context.Context, t *testing.T, r *visitedRedirector) 
 	for ; ctx.Err() == nil; time.Sleep(20 * time.Millisecond) {
 		number, v := l.begin()
 		before := r.changes.Load()
-		reply, err := r.Do(context.Background(), http.MethodGet, fmt.Sprintf("%s/%s?utm_content=%d", r.LinksURL, v.link.Slug, number), nil,
+		reply, err := r.Do(context.Background(), v.method, fmt.Sprintf("%s/%s?utm_content=%d", r.LinksURL, v.link.Slug, number), nil,
 			"User-Agent", harness.Browser, "X-Forwarded-For", v.ip)
 		if err == nil && reply.Status == http.StatusFound {
 			l.answer(number)
@@ -124,13 +139,19 @@ func (l *ledger) stored(t *testing.T, api harness.Client) (clicks []listedClick)
 // audit holds every route of the statistics against the ledger. No visit may be under way.
 func (l *ledger) audit(t *testing.T, api harness.Client) {
 	t.Helper()
-	clicks := l.stored(t, api)
-	perLink := map[string]int64{}
+	clicks := l.judged(t, api)
+	perLink, perReason := map[string]int64{}, map[string]int64{}
 	for _, c := range clicks {
-		perLink[c.Link]++
+		if perReason[c.Dimensions["bot_reason"]]++; c.Dimensions["bot"] == "" {
+			perLink[c.Link]++
+		}
 	}
+	if perReason["scanner"] == 0 {
+		t.Error("no verdict has changed")
+	}
+	harness.Equal(t, "clicks by reason", api.ClicksBy(t, "bot_reason", "traffic=all"), perReason)
 	harness.Equal(t, "clicks by link", api.ClicksBy(t, "link", ""), perLink)
-	harness.Equal(t, "clicks by country", api.ClicksBy(t, "country", ""), map[string]int64{"GB": int64(len(clicks))})
+	harness.Equal(t, "clicks by country", api.ClicksBy(t, "country", "traffic=all"), map[string]int64{"GB": int64(len(clicks))})
 
 	sparklines := map[string]int64{}
 	for _, line := range harness.Get[harness.List[struct {
@@ -171,10 +192,13 @@ func (l *ledger) auditScope(t *testing.T, api harness.Client, link string, click
 	var heat [7][24]int64
 	visitors, days := map[string]bool{}, map[string]int64{}
 	for _, c := range clicks {
-		if link == "" || c.Link == link {
-			number, _ := strconv.Atoi(c.Dimensions["utm_content"])
+		switch {
+		case link != "" && c.Link != link:
+		case c.Dimensions["bot"] != "":
+			want.Bots++
+		default:
 			local := c.Time.In(zone)
-			visitors[c.Time.UTC().Format(time.DateOnly)+l.visits[number].ip] = true
+			visitors[c.Time.UTC().Format(time.DateOnly)+l.visitOf(c).ip] = true
 			days[local.Format(time.DateOnly)]++
 			heat[(local.Weekday()+6)%7][local.Hour()]++
 			want.Clicks, want.Visitors = want.Clicks+1, int64(len(visitors))

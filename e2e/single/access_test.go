@@ -54,6 +54,7 @@ func newGuarded(t *testing.T) guarded {
 	harness.Must(t, err)
 	g.ids["click"] = landing.Query().Get("hop_id")
 	p.AwaitSummary(t, "", harness.Summary{Clicks: 2, Visitors: 1})
+	g.ids["mark"] = harness.Decode[struct{ ID string }](t, g.owner.Call(t, "POST", "/marks?referrer=private.example", harness.Object{"as": "human"}), 201).ID
 	return g
 }
 
@@ -67,7 +68,7 @@ func (g guarded) state(t *testing.T) map[string]string {
 	state := map[string]string{}
 	for _, path := range []string{
 		"/links", "/links?status=deleted", "/links/$link/history", "/domains", "/stats/summary", "/workspace", "/members",
-		"/invitations", "/keys", "/integrations", "/reports", "/admin/users", "/admin/retention", "/admin/blocked-hosts",
+		"/invitations", "/keys", "/integrations", "/reports", "/marks", "/admin/users", "/admin/retention", "/admin/blocked-hosts",
 	} {
 		state[path] = moving.ReplaceAllString(string(g.owner.Call(t, "GET", g.expand(path), nil).Expect(t, 200).Body), "")
 	}

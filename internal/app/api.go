@@ -9,6 +9,7 @@ import (
 	"github.com/hoptrail/hoptrail/internal/ingest/freshness"
 	"github.com/hoptrail/hoptrail/internal/jobs"
 	"github.com/hoptrail/hoptrail/internal/shop"
+	"github.com/hoptrail/hoptrail/internal/verdict"
 )
 
 // startAPI opens the click store, and gives the admin listener the API and the dashboard.
@@ -34,6 +35,7 @@ func (n *node) startAPI(ctx context.Context, a *admin, addrs addresses) (*Servic
 
 		Accounts: s.Accounts, Links: s.Links, Conversions: s.Conversions, Stats: s.Stats, Transfer: s.Transfer, Instance: s.Instance,
 		Shops: shops,
+		Marks: &verdict.Service{Store: n.store, Stats: s.Stats, Clicks: n.visibleClicks()},
 	})
 	return s, nil
 }

@@ -27,7 +27,7 @@ func TestAnswersMatchAPlainCountThroughAnyHistory(t *testing.T) {
 				h.convert(h.conversions(h.made, 40))
 				h.rebuild()
 				h.compare()
-				steps := []func(){h.late, h.replay, h.convertEarly, h.unconvert, h.purge, h.expire, h.crash, h.overtake, h.rebuild, h.rebuild, h.discard}
+				steps := []func(){h.late, h.replay, h.revise, h.convertEarly, h.unconvert, h.purge, h.expire, h.crash, h.overtake, h.rebuild, h.rebuild, h.discard}
 				for _, i := range h.Perm(len(steps)) {
 					steps[i]()
 					h.compare()

@@ -29,6 +29,7 @@ type InEnglish = Known<
   | "invalid_action"
   | "invalid_amount"
   | "invalid_archived"
+  | "invalid_as"
   | "invalid_bitlink_id"
   | "invalid_click_id"
   | "invalid_compare"
@@ -79,6 +80,7 @@ type InEnglish = Known<
   | "invalid_units"
   | "invalid_variant"
   | "invalid_versus"
+  | "invalid_visitor"
   | "invalid_worksheet"
   | "invalid_workspace"
   | "newer_archive"
@@ -142,6 +144,9 @@ const chinese: Record<Exclude<ServerCode, InEnglish> | OwnCode, Wording> = {
   invalid_range: "日期范围为空：开始时间必须早于结束时间。",
   too_many_buckets: "此范围内的时间段过多，请缩短范围或选择更粗的时间粒度。",
   query_too_slow: "查询耗时过长，已被中止。请缩短日期范围或减少链接。",
+  nothing_to_mark: "没有符合条件的点击可供标记。",
+  mark_too_large: "一个标记最多涵盖 1,000,000 次点击，请缩短日期范围。",
+  too_many_marks: "已达到每个工作区 1,000 个标记的上限，请先撤销一些。",
   bad_gateway: "服务器暂时无法响应，请稍后重试。",
   disk_full: "服务器磁盘已满，请联系管理员释放空间后重试。",
   internal: "服务器出错，原因已写入日志。",
