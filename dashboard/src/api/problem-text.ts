@@ -13,7 +13,6 @@ type Known<Code extends ServerCode> = Code;
 type InEnglish = Known<
   | "bad_signature"
   | "busy"
-  | "click_store_unavailable"
   | "conversion_deleted"
   | "cross_site"
   | "damaged_archive"
@@ -85,10 +84,8 @@ type InEnglish = Known<
   | "invalid_workspace"
   | "newer_archive"
   | "not_empty"
-  | "out_of_memory"
   | "rate_limited"
   | "secret_missing"
-  | "store_unavailable"
   | "too_large"
   | "too_long_for_qr"
   | "too_many_domains"
@@ -148,6 +145,9 @@ const chinese: Record<Exclude<ServerCode, InEnglish> | OwnCode, Wording> = {
   mark_too_large: "一个标记最多涵盖 1,000,000 次点击，请缩短日期范围。",
   too_many_marks: "已达到每个工作区 1,000 个标记的上限，请先撤销一些。",
   bad_gateway: "服务器暂时无法响应，请稍后重试。",
+  click_store_unavailable: "点击数据库暂时无法使用。链接仍可跳转，新的点击正在排队，处理方法见服务器日志。",
+  store_unavailable: "数据库没有响应，请稍后重试。",
+  out_of_memory: "此查询所需的内存超出了点击数据库的可用内存，请缩短日期范围。",
   disk_full: "服务器磁盘已满，请联系管理员释放空间后重试。",
   internal: "服务器出错，原因已写入日志。",
   unauthenticated: "登录已失效，或此链接已被撤销。",
