@@ -10,6 +10,7 @@ import (
 
 	"github.com/hoptrail/hoptrail/internal/account"
 	"github.com/hoptrail/hoptrail/internal/clickstore"
+	"github.com/hoptrail/hoptrail/internal/conversion"
 	"github.com/hoptrail/hoptrail/internal/enrich"
 	"github.com/hoptrail/hoptrail/internal/link"
 	"github.com/hoptrail/hoptrail/pkg/click"
@@ -25,6 +26,7 @@ type Config struct {
 	Links  *link.Service
 	Salts  enrich.SaltStore
 	Store  *clickstore.Store
+	Ledger conversion.Store
 	Clicks int64
 	// Now is the end of the year.
 	Now time.Time
@@ -60,6 +62,7 @@ func Fill(ctx context.Context, config Config) (Summary, error) {
 		return t.batches(ctx, config, empty, full)
 	})
 	group.Go(func() error {
+		var last []clickstore.Conversion
 		for b := range full {
 			if err := config.Store.Insert(ctx, b.clicks); err != nil {
 				return err
@@ -69,9 +72,11 @@ func Fill(ctx context.Context, config Config) (Summary, error) {
 			}
 			summary.Conversions += len(b.conversions)
 			config.Progress(len(b.clicks))
+			last = append(last, b.conversions...)
+			last = last[max(len(last)-namedEntries, 0):]
 			empty <- b
 		}
-		return nil
+		return nameCustomers(ctx, config.Ledger, last)
 	})
 	err = group.Wait()
 	return summary, err
@@ -97,7 +102,7 @@ func (t *traffic) batches(ctx context.Context, config Config, empty <-chan *batc
 	}
 	err := t.each(config.Clicks, func(e *click.Event, c *clickstore.Conversion) error {
 		if c != nil {
-			conversions = append(conversions, *c)
+			conversions = append(conversions, history(*c, t.now)...)
 		}
 		if events = append(events, *e); len(events) < batchSize {
 			return nil

@@ -7,9 +7,9 @@ import { useCardText } from "./card-text";
 import { useAnalytics } from "./context";
 import { NeedsCities, Quiet } from "./empty";
 import { isAboutBots, valuesOf, withValues, type Dimension } from "./filters";
-import { useCurrencies, useShareText } from "./metric";
+import { useRevenueOf, useShareText, useSizeOf } from "./metric";
 import { useValueName } from "./names";
-import { rankOf, useBreakdown, useGeoIP, useSummary, type Rank, type Row } from "./queries";
+import { sortOf, useBreakdown, useGeoIP, useSummary, type Measures, type Row, type Sort } from "./queries";
 import { Ring } from "./ring";
 import { Value } from "./value";
 
@@ -34,10 +34,11 @@ export function usePickRow(dimension: Dimension) {
 }
 
 /** The number that a dimension's rows are shares of. */
-export function useWhole(dimension: Dimension, rank: Rank) {
+export function useWhole(dimension: Dimension, rank: Sort) {
+  const sizeOf = useSizeOf(rank);
   const summary = useSummary().data;
   if (!summary) return 0;
-  return isAboutBots(dimension) ? summary.bots : summary.selected[rank];
+  return isAboutBots(dimension) ? summary.bots : (sizeOf(summary.selected) ?? 0);
 }
 
 export function ExcludeButton({ dimension, row }: { dimension: Dimension; row: Row }) {
@@ -89,22 +90,24 @@ function Ranked({
   const t = useCardText();
   const f = useFormat();
   const { view, metric } = useAnalytics();
-  const { currency } = useCurrencies();
+  const revenueOf = useRevenueOf();
   const writeShare = useShareText();
   const pick = usePickRow(dimension);
-  const rank = isAboutBots(dimension) ? "clicks" : rankOf(metric);
+  const rank = isAboutBots(dimension) ? "clicks" : sortOf(metric);
   const whole = useWhole(dimension, rank);
-  const longest = Math.max(1, ...rows.flatMap((row) => [row[rank], row.compared?.[rank] ?? 0]));
-  const width = (amount: number) => ({ width: `${(100 * amount) / longest}%` });
+  const sizeOf = useSizeOf(rank);
+  const size = (measures?: Measures) => Math.max(0, (measures && sizeOf(measures)) ?? 0);
+  const longest = Math.max(...rows.flatMap((row) => [size(row), size(row.compared)])) || 1;
+  const width = (measures: Measures) => ({ width: `${(100 * size(measures)) / longest}%` });
+  const write = (measures: Measures, count: (value: number) => string) =>
+    rank === "revenue" ? revenueOf(measures) || "–" : count(measures[rank]);
   const aside = (row: Row) => {
-    if (row.compared) return t.versus(f.compact(row.compared[rank]));
-    if (rank !== "conversions") return whole > 0 ? writeShare(row[rank] / whole) : "";
-    return metric === "revenue" && currency
-      ? f.money(row.revenue[currency] ?? 0, currency)
-      : writeShare(row.conversion_rate);
+    if (row.compared) return t.versus(write(row.compared, f.compact));
+    if (rank === "conversions") return writeShare(row.conversion_rate);
+    return whole > 0 ? writeShare((sizeOf(row) ?? 0) / whole) : "";
   };
   const asideWidth = { minWidth: `${Math.max(5, ...rows.map((row) => aside(row).length))}ch` };
-  const hasRing = dimension === "device" && rows.some((row) => row[rank] > 0);
+  const hasRing = dimension === "device" && rank !== "revenue" && rows.some((row) => row[rank] > 0);
   const list = (
     <ol className={cn("flex flex-col gap-1 py-2.5 pr-1 pl-3 transition-opacity", stale && "opacity-60")}>
       {rows.map((row) => (
@@ -116,19 +119,22 @@ function Ranked({
             className="flex h-8 min-w-0 grow items-center gap-3 rounded-md text-left text-[13px] hover:bg-subtle/70"
           >
             <span className="relative flex h-full min-w-0 grow items-center px-2">
-              <span className="absolute inset-y-0 left-0 rounded-md bg-chart-1/12" style={width(row[rank])} />
+              <span className="absolute inset-y-0 left-0 rounded-md bg-chart-1/12" style={width(row)} />
               {row.compared && (
                 <span
                   className="absolute bottom-0 left-0 h-0.5 rounded-full bg-chart-2/70"
-                  style={width(row.compared[rank])}
+                  style={width(row.compared)}
                 />
               )}
               <span className="relative min-w-0">
                 <Value dimension={dimension} row={row} brief={narrow} />
               </span>
             </span>
-            <data value={row[rank]} className="min-w-10 text-right font-medium tabular-nums">
-              {f.number(row[rank])}
+            <data
+              value={sizeOf(row)}
+              className="max-w-1/2 min-w-10 shrink-0 leading-4 text-right font-medium tabular-nums"
+            >
+              {write(row, f.number)}
             </data>
             {!narrow && (
               <span

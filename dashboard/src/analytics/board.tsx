@@ -7,10 +7,13 @@ import { Empty, Failed } from "@/ui/states";
 import { BreakdownCard } from "./cards";
 import { ClicksDialog, LatestClicks } from "./clicks";
 import { useAnalytics } from "./context";
+import { ConversionsDialog } from "./conversion-list";
+import { ConversionsCard } from "./conversions-card";
 import { FilterBar } from "./filter-bar";
 import { PipelineWarnings } from "./freshness";
 import { HeatmapCard } from "./heatmap";
 import { isRefusal, useSummary } from "./queries";
+import { RatesNotice } from "./rates-notice";
 import { TableDialog } from "./table-dialog";
 import { useToolText } from "./text";
 import { Tiles } from "./tiles";
@@ -43,6 +46,8 @@ function Numbers() {
         <Tiles />
         <Trend />
       </Card>
+      <RatesNotice />
+      <ConversionsCard />
       <div className="grid gap-4 lg:grid-cols-2">
         <BreakdownCard name="links" />
         <BreakdownCard name="places" />
@@ -53,7 +58,10 @@ function Numbers() {
       </div>
       {reader.workspace && <LatestClicks />}
       {view.table === "clicks" && reader.workspace && <ClicksDialog onClose={close} />}
-      {view.table && view.table !== "clicks" && <TableDialog key={view.table} dimension={view.table} onClose={close} />}
+      {view.table === "conversions" && reader.workspace && <ConversionsDialog onClose={close} />}
+      {view.table && view.table !== "clicks" && view.table !== "conversions" && (
+        <TableDialog key={view.table} dimension={view.table} onClose={close} />
+      )}
     </>
   );
 }

@@ -29,7 +29,7 @@ export function Buckets({ items, interval, summary, asTable }: BucketsProps) {
   const times = useTimes();
   const names = useLineNames();
   const { view, metric, now, change } = useAnalytics();
-  const { currency } = useCurrencies();
+  const { currency, totalled } = useCurrencies();
   const code = metric === "revenue" ? currency : undefined;
   const write = (amount: number) => (code ? f.money(amount, code) : f.number(amount));
   const writeShort = useCallback(
@@ -56,12 +56,12 @@ export function Buckets({ items, interval, summary, asTable }: BucketsProps) {
         longer: longer ? times.period(rest) : undefined,
         span: bucketSpan(index === 0 ? summary.from : start, end, interval),
         label: axis.format(Date.parse(start)),
-        value: begun ? amountOf(bucket, metric, currency) : undefined,
-        compared: begun && bucket.compared ? amountOf(bucket.compared, metric, currency) : undefined,
+        value: begun ? amountOf(bucket, metric, currency, totalled) : undefined,
+        compared: begun && bucket.compared ? amountOf(bucket.compared, metric, currency, totalled) : undefined,
         unfinished: begun && Date.parse(end) > present,
       };
     });
-  }, [items, interval, summary.from, summary.to, comparedTo, present, metric, currency, times]);
+  }, [items, interval, summary.from, summary.to, comparedTo, present, metric, currency, totalled, times]);
   const plotted = useMemo(
     () => points.map((point) => (point.longer ? { ...point, compared: undefined } : point)),
     [points],

@@ -10,7 +10,7 @@ import { useAnalytics } from "./context";
 import { soleValue, type Dimension } from "./filters";
 import { useDimensionNames } from "./names";
 import { PlaceCredits, Places } from "./places";
-import { rankOf } from "./queries";
+import { sortOf } from "./queries";
 
 type Tab = Dimension | "map";
 
@@ -87,8 +87,11 @@ function RankMenu() {
   const t = useCardText();
   const { view, metric, change } = useAnalytics();
   if (view.traffic === "bot") return <span className="px-2.5 text-xs font-medium text-muted">{t.metrics.bots}</span>;
-  const rank = rankOf(metric);
-  const options = (["clicks", "visitors", "conversions"] as const).map((value) => ({ value, label: t.metrics[value] }));
+  const rank = sortOf(metric);
+  const options = (["clicks", "visitors", "conversions", "revenue"] as const).map((value) => ({
+    value,
+    label: t.metrics[value],
+  }));
   const trigger = (
     <Button size="sm" variant="ghost" aria-label={`${t.rankBy}: ${t.metrics[rank]}`} className="h-7 gap-1 text-xs">
       {t.metrics[rank]}

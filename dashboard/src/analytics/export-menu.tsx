@@ -33,7 +33,7 @@ export function ExportMenu({ by }: { by?: Dimension }) {
   );
 }
 
-function Files({ label, path, query }: { label: string; path: string; query: object }) {
+export function Files({ label, path, query }: { label: string; path: string; query: object }) {
   const t = useToolText();
   const id = useId();
   return (

@@ -76,6 +76,7 @@ function Values(props: Editable & { filterKey: FilterKey; onKey: (key?: FilterKe
     traffic: isAboutBots(key.dimension) ? "bot" : view.traffic,
     ...filterParams(without(view.filters, key.dimension)),
     by: key.dimension,
+    sort: key.dimension === "event" ? ("conversions" as const) : undefined,
     limit: 1000,
   };
   const values = useQuery({
@@ -113,7 +114,7 @@ function Values(props: Editable & { filterKey: FilterKey; onKey: (key?: FilterKe
                 ...items.map((row) => ({
                   value: row.value,
                   label: [nameOf(key.dimension, row.value, row.label), row.title].filter(Boolean).join(" · "),
-                  note: f.compact(row.clicks),
+                  note: f.compact(key.dimension === "event" ? row.conversions : row.clicks),
                 })),
                 ...selected
                   .filter((value) => !items.some((row) => row.value === value))

@@ -2,7 +2,7 @@ import { useMemo } from "react";
 import type { Schemas } from "@/api/client";
 import { useFormat } from "@/i18n/format";
 import { useAnalytics } from "./context";
-import { useSummary, type Measures } from "./queries";
+import { useSummary, type Measures, type Sort } from "./queries";
 import type { Metric, View } from "./view";
 
 /** What the tiles show: people, and bots with them if the view has both. */
@@ -10,22 +10,54 @@ export function shownOf(totals: Schemas["PeriodTotals"], traffic: View["traffic"
   return traffic === "all" ? { ...totals.selected, bots: totals.bots } : totals;
 }
 
-/** The currencies that the view has revenue in, the largest sum first, and the one that it shows. */
+/** The currencies in which some measures have revenue, the largest sum first. */
+export function currenciesOf({ revenue }: Measures) {
+  const size = (code: string) => Math.abs(revenue[code] ?? 0);
+  return Object.keys(revenue).sort((a, b) => size(b) - size(a));
+}
+
+/**
+ * How the view shows revenue: totalled in the workspace's currency if all rates are known, or else one currency at a
+ * time. The period's own currencies come before those that only the compared one has.
+ */
 export function useCurrencies() {
   const { view } = useAnalytics();
   const summary = useSummary().data;
-  const revenue: Record<string, number> = {
-    ...(summary?.compared && shownOf(summary.compared, view.traffic).revenue),
-    ...(summary && shownOf(summary, view.traffic).revenue),
-  };
-  const currencies = Object.keys(revenue).sort((a, b) => (revenue[b] ?? 0) - (revenue[a] ?? 0));
-  return { currencies, currency: currencies.find((each) => each === view.currency) ?? currencies[0] };
+  const periods = [summary, summary?.compared].flatMap((each) => (each ? [shownOf(each, view.traffic)] : []));
+  const missing = [...new Set(periods.flatMap((each) => each.missing_rates ?? []))];
+  const own = periods[0]?.currency;
+  const totalled = own !== undefined && periods[0]?.revenue_total !== null;
+  const currencies = totalled ? [own] : [...new Set(periods.flatMap(currenciesOf))];
+  const currency = currencies.find((each) => each === view.currency) ?? currencies[0];
+  return { currencies, currency, totalled, missing };
 }
 
-/** Reads a metric from totals, a bucket or a row. Bots' buckets have their requests as clicks. */
-export function amountOf(measures: Measures & { bots?: number }, metric: Metric, currency?: string) {
-  if (metric === "revenue") return measures.revenue[currency ?? ""] ?? 0;
+/**
+ * Reads a metric from totals, a bucket or a row. Bots' buckets have their requests as clicks. Totalled revenue is
+ * undefined where a rate is missing.
+ */
+export function amountOf(measures: Measures & { bots?: number }, metric: Metric, currency?: string, totalled = false) {
+  if (metric === "revenue")
+    return totalled ? (measures.revenue_total ?? undefined) : (measures.revenue[currency ?? ""] ?? 0);
   return metric === "bots" ? (measures.bots ?? measures.clicks) : measures[metric];
+}
+
+/** Returns a function that writes all of a row's revenue: its total, or else each currency. It is empty for none. */
+export function useRevenueOf() {
+  const f = useFormat();
+  return (measures: Measures) => {
+    const { revenue, revenue_total: total, currency } = measures;
+    const codes = currenciesOf(measures);
+    if (codes.length > 0 && currency && total !== null) return f.money(total, currency);
+    return codes.map((code) => f.money(revenue[code] ?? 0, code)).join(" + ");
+  };
+}
+
+/** Returns a function that gives the number to draw and compare a row by. Revenue in unlike currencies has none. */
+export function useSizeOf(sort: Sort) {
+  const { currency, currencies, totalled } = useCurrencies();
+  return (measures: Measures) =>
+    sort === "revenue" && currencies.length > 1 ? undefined : amountOf(measures, sort, currency, totalled);
 }
 
 /** Returns a function that writes a share with one decimal, so that a column of them lines up. */

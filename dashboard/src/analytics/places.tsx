@@ -7,7 +7,7 @@ import { useCardText } from "./card-text";
 import { useAnalytics } from "./context";
 import { soleValue, without, withValues, type Filter } from "./filters";
 import { localNetwork, useValueName } from "./names";
-import { rankOf, useBreakdown, useGeoIP } from "./queries";
+import { sortOf, useBreakdown, useGeoIP } from "./queries";
 
 const WorldMap = lazy(() => import("./world-map"));
 
@@ -34,7 +34,7 @@ export function Places() {
           <div className={cn("grid grow", country && "sm:grid-cols-[2fr_3fr]")}>
             <div className={cn("relative m-3", country ? "min-h-40 sm:mr-0" : "min-h-48 sm:min-h-64")}>
               <Suspense fallback={<Skeleton className="absolute inset-0 h-auto" />}>
-                <WorldMap rows={items} rank={rankOf(metric)} focus={country} onPick={pick} />
+                <WorldMap rows={items} rank={sortOf(metric)} focus={country} onPick={pick} />
               </Suspense>
               {items.length === 1 && items[0]?.value === "" && <LocalHint />}
             </div>

@@ -9,10 +9,10 @@ import type { Metric } from "./view";
 export type Measures = Schemas["Measures"];
 export type Row = Schemas["BreakdownRow"];
 export type Rank = "clicks" | "visitors" | "conversions";
+export type Sort = Rank | "revenue";
 
-/** What the cards rank by. Revenue has no one order, since currencies are never added together. */
-export function rankOf(metric: Metric): Rank {
-  if (metric === "revenue") return "conversions";
+/** What the cards rank by. */
+export function sortOf(metric: Metric): Sort {
   return metric === "bots" ? "clicks" : metric;
 }
 
@@ -66,10 +66,10 @@ export function useSeries() {
   });
 }
 
-export function useBreakdown(by: Dimension, options: { limit: number; sort?: Rank; search?: string }) {
+export function useBreakdown(by: Dimension, options: { limit: number; sort?: Sort; search?: string }) {
   const { selection, comparison, metric } = useAnalytics();
   const bots = isAboutBots(by) && ({ traffic: "bot", sort: "clicks" } as const);
-  const query = { ...selection, ...comparison, by, sort: rankOf(metric), ...options, ...bots };
+  const query = { ...selection, ...comparison, by, sort: sortOf(metric), ...options, ...bots };
   return useStats("breakdown", query, (signal) => api.GET("/api/v1/stats/breakdown", { params: { query }, signal }));
 }
 

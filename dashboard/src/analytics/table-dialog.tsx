@@ -12,14 +12,13 @@ import { ExcludeButton, usePickRow, useWhole } from "./bars";
 import { useCardText } from "./card-text";
 import { Change } from "./change";
 import { useAnalytics } from "./context";
-import { CurrencyPicker } from "./currency-picker";
 import { Quiet } from "./empty";
 import { ExportMenu } from "./export-menu";
 import { isAboutBots, type Dimension } from "./filters";
-import { useCurrencies, useShareText } from "./metric";
+import { useRevenueOf, useShareText, useSizeOf } from "./metric";
 import { useDimensionNames, useValueName } from "./names";
 import { everyCountry } from "./places";
-import { rankOf, useBreakdown, type Rank, type Row } from "./queries";
+import { sortOf, useBreakdown, type Measures, type Row, type Sort } from "./queries";
 import { useTimes } from "./times";
 import { Value } from "./value";
 
@@ -35,7 +34,7 @@ export function TableDialog({ dimension, onClose }: { dimension: Dimension; onCl
   const nameOf = useValueName();
   const [one, many] = useDimensionNames()[dimension];
   const { metric, span } = useAnalytics();
-  const [sort, setSort] = useState(isAboutBots(dimension) ? "clicks" : rankOf(metric));
+  const [sort, setSort] = useState(isAboutBots(dimension) ? "clicks" : sortOf(metric));
   const [typed, setTyped] = useState("");
   const search = useDebounced(typed.trim().toLowerCase());
   const local = searchedHere.includes(dimension);
@@ -52,7 +51,6 @@ export function TableDialog({ dimension, onClose }: { dimension: Dimension; onCl
           onChange={(event) => setTyped(event.target.value)}
           className="grow basis-48"
         />
-        <CurrencyPicker />
         <ExportMenu by={dimension} />
       </div>
       <div className="-mx-5 -mb-5 h-[60dvh] *:max-h-full">
@@ -73,8 +71,8 @@ export function TableDialog({ dimension, onClose }: { dimension: Dimension; onCl
 interface RowsProps {
   dimension: Dimension;
   rows: Row[];
-  sort: Rank;
-  onSort: (sort: Rank) => void;
+  sort: Sort;
+  onSort: (sort: Sort) => void;
 }
 
 function Rows({ dimension, rows, sort, onSort }: RowsProps) {
@@ -82,33 +80,43 @@ function Rows({ dimension, rows, sort, onSort }: RowsProps) {
   const f = useFormat();
   const [name] = useDimensionNames()[dimension];
   const writeShare = useShareText();
-  const { currency } = useCurrencies();
+  const revenueOf = useRevenueOf();
+  const sizeOf = useSizeOf(sort);
   const pick = usePickRow(dimension);
   const whole = useWhole(dimension, sort);
   const bots = useAnalytics().view.traffic === "bot" || isAboutBots(dimension);
   const compared = rows.some((row) => row.compared);
   const converts = sort === "conversions" || rows.some((row) => row.conversions > 0);
-  const earns = currency && rows.some((row) => Object.keys(row.revenue).length > 0);
-  const ranks: Rank[] = bots ? ["clicks"] : converts ? ["clicks", "visitors", "conversions"] : ["clicks", "visitors"];
+  const earns = sort === "revenue" || rows.some((row) => Object.keys(row.revenue).length > 0);
+  const ranks: Sort[] = bots ? ["clicks"] : converts ? ["clicks", "visitors", "conversions"] : ["clicks", "visitors"];
+  const write = (measures: Measures, rank: Sort) =>
+    rank === "revenue" ? revenueOf(measures) || "–" : f.number(measures[rank]);
+  const trend = (row: Row) => {
+    const [value, from] = [sizeOf(row), row.compared && sizeOf(row.compared)];
+    if (value === undefined) return null;
+    if (!row.compared) return whole > 0 && writeShare(value / whole);
+    return from !== undefined && <Change value={value} from={from} neutral={bots} />;
+  };
+  const heading = (rank: Sort) => (
+    <Th key={rank} numeric aria-sort={rank === sort ? "descending" : undefined}>
+      <button
+        type="button"
+        onClick={() => onSort(rank)}
+        className={cn("inline-flex h-8 items-center gap-1 hover:text-ink", rank === sort && "text-ink")}
+      >
+        {rank === sort && <ArrowDown className="size-3" />}
+        {t.metrics[bots && rank === "clicks" ? "bots" : rank]}
+      </button>
+    </Th>
+  );
   return (
     <Table label={name} className="text-[13px] whitespace-nowrap [&_td]:py-1">
       <thead className="sticky top-0 z-1 bg-surface shadow-[0_1px_var(--line)]">
         <tr>
           <Th className="pl-5">{name}</Th>
-          {ranks.map((rank) => (
-            <Th key={rank} numeric aria-sort={rank === sort ? "descending" : undefined}>
-              <button
-                type="button"
-                onClick={() => onSort(rank)}
-                className={cn("inline-flex h-8 items-center gap-1 hover:text-ink", rank === sort && "text-ink")}
-              >
-                {rank === sort && <ArrowDown className="size-3" />}
-                {t.metrics[bots ? "bots" : rank]}
-              </button>
-            </Th>
-          ))}
+          {ranks.map(heading)}
           {converts && <Th numeric>{t.rate}</Th>}
-          {earns && <Th numeric>{t.metrics.revenue}</Th>}
+          {earns && heading("revenue")}
           {compared && <Th numeric>{t.compared}</Th>}
           <Th numeric>{compared ? t.change : t.share}</Th>
           <td />
@@ -124,18 +132,14 @@ function Rows({ dimension, rows, sort, onSort }: RowsProps) {
             </Td>
             {ranks.map((rank) => (
               <Td key={rank} numeric className={cn(rank === sort && "font-medium")}>
-                {f.number(row[rank])}
+                {write(row, rank)}
               </Td>
             ))}
             {converts && <Td numeric>{writeShare(row.conversion_rate)}</Td>}
-            {earns && <Td numeric>{row.revenue[currency] ? f.money(row.revenue[currency], currency) : "–"}</Td>}
-            {row.compared && <Td numeric>{f.number(row.compared[sort])}</Td>}
+            {earns && <Td numeric>{write(row, "revenue")}</Td>}
+            {row.compared && <Td numeric>{write(row.compared, sort)}</Td>}
             <Td numeric className="text-muted">
-              {row.compared ? (
-                <Change value={row[sort]} from={row.compared[sort]} neutral={bots} />
-              ) : (
-                whole > 0 && writeShare(row[sort] / whole)
-              )}
+              {trend(row)}
             </Td>
             <Td className="pr-3 pl-0">
               <ExcludeButton dimension={dimension} row={row} />

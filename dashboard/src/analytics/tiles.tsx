@@ -8,6 +8,7 @@ import { useAnalytics } from "./context";
 import { without } from "./filters";
 import { amountOf, shownOf, useCurrencies } from "./metric";
 import { useSummary } from "./queries";
+import { useRevenueText } from "./revenue-text";
 import { metrics, type Metric } from "./view";
 
 /** The five totals. Each is a button that picks what the chart plots and the cards rank by. */
@@ -48,7 +49,8 @@ function Total({ metric, summary }: { metric: Metric; summary: Schemas["StatsSum
   const t = useCardText();
   const f = useFormat();
   const { view, comparing } = useAnalytics();
-  const { currency, currencies } = useCurrencies();
+  const { currency, currencies, totalled, missing } = useCurrencies();
+  const words = useRevenueText();
   const money = (amount: number, code: string) =>
     amount.toLocaleString(f.locale, { style: "currency", currency: code, trailingZeroDisplay: "stripIfInteger" });
   const write = (amount: number) => {
@@ -56,18 +58,21 @@ function Total({ metric, summary }: { metric: Metric; summary: Schemas["StatsSum
     return currency ? money(amount, currency) : "–";
   };
   const totals = shownOf(summary, view.traffic);
-  const value = amountOf(totals, metric, currency);
-  const before = summary.compared && amountOf(shownOf(summary.compared, view.traffic), metric, currency);
+  const value = amountOf(totals, metric, currency, totalled) ?? 0;
+  // One currency of several says nothing about how revenue has changed.
+  const partial = metric === "revenue" && currencies.length > 1;
+  const compared = partial ? undefined : summary.compared && shownOf(summary.compared, view.traffic);
+  const before = compared && amountOf(compared, metric, currency, totalled);
   const { clicks, visitors, bots } = totals;
+  const others = currencies
+    .filter((code) => code !== currency && totals.revenue[code])
+    .map((code) => `+ ${money(totals.revenue[code] ?? 0, code)}`);
   const notes = {
     clicks: before !== undefined && clicks + before > 0 && t.before(write(before)),
     visitors: visitors > 0 && t.perVisitor((clicks / visitors).toLocaleString(f.locale, { maximumFractionDigits: 1 })),
     bots: bots > 0 && t.ofRequests(f.percent(bots / (bots + summary.clicks))),
     conversions: value > 0 && t.ofClicks(f.percent(totals.conversion_rate)),
-    revenue: currencies
-      .filter((code) => code !== currency)
-      .map((code) => `+ ${money(totals.revenue[code] ?? 0, code)}`)
-      .join(" "),
+    revenue: [others.join(" "), missing.length > 0 && words.noRate(missing)].filter(Boolean).join(" · "),
   };
   const note = (comparing && before !== undefined && (value || before) ? t.versus(write(before)) : notes[metric]) || "";
   const size = write(value).length > 8 ? "text-base/7 sm:text-[22px]/8" : "text-xl/7 sm:text-[26px]/8";

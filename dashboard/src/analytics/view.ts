@@ -33,7 +33,7 @@ export interface View {
   /** The tabs that differ from each card's first. */
   tabs: string[];
   /** The table that is open over the page. */
-  table?: Dimension | "clicks";
+  table?: Dimension | "clicks" | "conversions";
 }
 
 function among<T extends string>(choices: readonly T[], value: unknown) {
@@ -57,7 +57,7 @@ export function parseView(search: Search): View {
     currency: oneValue(search.currency)?.match(/^[A-Z]{3}$/)?.[0],
     interval: among(intervals, search.interval),
     tabs: allValues(search.tab),
-    table: among([...dimensions, "clicks"], search.table),
+    table: among([...dimensions, "clicks", "conversions"], search.table),
   };
 }
 

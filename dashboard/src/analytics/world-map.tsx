@@ -9,7 +9,8 @@ import { queryKeys } from "@/api/query-keys";
 import { useFormat } from "@/i18n/format";
 import { Failed, Skeleton } from "@/ui/states";
 import { useCardText } from "./card-text";
-import type { Rank, Row } from "./queries";
+import { useRevenueOf, useSizeOf } from "./metric";
+import type { Row, Sort } from "./queries";
 import { Value } from "./value";
 
 type Atlas = Parameters<typeof feature>[0];
@@ -46,7 +47,7 @@ function closeUp(shapes: Shape[]) {
 
 interface WorldMapProps {
   rows: Row[];
-  rank: Rank;
+  rank: Sort;
   /** The country to close in on. */
   focus?: string;
   onPick: (country: string) => void;
@@ -56,6 +57,8 @@ interface WorldMapProps {
 export default function WorldMap({ rows, rank, focus, onPick }: WorldMapProps) {
   const t = useCardText();
   const f = useFormat();
+  const sizeOf = useSizeOf(rank);
+  const revenueOf = useRevenueOf();
   // The fine atlas is seven times the size, and only a close-up shows the difference.
   const url = focus ? fineAtlas : coarseAtlas;
   const world = useQuery({
@@ -74,7 +77,13 @@ export default function WorldMap({ rows, rank, focus, onPick }: WorldMapProps) {
   if (world.error) return <Failed error={world.error} retry={world.refetch} className="py-0" />;
   if (!countries) return <Skeleton className="absolute inset-0 h-auto" />;
 
-  const amounts = new Map(rows.filter((row) => row.value).map((row) => [row.value, row[rank]]));
+  // Revenue in unlike currencies cannot be graded, so each country that has any gets the same shade.
+  const size = (row: Row) => Math.max(0, sizeOf(row) ?? (revenueOf(row) ? 1 : 0));
+  const amounts = new Map(rows.filter((row) => row.value).map((row) => [row.value, size(row)]));
+  const write = (code: string) => {
+    const row = rows.find(({ value }) => value === code);
+    return rank === "revenue" ? (row && revenueOf(row)) || "–" : f.number(row?.[rank] ?? 0);
+  };
   const most = Math.max(1, ...amounts.values());
   const fill = (code = "") => {
     const amount = amounts.get(code);
@@ -117,9 +126,7 @@ export default function WorldMap({ rows, rank, focus, onPick }: WorldMapProps) {
           className="floating pointer-events-none absolute flex w-max animate-none items-center gap-4 px-3 py-2 text-[13px]"
         >
           <Value dimension="country" row={{ value: hover.code }} />
-          {(!focus || hover.code === focus) && (
-            <span className="font-semibold tabular-nums">{f.number(amounts.get(hover.code) ?? 0)}</span>
-          )}
+          {(!focus || hover.code === focus) && <span className="font-semibold tabular-nums">{write(hover.code)}</span>}
         </div>
       )}
     </>

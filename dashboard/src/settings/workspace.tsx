@@ -13,6 +13,7 @@ import { Field, Input } from "@/ui/field";
 import { MenuItem } from "@/ui/menu";
 import { Card, CardHeader } from "@/ui/page";
 import { toast } from "@/ui/toast";
+import { Currency } from "./currency";
 import { Confirm, FormCard, useFormMutation } from "./forms";
 import { OwnTraffic } from "./own-traffic";
 import { Row, RowMenu, Rows } from "./rows";
@@ -73,6 +74,7 @@ export function Workspace() {
         </Field>
       </FormCard>
       <TrackingDefault />
+      <Currency />
       <OwnTraffic />
       <Memberships />
     </>
