@@ -59,6 +59,8 @@ func otherRoutes(t *testing.T, c harness.Client) (lines []string) {
 		"menu,https://example.com/menu,Menu,30,2024-01-01\nnews,https://example.com/news,News,20,2024-01-03\njobs,https://example.com/jobs,Jobs,10,2024-01-02\n"),
 	).Expect(t, http.StatusOK)
 	c.AddPastClicks(t, []harness.PastClick{{Slug: "menu", Time: time.Date(2024, 3, 1, 12, 0, 0, 0, time.UTC), Referrer: "https://example.org/"}})
+	// The redirector hears of a new domain a moment after the API.
+	harness.Eventually(t, time.Minute, "the new domain", http.StatusOK, func() int { return c.Visit(t, "/.tls?domain=go.example.org").Status })
 
 	for _, probe := range probes {
 		lines = append(lines, ask(t, c, probe)...)

@@ -43,6 +43,7 @@ func TestEveryMethodRefusesWhoeverLacksItsAccess(t *testing.T) {
 		"Leave":            {users, func(by actor) error { return m.Leave(ctx, by, unknown) }},
 		"OpenReport":       {"reader " + members, func(by actor) error { return third(m.OpenReport(ctx, by)) }},
 		"Workspace":        {members, func(by actor) error { return second(m.Workspace(ctx, by)) }},
+		"Currency":         {members, func(by actor) error { return third(m.Currency(ctx, by)) }},
 		"Members":          {members, func(by actor) error { return second(m.Members(ctx, by)) }},
 		"Share":            {editors, func(by actor) error { return second(m.Share(ctx, by, account.Scope{}, "")) }},
 		"Reports":          {editors, func(by actor) error { return second(m.Reports(ctx, by)) }},

@@ -69,6 +69,7 @@ type InEnglish = Known<
   | "invalid_role"
   | "invalid_search"
   | "invalid_starts_at"
+  | "invalid_tag"
   | "invalid_tags"
   | "invalid_taken_down"
   | "invalid_title"

@@ -237,9 +237,9 @@ func TestAPositionIsTrustedOnlyWhereTheHistoryVouchesForIt(t *testing.T) {
 	h.add(link.Change{Seq: 11, Address: at("a")})
 	h.add(link.Change{Seq: 12, Address: at("b")})
 	for _, c := range []struct {
-		slug  string
+		slug   string
 		readAt int64
-		want  bool
+		want   bool
 	}{{"a", 10, false}, {"a", 11, true}, {"b", 11, false}, {"c", 10, true}, {"c", 9, false}, {"c", 13, false}} {
 		if got := h.unchangedSince(at(c.slug), c.readAt); got != c.want {
 			t.Errorf("%s at %d: %t", c.slug, c.readAt, got)
