@@ -50,7 +50,8 @@ async function sendAsStripe(url: string, id: string, type: string, object: objec
   const body = JSON.stringify({ id, type, livemode: true, data: { object } });
   const time = Math.floor(Date.now() / 1000);
   const signature = createHmac("sha256", secret).update(`${time}.${body}`).digest("hex");
-  return (await fetch(url, { method: "POST", body, headers: { "Stripe-Signature": `t=${time},v1=${signature}` } })).status;
+  return (await fetch(url, { method: "POST", body, headers: { "Stripe-Signature": `t=${time},v1=${signature}` } }))
+    .status;
 }
 
 test("a click goes through a shop's pages and Stripe to revenue", async ({ page, stranger, hoptrail, shop }) => {
@@ -94,7 +95,9 @@ test("a click goes through a shop's pages and Stripe to revenue", async ({ page,
   await expect(refundRow).toContainText("Unmatched");
   const client_reference_id = new URL((await href("Buy")) ?? "").searchParams.get("client_reference_id");
   const session = { ...payment, id: "cs_1", mode: "payment", payment_status: "paid", amount_total: 4900 };
-  expect(await sendAsStripe(hook, "evt_1", "checkout.session.completed", { ...session, client_reference_id })).toBe(200);
+  expect(await sendAsStripe(hook, "evt_1", "checkout.session.completed", { ...session, client_reference_id })).toBe(
+    200,
+  );
   await expect(refundRow).toContainText("Counted-€9.50");
   await page.getByLabel("Outcome").selectOption("Unmatched");
   await expect(page.getByText("No events have this outcome.")).toBeVisible();
@@ -109,7 +112,12 @@ test("a click goes through a shop's pages and Stripe to revenue", async ({ page,
   await expect(page.getByText("€39.50").first()).toBeVisible();
 });
 
-test("the script stores and sends nothing before consent, and forgets when it is withdrawn", async ({ page, stranger, hoptrail, shop }) => {
+test("the script stores and sends nothing before consent, and forgets when it is withdrawn", async ({
+  page,
+  stranger,
+  hoptrail,
+  shop,
+}) => {
   await page.goto("/settings/sales");
   await page.getByRole("switch", { name: "Wait for consent" }).click();
   shop.tag = (await page.getByLabel("Script tag").inputValue()).replace(">", ' data-event="landed">');
