@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hoptrail/hoptrail/internal/account"
 	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/fault"
 	"github.com/hoptrail/hoptrail/pkg/click"
@@ -75,5 +76,22 @@ func TestACustomerStaysWithTheClickOfTheirFirstConversion(t *testing.T) {
 		_, err := s.links.PurgeLinks(s.Context(), 1, []int64{later.Link}, time.Now())
 		must(s.T, err)
 		s.equal("after a purge", s.refused(by("ada", nil, "5", 1)), "invalid_customer_id")
+	})
+}
+
+func TestAKeyForConversionsLearnsNoCustomer(t *testing.T) {
+	eachSize(t, func(s *shop) {
+		e, key := s.click("a", time.Hour), account.Actor{Workspace: 1, ConversionsOnly: true}
+		s.equal("the sale", s.report(0, by("ada", e, "1", 10)), 201)
+		refund := by("", nil, "r1", -1)
+		refund.RefundOf = ID("sale", "1")
+		for _, r := range []Request{by("", e, "1", 10), refund, by("ada", nil, "2", 5)} {
+			answer, _, err := s.services[0].Record(s.Context(), key, r)
+			must(s.T, err)
+			s.equal("the customer in the answer to "+r.ExternalID, answer.Customer, r.CustomerID)
+		}
+		ids, err := s.links.CustomerConversions(s.Context(), 1, "ada")
+		must(s.T, err)
+		s.equal("the customer's entries", len(ids), 3)
 	})
 }

@@ -14,13 +14,14 @@ import (
 	"github.com/hoptrail/hoptrail/internal/account"
 	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/conversion/record"
+	"github.com/hoptrail/hoptrail/internal/currency"
 	"github.com/hoptrail/hoptrail/internal/fault"
 	"github.com/hoptrail/hoptrail/internal/link"
 	"github.com/hoptrail/hoptrail/internal/retention"
 )
 
 // Scale is how many stored units make one of a currency.
-const Scale = 10_000
+const Scale = currency.Scale
 
 // maxAmount leaves room to add up 90,000 of the greatest amount in 64 bits.
 const maxAmount = 1e10
@@ -63,6 +64,15 @@ func (s *Service) Record(ctx context.Context, actor account.Actor, r Request) (r
 	if err := actor.Require(account.ConversionSenders); err != nil {
 		return record.Entry{}, false, err
 	}
+	e, created, err := s.record(ctx, actor, r)
+	if actor.ConversionsOnly {
+		// A refund or a repeat would otherwise tell a key that may read nothing whose order it was.
+		e.Customer = strings.TrimSpace(r.CustomerID)
+	}
+	return e, created, err
+}
+
+func (s *Service) record(ctx context.Context, actor account.Actor, r Request) (record.Entry, bool, error) {
 	e, err := s.check(actor, r)
 	if err != nil {
 		return e, false, err
@@ -190,8 +200,8 @@ func money(amount *float64, code string) (int64, string, error) {
 	if *amount < 0 && units == 0 {
 		return 0, "", fault.BadField("amount", "A refund must be at least 0.0001.")
 	}
-	code = strings.ToUpper(code)
-	if len(code) != 3 || strings.Trim(code, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") != "" {
+	code, valid := currency.Code(code)
+	if !valid {
 		return 0, "", fault.BadField("currency", "An amount needs a currency code of three letters, such as EUR.")
 	}
 	return units, code, nil

@@ -38,6 +38,12 @@ func (s *Service) apply(ctx context.Context, e inbox.Event, now time.Time) (v in
 	if err != nil {
 		return v, nil, err
 	}
+	if d.Customer != "" && d.sale != nil && d.sale.Customer == "" {
+		// A late event of a sale must not bring back the customer who was erased from it.
+		if err := s.Store.ClearShopEventCustomer(ctx, e.ID); err != nil {
+			return v, nil, err
+		}
+	}
 	switch {
 	case e.Action == inbox.Unrefund || (e.Action == inbox.Refund && d.refundFailed()):
 		v, err = s.takeBack(ctx, d)
@@ -77,6 +83,10 @@ func (s *Service) gather(ctx context.Context, e inbox.Event) (d deal, err error)
 	if e.Customer != "" {
 		if d.customers, err = s.Store.CustomerShopEvents(ctx, e.Workspace, e.Customer); err != nil {
 			return d, err
+		}
+		if !slices.ContainsFunc(d.customers, itself) {
+			// The customer was erased while the event stood in line.
+			d.Customer = ""
 		}
 		d.customers = slices.DeleteFunc(d.customers, itself)
 	}
@@ -181,6 +191,9 @@ func (s *Service) takeBack(ctx context.Context, d deal) (inbox.Verdict, error) {
 // record returns an error only if it is worth trying again.
 func (s *Service) record(ctx context.Context, d deal, r conversion.Request) (inbox.Verdict, error) {
 	entry, _, err := s.Conversions.Record(ctx, actorOf(d.Event), r)
+	if !entry.Deleted.IsZero() {
+		return ignored(inbox.Deleted), nil
+	}
 	if slices.Contains([]fault.Kind{fault.Invalid, fault.NotFound, fault.Conflict}, fault.KindOf(err)) {
 		return refused(err.Error()), nil
 	}

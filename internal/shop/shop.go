@@ -49,6 +49,7 @@ type Store interface {
 	// RelatedShopEvents returns the events that name one of the sales or payments.
 	RelatedShopEvents(ctx context.Context, workspace int64, sales, payments []string) ([]inbox.Event, error)
 	CustomerShopEvents(ctx context.Context, workspace int64, customer string) ([]inbox.Event, error)
+	ClearShopEventCustomer(ctx context.Context, id int64) error
 	// SaveVerdict stores what became of an event, and makes other events due, in one write.
 	SaveVerdict(ctx context.Context, id int64, v inbox.Verdict, now time.Time, wake []int64) error
 	// WakeKnownCustomers makes the events due that wait for a customer whom the ledger now knows.

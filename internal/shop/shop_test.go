@@ -14,6 +14,7 @@ import (
 	"github.com/hoptrail/hoptrail/internal/account"
 	"github.com/hoptrail/hoptrail/internal/clickstore/duckdb"
 	"github.com/hoptrail/hoptrail/internal/conversion"
+	"github.com/hoptrail/hoptrail/internal/fault"
 	"github.com/hoptrail/hoptrail/internal/link"
 	"github.com/hoptrail/hoptrail/internal/shop/inbox"
 	"github.com/hoptrail/hoptrail/internal/sqlstore"
@@ -149,4 +150,46 @@ func TestAWorkspaceHasALimitOfIntegrations(t *testing.T) {
 			t.Fatalf("integration %d: %v", n, err)
 		}
 	}
+}
+
+// knowsNoCustomer checks that no table has the customer, since erasing finds nothing.
+func (s *install) knowsNoCustomer() {
+	s.Helper()
+	if err := s.Conversions.EraseCustomer(s.Context(), owner, "cus_1"); fault.KindOf(err) != fault.NotFound {
+		s.Fatalf("the erased customer is back, and erasing them again gives %v", err)
+	}
+}
+
+func TestALateEventOfASaleDoesNotBringItsErasedCustomerBack(t *testing.T) {
+	s := newInstall(t)
+	s.receive("cs_1", "checkout.session.completed", fmt.Sprintf(`"amount_total":500,"invoice":"in_1","client_reference_id":%q`, s.click()))
+	s.after(0, "in_1 counted")
+	s.must(s.Conversions.EraseCustomer(t.Context(), owner, "cus_1"))
+	s.invoice("in_1", "subscription_create")
+	s.after(0, "in_1 repeat", "in_1 counted")
+	s.knowsNoCustomer()
+}
+
+func TestACustomerWhoIsErasedWhileTheirSaleStandsInLineStaysErased(t *testing.T) {
+	s := newInstall(t)
+	s.checkout("cs_1")
+	due, err := s.Store.DueShopEvents(t.Context(), s.now, eventsAtOnce)
+	s.must(err)
+	s.must(s.Conversions.EraseCustomer(t.Context(), owner, "cus_1"))
+	_, _, err = s.apply(t.Context(), due[0], s.now)
+	s.must(err)
+	s.after(0, "cs_1 counted")
+	s.knowsNoCustomer()
+}
+
+func TestAFurtherEventOfADeletedRefundSaysThatItWasDeleted(t *testing.T) {
+	s := newInstall(t)
+	s.receive("cs_1", "checkout.session.completed", fmt.Sprintf(`"amount_total":500,"payment_intent":"pi_1","client_reference_id":%q`, s.click()))
+	// The second id takes the place of the first, so that two events tell of one refund.
+	const refund = `"id":"re_1","amount":100,"payment_intent":"pi_1"`
+	s.receive("created", "refund.created", refund)
+	s.after(0, "re_1 counted", "pi_1 counted")
+	s.must(s.Conversions.Delete(t.Context(), owner, conversion.ID(purchase, "re_1")))
+	s.receive("updated", "refund.updated", refund)
+	s.after(0, "re_1 ignored deleted", "re_1 counted", "pi_1 counted")
 }

@@ -97,6 +97,11 @@ func (s *Store) CustomerShopEvents(ctx context.Context, workspace int64, custome
 	return allRows(s.read(ctx).Where("workspace_id = ? AND customer_id = ?", workspace, customer), shopEventRow.event)
 }
 
+// ClearShopEventCustomer takes the customer's id out of one event.
+func (s *Store) ClearShopEventCustomer(ctx context.Context, id int64) error {
+	return s.write(ctx).Exec("UPDATE shop_events SET customer_id = '' WHERE id = ?", id).Error
+}
+
 // SaveVerdict implements shop.Store.
 func (s *Store) SaveVerdict(ctx context.Context, id int64, v inbox.Verdict, now time.Time, wake []int64) error {
 	return s.transact(ctx, func(tx *gorm.DB) error {
