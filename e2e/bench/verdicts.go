@@ -3,13 +3,13 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/binary"
 	"fmt"
 	"log/slog"
 	"math/rand/v2"
 	"net/netip"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -69,6 +69,10 @@ func (b *bench) judgeAtFullRate(engine string, clicks *clickstore.Store, cpu fun
 		return err
 	}
 	defer links.Close()
+	cities := filepath.Join(b.dir, "cities.mmdb")
+	if err := writeCities(cities, 1, 5000); err != nil {
+		return err
+	}
 	ctx, stop := context.WithCancel(b.ctx)
 	defer stop()
 	f := &flood{
@@ -76,7 +80,7 @@ func (b *bench) judgeAtFullRate(engine string, clicks *clickstore.Store, cpu fun
 		start: time.Now().Truncate(24 * time.Hour), length: sized(b, 30*time.Second, 5*time.Minute),
 	}
 	if err := collector.New(collector.Config{
-		Source: f, Clicks: clicks, Links: links, Places: nowhere{}, AsideFolder: b.dir, DrainTime: time.Minute, Log: slog.Default(), Metrics: prometheus.NewRegistry(),
+		Source: f, Clicks: clicks, Links: links, Places: geo.Open([]string{cities}, b.dir, slog.Default()), AsideFolder: b.dir, DrainTime: time.Minute, Log: slog.Default(), Metrics: prometheus.NewRegistry(),
 	}).Run(ctx); err != nil || f.err != nil {
 		return fmt.Errorf("collecting and judging: %w", cmp.Or(err, f.err))
 	}
@@ -90,10 +94,6 @@ func (b *bench) judgeAtFullRate(engine string, clicks *clickstore.Store, cpu fun
 	})
 	return nil
 }
-
-type nowhere struct{}
-
-func (nowhere) Lookup(netip.Addr) geo.Place { return geo.Place{} }
 
 // flood is a source that always has a batch, and that runs the job between two batches whenever it is due.
 type flood struct {
@@ -120,13 +120,16 @@ func (f *flood) Fetch(ctx context.Context) ([][]byte, error) {
 	var records [][]byte
 	for len(records) < 20_000 {
 		e := click.Event{
-			Time: f.start.Add(f.clock), Workspace: 1, Domain: 1, Link: 1 + f.random.Int64N(100_000), Destination: trafficURL(0), UserAgent: harness.Browser, Language: "en",
-			IP: netip.AddrFrom16([16]byte(binary.BigEndian.AppendUint64([]byte("\x20\x01\x0d\xb8\x00\x00\x00\x00"), f.random.Uint64()))),
+			Time: f.start.Add(f.clock), Workspace: 1, Domain: 1, Link: 1 + f.random.Int64N(100_000), Destination: trafficURL(0), UserAgent: harness.Browser, Language: "en-US,en;q=0.9",
+			// No address from 60.0.0.0 to 99.255.255.255 is a sign of anything.
+			IP: netip.AddrFrom4([4]byte{byte(60 + f.random.IntN(40)), byte(f.random.Uint32()), byte(f.random.Uint32()), byte(f.random.Uint32())}),
 		}
 		// One click in a hundred is a scanner's, which opens ten links.
 		links := 1
 		if f.random.IntN(1000) == 0 {
 			links, f.scans = 10, f.scans+10
+		} else if agent := trafficAgent(f.random); !strings.Contains(agent, "Googlebot") {
+			e.UserAgent = agent
 		}
 		for range links {
 			e.ID, e.Link = f.random.Uint64(), e.Link+1

@@ -17,14 +17,15 @@ test("a spam referrer and a visitor are marked, and each mark is undone", async 
   await page.getByRole("button", { name: "Mark as bots" }).dblclick();
   await expectTotals({ Clicks: 0, Bots: 3 });
 
+  // In this view the clicks include the bots, so their number never changes.
   await page.goto("/analytics?traffic=all");
   const script = card("Latest clicks").getByRole("row").filter({ hasText: "curl" }).first();
   await script.getByRole("button", { name: "Mark this visitor" }).click();
   await expect(page.getByText("2 clicks will change from bots to people.")).toBeVisible();
   await page.getByRole("button", { name: "Mark as people" }).click();
-  await expectTotals({ Clicks: 2, Bots: 3 });
+  await expectTotals({ Clicks: 5, Bots: 3 });
   await page.getByRole("region", { name: "Notifications" }).getByRole("button", { name: "Undo" }).click();
-  await expectTotals({ Clicks: 0, Bots: 5 });
+  await expectTotals({ Clicks: 5, Bots: 5 });
 
   await page.getByRole("button", { name: "Marks 1" }).click();
   const marks = page.getByRole("dialog").getByRole("listitem");
@@ -33,5 +34,5 @@ test("a spam referrer and a visitor are marked, and each mark is undone", async 
   await marks.getByRole("button", { name: "Undo" }).click();
   await expect(page.getByText("No marks")).toBeVisible();
   await page.keyboard.press("Escape");
-  await expectTotals({ Clicks: 3, Bots: 2 });
+  await expectTotals({ Clicks: 5, Bots: 2 });
 });

@@ -4,10 +4,12 @@ package cluster_test
 
 import (
 	"errors"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/hoptrail/hoptrail/e2e/cluster"
 	"github.com/hoptrail/hoptrail/e2e/harness"
@@ -20,6 +22,11 @@ func TestABusyMachineMovesUpIntoAClusterAndBack(t *testing.T) {
 	machine := harness.Prepare(t, "serve", harness.GeoIPFlags(t)...)
 	harness.Succeeds(t, "sample data", nil, "demo", "--data", machine.Data, "--clicks", "5000")
 	harness.Must(t, machine.Start())
+	// The sample's scanners are marked as people. That must last through both moves, and then be undone.
+	const mailing = "traffic=all&tag=scanned-mailing"
+	ruled := machine.ClicksBy(t, "bot_reason", mailing)
+	mark := harness.Decode[struct{ ID string }](t, machine.Call(t, http.MethodPost, "/marks?bot_reason=scanner&"+mailing, harness.Object{"as": "human"}), http.StatusCreated)
+	harness.Eventually(t, time.Minute, "scanners under the mark", 0, func() int64 { return machine.ClicksBy(t, "bot_reason", mailing)["scanner"] })
 	install := harness.FillInstall(t, machine)
 	checkTraffic := harness.BackUpBusy(t, machine.Client, up)
 	machine.Kill()
@@ -43,6 +50,8 @@ func TestABusyMachineMovesUpIntoAClusterAndBack(t *testing.T) {
 	harness.Must(t, again.Start())
 	install.Check(t, again.Client)
 	checkTraffic(again.Client)
+	again.Call(t, http.MethodDelete, "/marks/"+mark.ID, nil).Expect(t, http.StatusOK)
+	harness.Eventually(t, time.Minute, "the mailing with the mark undone", ruled, func() map[string]int64 { return again.ClicksBy(t, "bot_reason", mailing) })
 }
 
 func TestCommandsThatNeedAnInstallRefuseAMistypedDatabase(t *testing.T) {
