@@ -1,9 +1,11 @@
 package app
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"net/http"
 	"sync/atomic"
@@ -39,8 +41,9 @@ type need struct {
 	ping   func(context.Context) error
 }
 
-// runService opens the admin listener and the link store, lets start set up a role, and waits for the end.
-func (n *node) runService(ctx context.Context, start func(*admin) error) (err error) {
+// runService opens the admin listener and the link store, lets start set up a role, and waits for the end. What
+// start writes reaches out only once the process is ready, since a script may act on it at once.
+func (n *node) runService(ctx context.Context, out io.Writer, start func(a *admin, out io.Writer) error) (err error) {
 	defer func() {
 		// A service that is asked to stop while it starts has not failed.
 		if errors.Is(err, context.Canceled) {
@@ -65,13 +68,15 @@ func (n *node) runService(ctx context.Context, start func(*admin) error) (err er
 	}
 	a.trouble = n.monitor.OwnTrouble
 	a.awaited.Store("the start to finish")
-	if err := start(a); err != nil {
+	var greeting bytes.Buffer
+	if err := start(a, &greeting); err != nil {
 		return err
 	}
 	for flag, listener := range n.chosen {
 		n.log.Info("listening on a free port", "flag", flag, "address", listener.Addr())
 	}
 	a.ready.Store(true)
+	fmt.Fprint(out, &greeting)
 	return n.wait(ctx)
 }
 

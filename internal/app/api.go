@@ -2,14 +2,11 @@ package app
 
 import (
 	"context"
-	"time"
 
 	"github.com/hoptrail/hoptrail/api"
 	"github.com/hoptrail/hoptrail/dashboard"
 	"github.com/hoptrail/hoptrail/internal/ingest/freshness"
 	"github.com/hoptrail/hoptrail/internal/jobs"
-	"github.com/hoptrail/hoptrail/internal/shop"
-	"github.com/hoptrail/hoptrail/internal/verdict"
 )
 
 // startAPI opens the click store, and gives the admin listener the API and the dashboard.
@@ -28,14 +25,12 @@ func (n *node) startAPI(ctx context.Context, a *admin, addrs addresses) (*Servic
 	}
 	n.metrics.MustRegister(freshness.NewMetrics(n.monitor), jobs.NewMetrics(n.jobs))
 	n.startLimitCounter()
-	shops := &shop.Service{Store: n.store, Conversions: s.Conversions, Now: time.Now}
-	n.startJobs("shops", shops.Jobs)
+	n.startJobs("shops", s.Shops.Jobs)
 	a.app = api.New(api.Config{
 		Log: n.log, Metrics: n.metrics, Proxies: addrs.proxies, Base: addrs.base, AdminURL: addrs.adminURL, Dashboard: dashboard.Handler(),
 
 		Accounts: s.Accounts, Links: s.Links, Conversions: s.Conversions, Stats: s.Stats, Transfer: s.Transfer, Instance: s.Instance,
-		Shops: shops,
-		Marks: &verdict.Service{Store: n.store, Stats: s.Stats, Clicks: n.visibleClicks()},
+		Shops: s.Shops, Marks: s.Marks,
 	})
 	return s, nil
 }

@@ -19,7 +19,7 @@ func Serve(ctx context.Context, s Settings, out io.Writer) error {
 	if err := n.claimData(); err != nil {
 		return err
 	}
-	return n.runService(ctx, func(a *admin) error {
+	return n.runService(ctx, out, func(a *admin, out io.Writer) error {
 		// Redirects need only the links, so they do not wait for the click store.
 		if err := n.refuseUnfinishedRestore(ctx); err != nil {
 			return err
@@ -71,7 +71,7 @@ func RunRedirector(ctx context.Context, s Settings, out io.Writer) error {
 	if err := n.claimData(); err != nil {
 		return err
 	}
-	return n.runService(ctx, func(a *admin) error {
+	return n.runService(ctx, out, func(a *admin, out io.Writer) error {
 		a.redirectsOnly = true
 		if err := n.openRedis(ctx); err != nil {
 			return err
@@ -109,7 +109,7 @@ func RunCollector(ctx context.Context, s Settings, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	return n.runService(ctx, func(a *admin) error {
+	return n.runService(ctx, out, func(a *admin, out io.Writer) error {
 		a.awaited.Store("the click store")
 		if err := n.openClickStore(ctx); err != nil {
 			return err
@@ -145,7 +145,7 @@ func RunAPI(ctx context.Context, s Settings, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	return n.runService(ctx, func(a *admin) error {
+	return n.runService(ctx, out, func(a *admin, out io.Writer) error {
 		if err := n.openRedis(ctx); err != nil {
 			return err
 		}

@@ -11,8 +11,10 @@ import (
 	"github.com/hoptrail/hoptrail/internal/enrich"
 	"github.com/hoptrail/hoptrail/internal/instance"
 	"github.com/hoptrail/hoptrail/internal/link"
+	"github.com/hoptrail/hoptrail/internal/shop"
 	"github.com/hoptrail/hoptrail/internal/stats"
 	"github.com/hoptrail/hoptrail/internal/transfer"
+	"github.com/hoptrail/hoptrail/internal/verdict"
 )
 
 // Services hold the product's rules. The API and the commands call the same ones.
@@ -23,6 +25,8 @@ type Services struct {
 	Stats       *stats.Service
 	Transfer    *transfer.Service
 	Instance    *instance.Service
+	Shops       *shop.Service
+	Marks       *verdict.Service
 }
 
 // newServices builds the services on the open stores. Short URLs on the default domain start with base.
@@ -36,11 +40,15 @@ func (n *node) newServices(ctx context.Context, base link.Origin) (*Services, er
 		return nil, err
 	}
 	clicks := n.visibleClicks()
+	conversions := &conversion.Service{Signer: signer, Links: links, Ledger: n.ledger(), Now: time.Now}
+	statistics := stats.NewService(clicks, n.store, n.monitor, base)
 	return &Services{
 		Accounts:    n.newAccounts(),
 		Links:       links,
-		Conversions: &conversion.Service{Signer: signer, Links: links, Ledger: n.ledger(), Now: time.Now},
-		Stats:       stats.NewService(clicks, n.store, n.monitor, base),
+		Conversions: conversions,
+		Stats:       statistics,
+		Shops:       &shop.Service{Store: n.store, Conversions: conversions, Now: time.Now},
+		Marks:       &verdict.Service{Store: n.store, Stats: statistics, Clicks: clicks},
 		Transfer:    transfer.NewService(links, n.store, clicks, enrich.New(n.places, n.store).Excluding(n.store)),
 		Instance: instance.NewService(instance.Config{
 			Store: n.store, Clicks: clicks, Pipeline: n.monitor, Jobs: n.jobs, Places: n.places, Updater: n.settings.GeoUpdater(),
