@@ -55,6 +55,8 @@ var accessTable = []accessRow{
 	{"GET /stats/breakdown?by=referrer&link=$link", "", 401, 200, 200, 404, 404, allowed},
 	{"GET /stats/heatmap", "", 401, 200, 200, 200, 200, allowed},
 	{"GET /stats/heatmap?link=$link", "", 401, 200, 200, 404, 404, allowed},
+	{"GET /stats/explain", "", 401, 200, 200, 200, 200, allowed},
+	{"GET /stats/explain?link=$link", "", 401, 200, 200, 404, 404, allowed},
 	{"GET /stats/first-day", "", 401, 200, 200, 200, 200, allowed},
 	{"GET /stats/first-day?link=$link", "", 401, 200, 200, 404, 404, allowed},
 	{"GET /stats/clicks", "", 401, 200, 200, 403, 200, allowed},

@@ -23,6 +23,7 @@ func Mount(r *rest.Router, service *stats.Service) {
 	ask(h, rest.Report, "timeseries", "getTimeseries", "Count clicks over time", h.timeseries)
 	ask(h, rest.Report, "breakdown", "getBreakdown", "Rank the values of a dimension", h.breakdown)
 	ask(h, rest.Report, "heatmap", "getHeatmap", "Count clicks by weekday and hour", h.heatmap)
+	ask(h, rest.Report, "explain", "explainChange", "Find the segments that account for a change", h.explain)
 	ask(h, rest.Report, "first-day", "getFirstDay", "Find the first day that has a click", h.firstDay)
 	ask(h, rest.Viewer, "clicks", "listClicks", "List single clicks, newest first", h.clicks)
 	ask(h, rest.Viewer, "sparklines", "getSparklines", "Count the clicks of several links over time", h.sparklines)

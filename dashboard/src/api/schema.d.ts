@@ -1054,6 +1054,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/stats/explain": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Find the segments that account for a change */
+        get: operations["explainChange"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/stats/export": {
         parameters: {
             query?: never;
@@ -1417,6 +1434,26 @@ export interface components {
             /** @description An IPv4 address, or the /64 of an IPv6 address, whose end often changes. Empty if unknown. */
             network: string;
         };
+        ChangeCause: {
+            /**
+             * Format: double
+             * @description The segment's metric less that of its comparison.
+             */
+            change: number;
+            /** @description One or two dimensions, each with a value. Add them to the view, in place of its own filter on the same dimension. */
+            filters: {
+                [key: string]: string;
+            };
+            /** @description Each value's label, as a breakdown gives it. */
+            labels: {
+                [key: string]: string;
+            };
+            /**
+             * Format: double
+             * @description change as a part of the view's change. Above 1 if the rest moved the other way.
+             */
+            share: number;
+        };
         Choices: {
             date_order?: string;
             domain?: string;
@@ -1486,6 +1523,24 @@ export interface components {
             /** @description The name of a sign or of a bot_reason, or else no_sign or one_weak_sign. More may be added. */
             code: string;
             text: string;
+        };
+        Explanation: {
+            /** Format: double */
+            change: number;
+            /**
+             * Format: double
+             * @description The metric in the comparison, which is the period before by default.
+             */
+            compared: number;
+            /** @description The currency of the amounts, if they are revenue. */
+            currency?: string;
+            /** @description At most three, the largest first. Empty if chance explains the change, or if all segments moved alike. */
+            items: components["schemas"]["ChangeCause"][];
+            /**
+             * Format: double
+             * @description The metric in the view.
+             */
+            value: number;
         };
         FetchedRates: {
             attribution: string;
@@ -6106,6 +6161,204 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ListListedClick"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Internal Server Error */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    explainChange: {
+        parameters: {
+            query?: {
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                link?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "link.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                tag?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "tag.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                domain?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "domain.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                destination?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "destination.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                rule?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "rule.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                variant?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "variant.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                trigger?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "trigger.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                country?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "country.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                region?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "region.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                city?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "city.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                network?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "network.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                language?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "language.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                device?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "device.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                os?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "os.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                browser?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "browser.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                app?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "app.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                referrer?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "referrer.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                channel?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "channel.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_source?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_source.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_medium?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_medium.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_campaign?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_campaign.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_term?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_term.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                utm_content?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "utm_content.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                bot?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "bot.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                bot_reason?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "bot_reason.not"?: string[];
+                /** @description Keeps the clicks with any of these values. An empty value stands for unknown. */
+                source?: string[];
+                /** @description Leaves out the clicks with any of these values. */
+                "source.not"?: string[];
+                /** @description Keeps the conversions and refunds with any of these names, and leaves clicks alone. */
+                event?: string[];
+                /** @description Leaves out the conversions and refunds with any of these names. */
+                "event.not"?: string[];
+                /** @description A date, or an instant in RFC 3339. It is included. The default is 30 days before to. */
+                from?: string;
+                /** @description A date, which is included, or an instant, which is not. The default is today. */
+                to?: string;
+                /** @description The IANA time zone of dates and buckets. */
+                tz?: string;
+                /** @description Whose clicks to count. A summary always shows people and bots apart, and this traffic in selected. */
+                traffic?: "human" | "bot" | "all";
+                /** @description Adds the numbers of the period before, or of the year before. Whole months are compared with whole months. A running period is compared with as much as has passed. */
+                compare?: "previous" | "year";
+                /** @description Adds the numbers of a second segment. Each value is a filter, such as channel=email or device.not=desktop, and replaces the main filters on its dimension. */
+                versus?: string[];
+                metric?: "clicks" | "conversions" | "revenue";
+                /** @description With metric=revenue, explains the revenue in this currency alone. The default is revenue_total, or else the view's only currency. */
+                currency?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Explanation"];
                 };
             };
             /** @description Unauthorized */

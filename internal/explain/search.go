@@ -1,0 +1,216 @@
+package explain
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/hoptrail/hoptrail/internal/clickstore"
+)
+
+const (
+	maxCauses = 3
+	// leastShare is how much of the change a segment must bring, beyond moving with the rest, to be worth a sentence.
+	leastShare = 0.15
+	// parents is how many single values are searched for a second dimension. Each costs two queries a dimension.
+	parents = 3
+	// distinct is the surprise by which a pair must differ from the rest of each of its two values.
+	distinct = 2
+	// margin is how much better a segment must fit than a simpler or more familiar one to take its place.
+	margin = 1.03
+)
+
+// cause is a segment with its tally.
+type cause struct {
+	segment
+	tally
+}
+
+// findCauses returns the segments that account for the change of a whole view, the largest first. It finds the one that
+// fits best, takes its clicks away, and searches what is left. Earlier dimensions win ties.
+func findCauses(ctx context.Context, all source, whole tally, dimensions []clickstore.Dimension, clump float64) ([]cause, error) {
+	s := search{
+		source: all, whole: whole, dimensions: dimensions,
+		chance:    chance{unit: (math.Abs(whole.now) + math.Abs(whole.before)) / max(whole.events, 1), clump: clump},
+		direction: math.Copysign(1, whole.change()), least: leastShare * math.Abs(whole.change()),
+	}
+	var causes []cause
+	for len(causes) < maxCauses && s.direction*s.whole.change() > s.least && !s.covers(s.whole) {
+		best, err := s.best(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if best.segment == nil {
+			break
+		}
+		// The search saw only what earlier causes left of the segment. What is reported is all that its filters select.
+		full, err := all.total(ctx, best.segment)
+		if err != nil {
+			return nil, err
+		}
+		mostlyNew := math.Abs(best.change()) > math.Abs(full.change())/2
+		if !mostlyNew || s.direction*full.change() < s.least {
+			break
+		}
+		causes = append(causes, cause{best.segment, full})
+		if whole.now == 0 || whole.before == 0 {
+			break
+		}
+		s.source, s.whole = remainder{s.source, best.segment}, s.whole.minus(best.tally)
+	}
+	slices.SortStableFunc(causes, func(a, b cause) int { return cmp.Compare(math.Abs(b.change()), math.Abs(a.change())) })
+	return causes, nil
+}
+
+// search looks for one cause in what earlier causes have left of a view.
+type search struct {
+	source
+	chance
+	whole      tally
+	dimensions []clickstore.Dimension
+	// direction is 1 for a rise and -1 for a fall, and least is the smallest change worth naming.
+	direction, least float64
+
+	tables map[clickstore.Dimension][]row
+	drifts map[clickstore.Dimension]float64
+	// values counts the single values that are large enough to be named.
+	values int
+}
+
+// best returns the segment that fits best among those that chance does not explain. It has no terms if there is none.
+func (s *search) best(ctx context.Context) (cause, error) {
+	if err := s.survey(ctx); err != nil {
+		return cause{}, err
+	}
+	if s.whole.now == 0 || s.whole.before == 0 {
+		return s.majority(), nil
+	}
+	var best cause
+	var leaders []row
+	for _, d := range s.dimensions {
+		var leader row
+		for _, r := range s.tables[d] {
+			if s.fitsBetter(r.tally, leader.tally, 1) && s.leads(r, s.least/2) {
+				leader = r
+			}
+			if s.fitsBetter(r.tally, best.tally, margin) && s.leads(r, s.least) && s.standsOut(r) {
+				best = cause{segment{r.Term}, r.tally}
+			}
+		}
+		// A value with the very numbers of another is the same clicks under a second name.
+		if leader.Dimension != "" && !slices.ContainsFunc(leaders, func(r row) bool { return r.tally == leader.tally }) {
+			leaders = append(leaders, leader)
+		}
+	}
+	slices.SortStableFunc(leaders, func(a, b row) int { return cmp.Compare(s.fit(b.tally, s.whole), s.fit(a.tally, s.whole)) })
+	leaders = leaders[:min(len(leaders), parents)]
+	slices.SortFunc(leaders, func(a, b row) int { return s.byDimension(a.Term, b.Term) })
+	for _, parent := range leaders {
+		var err error
+		if best, err = s.bestPair(ctx, parent, best); err != nil {
+			return cause{}, err
+		}
+	}
+	return best, nil
+}
+
+// survey splits the whole by each dimension, and drops those in which all clicks are alike.
+func (s *search) survey(ctx context.Context) error {
+	s.tables, s.drifts, s.values = map[clickstore.Dimension][]row{}, map[clickstore.Dimension]float64{}, 0
+	var varied []clickstore.Dimension
+	var measured []float64
+	for _, d := range s.dimensions {
+		rows, err := s.split(ctx, nil, d)
+		if err != nil {
+			return err
+		}
+		// The links that have no tag are in no row, so one tag is already a difference.
+		if len(rows) == 0 || len(rows) == 1 && d != clickstore.ByTag {
+			continue
+		}
+		varied, s.tables[d] = append(varied, d), rows
+		if drift, known := s.drift(rows); known {
+			s.drifts[d], measured = drift, append(measured, drift)
+		}
+		for _, r := range rows {
+			if max(r.now, r.before) >= s.least {
+				s.values++
+			}
+		}
+	}
+	common := float64(usualDrift)
+	if len(measured) > 0 {
+		common = quantile(measured, 0.5)
+	}
+	s.dimensions = varied
+	for _, d := range varied {
+		s.drifts[d] = max(s.drifts[d], common)
+	}
+	return nil
+}
+
+// bestPair returns the best pair within a single value, if it fits better than the best segment so far.
+func (s *search) bestPair(ctx context.Context, parent row, best cause) (cause, error) {
+	for _, d := range s.dimensions {
+		if d == parent.Dimension {
+			continue
+		}
+		rows, err := s.split(ctx, segment{parent.Term}, d)
+		if err != nil {
+			return best, err
+		}
+		drift, singles := s.drifts[d], talliesOf(s.tables[d])
+		if within, known := s.drift(rows); known {
+			drift = max(drift, within)
+		}
+		for _, r := range rows {
+			if !s.fitsBetter(r.tally, best.tally, margin) || !s.leads(r, s.least) {
+				continue
+			}
+			other := row{r.Term, singles[r.Value]}
+			inParent := s.direction * s.surprise(r.tally, parent.tally, drift)
+			inOther := s.direction * s.surprise(r.tally, other.tally, s.drifts[parent.Dimension])
+			// If the rest of either value moved as the pair did, that value alone is the simpler account.
+			needsBoth := min(inParent, inOther) > distinct
+			beyondChance := s.standsOut(parent) || s.standsOut(other) || max(inParent, inOther) > bar(s.values*s.values/2)
+			if needsBoth && beyondChance {
+				best = cause{slices.SortedFunc(slices.Values(segment{parent.Term, r.Term}), s.byDimension), r.tally}
+			}
+		}
+	}
+	return best, nil
+}
+
+// majority serves a view with nothing on one side, where no growth can be compared. It returns the link, or else the
+// source, that has most of the other side.
+func (s *search) majority() cause {
+	for _, r := range slices.Concat(s.tables[clickstore.ByLink], s.tables[clickstore.BySource]) {
+		if r.change()/s.whole.change() > 2.0/3 {
+			return cause{segment{r.Term}, r.tally}
+		}
+	}
+	return cause{}
+}
+
+// leads reports whether a value can be named, and moved at least so much further than it would have with the rest.
+func (s *search) leads(r row, by float64) bool {
+	// "No campaign" or "no app" names no cause, but the empty source is direct traffic.
+	if r.Value == "" && r.Dimension != clickstore.BySource {
+		return false
+	}
+	withTheRest := r.before * math.Exp(s.growth(s.whole.minus(r.tally)))
+	return s.direction*r.change() >= by && s.direction*(r.now-withTheRest) >= by
+}
+
+func (s *search) standsOut(r row) bool {
+	return s.direction*s.surprise(r.tally, s.whole, s.drifts[r.Dimension]) > bar(s.values)
+}
+
+func (s *search) fitsBetter(a, b tally, factor float64) bool {
+	return s.fit(a, s.whole) > factor*s.fit(b, s.whole)
+}
+
+func (s *search) byDimension(a, b Term) int {
+	return slices.Index(s.dimensions, a.Dimension) - slices.Index(s.dimensions, b.Dimension)
+}
