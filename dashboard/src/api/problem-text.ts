@@ -57,6 +57,7 @@ type InEnglish = Known<
   | "invalid_links"
   | "invalid_map"
   | "invalid_max_clicks"
+  | "invalid_metric"
   | "invalid_note"
   | "invalid_pass_click_id"
   | "invalid_password"
