@@ -58,6 +58,8 @@ func TestOneStrongSignOrTwoWeakOnesMakeARequestAMachines(t *testing.T) {
 		"an app's own view":            {agent: windowsChrome("141") + " MicroMessenger/8", facts: bare, signs: "no_language"},
 		"Private Relay":                {agent: iPhone, ip: "172.225.1.1", facts: bare, signs: "shared_address no_language"},
 		"Private Relay by its name":    {agent: iPhone, operator: "CLOUDFLARENET", facts: bare, signs: "shared_address no_language"},
+		"a server beside the relay":    {agent: old, ip: "172.232.0.1", operator: "Akamai Connected Cloud", signs: "hosting old_browser", reason: "scanner"},
+		"Vultr by its legal name":      {operator: "The Constant Company, LLC", signs: "hosting"},
 		"an undeclared proxy":          {agent: old, operator: azure, facts: click.Proxied, signs: "shared_address old_browser"},
 		"a private address":            {ip: "10.1.2.3", signs: "no_address"},
 		"a loopback address":           {ip: "::1", signs: "no_address"},

@@ -19,8 +19,9 @@ var ranges = []struct {
 	// Exchange Online Protection, and Barracuda.
 	{sign.MailFilter, prefixes("40.92.0.0/15 40.94.0.0/16 40.107.0.0/16 52.100.0.0/14 104.47.0.0/17 2a01:111:f400::/48 2a01:111:f403::/48 209.222.82.0/24")},
 	{sign.MetaNetwork, prefixes("173.252.64.0/18")},
-	// The main exits of iCloud Private Relay, at Akamai, Cloudflare and Fastly.
-	{sign.SharedAddress, prefixes("172.224.0.0/12 2a02:26f7::/32 104.28.0.0/16 2a09:bac0::/29 2606:54c0::/30 140.248.0.0/16 146.75.0.0/16 2a04:4e41::/32")},
+	// The main exits of iCloud Private Relay, at Akamai, Cloudflare and Fastly. The upper half of Akamai's 172.224.0.0/12
+	// is left out, since it rents servers out there.
+	{sign.SharedAddress, prefixes("172.224.0.0/13 2a02:26f7::/32 104.28.0.0/16 2a09:bac0::/29 2606:54c0::/30 140.248.0.0/16 146.75.0.0/16 2a04:4e41::/32")},
 }
 
 // operators are known by whole words of the name that a GeoIP file gives them. The first match decides.
@@ -32,8 +33,8 @@ var operators = []struct {
 	{sign.Hosting, []string{"akamai connected cloud"}},
 	{sign.SharedAddress, []string{"akamai", "cloudflare", "cloudflarenet", "fastly", "zscaler", "netskope", "iboss", "opendns"}},
 	{sign.Hosting, []string{
-		"microsoft", "amazon", "google llc", "google cloud", "oracle", "digitalocean", "linode", "ovh", "hetzner", "vultr", "choopa",
-		"contabo", "leaseweb", "scaleway", "m247", "alibaba", "tencent", "huawei clouds",
+		"microsoft", "amazon", "google llc", "google cloud", "oracle", "digitalocean", "linode", "ovh", "hetzner", "contabo",
+		"vultr", "choopa", "the constant company", "leaseweb", "scaleway", "m247", "alibaba", "tencent", "huawei clouds",
 		"proofpoint", "mimecast", "barracuda", "ironport", "cisco systems", "trend micro", "sophos",
 	}},
 }
