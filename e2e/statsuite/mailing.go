@@ -55,11 +55,12 @@ func whoClicked(t *testing.T, c harness.Client) {
 		{Slug: ada.Slug, Time: at(t, "2025-03-04T10:00:00Z"), IP: harness.London},
 		{Slug: ada.Slug, Time: at(t, "2025-03-05T10:00:00Z"), IP: harness.London, Agent: curl},
 		{Slug: bo.Slug, Time: at(t, "2025-03-02T08:30:00Z"), IP: "40.107.218.9"},
+		{Slug: bo.Slug, Time: at(t, "2025-03-02T08:40:00Z"), IP: harness.Berlin, Agent: "Mozilla/5.0 (compatible; Mimecast)"},
 		{Slug: other.Slug, Time: at(t, "2025-03-02T09:00:00Z"), IP: harness.Berlin},
 	})
 	const route = "/exports/who-clicked?tag=mailing"
 	harness.Equal(t, "rows", download(t, c, route+"&tz=Asia/Shanghai", "title", "clicks", "first_click", "last_click", "scanner_clicks", "other_bot_clicks"), []string{
-		"Ada 2 2025-03-02T17:00:00+08:00 2025-03-04T18:00:00+08:00 1 1", "Bo 0   1 0", "'=Cy 0   0 0",
+		"Ada 2 2025-03-02T17:00:00+08:00 2025-03-04T18:00:00+08:00 1 1", "Bo 0   2 0", "'=Cy 0   0 0",
 	})
 	harness.Equal(t, "from a later day", download(t, c, route+"&from=2025-03-03", "clicks"), []string{"1", "0", "0"})
 	for _, format := range []string{"xlsx", "ndjson"} {

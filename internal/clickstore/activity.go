@@ -3,6 +3,9 @@ package clickstore
 import (
 	"context"
 	"time"
+
+	"github.com/hoptrail/hoptrail/internal/enrich/sign"
+	"github.com/hoptrail/hoptrail/internal/enrich/useragent"
 )
 
 // Activity is what happened on one link.
@@ -10,7 +13,8 @@ type Activity struct {
 	// People counts the clicks of people. First and Last are the times of those, and zero if there are none.
 	People      int64
 	First, Last time.Time
-	// Scanners counts the clicks with the bot reason "scanner", and OtherBots those of all other bots.
+	// Scanners counts the clicks of scanners, whether they pose as a browser or name themselves, and
+	// OtherBots those of all other bots.
 	Scanners, OtherBots int64
 }
 
@@ -23,7 +27,7 @@ func (s *Store) ActivityByLink(ctx context.Context, q Query) (map[int64]Activity
 	if err != nil {
 		return nil, err
 	}
-	scanner, err := r.filter(Filter{Dimension: "bot_reason", Values: []string{"scanner"}})
+	scanner, err := r.filter(Filter{Dimension: "bot_reason", Values: []string{sign.ReasonScanner, useragent.ReasonScanner}})
 	if err != nil {
 		return nil, err
 	}

@@ -93,7 +93,7 @@ func TestEachLinksActivityMatchesAPlainCount(t *testing.T) {
 						a.First = c.Time
 					}
 					a.Last = c.Time
-				case c.BotReason == "scanner":
+				case c.BotReason == "scanner", c.BotReason == "security_scanner":
 					a.Scanners++
 				default:
 					a.OtherBots++
