@@ -36,7 +36,7 @@ func TestUnreadAnswersOfOneReportWaitForEachOtherAndForNobodyElse(t *testing.T) 
 			}
 		}()
 	}
-	next := func() *http.Response { //nolint:bodyclose // As above.
+	next := func() *http.Response {
 		select {
 		case response := <-begun:
 			harness.Equal(t, "status", response.StatusCode, http.StatusOK)
