@@ -89,7 +89,7 @@ func (c chance) drift(rows []row) (float64, bool) {
 	for i, r := range rows {
 		now, before := c.counts(r.tally)
 		// Two thirds of a normal distribution lie within about one standard deviation.
-		excesses[i] = math.Pow(growths[i]-usual, 2) - (1/(now+0.5) + 1/(before+0.5))
+		excesses[i] = (growths[i]-usual)*(growths[i]-usual) - (1/(now+0.5) + 1/(before+0.5))
 	}
 	n := float64(len(rows))
 	// An estimate from few values is often too low, so it is raised the more, the fewer they are.

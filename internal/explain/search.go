@@ -74,7 +74,7 @@ type search struct {
 
 	tables map[clickstore.Dimension][]row
 	drifts map[clickstore.Dimension]float64
-	// values counts the single values that are large enough to be named.
+	// values counts the single values that are large enough to be named. Several names for the same clicks are one try.
 	values int
 }
 
@@ -117,7 +117,8 @@ func (s *search) best(ctx context.Context) (cause, error) {
 
 // survey splits the whole by each dimension, and drops those in which all clicks are alike.
 func (s *search) survey(ctx context.Context) error {
-	s.tables, s.drifts, s.values = map[clickstore.Dimension][]row{}, map[clickstore.Dimension]float64{}, 0
+	s.tables, s.drifts = map[clickstore.Dimension][]row{}, map[clickstore.Dimension]float64{}
+	large := map[tally]bool{}
 	var varied []clickstore.Dimension
 	var measured []float64
 	for _, d := range s.dimensions {
@@ -135,7 +136,7 @@ func (s *search) survey(ctx context.Context) error {
 		}
 		for _, r := range rows {
 			if max(r.now, r.before) >= s.least {
-				s.values++
+				large[r.tally] = true
 			}
 		}
 	}
@@ -143,7 +144,7 @@ func (s *search) survey(ctx context.Context) error {
 	if len(measured) > 0 {
 		common = quantile(measured, 0.5)
 	}
-	s.dimensions = varied
+	s.dimensions, s.values = varied, len(large)
 	for _, d := range varied {
 		s.drifts[d] = max(s.drifts[d], common)
 	}
@@ -171,9 +172,10 @@ func (s *search) bestPair(ctx context.Context, parent row, best cause) (cause, e
 			other := row{r.Term, singles[r.Value]}
 			inParent := s.direction * s.surprise(r.tally, parent.tally, drift)
 			inOther := s.direction * s.surprise(r.tally, other.tally, s.drifts[parent.Dimension])
+			inWhole := s.direction * s.surprise(r.tally, s.whole, drift+s.drifts[parent.Dimension])
 			// If the rest of either value moved as the pair did, that value alone is the simpler account.
 			needsBoth := min(inParent, inOther) > distinct
-			beyondChance := s.standsOut(parent) || s.standsOut(other) || max(inParent, inOther) > bar(s.values*s.values/2)
+			beyondChance := s.standsOut(parent) || s.standsOut(other) || max(inParent, inOther, inWhole) > bar(s.values*s.values/2)
 			if needsBoth && beyondChance {
 				best = cause{slices.SortedFunc(slices.Values(segment{parent.Term, r.Term}), s.byDimension), r.tally}
 			}

@@ -54,3 +54,15 @@ func TestOneLargeOrderIsChanceAndManyOrdersAreNot(t *testing.T) {
 		}
 	}
 }
+
+func TestAClearPairIsFoundInASmallView(t *testing.T) {
+	var cs cells
+	for i, now := range []float64{190, 30, 30, 30} {
+		link, source := i/2, i%2
+		cs = append(cs, cell{[7]int{link, source, 0, 0, source, link, source}, tally{now, 20, now + 20}})
+	}
+	want := []cause{{segment{termOf(0, 0), termOf(1, 0)}, tally{190, 20, 210}}}
+	if got := cs.causes(t, clumps[Clicks]); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}

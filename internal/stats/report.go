@@ -39,7 +39,7 @@ func (s *Service) Report(ctx context.Context, req Request, interval Interval, di
 	}
 	chosen := len(dimensions) > 0
 	if !chosen {
-		dimensions = slices.DeleteFunc(Dimensions(), func(d clickstore.Dimension) bool { return !visible(req.Actor, d) })
+		dimensions = DimensionsFor(req.Actor)
 	}
 	for i, by := range dimensions {
 		if slices.Contains(dimensions[:i], by) {
