@@ -6,6 +6,7 @@ import { useCardText } from "./card-text";
 import { Change } from "./change";
 import { useAnalytics } from "./context";
 import { Key, useLineNames } from "./legend";
+import { useMarks } from "./marks";
 import { amountOf, useCurrencies } from "./metric";
 import { bucketSpan, type Interval, type Span } from "./range";
 import { useTimes } from "./times";
@@ -66,6 +67,7 @@ export function Buckets({ items, interval, summary, asTable }: BucketsProps) {
     () => points.map((point) => (point.longer ? { ...point, compared: undefined } : point)),
     [points],
   );
+  const marks = useMarks(points, interval);
   const zoom = (index: number) => change({ range: points[index]!.span, interval: undefined });
   const zooms = interval !== "minute";
 
@@ -142,6 +144,7 @@ export function Buckets({ items, interval, summary, asTable }: BucketsProps) {
       points={plotted}
       writeAmount={writeShort}
       tooltip={tooltip}
+      marks={marks}
       onPick={zooms ? zoom : undefined}
     />
   );

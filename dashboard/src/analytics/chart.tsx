@@ -22,11 +22,14 @@ interface ChartProps {
   writeAmount: (amount: number) => string;
   tooltip: (index: number) => ReactNode;
   onPick?: (index: number) => void;
+  /** Elements to lay over points. They are not drawn on the canvas, so that a keyboard and a screen reader reach them. */
+  marks: { index: number; key: string; content: ReactNode }[];
 }
 
 /** A line over time, dotted where the period is unfinished, with the comparison as a second line. */
-export default function Chart({ label, points, writeAmount, tooltip, onPick }: ChartProps) {
+export default function Chart({ label, points, writeAmount, tooltip, onPick, marks }: ChartProps) {
   const frame = useRef<HTMLDivElement>(null);
+  const overlay = useRef<HTMLDivElement>(null);
   const chart = useRef<ECharts>(null);
   const dark = useDark();
   // React fills the tooltip, so that whatever it shows stays text.
@@ -36,7 +39,10 @@ export default function Chart({ label, points, writeAmount, tooltip, onPick }: C
   useEffect(() => {
     const element = frame.current!;
     const instance = (chart.current = init(element));
-    const observer = new ResizeObserver(() => instance.resize());
+    const observer = new ResizeObserver(() => {
+      instance.resize();
+      placeMarks(instance, overlay.current);
+    });
     observer.observe(element);
     return () => {
       observer.disconnect();
@@ -52,6 +58,8 @@ export default function Chart({ label, points, writeAmount, tooltip, onPick }: C
     chart.current?.setOption(optionsFor(points, writeAmount, formatter));
   }, [points, writeAmount, tip, dark]);
 
+  useEffect(() => placeMarks(chart.current!, overlay.current), [marks, points, writeAmount]);
+
   const pick = ({ clientX, clientY, pointerType }: PointerEvent) => {
     const box = frame.current!.getBoundingClientRect();
     const at = [clientX - box.left, clientY - box.top];
@@ -62,7 +70,7 @@ export default function Chart({ label, points, writeAmount, tooltip, onPick }: C
   };
 
   return (
-    <>
+    <div className="relative h-full">
       <div
         ref={frame}
         role="img"
@@ -70,9 +78,23 @@ export default function Chart({ label, points, writeAmount, tooltip, onPick }: C
         onClick={(event) => pick(event.nativeEvent as PointerEvent)}
         className={onPick ? "h-full *:cursor-zoom-in!" : "h-full *:cursor-default!"}
       />
+      <div ref={overlay}>
+        {marks.map(({ index, key, content }) => (
+          <div key={key} data-index={index} data-value={points[index]?.value} className="absolute -translate-1/2">
+            {content}
+          </div>
+        ))}
+      </div>
       {hovered < points.length && createPortal(tooltip(hovered), tip)}
-    </>
+    </div>
   );
+}
+
+function placeMarks(chart: ECharts, overlay: HTMLElement | null) {
+  for (const mark of overlay?.querySelectorAll<HTMLElement>("[data-index]") ?? []) {
+    const [left, top] = chart.convertToPixel("grid", [Number(mark.dataset.index), Number(mark.dataset.value)]);
+    Object.assign(mark.style, { left: `${left}px`, top: `${top}px` });
+  }
 }
 
 function optionsFor(points: Point[], writeAmount: ChartProps["writeAmount"], formatter: unknown): EChartsCoreOption {
