@@ -72,17 +72,19 @@ func (m Mark) entry() int64 {
 // applyMarks goes in the order in which the marks were made, since the later of two decides a click that both cover.
 func (j *Judge) applyMarks(ctx context.Context, _ time.Time) error {
 	waiting, err := j.marks.WaitingMarks(ctx)
+	if err != nil {
+		return err
+	}
 	for _, m := range waiting {
-		if err != nil {
-			break
+		step := j.apply
+		if m.State == Undoing {
+			step = j.undo
 		}
-		if m.State == Applying {
-			err = j.apply(ctx, m)
-		} else {
-			err = j.undo(ctx, m)
+		if err := step(ctx, m); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 func (j *Judge) apply(ctx context.Context, m Mark) error {
