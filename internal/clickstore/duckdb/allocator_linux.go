@@ -3,6 +3,7 @@
 package duckdb
 
 /*
+#include <malloc.h>
 #include <stddef.h>
 #include <sys/types.h>
 
@@ -11,6 +12,11 @@ extern int duckdb_je_mallctl(const char *name, void *old, size_t *old_size, void
 
 static int release_at_once(void) {
 	ssize_t delay = 0;
+#ifdef __GLIBC__
+	// What DuckDB does not count comes from the C library, which would keep large blocks for reuse in every thread.
+	mallopt(M_MMAP_THRESHOLD, 128 << 10);
+	mallopt(M_ARENA_MAX, 2);
+#endif
 	if (!duckdb_je_mallctl) return 0;
 	return !duckdb_je_mallctl("arenas.dirty_decay_ms", NULL, NULL, &delay, sizeof delay) &&
 		!duckdb_je_mallctl("arenas.muzzy_decay_ms", NULL, NULL, &delay, sizeof delay) &&
