@@ -77,7 +77,7 @@ func (b *bench) judgeAtFullRate(engine string, clicks *clickstore.Store, cpu fun
 	defer stop()
 	f := &flood{
 		job: verdict.NewJudge(clicks, links).Jobs()[0], cpu: cpu, stop: stop, random: rand.New(rand.NewPCG(1, 2)),
-		start: time.Now().Truncate(24 * time.Hour), length: sized(b, 30*time.Second, 5*time.Minute),
+		start: time.Now().Truncate(24 * time.Hour), length: sized(b, 30*time.Second, 2*time.Minute),
 	}
 	if err := collector.New(collector.Config{
 		Source: f, Clicks: clicks, Links: links, Places: geo.Open([]string{cities}, b.dir, slog.Default()), AsideFolder: b.dir, DrainTime: time.Minute, Log: slog.Default(), Metrics: prometheus.NewRegistry(),

@@ -77,6 +77,19 @@ type Slice struct {
 	Digest int64
 }
 
+// digestBits are the bits of a click's id that a digest adds up.
+const digestBits = 1<<31 - 1
+
+// SliceOf returns the slice that one row of a click would make alone.
+func SliceOf(c *Click) Slice {
+	return Slice{Start: c.Time.UTC().Truncate(SliceLength), Rows: 1, Digest: int64(c.ID & digestBits)}
+}
+
+// Plus returns the slice with the rows of another added.
+func (s Slice) Plus(other Slice) Slice {
+	return Slice{Start: s.Start, Rows: s.Rows + other.Rows, Digest: s.Digest + other.Digest}
+}
+
 // Slices returns the slices of a day that have clicks, oldest first.
 func (s *Store) Slices(ctx context.Context, day Day) ([]Slice, error) {
 	b := s.statement()
@@ -87,7 +100,7 @@ func (s *Store) Slices(ctx context.Context, day Day) ([]Slice, error) {
 		GROUP BY slice_of_day
 		ORDER BY slice_of_day`, with{
 		"slice":    b.divide(fmt.Sprintf("(time - %d)", day.Number*dayMillis), SliceLength.Milliseconds()),
-		"low_bits": fmt.Sprintf(b.BitAnd, "id", 1<<31-1), "workspace": day.Workspace, "day": day.Number,
+		"low_bits": fmt.Sprintf(b.BitAnd, "id", digestBits), "workspace": day.Workspace, "day": day.Number,
 	})
 	var slices []Slice
 	err := b.run(ctx, sql, func(row Row) error {
@@ -127,8 +140,10 @@ func (s *Store) BusyVisitors(ctx context.Context, near, wider Query, clicks int)
 		UNION DISTINCT
 		SELECT visitor
 		FROM clicks
-		WHERE {near} AND NOT ({found}) AND visitor IN (SELECT visitor FROM clicks WHERE {wider} AND {found})`, with{
+		WHERE {near} AND NOT ({found}) AND visitor IN (SELECT visitor FROM clicks WHERE {wider} AND {found})
+		{one_core}`, with{
 		"near": b.telling(near), "wider": b.telling(wider), "clicks": clicks, "head": b.hasSigns(sign.Head), "found": b.hasSigns(sign.Behaviour),
+		"one_core": b.OneCore,
 	})
 	var visitors []uint64
 	err := b.run(ctx, sql, func(row Row) error {

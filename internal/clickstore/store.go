@@ -33,6 +33,8 @@ type Dialect struct {
 	// LastUnfinished is an aggregate on the table "writes": when the latest of a day's unfinished writes began. An engine
 	// with transactions has none, and leaves it empty.
 	LastUnfinished string
+	// OneCore ends a query that counts millions of groups, which costs more in all when several cores must merge their counts.
+	OneCore string
 	// Coded is true if the columns of attributes hold codes from the table "texts", with 0 for the empty text.
 	Coded bool
 	// Page is the most rows that a stream asks for at once, or 0 if the driver streams results.

@@ -36,7 +36,7 @@ type Judge struct {
 
 type look struct {
 	day  clickstore.UnjudgedDay
-	seen map[clickstore.Slice]bool
+	seen seen
 }
 
 // NewJudge returns a judge that assumes nothing about the work of earlier ones.
@@ -47,7 +47,7 @@ func NewJudge(clicks *clickstore.Store, marks MarkStore) *Judge {
 // Jobs returns the judge's work. The two share a lock, so they must run in one group.
 func (j *Judge) Jobs() []jobs.Job {
 	return []jobs.Job{
-		{Name: "verdicts", Every: 3 * time.Second, Rest: 20, Run: j.round},
+		{Name: "verdicts", Every: 3 * time.Second, Rest: 40, Run: j.round},
 		{Name: "marks", Every: time.Second, Run: j.applyMarks},
 	}
 }
@@ -133,9 +133,9 @@ func (j *Judge) judgeDay(ctx context.Context, day clickstore.UnjudgedDay) error 
 			return err
 		}
 	}
-	spans := changedSpans(present, last.seen)
+	spans, revised := changedSpans(present, last.seen), revisions{}
 	for _, s := range slices.Backward(spans) {
-		if err := j.judgeSpan(ctx, day.Day, s); err != nil {
+		if err := j.judgeSpan(ctx, day.Day, s, revised); err != nil {
 			return err
 		}
 	}
@@ -146,11 +146,7 @@ func (j *Judge) judgeDay(ctx context.Context, day clickstore.UnjudgedDay) error 
 			return err
 		}
 	}
-	seen := make(map[clickstore.Slice]bool, len(present))
-	for _, slice := range present {
-		seen[slice] = true
-	}
-	j.looks[day.Day] = look{day, seen}
+	j.looks[day.Day] = look{day, last.seen.after(present, revised)}
 	return nil
 }
 

@@ -25,12 +25,12 @@ const (
 type span struct{ from, to time.Time }
 
 // changedSpans covers the slices that are not as they were seen.
-func changedSpans(present []clickstore.Slice, seen map[clickstore.Slice]bool) []span {
+func changedSpans(present []clickstore.Slice, known seen) []span {
 	var spans []span
 	var rows int64
 	skipped := false
 	for _, slice := range present {
-		if rows += slice.Rows; seen[slice] {
+		if rows += slice.Rows; known.has(slice) {
 			skipped = true
 			continue
 		}
@@ -55,14 +55,14 @@ func (s span) widened(by time.Duration, day clickstore.Day) clickstore.Query {
 }
 
 // judgeSpan judges the visitors who were busy in or near a span. The click store picks them, so most clicks are never read.
-func (j *Judge) judgeSpan(ctx context.Context, day clickstore.Day, s span) error {
+func (j *Judge) judgeSpan(ctx context.Context, day clickstore.Day, s span, revised revisions) error {
 	// A stray click may show that a sweep up to crowdReach away was a crowd's, or be one more of a gateway's.
 	busy, err := j.clicks.BusyVisitors(ctx, s.widened(nearby, day), s.widened(crowdReach, day), doubtedSweepLinks)
 	if err != nil {
 		return err
 	}
 	for visitors := range slices.Chunk(busy, visitorsAtOnce) {
-		if err := j.judgeVisitors(ctx, day, s, visitors); err != nil {
+		if err := j.judgeVisitors(ctx, day, s, visitors, revised); err != nil {
 			return err
 		}
 	}
@@ -70,7 +70,7 @@ func (j *Judge) judgeSpan(ctx context.Context, day clickstore.Day, s span) error
 }
 
 // judgeVisitors judges the clicks that a span can bear on, by the clicks that can bear on those.
-func (j *Judge) judgeVisitors(ctx context.Context, day clickstore.Day, s span, visitors []uint64) error {
+func (j *Judge) judgeVisitors(ctx context.Context, day clickstore.Day, s span, visitors []uint64, revised revisions) error {
 	j.revising.Lock()
 	defer j.revising.Unlock()
 	judged := s.widened(gatewayWindow, day)
@@ -85,6 +85,10 @@ func (j *Judge) judgeVisitors(ctx context.Context, day clickstore.Day, s span, v
 			c, isChanged, err := v.revised(day.Workspace)
 			if isChanged {
 				changed = append(changed, c)
+			}
+			// A click outside the span may have arrived just now, so its slice is left to look changed.
+			if isChanged && !c.Time.Before(s.from) && c.Time.Before(s.to) {
+				revised.add(&c)
 			}
 			if len(changed) == reviseAtOnce {
 				err, changed = j.clicks.Revise(ctx, changed), changed[:0]
