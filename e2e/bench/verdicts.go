@@ -77,7 +77,7 @@ func (b *bench) judgeAtFullRate(engine string, clicks *clickstore.Store, cpu fun
 	defer stop()
 	f := &flood{
 		job: verdict.NewJudge(clicks, links).Jobs()[0], cpu: cpu, stop: stop, random: rand.New(rand.NewPCG(1, 2)),
-		start: time.Now().Truncate(24 * time.Hour), length: sized(b, 30*time.Second, 2*time.Minute),
+		start: time.Now().Truncate(24 * time.Hour), length: sized(b, 30*time.Second, 2*time.Minute), lastVisit: map[[4]byte]chromeVisit{},
 	}
 	if err := collector.New(collector.Config{
 		Source: f, Clicks: clicks, Links: links, Places: geo.Open([]string{cities}, b.dir, slog.Default()), AsideFolder: b.dir, DrainTime: time.Minute, Log: slog.Default(), Metrics: prometheus.NewRegistry(),
@@ -85,8 +85,11 @@ func (b *bench) judgeAtFullRate(engine string, clicks *clickstore.Store, cpu fun
 		return fmt.Errorf("collecting and judging: %w", cmp.Or(err, f.err))
 	}
 	totals, err := clicks.Totals(b.ctx, clickstore.Query{Workspace: 1, From: f.start, To: f.start.Add(time.Hour)})
-	if err != nil || totals.Bots != f.scans || totals.Clicks+totals.Bots != f.clicks {
-		return fmt.Errorf("of %d clicks, %d by scanners, the store counts %+v: %w", f.clicks, f.scans, totals, err)
+	if err != nil {
+		return err
+	}
+	if totals.Bots != f.scans+f.twins || totals.Clicks+totals.Bots != f.clicks {
+		return fmt.Errorf("of %d clicks, %d by scanners and %d by their twins, the store counts %+v", f.clicks, f.scans, f.twins, totals)
 	}
 	b.report(row{
 		what:   fmt.Sprintf("The job verdicts beside the collector, %s, %s: processor time", engine, showRate(float64(f.clicks)/f.clock.Seconds())),
@@ -111,6 +114,24 @@ type flood struct {
 	clicks, scans       int64
 	collecting, judging time.Duration
 	err                 error
+
+	twins     int64
+	lastVisit map[[4]byte]chromeVisit
+}
+
+type chromeVisit struct {
+	at      time.Duration
+	scanner bool
+}
+
+// noteTwin counts the people who by chance click with a scanner's address and agent during its sweep. There are a few
+// among 20 million, and the rules must take their clicks for a part of the sweep.
+func (f *flood) noteTwin(ip netip.Addr, scanner bool) {
+	const longestPauseInASweep = 2500 * time.Millisecond
+	if last, ok := f.lastVisit[ip.As4()]; ok && last.scanner != scanner && f.clock-last.at <= longestPauseInASweep {
+		f.twins++
+	}
+	f.lastVisit[ip.As4()] = chromeVisit{f.clock, scanner}
 }
 
 func (f *flood) Fetch(ctx context.Context) ([][]byte, error) {
@@ -130,6 +151,9 @@ func (f *flood) Fetch(ctx context.Context) ([][]byte, error) {
 			links, f.scans = 10, f.scans+10
 		} else if agent := trafficAgent(f.random); !strings.Contains(agent, "Googlebot") {
 			e.UserAgent = agent
+		}
+		if e.UserAgent == harness.Browser {
+			f.noteTwin(e.IP, links > 1)
 		}
 		for range links {
 			e.ID, e.Link = f.random.Uint64(), e.Link+1
