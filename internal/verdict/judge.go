@@ -109,13 +109,12 @@ func (j *Judge) judgeDays(ctx context.Context, now time.Time, hasTime func() boo
 			done = false
 		} else if day.Number < clickstore.DayNumber(now) {
 			over = append(over, day)
+			// A look can take a megabyte, and a round can cover a year.
+			delete(j.looks, day.Day)
 		}
 	}
 	if err := j.clicks.SetJudged(ctx, over); err != nil {
 		return false, errors.Join(failure, err)
-	}
-	for _, day := range over {
-		delete(j.looks, day.Day)
 	}
 	return done, cmp.Or(failure, ctx.Err())
 }
