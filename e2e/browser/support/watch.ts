@@ -29,12 +29,15 @@ export class Watch {
 
 /** Fails on axe's serious and critical findings. Every test ends with it; call it too while a dialog is open. */
 export async function expectAccessible(page: Page) {
-  const { violations } = await new AxeBuilder({ page })
-    .options({ resultTypes: ["violations"] })
-    .setLegacyMode()
-    .analyze();
-  const findings = violations
-    .filter(({ impact }) => impact === "serious" || impact === "critical")
-    .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}\n${node.failureSummary}`));
-  expect(findings, `axe on ${page.url()}`).toEqual([]);
+  // Old numbers are dimmed while new ones load, so the page is judged once it has come to rest.
+  await expect(async () => {
+    const { violations } = await new AxeBuilder({ page })
+      .options({ resultTypes: ["violations"] })
+      .setLegacyMode()
+      .analyze();
+    const findings = violations
+      .filter(({ impact }) => impact === "serious" || impact === "critical")
+      .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}\n${node.failureSummary}`));
+    expect(findings, `axe on ${page.url()}`).toEqual([]);
+  }).toPass({ timeout: 30_000 });
 }
