@@ -2,7 +2,6 @@ package redirector
 
 import (
 	"errors"
-	"io"
 	"net"
 	"net/netip"
 	"sync/atomic"
@@ -33,7 +32,7 @@ func (a acceptor) Accept() (net.Conn, error) {
 		return nil, err
 	}
 	peer, _ := clientip.Parse(conn.RemoteAddr().String()) // A click may have no address.
-	c := &connection{Conn: conn, stream: streamOf(conn), peer: peer}
+	c := &connection{Conn: conn, peer: peer}
 	c.renew()
 	return c, nil
 }
@@ -41,7 +40,6 @@ func (a acceptor) Accept() (net.Conn, error) {
 // connection carries one request at a time.
 type connection struct {
 	net.Conn
-	stream  io.ReadWriter
 	peer    netip.Addr
 	renewed time.Time
 	// activeAt is renewed in Unix nanoseconds, for the limiter to read from its own goroutine. closed, if set, tells the
@@ -54,7 +52,7 @@ type connection struct {
 
 // Read turns control bytes into spaces, as HTTP allows. fasthttp would refuse the visitor over one in any header.
 func (c *connection) Read(buffer []byte) (int, error) {
-	n, err := c.stream.Read(buffer)
+	n, err := c.Conn.Read(buffer)
 	for i, b := range buffer[:n] {
 		if (b < ' ' && b != '\r' && b != '\n' && b != '\t') || b == 0x7f {
 			buffer[i] = ' '
@@ -67,7 +65,7 @@ func (c *connection) Write(answer []byte) (int, error) {
 	if time.Since(c.renewed) >= renewEvery {
 		c.renew()
 	}
-	return c.stream.Write(answer)
+	return c.Conn.Write(answer)
 }
 
 func (c *connection) Close() error {

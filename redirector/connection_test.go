@@ -55,37 +55,6 @@ func TestOnlyAnswersKeepAConnectionOpen(t *testing.T) {
 	})
 }
 
-func TestAStreamCarriesMoreThanASocketHoldsAndReportsItsEnd(t *testing.T) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
-	defer listener.Close()
-	client, err := net.Dial("tcp", listener.Addr().String())
-	must(t, err)
-	server, err := listener.Accept()
-	must(t, err)
-	defer server.Close()
-
-	must(t, server.SetDeadline(time.Now().Add(10*time.Millisecond)))
-	if _, err := streamOf(server).Read(make([]byte, 1)); !errors.Is(err, os.ErrDeadlineExceeded) {
-		t.Errorf("a silent peer gave %v", err)
-	}
-	must(t, server.SetDeadline(time.Time{}))
-
-	sent, written := bytes.Repeat([]byte("0123456789abcde"), 1<<20), make(chan error)
-	go func() {
-		_, err := streamOf(client).Write(sent)
-		written <- errors.Join(err, client.Close())
-	}()
-	got, err := io.ReadAll(streamOf(server))
-	must(t, errors.Join(err, <-written))
-	if !bytes.Equal(got, sent) {
-		t.Errorf("got %d bytes of %d, or others", len(got), len(sent))
-	}
-	if _, err := streamOf(server).Write(sent); err == nil {
-		t.Error("writing to a closed peer did not fail")
-	}
-}
-
 func TestEveryControlByteBecomesASpaceWhereverItStands(t *testing.T) {
 	for _, around := range []byte{'a', ' ', '~', 0x80, 0xff} {
 		for b := range 256 {
@@ -97,10 +66,18 @@ func TestEveryControlByteBecomesASpaceWhereverItStands(t *testing.T) {
 					want[at] = ' '
 				}
 				got := make([]byte, len(sent))
-				if _, err := (&connection{stream: bytes.NewBuffer(sent)}).Read(got); err != nil || !bytes.Equal(got, want) {
+				if _, err := (&connection{Conn: replay{data: sent}}).Read(got); err != nil || !bytes.Equal(got, want) {
 					t.Fatalf("%q was read as %q, error %v", sent, got, err)
 				}
 			}
 		}
 	}
 }
+
+// replay is a connection on which some bytes have arrived.
+type replay struct {
+	net.Conn
+	data []byte
+}
+
+func (r replay) Read(buffer []byte) (int, error) { return copy(buffer, r.data), nil }
