@@ -114,8 +114,9 @@ func (b *bench) redirects(s server, seconds int, requestFile string) (load, erro
 }
 
 // nginx keeps its connections open for the whole run, as the redirector does.
+// With one process it never changes its user, but as root it fails unless the named group exists.
 const nginxConfig = `
-daemon off; master_process off; pid nginx.pid; error_log stderr;
+daemon off; master_process off; user root root; pid nginx.pid; error_log stderr;
 events { worker_connections 1024; }
 http {
   client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .; uwsgi_temp_path .; scgi_temp_path .;

@@ -77,10 +77,10 @@ func findGetsAfterHeads(visits []visit) {
 }
 
 // findSweeps finds the runs that open too many links for a hand. The people of a busy office make such a run by chance,
-// but then make many more stray clicks around it, which a scanner does not.
+// but then make many more lone clicks around it, which a scanner does not.
 func findSweeps(visits []*visit) {
 	var sweeps [][]*visit
-	var strays []int64
+	var lone []int64
 	for start, end := 0, 1; start < len(visits); start, end = end, end+1 {
 		for end < len(visits) && visits[end].since(visits[end-1]) <= runPause {
 			end++
@@ -89,13 +89,13 @@ func findSweeps(visits []*visit) {
 			sweeps = append(sweeps, run)
 		} else {
 			for _, v := range run {
-				strays = append(strays, v.Millis)
+				lone = append(lone, v.Millis)
 			}
 		}
 	}
 	for _, run := range sweeps {
-		first, _ := slices.BinarySearch(strays, run[0].Millis-crowdReach.Milliseconds())
-		last, _ := slices.BinarySearch(strays, run[len(run)-1].Millis+crowdReach.Milliseconds())
+		first, _ := slices.BinarySearch(lone, run[0].Millis-crowdReach.Milliseconds())
+		last, _ := slices.BinarySearch(lone, run[len(run)-1].Millis+crowdReach.Milliseconds())
 		if last-first < linksIn(run) {
 			for _, v := range run {
 				v.found |= sign.Sweep

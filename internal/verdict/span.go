@@ -56,7 +56,7 @@ func (s span) widened(by time.Duration, day clickstore.Day) clickstore.Query {
 
 // judgeSpan judges the visitors who were busy in or near a span. The click store picks them, so most clicks are never read.
 func (j *Judge) judgeSpan(ctx context.Context, day clickstore.Day, s span, revised revisions) error {
-	// A stray click may show that a sweep up to crowdReach away was a crowd's, or be one more of a gateway's.
+	// A lone click may show that a sweep up to crowdReach away was a crowd's, or be one more of a gateway's.
 	busy, err := j.clicks.BusyVisitors(ctx, s.widened(nearby, day), s.widened(crowdReach, day), doubtedSweepLinks)
 	if err != nil {
 		return err
