@@ -10,7 +10,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -18,11 +17,14 @@ import (
 	"time"
 )
 
-// Root returns the top of the checkout.
-func Root() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..")
-}
+// Root returns the top of the checkout. It asks Go, since a build with -trimpath does not know where its source is.
+var Root = sync.OnceValue(func() string {
+	folder, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "github.com/hoptrail/hoptrail").Output()
+	if err != nil {
+		panic(fmt.Errorf("find the checkout, inside which this must run: %w", err))
+	}
+	return strings.TrimSpace(string(folder))
+})
 
 // Binary builds hoptrail once and returns its path.
 var Binary = sync.OnceValues(func() (string, error) {
