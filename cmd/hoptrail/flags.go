@@ -28,12 +28,14 @@ type nodeFlags struct {
 	GeoIP    []string     `name:"geoip" placeholder:"FILE" help:"An MMDB file of cities, countries or networks; repeat for several. Files in the data folder's geoip/ need no flag. With none, built-in countries are used."`
 	RatesURL string       `name:"rates-url" placeholder:"URL" help:"A copy of the European Central Bank's eurofxref-daily.xml, to fetch in place of the bank's own. Nothing is fetched unless a workspace chooses daily rates."`
 
+	OutboundAllow []string `placeholder:"NETWORK" help:"Private or loopback addresses and networks, such as 10.1.0.0/16, that may be dialled on any port for a URL that a member typed, such as a webhook's. Without it only public addresses are."`
+
 	geoDownloadFlags `embed:""`
 }
 
 func (f nodeFlags) apply(s *app.Settings) {
 	s.Data, s.LogLevel, s.Memory, s.MySQL, s.GeoIP = f.Data, f.LogLevel, f.Memory, f.MySQL, f.GeoIP
-	s.RatesURL = f.RatesURL
+	s.RatesURL, s.OutboundAllow = f.RatesURL, f.OutboundAllow
 	f.geoDownloadFlags.apply(s)
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/clientip"
 	"github.com/hoptrail/hoptrail/internal/enrich/geo"
+	"github.com/hoptrail/hoptrail/internal/fetch"
 	"github.com/hoptrail/hoptrail/internal/ingest/freshness"
 	"github.com/hoptrail/hoptrail/internal/jobs"
 	"github.com/hoptrail/hoptrail/internal/redis"
@@ -30,6 +31,8 @@ type node struct {
 	jobs       *jobs.Runner
 	places     *geo.DB
 	proxyWatch *clientip.Watch
+	// outbound is the only client for addresses that a member typed.
+	outbound *fetch.Client
 	// clicks is nil in a redirector.
 	clicks *clickstore.Store
 	// shared is nil without Redis.
@@ -66,6 +69,12 @@ func (n *node) open(ctx context.Context) error {
 	if err := n.settings.checkMemory(); err != nil {
 		return err
 	}
+	guard, err := fetch.ParseGuard(n.settings.OutboundAllow)
+	if err != nil {
+		return err
+	}
+	n.outbound = fetch.New(guard)
+	n.onStop(func() error { n.outbound.Close(); return nil })
 	if err := n.openLinkStore(ctx); err != nil {
 		return err
 	}

@@ -31,6 +31,8 @@ type Settings struct {
 	// RatesURL stands in for the European Central Bank's file of rates.
 	RatesURL      string
 	InitialAPIKey string
+	// OutboundAllow names the private networks that a URL which a member typed may lead to.
+	OutboundAllow []string
 
 	Addresses  AddressSettings
 	ClickStore ClickStoreSettings

@@ -157,6 +157,7 @@ export type ServerCode =
   | "nothing_to_mark"
   | "out_of_memory"
   | "own_link"
+  | "private_address"
   | "query_too_slow"
   | "rate_limited"
   | "root_link"

@@ -109,6 +109,7 @@ const chinese: Record<Exclude<ServerCode, InEnglish> | OwnCode, Wording> = {
   not_deleted: "有链接已被恢复，不在回收站中，因此没有永久删除。",
   test_ended: "此测试已经结束，因此没有做任何修改。",
   invalid_url: (detail) => `无法使用此网址：${detail}`,
+  private_address: '这不是公网地址。运维人员可以用 --outbound-allow 允许访问它。',
   invalid_expired_url: (detail) => `无法使用此网址：${detail}`,
   invalid_slug: (detail) => `无法使用此短码：${detail}`,
   invalid_rates: (detail) => `汇率有误：${detail}`,
