@@ -186,3 +186,11 @@ func split(days []dayState, usable func(dayState) bool) (rolled, raw []dayState)
 }
 
 func always(dayState) bool { return true }
+
+// ConversionWrites is 1 for a change to some tables that leaves the clicks alone, and otherwise 0.
+func ConversionWrites(tables []string) int {
+	if len(tables) == 1 && tables[0] == "conversions" {
+		return 1
+	}
+	return 0
+}

@@ -61,7 +61,7 @@ func (e *engine) InsertConversions(ctx context.Context, conversions []*clickstor
 
 // Delete rewrites the parts that hold the rows. A lightweight DELETE would only hide them.
 func (e *engine) Delete(ctx context.Context, tables []string, where string, days []clickstore.Day) error {
-	return e.stamped(ctx, days, 0, func() error {
+	return e.stamped(ctx, days, clickstore.ConversionWrites(tables), func() error {
 		for _, table := range tables {
 			if err := e.conn.Exec(ctx, "ALTER TABLE "+table+" DELETE WHERE "+where); err != nil {
 				return err
@@ -83,9 +83,9 @@ func (e *engine) stamped(ctx context.Context, days []clickstore.Day, conversions
 		values := make([]string, len(days))
 		for i, day := range days {
 			openWrites := fmt.Sprintf("([%d], [%d])", began, begun-finished)
-			values[i] = fmt.Sprintf("(%d, %d, %d, %d, %d, %s)", day.Workspace, day.Number, begun, finished, begun*conversions, openWrites)
+			values[i] = fmt.Sprintf("(%d, %d, %d, %d, %d, %d, %s)", day.Workspace, day.Number, begun, finished, begun*conversions, conversions, openWrites)
 		}
-		return e.conn.Exec(ctx, "INSERT INTO writes (workspace, day, begun, finished, conversions, open_writes) VALUES "+strings.Join(values, ", "))
+		return e.conn.Exec(ctx, "INSERT INTO writes (workspace, day, begun, finished, conversions, conversion_stamp, open_writes) VALUES "+strings.Join(values, ", "))
 	}
 	err := stamp(1, 0)
 	if err == nil {

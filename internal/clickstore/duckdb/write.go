@@ -88,7 +88,7 @@ func (e *engine) Delete(ctx context.Context, tables []string, where string, days
 		return err
 	}
 	defer func() { <-e.writing }()
-	return e.transact(ctx, days, 0, func(conn *sql.Conn) error {
+	return e.transact(ctx, days, clickstore.ConversionWrites(tables), func(conn *sql.Conn) error {
 		for _, table := range tables {
 			if _, err := conn.ExecContext(ctx, "DELETE FROM "+table+" WHERE "+where); err != nil {
 				return err
@@ -133,9 +133,10 @@ func stamp(days []clickstore.Day, conversions int) string {
 		values[i] = fmt.Sprintf("(%d, %d)", day.Workspace, day.Number)
 	}
 	return fmt.Sprintf(`MERGE INTO writes USING (VALUES %[1]s) AS written (workspace, day) USING (workspace, day)
-		WHEN MATCHED THEN UPDATE SET begun = begun + 1, finished = finished + 1, conversions = conversions + %[2]d, written_at = %[3]s
-		WHEN NOT MATCHED THEN INSERT (workspace, day, begun, finished, conversions, written_at)
-			VALUES (written.workspace, written.day, 1, 1, %[2]d, %[3]s)`, strings.Join(values, ", "), conversions, now)
+		WHEN MATCHED THEN UPDATE SET begun = begun + 1, finished = finished + 1, conversions = conversions + %[2]d,
+			conversion_stamp = conversion_stamp + 2 * %[2]d, written_at = %[3]s
+		WHEN NOT MATCHED THEN INSERT (workspace, day, begun, finished, conversions, conversion_stamp, written_at)
+			VALUES (written.workspace, written.day, 1, 1, %[2]d, 2 * %[2]d, %[3]s)`, strings.Join(values, ", "), conversions, now)
 }
 
 // appendRows fills the named columns, or with none named, all of them in the table's order.
