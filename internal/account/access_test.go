@@ -76,7 +76,7 @@ func TestEveryMethodRefusesWhoeverLacksItsAccess(t *testing.T) {
 	}
 
 	// These go by a secret that the caller presents, or tell what anyone may know, or are called as a process starts.
-	open := []string{"Authenticate", "SignIn", "SignOut", "SignUp", "SetUp", "Invitation", "Offer", "SetupNeeded", "Start"}
+	open := []string{"Authenticate", "SignIn", "SignOut", "SignUp", "SetUp", "Invitation", "Offer", "SetupNeeded", "Start", "Confine", "ActorOf"}
 	for method := range reflect.TypeOf(m.Service).Methods() {
 		if _, tried := methods[method.Name]; !tried && !slices.Contains(open, method.Name) {
 			t.Errorf("say in this test who may call %s", method.Name)

@@ -41,6 +41,8 @@ type Actor struct {
 	Name string
 	// Report is set for the reader of a shared report, who has no role.
 	Report *Scope
+	// Hidden lists the limited folders that the actor may not see. Authenticate, ActorOf and Confine fill it in.
+	Hidden []int64
 }
 
 // MayEdit refuses an actor who cannot change the workspace's links and clicks.

@@ -31,6 +31,13 @@ type Key struct {
 	RateLimit int
 	CreatedAt time.Time
 	UsedAt    time.Time
+	// LimitedFolders says whether the key's workspace has any. Only KeyByHash sets it.
+	LimitedFolders bool
+}
+
+// Actor returns the key's holder, before any folder is hidden from them.
+func (k Key) Actor() Actor {
+	return Actor{Workspace: k.Workspace, Role: k.Role, ConversionsOnly: k.ConversionsOnly(), Admin: k.Admin, Key: k.ID, Name: k.Name + " (API key)"}
 }
 
 // ConversionsOnly reports whether the key may report conversions and nothing else. Such a key has no role, so whatever
@@ -168,5 +175,8 @@ func (s *Service) keyHolder(ctx context.Context, secret string, workspace int64)
 			s.log.Warn("cannot record the use of an API key", "key_id", k.ID, "error", err)
 		}
 	}
-	return Actor{Workspace: k.Workspace, Role: k.Role, ConversionsOnly: k.ConversionsOnly(), Admin: k.Admin, Key: k.ID, Name: k.Name + " (API key)"}, nil
+	if k.LimitedFolders {
+		return s.Confine(ctx, k.Actor())
+	}
+	return k.Actor(), nil
 }

@@ -1,6 +1,7 @@
 package account
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"time"
@@ -27,6 +28,8 @@ type Subject struct {
 	Host   string
 	Slug   string
 	Title  string
+	// Folder decides who may know of the report, and is not shown.
+	Folder int64
 }
 
 // ReportStore keeps shared reports.
@@ -51,7 +54,10 @@ func (s *Service) Share(ctx context.Context, by Actor, scope Scope, name string)
 	if err != nil {
 		return Report{}, err
 	}
-	reports, err := s.Reports(ctx, by)
+	if err := s.checkShareable(ctx, by, scope); err != nil {
+		return Report{}, err
+	}
+	reports, err := s.store.Reports(ctx, by.Workspace)
 	if err := roomFor("shared reports", reports, err); err != nil {
 		return Report{}, err
 	}
@@ -80,13 +86,32 @@ func (s *Service) Reports(ctx context.Context, by Actor) ([]Report, error) {
 	if err := by.Require(Editors); err != nil {
 		return nil, err
 	}
-	return s.store.Reports(ctx, by.Workspace)
+	reports, err := s.store.Reports(ctx, by.Workspace)
+	if err != nil || len(by.Hidden) == 0 {
+		return reports, err
+	}
+	var shown []Report
+	for _, r := range reports {
+		if visible, err := s.reportVisible(ctx, by, r); err != nil {
+			return nil, err
+		} else if visible {
+			shown = append(shown, r)
+		}
+	}
+	return shown, nil
 }
 
 // RevokeReport deletes a report, so that its address stops working.
 func (s *Service) RevokeReport(ctx context.Context, by Actor, id int64) error {
 	if err := by.Require(Editors); err != nil {
 		return err
+	}
+	r, err := s.store.Report(ctx, by.Workspace, id)
+	if err != nil {
+		return err
+	}
+	if visible, err := s.reportVisible(ctx, by, r); err != nil || !visible {
+		return cmp.Or[error](err, fault.Missing("report"))
 	}
 	return s.store.DeleteReport(ctx, by.Workspace, id)
 }
@@ -96,5 +121,9 @@ func (s *Service) reportReader(ctx context.Context, token string) (Actor, error)
 	if err != nil {
 		return Actor{}, refuseUnknown(err, "This report is no longer shared.")
 	}
-	return Actor{Workspace: r.Workspace, Share: r.ID, Report: &r.Scope}, nil
+	reader, err := s.Confine(ctx, Actor{Workspace: r.Workspace, Share: r.ID, Report: &r.Scope})
+	if err == nil && r.Subject != nil && !reader.Sees(r.Subject.Folder) {
+		return Actor{}, fault.New(fault.Unauthenticated, "unauthenticated", "This report is no longer shared.")
+	}
+	return reader, err
 }

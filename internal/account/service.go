@@ -28,6 +28,7 @@ type Store interface {
 	InvitationStore
 	KeyStore
 	ReportStore
+	FolderStore
 }
 
 // Service applies the rules of accounts.

@@ -93,6 +93,9 @@ func (s *Service) sessionHolder(ctx context.Context, token string, workspace int
 	actor := Session{User: user}.Actor()
 	if i := slices.IndexFunc(memberships, func(m Membership) bool { return workspace == 0 || m.ID == workspace }); i >= 0 {
 		actor.Workspace, actor.Role = memberships[i].ID, memberships[i].Role
+		if memberships[i].LimitedFolders {
+			return s.Confine(ctx, actor)
+		}
 	}
 	return actor, nil
 }

@@ -27,6 +27,8 @@ type Workspace struct {
 type Membership struct {
 	Workspace
 	Role Role
+	// LimitedFolders says whether the workspace has any.
+	LimitedFolders bool
 }
 
 // Member is a user as their workspace sees them.

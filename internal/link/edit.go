@@ -98,7 +98,7 @@ func (s *Service) changeOwn(ctx context.Context, actor account.Actor, ids []int6
 		return nil, fault.BadField("ids", "There are %d links; the limit is %d.", len(ids), MaxBatch)
 	}
 	return s.change(ctx, actor, ids, func(l *Link) (Entry, error) {
-		if l.Workspace != actor.Workspace {
+		if !l.VisibleTo(actor) {
 			return Entry{}, fault.Missing("link")
 		}
 		return change(l)

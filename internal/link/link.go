@@ -11,8 +11,12 @@ type Link struct {
 	Slug      string
 	// Custom is true when someone chose the slug.
 	Custom bool
+	// ExternalID is the link's id in the workspace's own system, or empty. No two links of a workspace share one.
+	ExternalID string
 	Settings
 
+	// CreatedBy is an account.Actor's ID. It is empty for a link that a command or an earlier release made.
+	CreatedBy string
 	CreatedAt time.Time
 	UpdatedAt time.Time
 	// DeletedAt is set while the link is in the bin.
@@ -70,6 +74,8 @@ type Settings struct {
 	Title    string
 	Tags     []string
 	Archived bool
+	// Folder is 0 for none.
+	Folder int64
 
 	StartsAt  time.Time
 	ExpiresAt time.Time
@@ -84,6 +90,8 @@ type Settings struct {
 	PassClickID bool
 	Rules       []Rule
 	Variants    []Variant
+
+	Extras
 }
 
 // Rule sends the visitors who meet all of its conditions to its URL. A list is met by any of its values.

@@ -125,7 +125,7 @@ func (s *Service) Get(ctx context.Context, actor account.Actor, id int64) (Link,
 	if err != nil {
 		return Link{}, err
 	}
-	if l, ok := links[id]; ok && l.Workspace == actor.Workspace {
+	if l, ok := links[id]; ok && l.VisibleTo(actor) {
 		return l, nil
 	}
 	return Link{}, fault.Missing("link")
@@ -137,7 +137,7 @@ func (s *Service) Find(ctx context.Context, actor account.Actor, a Address) (Lin
 		return Link{}, err
 	}
 	l, err := s.at(ctx, a)
-	if err == nil && (l.Workspace != actor.Workspace || l.Shelf() == Bin) {
+	if err == nil && (!l.VisibleTo(actor) || l.Shelf() == Bin) {
 		return Link{}, fault.Missing("link")
 	}
 	return l, err

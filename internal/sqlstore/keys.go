@@ -20,6 +20,8 @@ type keyRow struct {
 	RateLimit   int
 	CreatedAt   int64 `gorm:"autoCreateTime:false"`
 	UsedAt      int64
+
+	LimitedFolders bool `gorm:"->"`
 }
 
 func (keyRow) TableName() string { return "api_keys" }
@@ -27,7 +29,7 @@ func (keyRow) TableName() string { return "api_keys" }
 func (r keyRow) key() account.Key {
 	return account.Key{
 		ID: r.ID, Workspace: r.WorkspaceID, Name: r.Name, Hint: r.Hint, Role: account.Role(r.Role), Admin: r.Admin,
-		RateLimit: r.RateLimit, CreatedAt: instant(r.CreatedAt), UsedAt: instant(r.UsedAt),
+		RateLimit: r.RateLimit, CreatedAt: instant(r.CreatedAt), UsedAt: instant(r.UsedAt), LimitedFolders: r.LimitedFolders,
 	}
 }
 
@@ -66,7 +68,7 @@ func (s *Store) FirstStart(ctx context.Context, hash []byte, k *account.Key) err
 
 // KeyByHash returns the key whose secret has that hash.
 func (s *Store) KeyByHash(ctx context.Context, hash []byte) (account.Key, error) {
-	return oneRow(s.read(ctx).Where("token_hash = ?", hash), "API key", keyRow.key)
+	return oneRow(s.read(ctx).Select("api_keys.*, "+hasLimitedFolders("api_keys.workspace_id")).Where("token_hash = ?", hash), "API key", keyRow.key)
 }
 
 // Key returns one of a workspace's keys.
@@ -91,5 +93,10 @@ func (s *Store) TouchKey(ctx context.Context, id int64, now time.Time) error {
 
 // DeleteKey revokes a key.
 func (s *Store) DeleteKey(ctx context.Context, workspace, id int64) error {
-	return matched(s.write(ctx).Exec("DELETE FROM api_keys WHERE workspace_id = ? AND id = ?", workspace, id), "API key")
+	return s.changeAccounts(ctx, func(tx *gorm.DB) error {
+		if err := leaveFolders(tx, account.Actor{Workspace: workspace, Key: id}); err != nil {
+			return err
+		}
+		return matched(tx.Exec("DELETE FROM api_keys WHERE workspace_id = ? AND id = ?", workspace, id), "API key")
+	})
 }

@@ -47,6 +47,10 @@ type linkRow struct {
 	Rules          string
 	Variants       string
 	SearchText     string
+	FolderID       int64
+	ExternalID     *string
+	CreatedBy      string
+	Extras         *string
 }
 
 func (linkRow) TableName() string { return "links" }
@@ -61,6 +65,17 @@ func newLinkRow(l *link.Link) (linkRow, error) {
 		CreatedAt: millis(l.CreatedAt), UpdatedAt: millis(l.UpdatedAt), DeletedAt: millis(l.DeletedAt),
 		StartsAt: millis(l.StartsAt), ExpiresAt: millis(l.ExpiresAt),
 		PasswordHash: l.PasswordHash, URL: l.URL, ExpiredURL: l.ExpiredURL, Title: l.Title, SearchText: l.SearchText(),
+		FolderID: l.Folder, CreatedBy: l.CreatedBy,
+	}
+	if l.ExternalID != "" {
+		row.ExternalID = new(l.ExternalID)
+	}
+	if !l.Extras.IsZero() {
+		encoded, err := json.Marshal(l.Extras)
+		if err != nil {
+			return row, err
+		}
+		row.Extras = new(string(encoded))
 	}
 	if l.Custom {
 		row.FoldedSlug = new(link.Fold(l.Slug))
@@ -78,13 +93,21 @@ func (r *linkRow) link() (link.Link, error) {
 		CreatedAt: instant(r.CreatedAt), UpdatedAt: instant(r.UpdatedAt), DeletedAt: instant(r.DeletedAt),
 		TakenDown: r.TakenDown, Sample: r.Sample, RequestHash: r.RequestHash,
 		Clicks: r.Clicks, OpeningClicks: r.OpeningClicks, UsedClicks: r.UsedClicks,
-		CountingSince: instant(r.CountingSince), EarlierClicks: r.EarlierClicks,
+		CountingSince: instant(r.CountingSince), EarlierClicks: r.EarlierClicks, CreatedBy: r.CreatedBy,
 		Settings: link.Settings{
-			URL: r.URL, Title: r.Title, Archived: r.Archived,
+			URL: r.URL, Title: r.Title, Archived: r.Archived, Folder: r.FolderID,
 			StartsAt: instant(r.StartsAt), ExpiresAt: instant(r.ExpiresAt), ExpiredURL: r.ExpiredURL,
 			MaxClicks: r.MaxClicks, PasswordHash: r.PasswordHash,
 			ForwardQuery: r.ForwardQuery, RedirectStatus: r.RedirectStatus, PassClickID: r.PassClickID,
 		},
+	}
+	if r.ExternalID != nil {
+		l.ExternalID = *r.ExternalID
+	}
+	if r.Extras != nil {
+		if err := json.Unmarshal([]byte(*r.Extras), &l.Extras); err != nil {
+			return link.Link{}, fmt.Errorf("read link %d: %w", r.ID, err)
+		}
 	}
 	if r.FormerDomain != nil {
 		l.FormerDomain = *r.FormerDomain

@@ -23,6 +23,7 @@ type sharedReportRow struct {
 	Host     string `gorm:"->"`
 	Slug     string `gorm:"->"`
 	Title    string `gorm:"->"`
+	FolderID int64  `gorm:"->"`
 }
 
 func (sharedReportRow) TableName() string { return "reports" }
@@ -33,13 +34,13 @@ func (r sharedReportRow) report() account.Report {
 		Scope: account.Scope{Link: r.LinkID, Tag: r.Tag}, CreatedAt: instant(r.CreatedAt),
 	}
 	if r.Slug != "" {
-		report.Subject = &account.Subject{Domain: r.DomainID, Host: r.Host, Slug: r.Slug, Title: r.Title}
+		report.Subject = &account.Subject{Domain: r.DomainID, Host: r.Host, Slug: r.Slug, Title: r.Title, Folder: r.FolderID}
 	}
 	return report
 }
 
 func (s *Store) sharedReports(ctx context.Context) *gorm.DB {
-	return s.read(ctx).Select("reports.*, l.domain_id, d.host, l.slug, l.title").
+	return s.read(ctx).Select("reports.*, l.domain_id, d.host, l.slug, l.title, l.folder_id").
 		Joins("LEFT JOIN links l ON l.id = reports.link_id LEFT JOIN domains d ON d.id = l.domain_id")
 }
 

@@ -64,12 +64,14 @@ func (s *Store) SetTrackConversions(ctx context.Context, id int64, on bool) erro
 // Memberships returns a user's workspaces, oldest first.
 func (s *Store) Memberships(ctx context.Context, user int64) ([]account.Membership, error) {
 	type row struct {
-		Workspace workspaceRow `gorm:"embedded"`
-		Role      int
+		Workspace      workspaceRow `gorm:"embedded"`
+		Role           int
+		LimitedFolders bool
 	}
-	query := s.read(ctx).Raw("SELECT w.*, m.role FROM members m JOIN workspaces w ON w.id = m.workspace_id WHERE m.user_id = ? ORDER BY w.id", user)
+	query := s.read(ctx).Raw("SELECT w.*, m.role, "+hasLimitedFolders("w.id")+
+		" FROM members m JOIN workspaces w ON w.id = m.workspace_id WHERE m.user_id = ? ORDER BY w.id", user)
 	return allRows(query, func(r row) account.Membership {
-		return account.Membership{Workspace: r.Workspace.workspace(), Role: account.Role(r.Role)}
+		return account.Membership{Workspace: r.Workspace.workspace(), Role: account.Role(r.Role), LimitedFolders: r.LimitedFolders}
 	})
 }
 
@@ -120,6 +122,9 @@ func setRole(tx *gorm.DB, m memberRow, role account.Role) error {
 		}
 	}
 	if role == account.NoRole {
+		if err := leaveFolders(tx, account.Actor{Workspace: m.WorkspaceID, User: m.UserID}); err != nil {
+			return err
+		}
 		return tx.Exec("DELETE FROM members WHERE workspace_id = ? AND user_id = ?", m.WorkspaceID, m.UserID).Error
 	}
 	return tx.Exec("UPDATE members SET role = ? WHERE workspace_id = ? AND user_id = ?", int(role), m.WorkspaceID, m.UserID).Error

@@ -16,6 +16,7 @@ type Links interface {
 	link.VariantLog
 	LinksByID(ctx context.Context, ids []int64) (map[int64]link.Link, error)
 	LinkIDsTagged(ctx context.Context, workspace int64, tags []string) ([]int64, error)
+	LinkIDsInFolders(ctx context.Context, workspace int64, folders []int64) ([]int64, error)
 	Taggings(ctx context.Context, workspace int64) ([]clickstore.Tagged, error)
 	// DomainsEverUsed includes the default domain and removed ones, since clicks refer to them.
 	DomainsEverUsed(ctx context.Context, workspace int64) ([]link.Domain, error)

@@ -34,7 +34,7 @@ func newEntry(l *link.Link) *Entry {
 		!l.PassClickID && len(l.Rules)+len(l.Variants) == 0
 	if !plain {
 		e.Special = &Special{Link: *l}
-		e.Special.Title, e.Special.Tags = "", nil
+		e.Special.Title, e.Special.Tags, e.Special.ExternalID, e.Special.Metadata = "", nil, "", nil
 		e.Special.Exhausted.Store(l.UsedUp())
 	}
 	return e
