@@ -50,13 +50,24 @@ type connection struct {
 	visit visit
 }
 
+// withoutControls maps each byte to itself, or a control byte to a space. Testing each byte instead costs twice as much,
+// since the processor cannot foresee where lines end.
+var withoutControls = func() (table [256]byte) {
+	for b := range table {
+		table[b] = byte(b)
+		if (b < ' ' && b != '\r' && b != '\n' && b != '\t') || b == 0x7f {
+			table[b] = ' '
+		}
+	}
+	return table
+}()
+
 // Read turns control bytes into spaces, as HTTP allows. fasthttp would refuse the visitor over one in any header.
 func (c *connection) Read(buffer []byte) (int, error) {
 	n, err := c.Conn.Read(buffer)
-	for i, b := range buffer[:n] {
-		if (b < ' ' && b != '\r' && b != '\n' && b != '\t') || b == 0x7f {
-			buffer[i] = ' '
-		}
+	read := buffer[:n]
+	for i, b := range read {
+		read[i] = withoutControls[b]
 	}
 	return n, err
 }

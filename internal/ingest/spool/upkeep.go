@@ -3,6 +3,7 @@ package spool
 import (
 	"context"
 	"errors"
+	"runtime"
 	"slices"
 	"time"
 )
@@ -88,6 +89,12 @@ func (s *Spool) sync() error {
 	s.tally.unsynced = false
 	s.mu.Unlock()
 
+	// Go takes 10 to 20 ms to notice that a call blocks. With one processor every visitor would wait that long, once a
+	// second, so they get another for as long as the disk takes.
+	if len(unsynced) > 0 && runtime.GOMAXPROCS(0) == 1 {
+		runtime.GOMAXPROCS(2)
+		defer runtime.GOMAXPROCS(1)
+	}
 	var err error
 	if tallyChanged {
 		err = tally.Sync()
