@@ -12,6 +12,7 @@ import (
 
 	"github.com/hoptrail/hoptrail/internal/app"
 	"github.com/hoptrail/hoptrail/internal/backup"
+	"github.com/hoptrail/hoptrail/internal/wholefile"
 )
 
 type backupCommands struct {
@@ -35,7 +36,7 @@ func (c *backupCommand) Run(ctx context.Context, term console) error {
 		c.File = backup.FileName(time.Now())
 	}
 	var summary backup.Summary
-	err := writeWhole(c.File, func(file *os.File) (err error) {
+	err := wholefile.Write(c.File, func(file *os.File) (err error) {
 		if err := c.write(ctx, term, file); err != nil {
 			return err
 		}

@@ -17,6 +17,7 @@ import (
 	"github.com/hoptrail/hoptrail/internal/stats"
 	"github.com/hoptrail/hoptrail/internal/transfer"
 	"github.com/hoptrail/hoptrail/internal/transfer/sheet"
+	"github.com/hoptrail/hoptrail/internal/wholefile"
 )
 
 type exportCommand struct {
@@ -44,7 +45,7 @@ func (c *exportCommand) Run(ctx context.Context, term console) (err error) {
 			return err
 		}
 	}
-	return writeWhole(c.File, func(file *os.File) error {
+	return wholefile.Write(c.File, func(file *os.File) error {
 		bar := term.progress(-1, "Exporting", true)
 		defer bar.Close()
 		return c.write(ctx, term, io.MultiWriter(file, bar))

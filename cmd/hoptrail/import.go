@@ -15,6 +15,7 @@ import (
 	"github.com/hoptrail/hoptrail/internal/app"
 	"github.com/hoptrail/hoptrail/internal/transfer"
 	"github.com/hoptrail/hoptrail/internal/transfer/sheet"
+	"github.com/hoptrail/hoptrail/internal/wholefile"
 )
 
 type importCommand struct {
@@ -94,12 +95,12 @@ func (f *importFlags) run(ctx context.Context, term console, kind transfer.Kind,
 	if f.Result == "" {
 		err = work(nil)
 	} else if r.out.SheetFormat, err = formatOf(f.Result); err == nil {
-		err = writeWhole(f.Result, func(file *os.File) error { return work(file) })
+		err = wholefile.Write(f.Result, func(file *os.File) error { return work(file) })
 	}
 	if err != nil {
 		return err
 	}
-	return printReport(term.out, kind, report)
+	return report.Print(term.out, kind)
 }
 
 func (r *importRun) begin(file *transfer.Survey) {

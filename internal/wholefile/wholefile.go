@@ -1,4 +1,5 @@
-package main
+// Package wholefile writes files that are either complete or absent.
+package wholefile
 
 import (
 	"os"
@@ -13,8 +14,8 @@ import (
 // program's name in.
 var partialName = regexp.MustCompile(`^(.+)\.partial-(hoptrail-)?\d+$`)
 
-// writeWhole gives a file its name only once it is complete, so that a failure never replaces a good one.
-func writeWhole(path string, write func(*os.File) error) error {
+// Write gives a file its name only once it is complete, so that a failure never replaces a good one.
+func Write(path string, write func(*os.File) error) error {
 	removeAbandoned(path)
 	partial, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".partial-hoptrail-*")
 	if err != nil {
