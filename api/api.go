@@ -16,15 +16,19 @@ import (
 	"github.com/hoptrail/hoptrail/api/internal/geoip"
 	"github.com/hoptrail/hoptrail/api/internal/links"
 	"github.com/hoptrail/hoptrail/api/internal/marks"
+	"github.com/hoptrail/hoptrail/api/internal/notes"
 	"github.com/hoptrail/hoptrail/api/internal/rest"
 	"github.com/hoptrail/hoptrail/api/internal/shops"
 	"github.com/hoptrail/hoptrail/api/internal/statistics"
 	"github.com/hoptrail/hoptrail/api/internal/transfers"
+	"github.com/hoptrail/hoptrail/api/internal/views"
 	"github.com/hoptrail/hoptrail/internal/account"
 	"github.com/hoptrail/hoptrail/internal/clientip"
 	"github.com/hoptrail/hoptrail/internal/conversion"
 	"github.com/hoptrail/hoptrail/internal/instance"
 	"github.com/hoptrail/hoptrail/internal/link"
+	"github.com/hoptrail/hoptrail/internal/note"
+	"github.com/hoptrail/hoptrail/internal/savedview"
 	"github.com/hoptrail/hoptrail/internal/shop"
 	"github.com/hoptrail/hoptrail/internal/stats"
 	"github.com/hoptrail/hoptrail/internal/transfer"
@@ -48,6 +52,8 @@ type Config struct {
 	Shops       *shop.Service
 	Stats       *stats.Service
 	Marks       *verdict.Service
+	Views       *savedview.Service
+	Notes       *note.Service
 	Transfer    *transfer.Service
 	Instance    *instance.Service
 }
@@ -68,6 +74,8 @@ func New(c Config) http.Handler {
 	shops.Routes{Shops: c.Shops, AdminURL: c.AdminURL}.Mount(r)
 	statistics.Mount(r, c.Stats)
 	marks.Mount(r, c.Marks)
+	views.Mount(r, c.Views)
+	notes.Mount(r, c.Notes)
 	transfers.Mount(r, c.Transfer, c.Stats)
 	compat.Mount(r, c.Links, c.Stats)
 	accounts.Routes{Accounts: c.Accounts, Instance: c.Instance, Base: c.Base, AdminURL: c.AdminURL}.Mount(r)

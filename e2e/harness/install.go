@@ -34,6 +34,8 @@ func FillInstall(t testing.TB, p *Process) *Install {
 	p.Create(t, Object{"slug": "locked", "url": "https://example.com/locked", "password": Password, "tags": []string{"kept"}})
 	p.Call(t, http.MethodDelete, "/links/"+p.Create(t, Object{"slug": "binned", "url": "https://example.com/bin"}).ID, nil)
 	p.Call(t, http.MethodPatch, "/links/"+sale.ID, Object{"archived": false, "url": "https://example.com/?utm_source=b"}).Expect(t, http.StatusOK)
+	p.Call(t, http.MethodPost, "/views", Object{"name": "春节", "range": "7d", "filters": Object{"link": []string{sale.ID}}}).Expect(t, http.StatusCreated)
+	p.Call(t, http.MethodPost, "/notes", Object{"date": "2025-01-29", "text": "春节 🧧", "link_id": sale.ID}).Expect(t, http.StatusCreated)
 	agency.Create(t, Object{"slug": "theirs", "url": "https://example.com/theirs"})
 	p.Create(t, Object{"slug": "busy", "url": "https://example.com/busy"})
 
@@ -78,7 +80,7 @@ func (in *Install) observe(t testing.TB, c Client) map[string]string {
 			routes = append(routes, "/stats/breakdown?traffic=all&by="+by+"&"+span)
 		}
 		if i == 0 {
-			routes = append(routes, "/stats/breakdown?by=tag&"+span, "/links?tag=kept", "/links?tag=sample", "/domains", "/members", "/keys", "/admin/users")
+			routes = append(routes, "/stats/breakdown?by=tag&"+span, "/links?tag=kept", "/links?tag=sample", "/domains", "/members", "/keys", "/admin/users", "/views", "/notes")
 		}
 		for _, route := range routes {
 			seen[fmt.Sprint(i, route)] = passing.ReplaceAllString(string(reader.Call(t, http.MethodGet, route, nil).Expect(t, http.StatusOK).Body), "")

@@ -40,6 +40,8 @@ func newGuarded(t *testing.T) guarded {
 		{"deleted", "/links", harness.Object{"url": "https://example.com/private-deleted"}},
 		{"shared", "/links", harness.Object{"url": "https://example.com/private-shared", "slug": "shared", "tags": []string{"campaign", "private"}}},
 		{"integration", "/integrations", harness.Object{"kind": "stripe"}},
+		{"view", "/views", harness.Object{"name": "private"}},
+		{"note", "/notes", harness.Object{"date": "2025-03-30", "text": "private"}},
 		{"key", "/keys", harness.Object{"name": "private"}},
 		{"invitation", "/invitations", harness.Object{"role": "owner", "note": "private"}},
 		{"report", "/reports", harness.Object{"tag": "private", "name": "private"}},
@@ -68,7 +70,7 @@ func (g guarded) state(t *testing.T) map[string]string {
 	state := map[string]string{}
 	for _, path := range []string{
 		"/links", "/links?status=deleted", "/links/$link/history", "/domains", "/stats/summary", "/workspace", "/members",
-		"/invitations", "/keys", "/integrations", "/reports", "/marks", "/admin/users", "/admin/retention", "/admin/blocked-hosts",
+		"/invitations", "/keys", "/integrations", "/reports", "/marks", "/views", "/notes", "/admin/users", "/admin/retention", "/admin/blocked-hosts",
 	} {
 		state[path] = moving.ReplaceAllString(string(g.owner.Call(t, "GET", g.expand(path), nil).Expect(t, 200).Body), "")
 	}

@@ -30,7 +30,7 @@ func (n *node) startAPI(ctx context.Context, a *admin, addrs addresses) (*Servic
 		Log: n.log, Metrics: n.metrics, Proxies: addrs.proxies, Base: addrs.base, AdminURL: addrs.adminURL, Dashboard: dashboard.Handler(),
 
 		Accounts: s.Accounts, Links: s.Links, Conversions: s.Conversions, Stats: s.Stats, Transfer: s.Transfer, Instance: s.Instance,
-		Shops: s.Shops, Marks: s.Marks,
+		Shops: s.Shops, Marks: s.Marks, Views: s.Views, Notes: s.Notes,
 	})
 	return s, nil
 }

@@ -11,6 +11,8 @@ import (
 	"github.com/hoptrail/hoptrail/internal/enrich"
 	"github.com/hoptrail/hoptrail/internal/instance"
 	"github.com/hoptrail/hoptrail/internal/link"
+	"github.com/hoptrail/hoptrail/internal/note"
+	"github.com/hoptrail/hoptrail/internal/savedview"
 	"github.com/hoptrail/hoptrail/internal/shop"
 	"github.com/hoptrail/hoptrail/internal/stats"
 	"github.com/hoptrail/hoptrail/internal/transfer"
@@ -27,6 +29,8 @@ type Services struct {
 	Instance    *instance.Service
 	Shops       *shop.Service
 	Marks       *verdict.Service
+	Views       *savedview.Service
+	Notes       *note.Service
 }
 
 // newServices builds the services on the open stores. Short URLs on the default domain start with base.
@@ -49,6 +53,8 @@ func (n *node) newServices(ctx context.Context, base link.Origin) (*Services, er
 		Stats:       statistics,
 		Shops:       &shop.Service{Store: n.store, Conversions: conversions, Now: time.Now},
 		Marks:       &verdict.Service{Store: n.store, Stats: statistics, Clicks: clicks},
+		Views:       &savedview.Service{Store: n.store, Stats: statistics},
+		Notes:       &note.Service{Store: n.store},
 		Transfer:    transfer.NewService(links, n.store, clicks, enrich.New(n.places, n.store).Excluding(n.store)),
 		Instance: instance.NewService(instance.Config{
 			Store: n.store, Clicks: clicks, Pipeline: n.monitor, Jobs: n.jobs, Places: n.places, Updater: n.settings.GeoUpdater(),

@@ -50,7 +50,7 @@ func Change(ctx context.Context, statistics *stats.Service, q Question) (answer 
 	if q.Currency != "" && q.Metric != Revenue {
 		return answer, fault.BadField("currency", "currency goes only with metric=revenue.")
 	}
-	if q.Compare == "" && len(q.Versus) == 0 {
+	if !q.ComparesPeriods() && len(q.Versus) == 0 {
 		q.Compare = stats.PreviousPeriod
 	}
 	err = statistics.InTurn(ctx, q.Actor, stats.Question, func(ctx context.Context) error {

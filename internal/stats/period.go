@@ -79,42 +79,53 @@ func (p Period) dateOf(t time.Time) time.Time { return wallOf(t, p.Zone).Truncat
 
 func (p Period) startsDay(t time.Time) bool { return instantOf(p.dateOf(t), p.Zone).Equal(t) }
 
-// Baseline is the earlier period that a period is compared with.
+// Baseline is the other period that a period is compared with.
 type Baseline string
 
 // The baselines.
 const (
 	PreviousPeriod Baseline = "previous"
 	PreviousYear   Baseline = "year"
+	// SameWeekdays is the latest period that starts on the same weekday and does not overlap.
+	SameWeekdays Baseline = "weekday"
+	// ChosenRange is whichever range the request names.
+	ChosenRange Baseline = "range"
 )
 
-// shift returns the function that takes an instant of the period to its counterpart in the baseline. Whole days move
-// by the calendar, so that midnight stays midnight across a change of the clocks, and whole months by months.
-func (p Period) shift(baseline Baseline, now time.Time) (func(time.Time) time.Time, error) {
-	byCalendar := func(months, days int) func(time.Time) time.Time {
-		return func(t time.Time) time.Time {
-			wall := wallOf(t, p.Zone)
-			if p.startsDay(t) {
-				wall = p.dateOf(t)
-			}
-			moved := wall.AddDate(0, -months, -days)
-			if months > 0 && moved.Day() != wall.Day() {
-				// The earlier month has no such day, so it has already ended.
-				moved = moved.Truncate(day).AddDate(0, 0, 1-moved.Day())
-			}
-			return instantOf(moved, p.Zone)
+// backBy returns the function that moves an instant back by the calendar, so that midnight stays midnight across a
+// change of the clocks.
+func (p Period) backBy(months, days int) func(time.Time) time.Time {
+	return func(t time.Time) time.Time {
+		wall := wallOf(t, p.Zone)
+		if p.startsDay(t) {
+			wall = p.dateOf(t)
 		}
+		moved := wall.AddDate(0, -months, -days)
+		if months != 0 && moved.Day() != wall.Day() {
+			// The other month has no such day, so it has already ended.
+			moved = moved.Truncate(day).AddDate(0, 0, 1-moved.Day())
+		}
+		return instantOf(moved, p.Zone)
 	}
+}
+
+// shift returns the function that takes an instant of the period to its counterpart in the baseline. Whole days move
+// by days, and whole months by months.
+func (p Period) shift(baseline Baseline, now time.Time) (func(time.Time) time.Time, error) {
 	switch {
 	case baseline == PreviousYear:
-		return byCalendar(12, 0), nil
+		return p.backBy(12, 0), nil
+	case baseline == SameWeekdays:
+		const week = 7 * day
+		weeks := (wallOf(p.To, p.Zone).Sub(wallOf(p.From, p.Zone)) + week - 1) / week
+		return p.backBy(0, 7*max(1, int(weeks))), nil
 	case baseline != PreviousPeriod:
-		return nil, fault.BadField("compare", "compare must be previous or year, not %.60q.", baseline)
+		return nil, fault.BadField("compare", "compare must be previous, year, weekday or range, not %.60q.", baseline)
 	case p.startsDay(p.From) && p.startsDay(p.To):
 		if months := p.months(now); months > 0 {
-			return byCalendar(months, 0), nil
+			return p.backBy(months, 0), nil
 		}
-		return byCalendar(0, int(p.dateOf(p.To).Sub(p.dateOf(p.From))/day)), nil
+		return p.backBy(0, int(p.dateOf(p.To).Sub(p.dateOf(p.From))/day)), nil
 	default:
 		return func(t time.Time) time.Time { return t.Add(-p.To.Sub(p.From)) }, nil
 	}

@@ -34,6 +34,8 @@ type Request struct {
 	// period: its filters take the place of those that Filters has on the same dimensions.
 	Compare Baseline
 	Versus  []clickstore.Filter
+	// CompareFrom and CompareTo are the bounds of the baseline ChosenRange, written like From and To. They imply it.
+	CompareFrom, CompareTo string
 }
 
 // Location returns the zone that the request names.

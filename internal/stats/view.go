@@ -45,18 +45,15 @@ func (s *Service) open(ctx context.Context, req Request) (*view, error) {
 		return nil, err
 	}
 	switch {
-	case req.Compare != "" && len(req.Versus) > 0:
+	case req.ComparesPeriods() && len(req.Versus) > 0:
 		return nil, fault.BadField("versus", "Give compare or versus, not both.")
-	case req.Compare != "":
-		if v.shift, err = v.period.shift(req.Compare, v.now); err != nil {
-			return nil, err
-		}
-		earlier, err := v.period.earlier(v.shift, v.now)
-		if err != nil {
+	case req.ComparesPeriods():
+		var other Period
+		if other, v.shift, err = v.period.baseline(req, v.now); err != nil {
 			return nil, err
 		}
 		v.compared = new(v.query)
-		v.compared.From, v.compared.To = earlier.From.UTC(), earlier.To.UTC()
+		v.compared.From, v.compared.To = other.From.UTC(), other.To.UTC()
 	case len(req.Versus) > 0:
 		segment, err := s.narrow(ctx, all, req.Actor, req.versusFilters())
 		if err != nil {

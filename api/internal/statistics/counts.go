@@ -107,6 +107,7 @@ type breakdownInput struct {
 	By     clickstore.Dimension `query:"by" required:"true" doc:"Any dimension that has a filter. With event, each row has all of the view's clicks, so its conversion_rate is that step of the funnel." example:"country"`
 	Limit  int                  `query:"limit" default:"100" minimum:"1" maximum:"10000"`
 	Sort   clickstore.Measure   `query:"sort" default:"clicks" enum:"clicks,visitors,conversions,revenue" doc:"revenue ranks by revenue_total. Without all rates, it ranks by a row's greatest share of any one currency."`
+	Rank   string               `query:"rank" default:"value" enum:"value,change" doc:"change ranks by how far the measure of sort moved from the comparison, up or down. It needs a comparison."`
 	Search string               `query:"search" maxLength:"200" doc:"Keeps the rows whose label or title contains it, in any letter case."`
 }
 
@@ -124,7 +125,11 @@ func (h routes) breakdown(ctx context.Context, req stats.Request, in *breakdownI
 	if err != nil {
 		return rest.List[BreakdownRow]{}, err
 	}
-	rows, err := h.service.Breakdown(ctx, req, clickstore.Grouping{By: in.By, Sort: in.Sort, Limit: in.Limit, Search: in.Search, Rates: rates})
+	ranked := h.service.Breakdown
+	if in.Rank == "change" {
+		ranked = h.service.Movers
+	}
+	rows, err := ranked(ctx, req, clickstore.Grouping{By: in.By, Sort: in.Sort, Limit: in.Limit, Search: in.Search, Rates: rates})
 	return rest.ListOf(rows, "", func(r stats.Row) BreakdownRow {
 		item := BreakdownRow{Value: r.Value, Label: r.Label, Title: r.Title, Measures: measuresOf(r.Counts, rates)}
 		if r.Compared != nil {

@@ -42,26 +42,40 @@ func (p *Params) Request(actor account.Actor) (stats.Request, error) {
 		return stats.Request{}, fault.BadField("query", "The query string cannot be read: %v.", err)
 	}
 	maps.DeleteFunc(query, func(name string, _ []string) bool { return p.isSetting(name) })
-	return stats.Request{Actor: actor, From: p.From, To: p.To, Zone: p.Zone, Traffic: clickstore.Traffic(p.Traffic), Filters: filtersOf(query)}, nil
+	return stats.Request{Actor: actor, From: p.From, To: p.To, Zone: p.Zone, Traffic: clickstore.Traffic(p.Traffic), Filters: FiltersOf(query)}, nil
 }
 
 // isSetting also accepts the settings of the other statistics routes, so that one query string serves them all.
 func (p *Params) isSetting(name string) bool {
 	switch name {
-	case "workspace", "report_token", "interval", "by", "limit", "sort", "search", "cursor", "format", "compare", "versus":
+	case "workspace", "report_token", "interval", "by", "limit", "sort", "search", "cursor", "format", "compare", "compare_from", "compare_to", "versus", "rank":
 		return true
 	}
 	isFilter := slices.Contains(stats.Filterable(), clickstore.Dimension(strings.TrimSuffix(name, excludeSuffix)))
 	return !isFilter && slices.ContainsFunc(p.declared, func(param *huma.Param) bool { return param.Name == name })
 }
 
-func filtersOf(query url.Values) []clickstore.Filter {
+// FiltersOf reads filters by their names in a query string, such as country or device.not.
+func FiltersOf(query url.Values) []clickstore.Filter {
 	var filters []clickstore.Filter
 	for _, name := range slices.Sorted(maps.Keys(query)) {
 		dimension, exclude := strings.CutSuffix(name, excludeSuffix)
 		filters = append(filters, clickstore.Filter{Dimension: clickstore.Dimension(dimension), Values: query[name], Exclude: exclude})
 	}
 	return filters
+}
+
+// FilterParams is the inverse of FiltersOf.
+func FilterParams(filters []clickstore.Filter) url.Values {
+	params := url.Values{}
+	for _, f := range filters {
+		name := string(f.Dimension)
+		if f.Exclude {
+			name += excludeSuffix
+		}
+		params[name] = append(params[name], f.Values...)
+	}
+	return params
 }
 
 // WithFilters documents the two filters of each dimension as parameters of an operation.
@@ -84,8 +98,10 @@ func WithFilters(op huma.Operation) huma.Operation {
 // ComparedParams are Params for a route that can give a second set of numbers.
 type ComparedParams struct {
 	Params
-	Compare string   `query:"compare" enum:"previous,year" doc:"Adds the numbers of the period before, or of the year before. Whole months are compared with whole months. A running period is compared with as much as has passed."`
-	Versus  []string `query:"versus,explode" maxItems:"200" doc:"Adds the numbers of a second segment. Each value is a filter, such as channel=email or device.not=desktop, and replaces the main filters on its dimension."`
+	Compare     string   `query:"compare" enum:"previous,year,weekday,range" doc:"Adds the numbers of the period before, of the year before, of the same weekdays before, or of a range. Whole months are compared with whole months. A running period is compared with as much as has passed."`
+	CompareFrom string   `query:"compare_from" doc:"The start of any range to compare with, written like from. The range is counted whole. It implies compare=range."`
+	CompareTo   string   `query:"compare_to" doc:"The end of that range, written like to."`
+	Versus      []string `query:"versus,explode" maxItems:"200" doc:"Adds the numbers of a second segment. Each value is a filter, such as channel=email or device.not=desktop, and replaces the main filters on its dimension."`
 }
 
 // Request returns the question that the parameters ask.
@@ -99,6 +115,7 @@ func (p *ComparedParams) Request(actor account.Actor) (stats.Request, error) {
 		}
 		versus.Add(name, value)
 	}
-	req.Compare, req.Versus = stats.Baseline(p.Compare), filtersOf(versus)
+	req.Compare, req.Versus = stats.Baseline(p.Compare), FiltersOf(versus)
+	req.CompareFrom, req.CompareTo = p.CompareFrom, p.CompareTo
 	return req, err
 }

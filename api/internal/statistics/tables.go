@@ -136,7 +136,7 @@ func about(req stats.Request, s stats.Summary, rates currency.Rates) table {
 	add("Traffic", string(cmp.Or(req.Traffic, clickstore.Human)))
 	addFilters("Filter", req.Filters)
 	addFilters("Compared segment", req.Versus)
-	if req.Compare != "" {
+	if req.ComparesPeriods() {
 		add("Compared from", s.Compared.Period.From)
 		add("Compared until", s.Compared.Period.To)
 	}

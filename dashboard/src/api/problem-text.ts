@@ -32,6 +32,8 @@ type InEnglish = Known<
   | "invalid_bitlink_id"
   | "invalid_click_id"
   | "invalid_compare"
+  | "invalid_compare_from"
+  | "invalid_compare_to"
   | "invalid_country"
   | "invalid_currency"
   | "invalid_cursor"
@@ -43,6 +45,7 @@ type InEnglish = Known<
   | "invalid_dimension"
   | "invalid_domain"
   | "invalid_encoding"
+  | "invalid_filters"
   | "invalid_fix"
   | "invalid_format"
   | "invalid_forward_query"
@@ -144,6 +147,12 @@ const chinese: Record<Exclude<ServerCode, InEnglish> | OwnCode, Wording> = {
   invalid_range: "日期范围为空：开始时间必须早于结束时间。",
   too_many_buckets: "此范围内的时间段过多，请缩短范围或选择更粗的时间粒度。",
   query_too_slow: "查询耗时过长，已被中止。请缩短日期范围或减少链接。",
+  invalid_rank: "此维度的值太多，无法按变化排序。请添加筛选条件或缩短日期范围。",
+  invalid_date: "日期无效，年份须在 1970 至 2199 之间。",
+  invalid_text: "备注须为一行文字，最多 500 个字符。",
+  view_name_taken: "已有同名的视图。",
+  too_many_views: "已达到每个工作区 200 个视图的上限，请先删除一些。",
+  too_many_notes: "已达到每个工作区 5,000 条备注的上限，请先删除一些。",
   nothing_to_mark: "没有符合条件的点击可供标记。",
   mark_too_large: "一个标记最多涵盖 1,000,000 次点击，请缩短日期范围。",
   too_many_marks: "已达到每个工作区 1,000 个标记的上限，请先撤销一些。",

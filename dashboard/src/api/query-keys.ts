@@ -38,6 +38,9 @@ export const queryKeys = {
   stats: (route: string, query: object) => [stats, route, query],
   statsStatus: [stats, "status"],
   linkName: (id: string) => [stats, "link-name", id],
+  savedViews: ["saved-views"],
+  notes: ["notes"],
+  notesOf: (query: object) => ["notes", query],
   atlas: (url: string) => ["atlas", url],
 
   members: [members],

@@ -933,6 +933,42 @@ export interface paths {
         patch: operations["setMemberRole"];
         trace?: never;
     };
+    "/api/v1/notes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the notes on the chart by date */
+        get: operations["listNotes"];
+        put?: never;
+        /** Put a note on a day */
+        post: operations["createNote"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/notes/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Delete a note */
+        delete: operations["deleteNote"];
+        options?: never;
+        head?: never;
+        /** Edit a note */
+        patch: operations["updateNote"];
+        trace?: never;
+    };
     "/api/v1/report": {
         parameters: {
             query?: never;
@@ -1222,6 +1258,43 @@ export interface paths {
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/views": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the saved views by name */
+        get: operations["listViews"];
+        put?: never;
+        /** Save a view */
+        post: operations["createView"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/views/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a saved view */
+        get: operations["getView"];
+        /** Replace a saved view's name and what it shows */
+        put: operations["replaceView"];
+        post?: never;
+        /** Delete a saved view */
+        delete: operations["deleteView"];
         options?: never;
         head?: never;
         patch?: never;
@@ -1940,6 +2013,16 @@ export interface components {
             /** @description Pass it as cursor for the next page. Null on the last page. */
             next_cursor: string | null;
         };
+        ListNote: {
+            items: components["schemas"]["Note"][];
+            /** @description Pass it as cursor for the next page. Null on the last page. */
+            next_cursor: string | null;
+        };
+        ListSavedView: {
+            items: components["schemas"]["SavedView"][];
+            /** @description Pass it as cursor for the next page. Null on the last page. */
+            next_cursor: string | null;
+        };
         ListSeriesBucket: {
             items: components["schemas"]["SeriesBucket"][];
             /** @description Pass it as cursor for the next page. Null on the last page. */
@@ -2223,6 +2306,34 @@ export interface components {
             invitation_url: string | null;
             name: string;
         };
+        Note: {
+            /** Format: date-time */
+            created_at: string;
+            created_by: string;
+            /** @example 2025-03-30 */
+            date: string;
+            id: string;
+            /** @description Null in a note for the whole workspace. */
+            link_id: string | null;
+            text: string;
+        };
+        NoteEdit: {
+            date?: string;
+            /** @description Null gives the note to the whole workspace. */
+            link_id?: string | null;
+            text?: string;
+        };
+        NoteRequest: {
+            /**
+             * @description A day of the calendar, which is the same in every zone.
+             * @example 2025-03-30
+             */
+            date: string;
+            /** @description Without it, the note is for the whole workspace. */
+            link_id?: string | null;
+            /** @description One line of up to 500 characters. */
+            text: string;
+        };
         OpenedReport: {
             /** @description Absent in the report of a tag, and once the link is purged. */
             link?: components["schemas"]["ReportLink"];
@@ -2445,6 +2556,50 @@ export interface components {
             /** Format: date-time */
             until?: string;
             url: string;
+        };
+        SavedView: {
+            /** @enum {string} */
+            compare?: "previous" | "year" | "weekday" | "range";
+            compare_from?: string;
+            compare_to?: string;
+            /** Format: date-time */
+            created_at: string;
+            created_by: string;
+            /** @description The currency that is shown while revenue has no total. */
+            currency?: string;
+            /** @description Values by filter, such as country or device.not. */
+            filters?: {
+                [key: string]: string[];
+            };
+            from?: string;
+            id: string;
+            /**
+             * @description Without it, the range's length decides.
+             * @enum {string}
+             */
+            interval?: "minute" | "hour" | "day" | "week" | "month";
+            /** @enum {string} */
+            metric?: "clicks" | "visitors" | "conversions" | "revenue";
+            /** @description Up to 100 characters, and unlike the workspace's other views. */
+            name: string;
+            /**
+             * @description A range that moves with the clock. The default is 30d, unless from and to give a fixed one.
+             * @enum {string}
+             */
+            range?: "hour" | "24h" | "today" | "yesterday" | "7d" | "30d" | "90d" | "last_week" | "month" | "last_month" | "year" | "12m" | "all";
+            /** @enum {string} */
+            rank?: "value" | "change";
+            to?: string;
+            /** @enum {string} */
+            traffic?: "human" | "bot" | "all";
+            /** @description The default is UTC. */
+            tz?: string;
+            /** Format: date-time */
+            updated_at: string;
+            /** @description The filters of a second segment. */
+            versus?: {
+                [key: string]: string[];
+            };
         };
         SeriesBucket: {
             /** Format: int64 */
@@ -2816,6 +2971,44 @@ export interface components {
             visitors_needed: number | null;
             /** @description The variant that converts best, by a sequential test that stays valid however often it is read. Null while it is too close to call. */
             winner: string | null;
+        };
+        ViewRequest: {
+            /** @enum {string} */
+            compare?: "previous" | "year" | "weekday" | "range";
+            compare_from?: string;
+            compare_to?: string;
+            /** @description The currency that is shown while revenue has no total. */
+            currency?: string;
+            /** @description Values by filter, such as country or device.not. */
+            filters?: {
+                [key: string]: string[];
+            };
+            from?: string;
+            /**
+             * @description Without it, the range's length decides.
+             * @enum {string}
+             */
+            interval?: "minute" | "hour" | "day" | "week" | "month";
+            /** @enum {string} */
+            metric?: "clicks" | "visitors" | "conversions" | "revenue";
+            /** @description Up to 100 characters, and unlike the workspace's other views. */
+            name: string;
+            /**
+             * @description A range that moves with the clock. The default is 30d, unless from and to give a fixed one.
+             * @enum {string}
+             */
+            range?: "hour" | "24h" | "today" | "yesterday" | "7d" | "30d" | "90d" | "last_week" | "month" | "last_month" | "year" | "12m" | "all";
+            /** @enum {string} */
+            rank?: "value" | "change";
+            to?: string;
+            /** @enum {string} */
+            traffic?: "human" | "bot" | "all";
+            /** @description The default is UTC. */
+            tz?: string;
+            /** @description The filters of a second segment. */
+            versus?: {
+                [key: string]: string[];
+            };
         };
         Warning: {
             /** @enum {string} */
@@ -5604,6 +5797,148 @@ export interface operations {
             };
         };
     };
+    listNotes: {
+        parameters: {
+            query?: {
+                /** @description A date, which is included. */
+                from?: string;
+                /** @description A date, which is included. */
+                to?: string;
+                /** @description Leaves out the notes of all other links. Those for the whole workspace stay. */
+                link?: string[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListNote"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    createNote: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NoteRequest"];
+            };
+        };
+        responses: {
+            /** @description Made by an earlier request */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Note"];
+                };
+            };
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Note"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    deleteNote: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    updateNote: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NoteEdit"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Note"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     getReport: {
         parameters: {
             query?: never;
@@ -5941,8 +6276,12 @@ export interface operations {
                 tz?: string;
                 /** @description Whose clicks to count. A summary always shows people and bots apart, and this traffic in selected. */
                 traffic?: "human" | "bot" | "all";
-                /** @description Adds the numbers of the period before, or of the year before. Whole months are compared with whole months. A running period is compared with as much as has passed. */
-                compare?: "previous" | "year";
+                /** @description Adds the numbers of the period before, of the year before, of the same weekdays before, or of a range. Whole months are compared with whole months. A running period is compared with as much as has passed. */
+                compare?: "previous" | "year" | "weekday" | "range";
+                /** @description The start of any range to compare with, written like from. The range is counted whole. It implies compare=range. */
+                compare_from?: string;
+                /** @description The end of that range, written like to. */
+                compare_to?: string;
                 /** @description Adds the numbers of a second segment. Each value is a filter, such as channel=email or device.not=desktop, and replaces the main filters on its dimension. */
                 versus?: string[];
                 /** @description Any dimension that has a filter. With event, each row has all of the view's clicks, so its conversion_rate is that step of the funnel. */
@@ -5950,6 +6289,8 @@ export interface operations {
                 limit?: number;
                 /** @description revenue ranks by revenue_total. Without all rates, it ranks by a row's greatest share of any one currency. */
                 sort?: "clicks" | "visitors" | "conversions" | "revenue";
+                /** @description change ranks by how far the measure of sort moved from the comparison, up or down. It needs a comparison. */
+                rank?: "value" | "change";
                 /** @description Keeps the rows whose label or title contains it, in any letter case. */
                 search?: string;
             };
@@ -6338,8 +6679,12 @@ export interface operations {
                 tz?: string;
                 /** @description Whose clicks to count. A summary always shows people and bots apart, and this traffic in selected. */
                 traffic?: "human" | "bot" | "all";
-                /** @description Adds the numbers of the period before, or of the year before. Whole months are compared with whole months. A running period is compared with as much as has passed. */
-                compare?: "previous" | "year";
+                /** @description Adds the numbers of the period before, of the year before, of the same weekdays before, or of a range. Whole months are compared with whole months. A running period is compared with as much as has passed. */
+                compare?: "previous" | "year" | "weekday" | "range";
+                /** @description The start of any range to compare with, written like from. The range is counted whole. It implies compare=range. */
+                compare_from?: string;
+                /** @description The end of that range, written like to. */
+                compare_to?: string;
                 /** @description Adds the numbers of a second segment. Each value is a filter, such as channel=email or device.not=desktop, and replaces the main filters on its dimension. */
                 versus?: string[];
                 metric?: "clicks" | "conversions" | "revenue";
@@ -6536,8 +6881,12 @@ export interface operations {
                 tz?: string;
                 /** @description Whose clicks to count. A summary always shows people and bots apart, and this traffic in selected. */
                 traffic?: "human" | "bot" | "all";
-                /** @description Adds the numbers of the period before, or of the year before. Whole months are compared with whole months. A running period is compared with as much as has passed. */
-                compare?: "previous" | "year";
+                /** @description Adds the numbers of the period before, of the year before, of the same weekdays before, or of a range. Whole months are compared with whole months. A running period is compared with as much as has passed. */
+                compare?: "previous" | "year" | "weekday" | "range";
+                /** @description The start of any range to compare with, written like from. The range is counted whole. It implies compare=range. */
+                compare_from?: string;
+                /** @description The end of that range, written like to. */
+                compare_to?: string;
                 /** @description Adds the numbers of a second segment. Each value is a filter, such as channel=email or device.not=desktop, and replaces the main filters on its dimension. */
                 versus?: string[];
                 /** @description A week starts on Monday. */
@@ -7386,8 +7735,12 @@ export interface operations {
                 tz?: string;
                 /** @description Whose clicks to count. A summary always shows people and bots apart, and this traffic in selected. */
                 traffic?: "human" | "bot" | "all";
-                /** @description Adds the numbers of the period before, or of the year before. Whole months are compared with whole months. A running period is compared with as much as has passed. */
-                compare?: "previous" | "year";
+                /** @description Adds the numbers of the period before, of the year before, of the same weekdays before, or of a range. Whole months are compared with whole months. A running period is compared with as much as has passed. */
+                compare?: "previous" | "year" | "weekday" | "range";
+                /** @description The start of any range to compare with, written like from. The range is counted whole. It implies compare=range. */
+                compare_from?: string;
+                /** @description The end of that range, written like to. */
+                compare_to?: string;
                 /** @description Adds the numbers of a second segment. Each value is a filter, such as channel=email or device.not=desktop, and replaces the main filters on its dimension. */
                 versus?: string[];
             };
@@ -7581,8 +7934,12 @@ export interface operations {
                 tz?: string;
                 /** @description Whose clicks to count. A summary always shows people and bots apart, and this traffic in selected. */
                 traffic?: "human" | "bot" | "all";
-                /** @description Adds the numbers of the period before, or of the year before. Whole months are compared with whole months. A running period is compared with as much as has passed. */
-                compare?: "previous" | "year";
+                /** @description Adds the numbers of the period before, of the year before, of the same weekdays before, or of a range. Whole months are compared with whole months. A running period is compared with as much as has passed. */
+                compare?: "previous" | "year" | "weekday" | "range";
+                /** @description The start of any range to compare with, written like from. The range is counted whole. It implies compare=range. */
+                compare_from?: string;
+                /** @description The end of that range, written like to. */
+                compare_to?: string;
                 /** @description Adds the numbers of a second segment. Each value is a filter, such as channel=email or device.not=desktop, and replaces the main filters on its dimension. */
                 versus?: string[];
                 /** @description A week starts on Monday. */
@@ -7869,6 +8226,163 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["ListTag"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listViews: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListSavedView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    createView: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ViewRequest"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getView: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    replaceView: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ViewRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    deleteView: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
