@@ -13,10 +13,12 @@ type apiCommand struct {
 	redisFlags      `embed:""`
 	linkFlags       `embed:""`
 	accountFlags    `embed:""`
+	backupFlags     `embed:""`
+	geoUpdateFlag   `embed:""`
 	adoptFlag       `embed:""`
 }
 
 func (c *apiCommand) Run(ctx context.Context, term console) error {
-	settings := term.settings(c.nodeFlags, c.adoptFlag, c.addressFlags, c.clickStoreFlags, c.redisFlags, c.linkFlags, c.accountFlags)
+	settings := term.settings(c.nodeFlags, c.adoptFlag, c.backupFlags, c.geoUpdateFlag, c.addressFlags, c.clickStoreFlags, c.redisFlags, c.linkFlags, c.accountFlags)
 	return app.RunAPI(ctx, settings, term.out)
 }

@@ -12,10 +12,11 @@ type redirectorCommand struct {
 	kafkaFlags      `embed:""`
 	redisFlags      `embed:""`
 	redirectorFlags `embed:""`
+	geoUpdateFlag   `embed:""`
 	adoptFlag       `embed:""`
 }
 
 func (c *redirectorCommand) Run(ctx context.Context, term console) error {
-	settings := term.settings(c.nodeFlags, c.adoptFlag, c.addressFlags, c.kafkaFlags, c.redisFlags, c.redirectorFlags)
+	settings := term.settings(c.nodeFlags, c.adoptFlag, c.geoUpdateFlag, c.addressFlags, c.kafkaFlags, c.redisFlags, c.redirectorFlags)
 	return app.RunRedirector(ctx, settings, term.out)
 }

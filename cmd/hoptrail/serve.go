@@ -16,12 +16,14 @@ type serveCommand struct {
 	collectorFlags  `embed:""`
 	linkFlags       `embed:""`
 	accountFlags    `embed:""`
+	backupFlags     `embed:""`
+	geoUpdateFlag   `embed:""`
 	adoptFlag       `embed:""`
 }
 
 func (c *serveCommand) Run(ctx context.Context, term console) error {
 	settings := term.settings(
-		c.nodeFlags, c.adoptFlag, c.addressFlags, c.clickStoreFlags, c.kafkaFlags, c.redisFlags, c.redirectorFlags, c.collectorFlags, c.linkFlags, c.accountFlags,
+		c.nodeFlags, c.adoptFlag, c.backupFlags, c.geoUpdateFlag, c.addressFlags, c.clickStoreFlags, c.kafkaFlags, c.redisFlags, c.redirectorFlags, c.collectorFlags, c.linkFlags, c.accountFlags,
 	)
 	return app.Serve(ctx, settings, term.out)
 }

@@ -16,8 +16,8 @@ const (
 
 // unusedFlags are those that come to a command in a group with others, and change nothing that it does.
 var unusedFlags = map[string]string{
-	"redirector":     "admin-url kafka-group" + downloadFlagNames,
-	"collector":      duckDBFlagNames + downloadFlagNames,
+	"redirector":     "admin-url kafka-group",
+	"collector":      duckDBFlagNames,
 	"api":            duckDBFlagNames,
 	"demo":           "geoip" + downloadFlagNames,
 	"import links":   "geoip" + downloadFlagNames + servingFlagNames,

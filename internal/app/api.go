@@ -24,6 +24,9 @@ func (n *node) startAPI(ctx context.Context, a *admin, addrs addresses) (*Servic
 		return nil, err
 	}
 	n.metrics.MustRegister(freshness.NewMetrics(n.monitor), jobs.NewMetrics(n.jobs))
+	if err := n.startBackups(ctx); err != nil {
+		return nil, err
+	}
 	n.startLimitCounter()
 	n.startJobs("shops", s.Shops.Jobs)
 	a.app = api.New(api.Config{

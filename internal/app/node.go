@@ -30,6 +30,7 @@ type node struct {
 	monitor    *freshness.Monitor
 	jobs       *jobs.Runner
 	places     *geo.DB
+	geoUpdater *geo.Updater
 	proxyWatch *clientip.Watch
 	// outbound is the only client for addresses that a member typed.
 	outbound *fetch.Client

@@ -17,4 +17,6 @@ func (s Settings) GeoUpdater() *geo.Updater {
 func (n *node) openPlaces() {
 	n.places = geo.Open(n.settings.GeoIP, n.settings.geoFolder(), n.log)
 	n.start("GeoIP watcher", n.places.Watch)
+	n.geoUpdater = n.settings.GeoUpdater()
+	n.startGeoUpdates()
 }

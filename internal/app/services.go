@@ -57,7 +57,7 @@ func (n *node) newServices(ctx context.Context, base link.Origin) (*Services, er
 		Notes:       &note.Service{Store: n.store},
 		Transfer:    transfer.NewService(links, n.store, clicks, enrich.New(n.places, n.store).Excluding(n.store)),
 		Instance: instance.NewService(instance.Config{
-			Store: n.store, Clicks: clicks, Pipeline: n.monitor, Jobs: n.jobs, Places: n.places, Updater: n.settings.GeoUpdater(),
+			Store: n.store, Clicks: clicks, Pipeline: n.monitor, Jobs: n.jobs, Places: n.places, Updater: n.geoUpdater,
 			Backup: backup.Source{Links: n.store, Clicks: n.clicks, AwaitClicks: n.awaitStored},
 		}),
 	}, nil

@@ -28,6 +28,7 @@ type Settings struct {
 
 	GeoIP                   []string
 	MaxMindKey, GeoIPMirror string
+	GeoIPUpdate             bool
 	// RatesURL stands in for the European Central Bank's file of rates.
 	RatesURL      string
 	InitialAPIKey string
@@ -40,6 +41,7 @@ type Settings struct {
 	Redis      RedisSettings
 	Redirector RedirectorSettings
 	Collector  CollectorSettings
+	Backup     BackupSettings
 	Links      LinksSettings
 }
 

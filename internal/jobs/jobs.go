@@ -20,6 +20,8 @@ const (
 	// recordEvery is how often a frequent job is saved and a lasting failure logged, while the outcome stays the same.
 	recordEvery  = 30 * time.Second
 	storeTimeout = 3 * time.Second
+	// retryEvery is the longest that a job with Done waits after a failure.
+	retryEvery = time.Hour
 )
 
 // Job is work that is repeated.
@@ -30,6 +32,9 @@ type Job struct {
 	Every time.Duration
 	// Rest lengthens the pause to this multiple of the run's own time, which bounds the job's share of a core.
 	Rest int
+	// Done, if set, returns when the work was last done, judging by what it left behind. Every then counts from that
+	// time, and a failed run is tried again within an hour, or at the next start.
+	Done func() time.Time
 	// Run does the work once. It must be safe to repeat, and to stop at any point.
 	Run func(ctx context.Context, now time.Time) error
 }
@@ -75,19 +80,7 @@ func NewRunner(store Store, shared bool, log *slog.Logger) *Runner {
 // Run runs a group of jobs side by side until ctx ends. The whole group runs in one process, so its jobs may share
 // memory. They are made anew whenever the group comes to this process, since another may have worked in between.
 func (r *Runner) Run(ctx context.Context, group string, newJobs func() []Job) {
-	work := func(ctx context.Context) {
-		// Without its history a job only runs sooner than it had to.
-		statuses, _ := r.Statuses(ctx)
-		var running sync.WaitGroup
-		for _, job := range newJobs() {
-			status := Status{Name: job.Name}
-			if i := slices.IndexFunc(statuses, func(s Status) bool { return s.Name == job.Name }); i >= 0 {
-				status = statuses[i]
-			}
-			running.Go(func() { r.repeat(ctx, job, status) })
-		}
-		running.Wait()
-	}
+	work := func(ctx context.Context) { r.RunHere(ctx, newJobs()...) }
 	if r.shared {
 		r.underLease(ctx, group, work)
 	} else {
@@ -95,9 +88,28 @@ func (r *Runner) Run(ctx context.Context, group string, newJobs func() []Job) {
 	}
 }
 
+// RunHere is Run for work that each process must do for itself.
+func (r *Runner) RunHere(ctx context.Context, list ...Job) {
+	// Without its history a job only runs sooner than it had to.
+	statuses, _ := r.Statuses(ctx)
+	var running sync.WaitGroup
+	for _, job := range list {
+		status := Status{Name: job.Name}
+		if i := slices.IndexFunc(statuses, func(s Status) bool { return s.Name == job.Name }); i >= 0 {
+			status = statuses[i]
+		}
+		running.Go(func() { r.repeat(ctx, job, status) })
+	}
+	running.Wait()
+}
+
 func (r *Runner) repeat(ctx context.Context, job Job, status Status) {
 	var recorded time.Time
-	for pause := job.Every - time.Since(status.RanAt).Abs(); retry.Sleep(ctx, pause); {
+	last := status.RanAt
+	if job.Done != nil {
+		last = job.Done()
+	}
+	for pause := job.Every - time.Since(last).Abs(); retry.Sleep(ctx, pause); {
 		began, wasFailing := time.Now(), status.Failing()
 		err := job.Run(ctx, began)
 		if ctx.Err() != nil {
@@ -117,6 +129,12 @@ func (r *Runner) repeat(ctx context.Context, job Job, status Status) {
 			r.record(ctx, status)
 		}
 		pause = max(job.Every, min(time.Duration(job.Rest)*status.Took, longestRest))
+		if job.Done != nil && err == nil {
+			// Counting from the start keeps a long daily job at its hour. One that outlasts Every still rests.
+			pause = max(job.Every-status.Took, job.Every/2)
+		} else if job.Done != nil {
+			pause = min(job.Every, retryEvery)
+		}
 	}
 }
 

@@ -28,8 +28,8 @@ const (
 
 var errNotPublished = errors.New("the server has no such file")
 
-// Updater downloads a city file and a network file into the folder that a DB watches. It is the only part of Hoptrail
-// that calls a host the operator did not name, and it runs only when asked.
+// Updater downloads a city file and a network file into the folder that a DB watches. It runs only when asked, or
+// when the operator has turned its job on.
 type Updater struct {
 	Folder string
 	// Key is a MaxMind licence key. With one the files are GeoLite2, and without one DB-IP Lite.
