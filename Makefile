@@ -42,6 +42,7 @@ test-tools:
 	$(GO_TEST) -tags tools ./e2e/tools
 
 test-release:
+	scripts/install-arm64-tools.sh
 	$(GO_TEST) -tags release ./e2e/release
 
 lint: $(GOLANGCI_LINT) $(NODE_PROJECTS:=/node_modules)

@@ -9,16 +9,18 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/hoptrail/hoptrail/e2e/harness"
 )
 
-func doesTheMainJob(t *testing.T, program string) {
+func doesTheMainJob(t *testing.T, program string, emulator ...string) {
 	t.Helper()
 	p := harness.Prepare(t, "serve")
-	p.Program = program
+	p.Program, p.Wrapper = program, emulator
 	harness.Must(t, p.Start())
 	l := p.Create(t, harness.Object{"url": "https://example.com/sale"})
 	reply := p.Visit(t, "/"+l.Slug, "X-Forwarded-For", "81.2.69.142").Expect(t, http.StatusFound)
@@ -31,17 +33,20 @@ func doesTheMainJob(t *testing.T, program string) {
 	harness.Must(t, p.Stop())
 }
 
-func TestTheArchiveRunsElsewhereAndHoldsEveryLicence(t *testing.T) {
+func TestEachArchiveRunsElsewhereAndHoldsEveryLicence(t *testing.T) {
 	harness.Tool{Dir: harness.Root()}.Run(t, "make", "dist", "VERSION=1.2.3")
-	archives, err := filepath.Glob(filepath.Join(harness.Root(), "dist", "hoptrail-1.2.3-*.tar.gz"))
-	harness.Must(t, err)
-	harness.Equal(t, "archives", len(archives), 1)
+	t.Run("this machine", func(t *testing.T) { checkArchive(t, runtime.GOOS+"-"+runtime.GOARCH) })
+	t.Run("arm64", func(t *testing.T) { checkArchive(t, "linux-arm64", "qemu-aarch64", "-L", "/usr/aarch64-linux-gnu") })
+}
+
+func checkArchive(t *testing.T, platform string, emulator ...string) {
 	dir := t.TempDir()
-	harness.Tool{Dir: dir}.Run(t, "tar", "-xzf", archives[0], "--strip-components=1")
+	harness.Tool{Dir: dir}.Run(t, "tar", "-xzf", filepath.Join(harness.Root(), "dist", "hoptrail-1.2.3-"+platform+".tar.gz"), "--strip-components=1")
 
 	program := filepath.Join(dir, "hoptrail")
-	harness.Equal(t, "version", strings.Fields(harness.Tool{Dir: dir}.Run(t, program, "version"))[1], "1.2.3")
-	doesTheMainJob(t, program)
+	version := slices.Concat(emulator, []string{program, "version"})
+	harness.Equal(t, "version", strings.Fields(harness.Tool{Dir: dir}.Run(t, version...))[1], "1.2.3")
+	doesTheMainJob(t, program, emulator...)
 
 	info, err := buildinfo.ReadFile(program)
 	harness.Must(t, err)

@@ -107,7 +107,9 @@ func (r *Runner) repeat(ctx context.Context, job Job, status Status) {
 	var recorded time.Time
 	last := status.RanAt
 	if job.Done != nil {
-		last = job.Done()
+		if last = job.Done(); status.Failing() {
+			last = time.Time{}
+		}
 	}
 	for pause := job.Every - time.Since(last).Abs(); retry.Sleep(ctx, pause); {
 		began, wasFailing := time.Now(), status.Failing()

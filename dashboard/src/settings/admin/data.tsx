@@ -15,6 +15,7 @@ import { toast } from "@/ui/toast";
 import { Confirm, FormCard, useFormMutation } from "../forms";
 import { Row, RowIcon, Rows } from "../rows";
 import { useCommonText } from "../text";
+import { ScheduledJob } from "./jobs";
 
 const useText = messages(
   {
@@ -33,9 +34,11 @@ const useText = messages(
       "The built-in countries are one copy of IP2Location LITE, as old as this release. For its monthly updates, register for a licence of your own at lite.ip2location.com.",
     download: "Download cities",
     update: "Update",
-    outside: "Only when you ask, the server downloads DB-IP Lite, or GeoLite2 if it has a licence key.",
+    outside: "The server downloads DB-IP Lite, or GeoLite2 if it has a licence key.",
     downloading: "Downloading. This can take a few minutes, and goes on if you leave the page.",
     updated: "GeoIP data updated.",
+    geoipOff: "No scheduled update has run. For one every four weeks, start Hoptrail with --geoip-update.",
+    backupOff: "No scheduled backup has run. For one every day, start Hoptrail with --backup-dir and a folder.",
     backup: "Backup",
     backupHint: "One archive of all links, clicks, users and keys, taken while Hoptrail runs.",
     getBackup: "Download backup",
@@ -58,9 +61,11 @@ const useText = messages(
       "内置的国家或地区数据是随本版本附带的一份 IP2Location LITE 副本。如需每月更新，请前往 lite.ip2location.com 注册并获取你自己的许可。",
     download: "下载城市数据",
     update: "更新",
-    outside: "服务器将下载 DB-IP Lite；若已配置许可证密钥，则下载 GeoLite2。未经你的操作不会下载任何内容。",
+    outside: "服务器将下载 DB-IP Lite；若已配置许可证密钥，则下载 GeoLite2。",
     downloading: "正在下载，可能需要几分钟。离开此页面不会中断。",
     updated: "GeoIP 数据已更新。",
+    geoipOff: "尚未执行过定时更新。启动 Hoptrail 时加上 --geoip-update，即可每四周更新一次。",
+    backupOff: "尚未执行过定时备份。启动 Hoptrail 时用 --backup-dir 指定文件夹，即可每天备份一次。",
     backup: "备份",
     backupHint: "无需停机，将全部链接、点击、用户和密钥打包为一个文件。",
     getBackup: "下载备份",
@@ -93,6 +98,7 @@ export function Data() {
           {t.restore}
           <code className="mt-2 block rounded-lg bg-subtle px-3 py-2 text-ink">hoptrail restore FILE</code>
         </div>
+        <ScheduledJob name="backup" off={t.backupOff} />
       </Card>
     </>
   );
@@ -192,6 +198,7 @@ function GeoIP() {
           </>
         )}
       </Loaded>
+      <ScheduledJob name="geoip_update" off={t.geoipOff} />
     </Card>
   );
 }

@@ -1,9 +1,11 @@
+import { useQuery } from "@tanstack/react-query";
 import { RefreshCw } from "lucide-react";
-import type { Schemas } from "@/api/client";
+import { api, body, type Schemas } from "@/api/client";
+import { queryKeys } from "@/api/query-keys";
 import { useFormat } from "@/i18n/format";
 import { messages } from "@/i18n/language";
 import { Badge } from "@/ui/badge";
-import { Row, RowIcon } from "../rows";
+import { Row, RowIcon, Rows } from "../rows";
 
 const useText = messages(
   {
@@ -17,9 +19,12 @@ const useText = messages(
       shop_events: "Shops’ events",
       shop_upkeep: "Shops’ upkeep",
       verdicts: "Bot verdicts",
+      backup: "Scheduled backup",
+      geoip_update: "Scheduled GeoIP update",
       marks: "Members’ marks on clicks",
     },
-    ran: (when: string) => `Last run ${when}`,
+    worked: (when: string) => `Last worked ${when}`,
+    never: "It has not worked yet",
     failed: (when: string) => `Last failure ${when}:`,
     fine: "Working",
     failing: "Failing",
@@ -35,9 +40,12 @@ const useText = messages(
       shop_events: "商店事件",
       shop_upkeep: "商店数据维护",
       verdicts: "机器人判定",
+      backup: "定时备份",
+      geoip_update: "定时更新 GeoIP 数据",
       marks: "成员对点击的标记",
     },
-    ran: (when) => `最近运行：${when}`,
+    worked: (when) => `最近成功：${when}`,
+    never: "尚未成功过",
     failed: (when) => `最近失败（${when}）：`,
     fine: "正常",
     failing: "失败",
@@ -52,7 +60,7 @@ export function Job({ job, now }: { job: Schemas["BackgroundJob"]; now: string }
   const ago = (time: string) => format.ago(time, Date.parse(now));
   const detail = (
     <>
-      {t.ran(ago(job.ran_at))}
+      {job.succeeded_at ? t.worked(ago(job.succeeded_at)) : t.never}
       {job.failed_at && (
         <span className="block">
           {t.failed(ago(job.failed_at))} {job.failure}
@@ -64,5 +72,23 @@ export function Job({ job, now }: { job: Schemas["BackgroundJob"]; now: string }
     <Row lead={<RowIcon icon={RefreshCw} />} title={names[job.name] ?? job.name} detail={detail} whole>
       <Badge tone={job.failing ? "danger" : "success"}>{job.failing ? t.failing : t.fine}</Badge>
     </Row>
+  );
+}
+
+/** The row of a job that a setting turns on, or else how to turn it on. */
+export function ScheduledJob({ name, off }: { name: string; off: string }) {
+  const { data } = useQuery({ queryKey: queryKeys.pipeline, queryFn: () => body(api.GET("/api/v1/admin/pipeline")) });
+  if (!data) return null;
+  const job = data.jobs.find((each) => each.name === name);
+  return (
+    <div className="border-t">
+      {job ? (
+        <Rows>
+          <Job job={job} now={data.checked_at} />
+        </Rows>
+      ) : (
+        <p className="p-4 text-[13px] text-muted">{off}</p>
+      )}
+    </div>
   );
 }
