@@ -31,10 +31,18 @@ func newDatabase(t *testing.T) *url.URL {
 	return address
 }
 
+// open spreads the database over shards if HOPTRAIL_CLICKHOUSE_CLUSTER is set, as it is by a test in e2e/cluster.
+func open(ctx context.Context, address *url.URL, log *slog.Logger) (*clickstore.Store, error) {
+	if cluster := os.Getenv("HOPTRAIL_CLICKHOUSE_CLUSTER"); cluster != "" {
+		return clickhouse.OpenCluster(ctx, address.String(), cluster, true, log)
+	}
+	return clickhouse.Open(ctx, address.String(), log)
+}
+
 func openClickHouse(t *testing.T, address *url.URL) *clickstore.Store {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
-	store, err := clickhouse.Open(ctx, address.String(), slog.New(slog.NewTextHandler(t.Output(), nil)))
+	store, err := open(ctx, address, slog.New(slog.NewTextHandler(t.Output(), nil)))
 	must(t, err)
 	t.Cleanup(func() {
 		must(t, store.Exec(context.Background(), "DROP DATABASE "+address.Path[1:]+" SYNC"))
@@ -50,7 +58,7 @@ func TestProcessesThatStartTogetherShareOneNewDatabase(t *testing.T) {
 	var processes sync.WaitGroup
 	for i := range 6 {
 		processes.Go(func() {
-			store, err := clickhouse.Open(ctx, address.String(), slog.New(slog.NewTextHandler(t.Output(), nil)))
+			store, err := open(ctx, address, slog.New(slog.NewTextHandler(t.Output(), nil)))
 			if err == nil {
 				defer store.Close()
 				err = store.Insert(t.Context(), []clickstore.Click{{Workspace: 1, Link: 1, Time: start, ID: uint64(i / 2)}})
@@ -70,7 +78,7 @@ func TestAWrongPasswordEndsTheStart(t *testing.T) {
 	address.User = url.UserPassword(address.User.Username(), "not-the-password")
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
-	_, err := clickhouse.Open(ctx, address.String(), slog.New(slog.NewTextHandler(t.Output(), nil)))
+	_, err := open(ctx, address, slog.New(slog.NewTextHandler(t.Output(), nil)))
 	if err == nil || ctx.Err() != nil || strings.Contains(err.Error(), "not-the-password") {
 		t.Errorf("got %v", err)
 	}
@@ -81,7 +89,7 @@ func TestADatabaseFromANewerVersionIsRefused(t *testing.T) {
 	must(t, openClickHouse(t, address).Exec(t.Context(), "INSERT INTO migrations VALUES (999)"))
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
-	if _, err := clickhouse.Open(ctx, address.String(), slog.New(slog.DiscardHandler)); err == nil || !strings.Contains(err.Error(), "newer Hoptrail") {
+	if _, err := open(ctx, address, slog.New(slog.DiscardHandler)); err == nil || !strings.Contains(err.Error(), "newer Hoptrail") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -69,6 +69,8 @@ func explain(ctx context.Context, err error) error {
 		return fmt.Errorf("%w: %w", context.DeadlineExceeded, err)
 	case code(err) == codeOutOfMemory:
 		return fmt.Errorf("%w (%w)", fault.New(fault.Unavailable, "out_of_memory", "This needs more memory than ClickHouse has free. Try again, or ask for a shorter range."), err)
+	case shardIsAway(err):
+		return fmt.Errorf("%w (%w)", fault.New(fault.Unavailable, "click_store_unavailable", "One of ClickHouse's servers does not answer. Try again shortly."), err)
 	case code(err) == 0:
 		return fmt.Errorf("%w (%w)", fault.New(fault.Unavailable, "click_store_unavailable", "ClickHouse does not answer. Try again shortly."), err)
 	}

@@ -1,4 +1,4 @@
-// Package clickhouse keeps clicks in a ClickHouse server, for a cluster.
+// Package clickhouse keeps clicks in ClickHouse, on one server or spread over several.
 package clickhouse
 
 import (
@@ -64,7 +64,10 @@ func open(ctx context.Context, url string, create bool, log *slog.Logger) (*clic
 			err = checkVersion(conn)
 		}
 		if err == nil {
-			err = migrate(ctx, conn)
+			err = refuseSharded(ctx, conn, options.Auth.Database)
+		}
+		if err == nil {
+			err = migrate(ctx, func(ctx context.Context, sql string) error { return conn.Exec(ctx, sql) }, conn)
 		}
 		if hopeless(err) {
 			return retry.Permanent(err)
@@ -101,6 +104,8 @@ func parse(url string) (*ch.Options, error) {
 		// An insert that has returned must be stored, and two equal rows of the table "writes" are two writes.
 		"async_insert":       0,
 		"insert_deduplicate": 0,
+		// ClickHouse Cloud answers from any of its replicas, and a rollup must read what was just written.
+		"select_sequential_consistency": 1,
 		// An imported log may span many years.
 		"max_partitions_per_insert_block": 0,
 		// The driver builds dictionaries through reflection. The server does it several times faster.
@@ -144,5 +149,6 @@ func hopeless(err error) bool {
 		return true
 	}
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
-	return untrusted || errors.Is(err, errNewerSchema) || errors.Is(err, errOldServer)
+	_, refused := errors.AsType[refusal](err)
+	return untrusted || refused || errors.Is(err, errNewerSchema) || errors.Is(err, errOldServer)
 }
