@@ -70,9 +70,10 @@ func (f addressFlags) apply(s *app.Settings) {
 }
 
 type clickStoreFlags struct {
-	ClickHouse    string       `name:"clickhouse" placeholder:"URL" help:"Keep clicks in ClickHouse: clickhouse://user:password@host:9000/database?secure=true. A cluster's roles need it; elsewhere the default is the data folder."`
-	DuckDBMemory  app.ByteSize `name:"duckdb-memory" placeholder:"SIZE" help:"Most memory that the embedded click store may use, at least 256MiB. Larger reports spill to disk. The default is its share of --memory, up to 1GiB."`
-	DuckDBThreads uint16       `name:"duckdb-threads" placeholder:"N" help:"Most cores that one report may use in the embedded click store. The default is half of them, which leaves the rest to redirects."`
+	ClickHouse        string       `name:"clickhouse" placeholder:"URL" help:"Keep clicks in ClickHouse: clickhouse://user:password@host:9000/database?secure=true. A cluster's roles need it; elsewhere the default is the data folder."`
+	ClickHouseCluster string       `name:"clickhouse-cluster" placeholder:"NAME" help:"Spread the clicks over the shards of this cluster from remote_servers in ClickHouse's configuration. Give it to every process from the database's first start."`
+	DuckDBMemory      app.ByteSize `name:"duckdb-memory" placeholder:"SIZE" help:"Most memory that the embedded click store may use, at least 256MiB. Larger reports spill to disk. The default is its share of --memory, up to 1GiB."`
+	DuckDBThreads     uint16       `name:"duckdb-threads" placeholder:"N" help:"Most cores that one report may use in the embedded click store. The default is half of them, which leaves the rest to redirects."`
 }
 
 func (f clickStoreFlags) apply(s *app.Settings) { s.ClickStore = app.ClickStoreSettings(f) }

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -13,9 +14,10 @@ import (
 
 // ClickStoreSettings choose ClickHouse, or size the embedded store.
 type ClickStoreSettings struct {
-	ClickHouse    string
-	DuckDBMemory  ByteSize
-	DuckDBThreads uint16
+	ClickHouse        string
+	ClickHouseCluster string
+	DuckDBMemory      ByteSize
+	DuckDBThreads     uint16
 }
 
 // openClickStore opens the click store, and refuses one that is not this install's.
@@ -23,8 +25,12 @@ func (n *node) openClickStore(ctx context.Context) (err error) {
 	if err := n.refuseUnfinishedRestore(ctx); err != nil {
 		return err
 	}
-	url := n.settings.ClickStore.ClickHouse
+	url, cluster := n.settings.ClickStore.ClickHouse, n.settings.ClickStore.ClickHouseCluster
 	switch {
+	case cluster != "" && url == "":
+		return errors.New("--clickhouse-cluster needs --clickhouse, the address of one of the cluster's servers")
+	case cluster != "":
+		n.clicks, err = clickhouse.OpenCluster(ctx, url, cluster, !n.settings.Existing, n.log)
 	case url == "":
 		n.clicks, err = n.openDuckDB(ctx, n.settings.ClickStore)
 	case n.settings.Existing:
