@@ -19,7 +19,32 @@ func (s *Store) Insert(ctx context.Context, clicks []Click) error {
 	if len(clicks) == 0 {
 		return nil
 	}
-	return s.engine.InsertClicks(ctx, firstOfEach(clicks, keyOf))
+	return s.engine.InsertClicks(ctx, firstClicks(clicks))
+}
+
+// firstClicks is firstOfEach for a batch that seldom repeats a click. Ids are random, so a bit for each shows that most
+// clicks have theirs alone, and only the others need a place in a map.
+func firstClicks(clicks []Click) []*Click {
+	words := uint64(len(clicks))
+	taken, shared := make([]uint64, words), make([]uint64, words)
+	bitOf := func(c *Click) (word, bit uint64) { return c.ID / 64 % words, 1 << (c.ID % 64) }
+	for i := range clicks {
+		word, bit := bitOf(&clicks[i])
+		shared[word] |= taken[word] & bit
+		taken[word] |= bit
+	}
+	firsts, seen := make([]*Click, 0, len(clicks)), map[clickKey]bool{}
+	for i := range clicks {
+		c := &clicks[i]
+		if word, bit := bitOf(c); shared[word]&bit != 0 {
+			if seen[keyOf(c)] {
+				continue
+			}
+			seen[keyOf(c)] = true
+		}
+		firsts = append(firsts, c)
+	}
+	return firsts
 }
 
 // firstOfEach returns the rows whose key no earlier row has.

@@ -74,7 +74,7 @@ func (w *work) channel() {
 		c.Channel = w.referrerChannel
 	}
 	if c.Channel == "" {
-		c.Channel = cmp.Or(channelOfUTMSource(c.UTMSource), w.referrerChannel, channelOfApp(c.App), channelDirect)
+		c.Channel = cmp.Or(channelOfUTMSource(c.UTMSource), w.referrerChannel, w.appChannel(), channelDirect)
 	}
 }
 
@@ -86,6 +86,9 @@ func lookUp(channels map[string]string, word string) string {
 }
 
 func fromAd(query string) bool {
+	if query == "" {
+		return false
+	}
 	for pair := range strings.SplitSeq(query, "&") {
 		for _, key := range adClickIDs {
 			if strings.HasPrefix(pair, key) {
@@ -94,6 +97,14 @@ func fromAd(query string) bool {
 		}
 	}
 	return false
+}
+
+// appChannel is empty for a click that has lost its app, as a HEAD request does.
+func (w *work) appChannel() string {
+	if w.click.App == "" {
+		return ""
+	}
+	return w.sender.channel
 }
 
 func channelOfApp(app string) string {

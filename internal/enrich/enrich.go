@@ -33,7 +33,7 @@ type Enricher struct {
 	places    Places
 	salts     SaltStore
 	networks  NetworkStore
-	agents    *useragent.Parser
+	agents    *memo.Table[string, *agent]
 	inspector *inspect.Inspector
 	languages *memo.Table[string, string]
 	referrers *memo.Table[string, referrer]
@@ -45,7 +45,7 @@ func New(places Places, salts SaltStore) *Enricher {
 	return &Enricher{
 		places:    places,
 		salts:     salts,
-		agents:    useragent.NewParser(),
+		agents:    memo.New(useragent.CachedAgents, agentOf),
 		inspector: inspect.New(),
 		languages: memo.New(10_000, languageOf),
 		referrers: memo.New(10_000, referrerOf),
@@ -60,6 +60,8 @@ type work struct {
 	click *clickstore.Click
 	salt  salt
 	own   map[int64][]netip.Prefix
+	// sender is what the request's agent says.
+	sender *agent
 	// referrerChannel is what the referrer alone suggests.
 	referrerChannel string
 }
@@ -112,15 +114,6 @@ func (w *work) identity() {
 func (w *work) place() {
 	p := w.places.Lookup(w.event.IP)
 	w.click.Country, w.click.Region, w.click.City, w.click.Network = p.Country, p.Region, p.City, p.Network
-}
-
-func (w *work) agent() {
-	a, c := w.agents.Parse(w.event.UserAgent), w.click
-	c.Signs = w.inspector.Signs(w.event, a, c.Network)
-	if w.event.Head && a.Bot == "" {
-		a = useragent.Info{Device: useragent.Other, Bot: useragent.Unnamed, BotReason: useragent.ReasonHead}
-	}
-	c.Device, c.OS, c.Browser, c.App, c.Bot, c.BotReason = a.Device, a.OS, a.Browser, a.App, a.Bot, a.BotReason
 }
 
 // verdict lets a bot that names itself keep its name, unless it is the workspace's own. A click that only its signs give

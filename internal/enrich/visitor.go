@@ -6,8 +6,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"time"
-
-	"github.com/zeebo/xxh3"
 )
 
 // SaltLifetime is how long after the end of its UTC day a salt is deleted. It outlasts the clicks in Kafka, so that a
@@ -78,7 +76,7 @@ func (w *work) visitor() {
 	copy(block[:], w.salt[:])
 	copy(block[16:], address[:])
 	binary.BigEndian.PutUint64(block[32:], uint64(w.event.Workspace))
-	binary.BigEndian.PutUint64(block[40:], xxh3.HashString(w.event.UserAgent))
+	binary.BigEndian.PutUint64(block[40:], w.sender.digest)
 	sum := sha256.Sum256(block[:])
 	w.click.Visitor = max(1, binary.BigEndian.Uint64(sum[:]))
 }

@@ -3,21 +3,14 @@ package clickhouse
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
-
-	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
 
 	"github.com/hoptrail/hoptrail/internal/clickstore"
 )
 
-const (
-	// insertLimit is well below the time after which an unfinished write is taken to have died.
-	insertLimit = time.Minute
-	// fillRows is how many rows stay in the processor's cache while each column is copied out of them.
-	fillRows = 256
-)
+// insertLimit is well below the time after which an unfinished write is taken to have died.
+const insertLimit = time.Minute
 
 func (e *engine) InsertClicks(ctx context.Context, clicks []*clickstore.Click) error {
 	columns := []column[*clickstore.Click]{
@@ -95,51 +88,4 @@ func (e *engine) stamped(ctx context.Context, days []clickstore.Day, conversions
 		err = stamp(0, 1)
 	}
 	return explain(ctx, err)
-}
-
-// column copies one field of rows into a batch, without an allocation for each value.
-type column[Row any] struct {
-	name string
-	fill func(driver.BatchColumn, []Row) error
-}
-
-func numbers[Row, Value any](name string, of func(Row) Value) column[Row] {
-	return column[Row]{name, func(to driver.BatchColumn, rows []Row) error {
-		values := make([]Value, len(rows))
-		for i, row := range rows {
-			values[i] = of(row)
-		}
-		return to.Append(values)
-	}}
-}
-
-func texts[Row any](name string, of func(Row) *string) column[Row] {
-	return column[Row]{name, func(to driver.BatchColumn, rows []Row) error {
-		for _, row := range rows {
-			if err := to.AppendRow(of(row)); err != nil {
-				return err
-			}
-		}
-		return nil
-	}}
-}
-
-func insert[Row any](ctx context.Context, conn driver.Conn, table string, columns []column[Row], rows []Row) error {
-	names := make([]string, len(columns))
-	for i, c := range columns {
-		names[i] = c.name
-	}
-	batch, err := conn.PrepareBatch(ctx, "INSERT INTO "+table+" ("+strings.Join(names, ", ")+")")
-	if err != nil {
-		return err
-	}
-	defer batch.Close()
-	for run := range slices.Chunk(rows, fillRows) {
-		for i, c := range columns {
-			if err := c.fill(batch.Column(i), run); err != nil {
-				return err
-			}
-		}
-	}
-	return batch.Send()
 }

@@ -124,6 +124,9 @@ func open(ctx context.Context, path string, options Options) (*engine, error) {
 	e.texts.limit = int(min(options.Memory/32, mostCachedBytes))
 	err = migrate(ctx, e.db)
 	if err == nil {
+		err = registerArrivals(ctx, e.db)
+	}
+	if err == nil {
 		err = e.db.QueryRowContext(ctx, "SELECT coalesce(max(time), 0) + 1 FROM clicks").Scan(&e.latest.since)
 	}
 	if err == nil {

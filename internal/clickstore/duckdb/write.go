@@ -32,28 +32,13 @@ func (e *engine) InsertClicks(ctx context.Context, clicks []*clickstore.Click) e
 			if err := appendTexts(conn, added); err != nil {
 				return err
 			}
-			return appendClicks(conn, clicks, codes)
+			return appendClicks(ctx, conn, clicks, codes)
 		})
 	}
 	if err != nil {
 		e.texts.forget()
 	}
 	return err
-}
-
-func appendClicks(conn *sql.Conn, clicks []*clickstore.Click, codes []uint32) error {
-	columns := []string{"workspace", "day", "link", "time", "id", "domain", "visitor", "imported", "signs", "revision"}
-	for _, a := range clickstore.Attributes {
-		columns = append(columns, string(a.Name))
-	}
-	return appendRows(conn, "clicks", clicks, func(row []driver.Value, c *clickstore.Click) []driver.Value {
-		row = append(row, c.Workspace, clickstore.DayNumber(c.Time), c.Link, c.Time.UnixMilli(), c.ID, c.Domain, c.Visitor, c.Imported, uint32(c.Signs), revisionOf(c))
-		for _, code := range codes[:len(clickstore.Attributes)] {
-			row = append(row, code)
-		}
-		codes = codes[len(clickstore.Attributes):]
-		return row
-	}, columns...)
 }
 
 // unqueued runs a writer's queries at once, so that reports never hold up the collector.
@@ -139,19 +124,13 @@ func stamp(days []clickstore.Day, conversions int) string {
 			VALUES (written.workspace, written.day, 1, 1, %[2]d, 2 * %[2]d, %[3]s)`, strings.Join(values, ", "), conversions, now)
 }
 
-// appendRows fills the named columns, or with none named, all of them in the table's order.
-func appendRows[T any](conn *sql.Conn, table string, rows []T, values func([]driver.Value, T) []driver.Value, columns ...string) error {
+// appendRows fills all of a table's columns, in their order.
+func appendRows[T any](conn *sql.Conn, table string, rows []T, values func([]driver.Value, T) []driver.Value) error {
 	if len(rows) == 0 {
 		return nil
 	}
 	return conn.Raw(func(raw any) error {
-		var appender *duck.Appender
-		var err error
-		if columns == nil {
-			appender, err = duck.NewAppenderFromConn(raw.(driver.Conn), "", table)
-		} else {
-			appender, err = duck.NewAppenderWithColumns(raw.(driver.Conn), "", "", table, columns)
-		}
+		appender, err := duck.NewAppenderFromConn(raw.(driver.Conn), "", table)
 		if err != nil {
 			return err
 		}

@@ -45,17 +45,35 @@ func (e *engine) released(version int) time.Time {
 	return e.monthlySince.AddDate(0, 0, days*(version-e.monthly))
 }
 
-// browserSigns judges a browser at the time of the click, so that an old log is not full of old browsers.
-func browserSigns(e *click.Event, agent useragent.Info) sign.Set {
+// Claims is what follows from a User-Agent header alone, and so can be kept for the next request with that header.
+type Claims struct {
+	// oldFrom is when the browser comes to be out of date. It is zero for one that never does.
+	oldFrom        time.Time
+	sendsFetchMode bool
+	preloader      bool
+}
+
+// ClaimsOf reads a header, given what it says of its sender.
+func ClaimsOf(header string, agent useragent.Info) Claims {
+	claims := Claims{preloader: strings.Contains(header, "thirdLandingPageFeInfra")}
 	line := engines[agent.Browser]
 	if line == nil || agent.App != "" {
-		return 0
+		return claims
 	}
-	version := numberAfter(e.UserAgent, line.mark)
+	version := numberAfter(header, line.mark)
+	claims.sendsFetchMode = version >= line.fetchMode
 	// Phones and Chromebooks stop getting updates while they are still in use.
-	updates := line.monthly > 0 && agent.Device == useragent.Desktop && agent.OS != "ChromeOS" && !slices.Contains(line.final, version)
-	return when(updates && version > 0 && e.Time.Sub(line.released(version)) > oldAfter, sign.OldBrowser) |
-		when(e.Facts.Has(click.NoFetchMode) && version >= line.fetchMode, sign.NoFetchMode)
+	if line.monthly > 0 && version > 0 && agent.Device == useragent.Desktop && agent.OS != "ChromeOS" && !slices.Contains(line.final, version) {
+		claims.oldFrom = line.released(version).Add(oldAfter)
+	}
+	return claims
+}
+
+// signs judges a browser at the time of the click, so that an old log is not full of old browsers.
+func (c *Claims) signs(e *click.Event) sign.Set {
+	return when(!c.oldFrom.IsZero() && e.Time.After(c.oldFrom), sign.OldBrowser) |
+		when(c.sendsFetchMode && e.Facts.Has(click.NoFetchMode), sign.NoFetchMode) |
+		when(c.preloader, sign.Preloader)
 }
 
 // numberAfter returns the number of up to four digits that follows a mark, or 0.

@@ -3,8 +3,6 @@
 package inspect
 
 import (
-	"strings"
-
 	"github.com/hoptrail/hoptrail/internal/enrich/sign"
 	"github.com/hoptrail/hoptrail/internal/enrich/useragent"
 	"github.com/hoptrail/hoptrail/internal/memo"
@@ -19,6 +17,12 @@ func New() *Inspector { return &Inspector{memo.New(10_000, operatorSigns)} }
 
 // Signs returns the signs of a request, given what its agent says and who runs its network, if that is known.
 func (in *Inspector) Signs(e *click.Event, agent useragent.Info, operator string) sign.Set {
+	claims := ClaimsOf(e.UserAgent, agent)
+	return in.SignsGiven(e, &claims, operator)
+}
+
+// SignsGiven is Signs for a caller that keeps the claims of each agent.
+func (in *Inspector) SignsGiven(e *click.Event, claims *Claims, operator string) sign.Set {
 	signs := addressSigns(e.IP)
 	if signs == 0 && operator != "" {
 		signs = in.operators.Get(operator)
@@ -27,7 +31,7 @@ func (in *Inspector) Signs(e *click.Event, agent useragent.Info, operator string
 		// The network is the proxy's, and everyone behind it would share the blame.
 		signs = signs&^sign.Hosting | sign.SharedAddress
 	}
-	signs |= browserSigns(e, agent)
+	signs |= claims.signs(e)
 	if signs.Has(sign.NoAddress) {
 		// A test client on the team's own machines sends neither this header nor a language, and stands for a person.
 		signs &^= sign.NoFetchMode
@@ -37,7 +41,6 @@ func (in *Inspector) Signs(e *click.Event, agent useragent.Info, operator string
 		when(e.Facts.Has(click.Confirmed), sign.Confirmed) |
 		when(e.Facts.Has(click.SignedAgent), sign.SignedAgent) |
 		when(e.Facts.Has(click.NoLanguage), sign.NoLanguage) |
-		when(strings.Contains(e.UserAgent, "thirdLandingPageFeInfra"), sign.Preloader) |
 		when(scrambledUTM(e.Query, e.Destination), sign.ScrambledUTM)
 }
 

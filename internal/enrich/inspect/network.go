@@ -47,10 +47,30 @@ func prefixes(list string) []netip.Prefix {
 	return networks
 }
 
+// listed tells by an address's first byte whether it may lie in one of the ranges. No range is wider than that byte.
+var listed = func() (first [256]bool) {
+	for _, r := range ranges {
+		for _, network := range r.networks {
+			first[firstByte(network.Addr())] = true
+		}
+	}
+	return first
+}()
+
+func firstByte(addr netip.Addr) byte {
+	if addr.Is4() {
+		return addr.As4()[0]
+	}
+	return addr.As16()[0]
+}
+
 func addressSigns(addr netip.Addr) sign.Set {
 	addr = addr.Unmap()
 	if !addr.IsGlobalUnicast() || addr.IsPrivate() {
 		return sign.NoAddress
+	}
+	if !listed[firstByte(addr)] {
+		return 0
 	}
 	for _, r := range ranges {
 		for _, network := range r.networks {

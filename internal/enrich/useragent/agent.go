@@ -19,11 +19,11 @@ const (
 )
 
 const (
-	// maxAgent is how much of a header is read. In-app browsers, the longest real agents, stay under it.
-	maxAgent = 768
+	// MaxAgent is how much of a header is read. In-app browsers, the longest real agents, stay under it.
+	MaxAgent = 768
 	maxName  = 48
-	// cachedAgents bounds the cache to about 10 MB of real agents.
-	cachedAgents = 30_000
+	// CachedAgents bounds a cache to about 10 MB of real agents.
+	CachedAgents = 30_000
 )
 
 // Info is what an agent says of its sender. Text is valid UTF-8, and empty where the value is unknown.
@@ -43,10 +43,13 @@ type Info struct {
 type Parser struct{ cache *memo.Table[string, *Info] }
 
 // NewParser returns a parser with an empty cache.
-func NewParser() *Parser { return &Parser{memo.New(cachedAgents, parse)} }
+func NewParser() *Parser { return &Parser{memo.New(CachedAgents, parse)} }
 
 // Parse reads a User-Agent header, which may hold any bytes. It keeps no reference to the header.
-func (p *Parser) Parse(header string) Info { return *p.cache.Get(header[:min(len(header), maxAgent)]) }
+func (p *Parser) Parse(header string) Info { return *p.cache.Get(header[:min(len(header), MaxAgent)]) }
+
+// Read is Parse for a caller with a cache of its own. The result may refer to the header.
+func Read(header string) Info { return *parse(header[:min(len(header), MaxAgent)]) }
 
 func parse(header string) *Info {
 	header = strings.TrimSpace(strings.Map(printableASCII, header))
