@@ -38,7 +38,8 @@ type Answer struct {
 // Cause is a segment of one or two dimensions that accounts for a part of the change.
 type Cause struct {
 	Terms []Term
-	// Share is Change over the view's. It passes 1 if the rest of the view moved the other way.
+	// Share is Change over the view's. It passes 1 if the rest of the view moved the other way, and is negative if the
+	// rest moved further.
 	Change, Share float64
 }
 

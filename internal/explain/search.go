@@ -13,6 +13,8 @@ const (
 	maxCauses = 3
 	// leastShare is how much of the change a segment must bring, beyond moving with the rest, to be worth a sentence.
 	leastShare = 0.15
+	// leastHidden is how much of the whole view a segment must gain or lose to be named when the total does not show it.
+	leastHidden = 0.05
 	// parents is how many single values are searched for a second dimension. Each costs two queries a dimension.
 	parents = 3
 	// distinct is the surprise by which a pair must differ from the rest of each of its two values.
@@ -20,48 +22,6 @@ const (
 	// margin is how much better a segment must fit than a simpler or more familiar one to take its place.
 	margin = 1.03
 )
-
-// cause is a segment with its tally.
-type cause struct {
-	segment
-	tally
-}
-
-// findCauses returns the segments that account for the change of a whole view, the largest first. It finds the one that
-// fits best, takes its clicks away, and searches what is left. Earlier dimensions win ties.
-func findCauses(ctx context.Context, all source, whole tally, dimensions []clickstore.Dimension, clump float64) ([]cause, error) {
-	s := search{
-		source: all, whole: whole, dimensions: dimensions,
-		chance:    chance{unit: (math.Abs(whole.now) + math.Abs(whole.before)) / max(whole.events, 1), clump: clump},
-		direction: math.Copysign(1, whole.change()), least: leastShare * math.Abs(whole.change()),
-	}
-	var causes []cause
-	for len(causes) < maxCauses && s.direction*s.whole.change() > s.least && !s.covers(s.whole) {
-		best, err := s.best(ctx)
-		if err != nil {
-			return nil, err
-		}
-		if best.segment == nil {
-			break
-		}
-		// The search saw only what earlier causes left of the segment. What is reported is all that its filters select.
-		full, err := all.total(ctx, best.segment)
-		if err != nil {
-			return nil, err
-		}
-		mostlyNew := math.Abs(best.change()) > math.Abs(full.change())/2
-		if !mostlyNew || s.direction*full.change() < s.least {
-			break
-		}
-		causes = append(causes, cause{best.segment, full})
-		if whole.now == 0 || whole.before == 0 {
-			break
-		}
-		s.source, s.whole = remainder{s.source, best.segment}, s.whole.minus(best.tally)
-	}
-	slices.SortStableFunc(causes, func(a, b cause) int { return cmp.Compare(math.Abs(b.change()), math.Abs(a.change())) })
-	return causes, nil
-}
 
 // search looks for one cause in what earlier causes have left of a view.
 type search struct {
@@ -154,7 +114,7 @@ func (s *search) survey(ctx context.Context) error {
 // bestPair returns the best pair within a single value, if it fits better than the best segment so far.
 func (s *search) bestPair(ctx context.Context, parent row, best cause) (cause, error) {
 	for _, d := range s.dimensions {
-		if d == parent.Dimension {
+		if d == parent.Dimension || !slices.ContainsFunc(s.tables[d], s.couldHoldAPair) {
 			continue
 		}
 		rows, err := s.split(ctx, segment{parent.Term}, d)
@@ -184,6 +144,17 @@ func (s *search) bestPair(ctx context.Context, parent row, best cause) (cause, e
 	return best, nil
 }
 
+// couldHoldAPair reports whether a value is large enough for a part of it to be named. Most dimensions have no such
+// value, which saves their queries.
+func (s *search) couldHoldAPair(r row) bool {
+	high, low := r.now, r.before
+	if s.direction < 0 {
+		high, low = low, high
+	}
+	// Refunds can take revenue below zero.
+	return r.nameable() && high-min(low, 0) >= s.least
+}
+
 // majority serves a view with nothing on one side, where no growth can be compared. It returns the link, or else the
 // source, that has most of the other side.
 func (s *search) majority() cause {
@@ -197,8 +168,7 @@ func (s *search) majority() cause {
 
 // leads reports whether a value can be named, and moved at least so much further than it would have with the rest.
 func (s *search) leads(r row, by float64) bool {
-	// "No campaign" or "no app" names no cause, but the empty source is direct traffic.
-	if r.Value == "" && r.Dimension != clickstore.BySource {
+	if !r.nameable() {
 		return false
 	}
 	withTheRest := r.before * math.Exp(s.growth(s.whole.minus(r.tally)))

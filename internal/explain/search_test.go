@@ -19,6 +19,8 @@ func TestEachCauseIsNamedOnceAndAsSimplyAsItCanBe(t *testing.T) {
 		"nothing changed":                       {},
 		"everything doubled":                    {changes: []change{{nil, 2}}},
 		"a rise and a fall cancel out":          {changes: []change{{segment{termOf(0, 0)}, 0.5}, {segment{termOf(0, 1)}, 2}}},
+		"a fall that the rest's rise hides":     {[]change{{nil, 1.5}, {segment{termOf(0, 0)}, 0}}, []segment{{termOf(0, 0)}}},
+		"a rise, beside a smaller fall":         {[]change{{segment{termOf(0, 0)}, 0}, {segment{termOf(0, 1)}, 4}}, []segment{{termOf(0, 1)}}},
 		"a link, not its tag or its top source": {[]change{{segment{link}, 5}}, []segment{{link}}},
 		"a source, not its referrer or channel": {[]change{{segment{source}, 0}}, []segment{{source}}},
 		"a channel, not each of its sources":    {[]change{{segment{channel}, 4}}, []segment{{channel}}},

@@ -14,6 +14,9 @@ type Term struct {
 	Value, Label string
 }
 
+// nameable is false for "no campaign" or "no app", which name no cause. The empty source is direct traffic.
+func (t Term) nameable() bool { return t.Value != "" || t.Dimension == clickstore.BySource }
+
 // segment is the clicks of a view for which all the terms hold. The empty segment is the whole view.
 type segment []Term
 

@@ -173,8 +173,7 @@ func (cs cells) plant(t *testing.T, r *rand.Rand, dimensions int, rise bool) seg
 
 func between(r *rand.Rand, low, high float64) float64 { return low * math.Pow(high/low, r.Float64()) }
 
-// The background can cancel a planted fall, and a day whose total did not move has no change to explain. Such days are
-// logged, but only those that moved at least 5% in the planted direction are held to the bar.
+// The background can cancel or reverse a planted fall in the total. Those days count too.
 func TestAPlantedCauseComesFirst95TimesIn100(t *testing.T) {
 	type score struct{ days, first, wrong, further int }
 	var all, moved score
@@ -200,6 +199,9 @@ func TestAPlantedCauseComesFirst95TimesIn100(t *testing.T) {
 		}
 	}
 	t.Logf("all days: %+v; days that moved: %+v", all, moved)
+	if all.first*100 < 95*all.days || all.further*100 > 5*all.days {
+		t.Error("want the cause first on 95 days in 100, and a further item on at most 5")
+	}
 	if moved.first*100 < 95*moved.days || moved.further*100 > 5*moved.days || moved.days*100 < 85*all.days {
 		t.Error("want most days to move, the cause first on 95 in 100 of those, and a further item on at most 5")
 	}

@@ -27,7 +27,7 @@ type ChangeCause struct {
 	Filters map[string]string `json:"filters" doc:"One or two dimensions, each with a value. Add them to the view, in place of its own filter on the same dimension."`
 	Labels  map[string]string `json:"labels" doc:"Each value's label, as a breakdown gives it."`
 	Change  float64           `json:"change" doc:"The segment's metric less that of its comparison."`
-	Share   float64           `json:"share" doc:"change as a part of the view's change. Above 1 if the rest moved the other way."`
+	Share   float64           `json:"share" doc:"change as a part of the view's change. Above 1 if the rest moved the other way, and negative if the rest moved further that way."`
 }
 
 func (h routes) explain(ctx context.Context, req stats.Request, in *explainInput) (Explanation, error) {
