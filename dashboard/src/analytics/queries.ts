@@ -66,7 +66,7 @@ export function useSeries() {
   });
 }
 
-export function useBreakdown(by: Dimension, options: { limit: number; sort?: Sort; search?: string }) {
+export function useBreakdown(by: Dimension, options: { limit: number; sort?: Sort; rank?: "change"; search?: string }) {
   const { selection, comparison, metric } = useAnalytics();
   const bots = isAboutBots(by) && ({ traffic: "bot", sort: "clicks" } as const);
   const query = { ...selection, ...comparison, by, sort: sortOf(metric), ...options, ...bots };

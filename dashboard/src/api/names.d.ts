@@ -105,6 +105,7 @@ export type ServerCode =
   | "invalid_links"
   | "invalid_map"
   | "invalid_max_clicks"
+  | "invalid_metadata"
   | "invalid_metric"
   | "invalid_name"
   | "invalid_not_found_url"

@@ -1523,7 +1523,7 @@ export interface components {
             };
             /**
              * Format: double
-             * @description change as a part of the view's change. Above 1 if the rest moved the other way.
+             * @description change as a part of the view's change. Above 1 if the rest moved the other way, and negative if the rest moved further that way.
              */
             share: number;
         };
