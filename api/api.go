@@ -13,6 +13,7 @@ import (
 	"github.com/hoptrail/hoptrail/api/internal/archive"
 	"github.com/hoptrail/hoptrail/api/internal/compat"
 	"github.com/hoptrail/hoptrail/api/internal/conversions"
+	"github.com/hoptrail/hoptrail/api/internal/domainstate"
 	"github.com/hoptrail/hoptrail/api/internal/geoip"
 	"github.com/hoptrail/hoptrail/api/internal/links"
 	"github.com/hoptrail/hoptrail/api/internal/marks"
@@ -25,6 +26,7 @@ import (
 	"github.com/hoptrail/hoptrail/internal/account"
 	"github.com/hoptrail/hoptrail/internal/clientip"
 	"github.com/hoptrail/hoptrail/internal/conversion"
+	"github.com/hoptrail/hoptrail/internal/domains"
 	"github.com/hoptrail/hoptrail/internal/instance"
 	"github.com/hoptrail/hoptrail/internal/link"
 	"github.com/hoptrail/hoptrail/internal/note"
@@ -48,6 +50,7 @@ type Config struct {
 
 	Accounts    *account.Service
 	Links       *link.Service
+	Domains     *domains.Service
 	Conversions *conversion.Service
 	Shops       *shop.Service
 	Stats       *stats.Service
@@ -69,6 +72,7 @@ func New(c Config) http.Handler {
 	engine.NoRoute(unrouted(c.Dashboard))
 
 	links.Routes{Links: c.Links, Base: c.Base}.Mount(r)
+	domainstate.Mount(r, c.Domains)
 	conversions.Mount(r, c.Conversions)
 	conversions.Ledger{Conversions: c.Conversions, Stats: c.Stats}.Mount(r)
 	shops.Routes{Shops: c.Shops, AdminURL: c.AdminURL}.Mount(r)

@@ -40,8 +40,10 @@ func (a acceptor) Accept() (net.Conn, error) {
 // connection carries one request at a time.
 type connection struct {
 	net.Conn
-	peer    netip.Addr
-	renewed time.Time
+	// encrypted is the socket beneath Conn on the HTTPS port, and nil on the plain one.
+	encrypted net.Conn
+	peer      netip.Addr
+	renewed   time.Time
 	// activeAt is renewed in Unix nanoseconds, for the limiter to read from its own goroutine. closed, if set, tells the
 	// limiter that the connection has ended.
 	activeAt atomic.Int64

@@ -1,6 +1,7 @@
 package redirector
 
 import (
+	"cmp"
 	"net"
 	"sync"
 	"time"
@@ -48,8 +49,33 @@ func (l *limiter) Accept() (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	l.takePlace()
+	return l.admit(conn.(*connection)), nil
+}
+
+// beside returns the listener of an HTTPS port, whose connections count against the same limit, also during their handshake.
+func (l *limiter) beside(listener net.Listener, open func(net.Conn) net.Conn) net.Listener {
+	return secureAcceptor{acceptor{listener}, l, open}
+}
+
+type secureAcceptor struct {
+	acceptor
+	limiter *limiter
+	open    func(net.Conn) net.Conn
+}
+
+func (a secureAcceptor) Accept() (net.Conn, error) {
+	conn, err := a.acceptor.Accept()
+	if err != nil {
+		return nil, err
+	}
+	// TLS goes beneath the connection, which must see the plain text to mend its control bytes.
 	c := conn.(*connection)
+	c.encrypted, c.Conn = c.Conn, a.open(c.Conn)
+	return a.limiter.admit(c), nil
+}
+
+func (l *limiter) admit(c *connection) *connection {
+	l.takePlace()
 	c.closed = sync.OnceFunc(func() {
 		l.mu.Lock()
 		defer l.mu.Unlock()
@@ -59,7 +85,7 @@ func (l *limiter) Accept() (net.Conn, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.open[c] = struct{}{}
-	return c, nil
+	return c
 }
 
 func (l *limiter) takePlace() {
@@ -99,7 +125,7 @@ func (l *limiter) evict() {
 	// Only reading is shut, so a request that is under way still gets its answer. Both calls fail only on a connection
 	// that has already ended.
 	_ = idlest.SetWriteDeadline(time.Now().Add(time.Second))
-	if tcp, ok := idlest.Conn.(*net.TCPConn); ok {
+	if tcp, ok := cmp.Or(idlest.encrypted, idlest.Conn).(*net.TCPConn); ok {
 		_ = tcp.CloseRead()
 	}
 }

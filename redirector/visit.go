@@ -51,7 +51,7 @@ func newVisit(c *fasthttp.RequestCtx, entry *resolve.Entry, domain int64, config
 		Language:  cut(borrow(header.PeekCanonical([]byte(fasthttp.HeaderAcceptLanguage))), maxLanguage),
 		Query:     cut(query, maxQuery),
 	}}
-	conn.visit.noteFacts(proxied, config.Proxies.Trusts(conn.peer))
+	conn.visit.noteFacts(proxied, config.Proxies.Trusts(conn.peer), conn.encrypted != nil)
 	if conn.visit.pressed() {
 		conn.visit.confirm()
 	}
@@ -59,7 +59,7 @@ func newVisit(c *fasthttp.RequestCtx, entry *resolve.Entry, domain int64, config
 }
 
 // noteFacts records what later tells a browser from a program. Nothing is judged here, where every visitor would wait.
-func (v *visit) noteFacts(proxied, trustedPeer bool) {
+func (v *visit) noteFacts(proxied, trustedPeer, ownTLS bool) {
 	e, header := &v.event, &v.request.Request.Header
 	if proxied {
 		e.Facts |= click.Proxied
@@ -70,8 +70,13 @@ func (v *visit) noteFacts(proxied, trustedPeer bool) {
 	if len(header.PeekCanonical([]byte("Signature-Agent"))) > 0 {
 		e.Facts |= click.SignedAgent
 	}
-	// Browsers send Sec-Fetch-Mode only over HTTPS.
-	secure := trustedPeer && borrow(header.PeekCanonical([]byte(fasthttp.HeaderXForwardedProto))) == "https"
+	// Browsers send Sec-Fetch-Mode only over HTTPS. A proxy that says how the visitor came knows better than our own port.
+	secure := ownTLS
+	if trustedPeer {
+		if proto := header.PeekCanonical([]byte(fasthttp.HeaderXForwardedProto)); len(proto) > 0 {
+			secure = borrow(proto) == "https"
+		}
+	}
 	if secure && len(header.PeekCanonical([]byte("Sec-Fetch-Mode"))) == 0 {
 		e.Facts |= click.NoFetchMode
 	}

@@ -3,12 +3,15 @@ package main
 import (
 	"context"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/hoptrail/hoptrail/internal/app"
 )
 
 type redirectorCommand struct {
 	nodeFlags       `embed:""`
 	addressFlags    `embed:""`
+	httpsFlags      `embed:""`
 	kafkaFlags      `embed:""`
 	redisFlags      `embed:""`
 	redirectorFlags `embed:""`
@@ -16,7 +19,10 @@ type redirectorCommand struct {
 	adoptFlag       `embed:""`
 }
 
-func (c *redirectorCommand) Run(ctx context.Context, term console) error {
+func (c *redirectorCommand) Run(ctx context.Context, term console, parsed *kong.Context) error {
 	settings := term.settings(c.nodeFlags, c.adoptFlag, c.geoUpdateFlag, c.addressFlags, c.kafkaFlags, c.redisFlags, c.redirectorFlags)
+	if err := c.expand(&settings, parsed); err != nil {
+		return err
+	}
 	return app.RunRedirector(ctx, settings, term.out)
 }

@@ -3,12 +3,15 @@ package main
 import (
 	"context"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/hoptrail/hoptrail/internal/app"
 )
 
 type serveCommand struct {
 	nodeFlags       `embed:""`
 	addressFlags    `embed:""`
+	httpsFlags      `embed:""`
 	clickStoreFlags `embed:""`
 	kafkaFlags      `embed:""`
 	redisFlags      `embed:""`
@@ -21,9 +24,12 @@ type serveCommand struct {
 	adoptFlag       `embed:""`
 }
 
-func (c *serveCommand) Run(ctx context.Context, term console) error {
+func (c *serveCommand) Run(ctx context.Context, term console, parsed *kong.Context) error {
 	settings := term.settings(
 		c.nodeFlags, c.adoptFlag, c.backupFlags, c.geoUpdateFlag, c.addressFlags, c.clickStoreFlags, c.kafkaFlags, c.redisFlags, c.redirectorFlags, c.collectorFlags, c.linkFlags, c.accountFlags,
 	)
+	if err := c.expand(&settings, parsed); err != nil {
+		return err
+	}
 	return app.Serve(ctx, settings, term.out)
 }

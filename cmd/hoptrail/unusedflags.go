@@ -16,7 +16,7 @@ const (
 
 // unusedFlags are those that come to a command in a group with others, and change nothing that it does.
 var unusedFlags = map[string]string{
-	"redirector":     "admin-url kafka-group",
+	"redirector":     "kafka-group",
 	"collector":      duckDBFlagNames,
 	"api":            duckDBFlagNames,
 	"demo":           "geoip" + downloadFlagNames,

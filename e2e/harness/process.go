@@ -99,6 +99,8 @@ func NewProcess(dir, role string, args ...string) (*Process, error) {
 		Env: []string{
 			"HOPTRAIL_DATA=" + data, "HOPTRAIL_LISTEN=" + links, "HOPTRAIL_ADMIN_LISTEN=" + admin,
 			"HOPTRAIL_INITIAL_API_KEY=" + Key, "HOPTRAIL_TRUSTED_PROXIES=127.0.0.0/8",
+			// No DNS is served there, so no check of a domain reaches a real resolver.
+			"HOPTRAIL_DNS_RESOLVER=" + admin,
 		},
 		logFile: filepath.Join(dir, "output.log"),
 	}, errors.Join(linksErr, adminErr)

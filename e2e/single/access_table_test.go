@@ -42,6 +42,10 @@ var accessTable = []accessRow{
 	{"PATCH /domains/$domain", `{"root_url":"https://example.com/"}`, 401, 403, 403, 403, 404, 403},
 	{"PATCH /domains/1", `{"root_url":"https://example.com/"}`, 401, 403, 403, 403, 403, 403},
 	{"DELETE /domains/$domain", "", 401, 403, 403, 403, 404, 403},
+	{"GET /domains/status", "", 401, 200, 200, 403, 200, allowed},
+	{"GET /domains/proof?host=new.example", "", 401, 403, 403, 403, 200, 403},
+	{"POST /domains/claim", `{"host":"unregistered.example"}`, 401, 403, 403, 403, 404, 403},
+	{"POST /domains/$domain/check", "", 401, 403, 403, 403, 404, 403},
 	{"POST /domains/$domain/adopt", "", 401, 403, 403, 403, 404, 403},
 
 	{"GET /stats/summary", "", 401, 200, 200, 200, 200, allowed},

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -36,6 +37,13 @@ func (n *node) resolveListening(ctx context.Context) (addresses, error) {
 	}
 	if err := n.choosePort(ctx, "--admin-listen", &f.AdminListen); err != nil {
 		return addresses{}, err
+	}
+	if https := &n.settings.HTTPS.Listen; *https != "" {
+		if err := n.choosePort(ctx, "--https-listen", https); err != nil {
+			return addresses{}, err
+		}
+		local, _ := localOrigin("", *https) // choosePort has read the address.
+		f.BaseURL = cmp.Or(f.BaseURL, "https://"+local.Host)
 	}
 	return f.resolve(n.log)
 }

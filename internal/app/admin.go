@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"net"
 	"net/http"
 	"sync/atomic"
 	"time"
@@ -33,6 +34,8 @@ type admin struct {
 	// redirectsOnly is set: a load balancer must go on sending visitors to a redirector whose clicks merely wait.
 	trouble       func() string
 	redirectsOnly bool
+	// drains finish the requests of each server that answers for the admin listener.
+	drains []func() error
 }
 
 // need is a server without which a role cannot do its job.
@@ -54,12 +57,15 @@ func (n *node) runService(ctx context.Context, out io.Writer, start func(a *admi
 	n.serving = true
 	a := &admin{app: http.NotFoundHandler()}
 	a.awaited.Store("the link store")
-	closeAdmin, err := n.startAdmin(ctx, a)
-	if err != nil {
+	if err := n.startAdmin(ctx, a); err != nil {
 		return err
 	}
 	// Requests drain before the stores that they use are closed.
-	defer func() { err = errors.Join(err, closeAdmin()) }()
+	defer func() {
+		for _, drain := range a.drains {
+			err = errors.Join(err, drain())
+		}
+	}()
 	if err := n.open(ctx); err != nil {
 		return err
 	}
@@ -80,16 +86,26 @@ func (n *node) runService(ctx context.Context, out io.Writer, start func(a *admi
 	return n.wait(ctx)
 }
 
-func (n *node) startAdmin(ctx context.Context, a *admin) (drain func() error, err error) {
-	connections := math.MaxInt
-	if hasSpool := n.settings.Redirector.SpoolSize > 0; hasSpool {
-		if connections, err = redirector.SpareConnections(); err != nil {
-			return nil, err
-		}
+// adminConnections returns how many connections each of the dashboard's servers may hold.
+func (n *node) adminConnections() (int, error) {
+	if hasSpool := n.settings.Redirector.SpoolSize > 0; !hasSpool {
+		return math.MaxInt, nil
+	}
+	spare, err := redirector.SpareConnections()
+	if n.settings.HTTPS.Listen != "" {
+		spare = max(1, spare/2)
+	}
+	return spare, err
+}
+
+func (n *node) startAdmin(ctx context.Context, a *admin) error {
+	connections, err := n.adminConnections()
+	if err != nil {
+		return err
 	}
 	listener, err := n.listen(ctx, "--admin-listen", n.settings.Addresses.AdminListen)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	n.metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	mux := http.NewServeMux()
@@ -99,20 +115,26 @@ func (n *node) startAdmin(ctx context.Context, a *admin) (drain func() error, er
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "alive") })
 	mux.Handle("GET /readyz", a.onceReady(a.check))
 	server, listener := pace.NewServer(mux, listener, connections)
-	n.start("admin listener", func(context.Context) error {
+	a.drains = append(a.drains, n.serveHTTP("admin listener", server, listener))
+	return nil
+}
+
+// serveHTTP runs a server until drain has finished its requests.
+func (n *node) serveHTTP(name string, server *http.Server, listener net.Listener) (drain func() error) {
+	n.start(name, func(context.Context) error {
 		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 			return err
 		}
 		return nil
 	})
 	return func() error {
-		draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
+		draining, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 		defer cancel()
 		if server.Shutdown(draining) != nil {
 			return server.Close()
 		}
 		return nil
-	}, nil
+	}
 }
 
 func (a *admin) onceReady(next http.HandlerFunc) http.HandlerFunc {

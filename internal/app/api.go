@@ -12,6 +12,9 @@ import (
 // startAPI opens the click store, and gives the admin listener the API and the dashboard.
 func (n *node) startAPI(ctx context.Context, a *admin, addrs addresses) (*Services, error) {
 	a.needs = []need{{"the link store", n.store.Ping}}
+	if err := n.serveDashboardOverHTTPS(ctx, a); err != nil {
+		return nil, err
+	}
 	a.awaited.Store("the click store")
 	if err := n.openClickStore(ctx); err != nil {
 		return nil, err
@@ -33,7 +36,7 @@ func (n *node) startAPI(ctx context.Context, a *admin, addrs addresses) (*Servic
 		Log: n.log, Metrics: n.metrics, Proxies: addrs.proxies, Base: addrs.base, AdminURL: addrs.adminURL, Dashboard: dashboard.Handler(),
 
 		Accounts: s.Accounts, Links: s.Links, Conversions: s.Conversions, Stats: s.Stats, Transfer: s.Transfer, Instance: s.Instance,
-		Shops: s.Shops, Marks: s.Marks, Views: s.Views, Notes: s.Notes,
+		Domains: n.https.domains, Shops: s.Shops, Marks: s.Marks, Views: s.Views, Notes: s.Notes,
 	})
 	return s, nil
 }

@@ -2,8 +2,10 @@ package app
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net"
+	"os"
 	"strconv"
 )
 
@@ -13,6 +15,9 @@ func (n *node) listen(ctx context.Context, flag, address string) (net.Listener, 
 		return listener, nil
 	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	if errors.Is(err, os.ErrPermission) {
+		return nil, fmt.Errorf("%w; a port below 1024 needs the right CAP_NET_BIND_SERVICE, which deploy/hoptrail.service gives, or choose another address with %s", err, flag)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%w; choose another address with %s", err, flag)
 	}

@@ -32,6 +32,7 @@ type node struct {
 	places     *geo.DB
 	geoUpdater *geo.Updater
 	proxyWatch *clientip.Watch
+	https      https
 	// outbound is the only client for addresses that a member typed.
 	outbound *fetch.Client
 	// clicks is nil in a redirector.

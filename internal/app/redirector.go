@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"path/filepath"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -61,6 +62,12 @@ func (n *node) startRedirector(ctx context.Context, addrs addresses, clicks *spo
 	if err != nil {
 		return err
 	}
-	n.stopRedirector = n.start("redirector", func(ctx context.Context) error { return service.Serve(ctx, listener) })
+	serve := func(ctx context.Context) error { return service.Serve(ctx, listener) }
+	if n.https.source != nil {
+		if serve, err = n.serveLinksOverHTTPS(ctx, service, listener, addrs.base); err != nil {
+			return errors.Join(err, listener.Close())
+		}
+	}
+	n.stopRedirector = n.start("redirector", serve)
 	return nil
 }

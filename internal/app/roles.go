@@ -24,6 +24,9 @@ func Serve(ctx context.Context, s Settings, out io.Writer) error {
 		if err := n.refuseUnfinishedRestore(ctx); err != nil {
 			return err
 		}
+		if err := n.openHTTPS(ctx, addrs, true); err != nil {
+			return err
+		}
 		if err := n.openRedis(ctx); err != nil {
 			return err
 		}
@@ -73,6 +76,9 @@ func RunRedirector(ctx context.Context, s Settings, out io.Writer) error {
 	}
 	return n.runService(ctx, out, func(a *admin, out io.Writer) error {
 		a.redirectsOnly = true
+		if err := n.openHTTPS(ctx, addrs, false); err != nil {
+			return err
+		}
 		if err := n.openRedis(ctx); err != nil {
 			return err
 		}
@@ -146,6 +152,9 @@ func RunAPI(ctx context.Context, s Settings, out io.Writer) error {
 		return err
 	}
 	return n.runService(ctx, out, func(a *admin, out io.Writer) error {
+		if err := n.openHTTPS(ctx, addrs, true); err != nil {
+			return err
+		}
 		if err := n.openRedis(ctx); err != nil {
 			return err
 		}

@@ -36,6 +36,7 @@ type Settings struct {
 	OutboundAllow []string
 
 	Addresses  AddressSettings
+	HTTPS      HTTPSSettings
 	ClickStore ClickStoreSettings
 	Kafka      KafkaSettings
 	Redis      RedisSettings

@@ -76,6 +76,11 @@ func New(guard Guard) *Client {
 // Close closes the connections that are kept for reuse.
 func (c *Client) Close() { c.transport.CloseIdleConnections() }
 
+// Dial opens a guarded connection, for a caller that speaks no HTTP. The caller caps its time and its bytes.
+func (c *Client) Dial(ctx context.Context, network, address string) (net.Conn, error) {
+	return c.transport.DialContext(ctx, network, address)
+}
+
 // Get fetches an address. Any status is an answer, and no error.
 func (c *Client) Get(ctx context.Context, address string, limits Limits) (Response, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)

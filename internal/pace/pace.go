@@ -4,6 +4,7 @@ package pace
 
 import (
 	"context"
+	"crypto/tls"
 	"fmt"
 	"io"
 	"net"
@@ -25,16 +26,26 @@ var ErrStalled = fmt.Errorf("the request's body stopped arriving: %w", os.ErrDea
 type connKey struct{}
 
 // NewServer returns a server for the handler, and the listener on which it must serve. It holds at most so many connections.
+// TLS goes on top of that listener, since a TLS connection cannot go on after a write has timed out.
 func NewServer(handler http.Handler, listener net.Listener, connections int) (*http.Server, net.Listener) {
 	return &http.Server{
 		Handler: watch(handler), ReadHeaderTimeout: headerTime, IdleTimeout: idleTime,
-		ConnContext: func(ctx context.Context, c net.Conn) context.Context { return context.WithValue(ctx, connKey{}, c) },
+		ConnContext: func(ctx context.Context, c net.Conn) context.Context {
+			return context.WithValue(ctx, connKey{}, paced(c))
+		},
 		ConnState: func(c net.Conn, state http.ConnState) {
-			if c := c.(*conn); state == http.StateIdle {
+			if c := paced(c); state == http.StateIdle {
 				c.strangers.endRequest(c)
 			}
 		},
 	}, acceptor{listener, &strangers{held: map[*conn]*holding{}, open: map[*conn]time.Time{}, places: connections}}
+}
+
+func paced(c net.Conn) *conn {
+	if secure, ok := c.(*tls.Conn); ok {
+		c = secure.NetConn()
+	}
+	return c.(*conn)
 }
 
 // Trust takes a request whose credentials were accepted out of the shared allowance.

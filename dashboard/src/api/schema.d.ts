@@ -270,6 +270,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/domains/claim": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Take a proven host from the workspace that registered it */
+        post: operations["claim-domain"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/domains/proof": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the DNS record that proves a host to be the workspace's */
+        get: operations["get-domain-proof"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/domains/status": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** See the last known DNS and certificate state of each domain */
+        get: operations["list-domain-statuses"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/domains/{id}": {
         parameters: {
             query?: never;
@@ -299,6 +350,23 @@ export interface paths {
         put?: never;
         /** Move imported links back to their domain */
         post: operations["adopt-links"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/domains/{id}/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Check a domain now */
+        post: operations["check-domain"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1566,6 +1634,13 @@ export interface components {
             link_id: string;
             name: string;
         };
+        DNSRecord: {
+            name: string;
+            /** @enum {string} */
+            type: "A" | "AAAA" | "CNAME" | "TXT";
+            /** @description Empty where it is the server's public address, which Hoptrail does not know. */
+            value: string;
+        };
         Domain: {
             /** @description The default domain follows --base-url. All workspaces share it, and only the admin can change it. */
             default: boolean;
@@ -1579,11 +1654,53 @@ export interface components {
              */
             waiting_links: number;
         };
+        DomainCertificate: {
+            /** Format: date-time */
+            expires_at: string | null;
+            issuer: string | null;
+            /**
+             * Format: date-time
+             * @description When Hoptrail renews the certificate, or tries again.
+             */
+            next_order_at: string | null;
+            /** @description A valid certificate has one while its renewal fails. */
+            problem: string | null;
+            /** @enum {string} */
+            state: "none" | "proxy" | "pending" | "valid" | "expired" | "failing";
+        };
+        DomainClaim: {
+            /** @example go.example.com */
+            host: string;
+        };
+        DomainDNS: {
+            addresses: string[];
+            /** Format: date-time */
+            checked_at: string | null;
+            problem: string | null;
+            /** @description The records that lead the host here. */
+            records: components["schemas"]["DNSRecord"][];
+            /**
+             * @description A registered domain is ok if it leads where the default domain does. The default domain and the dashboard's are ok once they have an address.
+             * @enum {string}
+             */
+            state: "unchecked" | "ok" | "missing" | "elsewhere" | "failed";
+        };
         DomainEdit: {
             /** @description Where visitors of an unknown slug go. */
             not_found_url?: string | null;
             /** @description Where visitors of the bare domain go. */
             root_url?: string | null;
+        };
+        DomainStatus: {
+            certificate: components["schemas"]["DomainCertificate"];
+            dns: components["schemas"]["DomainDNS"];
+            host: string;
+            /** @description The domain's id. It is null for the dashboard's host, which only the admin sees. */
+            id: string | null;
+            /** @enum {string} */
+            ownership: "unneeded" | "unproven" | "proven" | "lost";
+            /** @description The record that proves an unproven domain. */
+            proof?: components["schemas"]["DNSRecord"];
         };
         Edit: {
             /** @description As named in a link. */
@@ -1960,6 +2077,11 @@ export interface components {
         };
         ListDomain: {
             items: components["schemas"]["Domain"][];
+            /** @description Pass it as cursor for the next page. Null on the last page. */
+            next_cursor: string | null;
+        };
+        ListDomainStatus: {
+            items: components["schemas"]["DomainStatus"][];
             /** @description Pass it as cursor for the next page. Null on the last page. */
             next_cursor: string | null;
         };
@@ -3731,6 +3853,99 @@ export interface operations {
             };
         };
     };
+    "claim-domain": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DomainClaim"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DomainStatus"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-domain-proof": {
+        parameters: {
+            query: {
+                host: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DNSRecord"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "list-domain-statuses": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListDomainStatus"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "remove-domain": {
         parameters: {
             query?: never;
@@ -3813,6 +4028,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Adoption"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "check-domain": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DomainStatus"];
                 };
             };
             /** @description Error */
