@@ -27,6 +27,7 @@ func Run(t *testing.T, admin harness.Client) {
 		"a service and its app are one source":                 sources,
 		"a mailing tells who clicked and who did not":          whoClicked,
 		"a summary and its export follow the traffic":          allTraffic,
+		"a link is named by its id, slug or short URL":         linkNames,
 		"a bad question is refused by name":                    refusals,
 		"a shared report shows its own links and nothing else": sharedReports,
 		"scanners are found by what they do, live or imported": behaviour,

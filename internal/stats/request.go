@@ -3,7 +3,6 @@ package stats
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -27,7 +26,7 @@ type Request struct {
 	// From and To are dates, both included, or instants. Zone is an IANA name.
 	From, To, Zone string
 	Traffic        clickstore.Traffic
-	// Filters may be on any dimension. A link is named by its id and a domain by its host.
+	// Filters may be on any dimension. A link is named by its id, slug or short URL, and a domain by its host.
 	Filters []clickstore.Filter
 
 	// Compare or Versus asks for a second set of numbers beside the first. Versus describes a segment of the same
@@ -145,17 +144,4 @@ func (r Request) versusFilters() []clickstore.Filter {
 		return slices.ContainsFunc(r.Versus, func(v clickstore.Filter) bool { return v.Dimension == f.Dimension })
 	})
 	return append(kept, r.Versus...)
-}
-
-// namedLinks returns the ids that the request's filters keep. They have been checked by then.
-func (r Request) namedLinks() []int64 {
-	var ids []int64
-	for _, f := range r.Filters {
-		for _, value := range f.Values {
-			if id, err := strconv.ParseInt(value, 10, 64); err == nil && f.Dimension == clickstore.ByLink && !f.Exclude {
-				ids = append(ids, id)
-			}
-		}
-	}
-	return ids
 }

@@ -127,7 +127,10 @@ func (s *Service) Sparklines(ctx context.Context, req Request, interval Interval
 		return Sparklines{}, err
 	}
 	return answer(ctx, s, req, func(ctx context.Context, v *view) (Sparklines, error) {
-		ids := req.namedLinks()
+		ids, err := s.namedLinks(ctx, req)
+		if err != nil {
+			return Sparklines{}, err
+		}
 		if len(ids) == 0 {
 			return Sparklines{}, fault.BadField("link", "Name the links with link=ID, up to %d times.", MaxFilterValues)
 		}

@@ -15,6 +15,7 @@ import (
 type Links interface {
 	link.VariantLog
 	LinksByID(ctx context.Context, ids []int64) (map[int64]link.Link, error)
+	LinkAt(ctx context.Context, a link.Address) (link.Link, error)
 	LinkIDsTagged(ctx context.Context, workspace int64, tags []string) ([]int64, error)
 	LinkIDsInFolders(ctx context.Context, workspace int64, folders []int64) ([]int64, error)
 	Taggings(ctx context.Context, workspace int64) ([]clickstore.Tagged, error)

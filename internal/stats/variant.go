@@ -46,7 +46,11 @@ func (s *Service) Variants(ctx context.Context, req Request, number int) (Experi
 	}
 	req.From, req.Traffic = cmp.Or(req.From, Beginning), clickstore.Human
 	return answer(ctx, s, req, func(ctx context.Context, v *view) (Experiment, error) {
-		tests, err := s.testsOf(ctx, req.namedLinks())
+		ids, err := s.namedLinks(ctx, req)
+		if err != nil {
+			return Experiment{}, err
+		}
+		tests, err := s.testsOf(ctx, ids)
 		switch {
 		case err != nil:
 			return Experiment{}, err

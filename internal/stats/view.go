@@ -86,6 +86,7 @@ func (s *Service) narrow(ctx context.Context, q clickstore.Query, actor account.
 			if set.IDs, err = s.ownLinks(ctx, actor, f.Values); err != nil {
 				return q, err
 			}
+			set.IDs = slices.Compact(slices.Sorted(slices.Values(set.IDs)))
 			q.Links = append(q.Links, set)
 		case clickstore.ByTag:
 			set, err := s.taggedLinks(ctx, actor.Workspace, f)
@@ -107,24 +108,8 @@ func (s *Service) narrow(ctx context.Context, q clickstore.Query, actor account.
 	return q, nil
 }
 
-// ownLinks reads link ids, and answers one that the actor may not see like one that does not exist.
-func (s *Service) ownLinks(ctx context.Context, actor account.Actor, values []string) ([]int64, error) {
-	links, err := s.linksNamed(ctx, values)
-	if err != nil {
-		return nil, err
-	}
-	ids := make([]int64, len(values))
-	for i, value := range values {
-		l := links[value]
-		if l == nil || l.Workspace != actor.Workspace || !inScope(actor.Report, l) {
-			missing := fault.New(fault.NotFound, "not_found", "There is no link with the id %.60q.", value)
-			missing.Field = string(clickstore.ByLink)
-			return nil, missing
-		}
-		ids[i] = l.ID
-	}
-	slices.Sort(ids)
-	return slices.Compact(ids), nil
+func readable(actor account.Actor, l *link.Link) bool {
+	return l.Workspace == actor.Workspace && inScope(actor.Report, l)
 }
 
 func inScope(scope *account.Scope, l *link.Link) bool {

@@ -62,9 +62,7 @@ func (r *Router) Authenticate(ctx context.Context, c account.Credentials) (accou
 func credentialsOf(req *http.Request) account.Credentials {
 	query := req.URL.Query()
 	credentials := account.Credentials{Report: cmp.Or(req.Header.Get("X-Report-Token"), query.Get("report_token"))}
-	if scheme, key, _ := strings.Cut(req.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
-		credentials.Key = strings.TrimSpace(key)
-	}
+	credentials.Key = KeyOf(req)
 	if cookie, err := req.Cookie(SessionCookie); err == nil {
 		credentials.Session = cookie.Value
 	}
@@ -72,6 +70,14 @@ func credentialsOf(req *http.Request) account.Credentials {
 		credentials.Workspace = ParseID(workspace)
 	}
 	return credentials
+}
+
+// KeyOf returns a request's API key, or "".
+func KeyOf(req *http.Request) string {
+	if scheme, key, _ := strings.Cut(req.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
+		return strings.TrimSpace(key)
+	}
+	return ""
 }
 
 func securitySchemes() map[string]*huma.SecurityScheme {
