@@ -3,7 +3,6 @@ package single
 import (
 	"encoding/json"
 	"fmt"
-	"net/http"
 	"strings"
 	"testing"
 	"time"
@@ -72,12 +71,9 @@ func TestAnAssistantMakesALinkAndLearnsWhyItsClicksRose(t *testing.T) {
 	refused(a, "get_totals", harness.Object{"filters": harness.Object{"country": []string{}}}, "no values")
 	refused(a, "get_totals", harness.Object{"country": "DE"}, "country")
 	refused(a, "create_link", harness.Object{"url": "https://example.com/other", "slug": "new-pack"}, "slug_taken")
-	refused(p.NewWorkspace(t, "Other").Assistant(t), "get_totals", harness.Object{"link": "new-pack"}, "no link")
+	refused(p.NewWorkspace(t, "Other").NewKey(t, false).Assistant(t), "get_totals", harness.Object{"link": "new-pack"}, "no link")
 
-	viewer := p.Client
-	var key struct{ Key string }
-	harness.Must(t, json.Unmarshal(p.Call(t, http.MethodPost, "/keys", harness.Object{"name": "Reader", "role": "viewer"}).Expect(t, http.StatusCreated).Body, &key))
-	viewer.Key = key.Key
+	viewer := p.NewKey(t, true)
 	refused(viewer.Assistant(t), "create_link", harness.Object{"url": "https://example.com/"}, "forbidden")
 	for _, viewer.Key = range []string{"", "wrong"} {
 		if _, err := viewer.ConnectAssistant(t.Context()); err == nil || !strings.Contains(err.Error(), "Unauthorized") {

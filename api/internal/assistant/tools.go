@@ -26,7 +26,7 @@ func addTools(server *mcp.Server, api http.Handler) {
 	addTool[newLink](server, api, &mcp.Tool{
 		Name: "create_link", Title: "Make a short link",
 		Description: "Makes a short link and returns it, with its short_url. The same arguments return the same link, so a repeat is safe. " +
-			"The key needs an editor's rights.",
+			"A read-only key is refused.",
 		Annotations: &mcp.ToolAnnotations{IdempotentHint: true, DestructiveHint: new(false), OpenWorldHint: new(false)},
 	})
 	addTool[linkSearch](server, api, reading("find_links", "Find links",
