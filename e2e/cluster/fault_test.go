@@ -4,8 +4,11 @@ package cluster_test
 
 import (
 	"context"
+	"maps"
 	"math/rand/v2"
 	"net/http"
+	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -24,7 +27,15 @@ const (
 )
 
 func TestEveryRedirectIsCountedOnceWhateverCrashes(t *testing.T) {
-	r := startRig(t)
+	startRig(t, false).crashEverything(t)
+}
+
+func TestEveryRedirectIsCountedOnceOnTwoShardsWhateverCrashes(t *testing.T) {
+	t.Parallel()
+	startRig(t, true).crashEverything(t)
+}
+
+func (r *rig) crashEverything(t *testing.T) {
 	step := func(name string, do func()) {
 		started := time.Now()
 		do()
@@ -69,6 +80,9 @@ func TestEveryRedirectIsCountedOnceWhateverCrashes(t *testing.T) {
 			}
 			harness.Must(t, r.servers[name].Start())
 		})
+	}
+	if r.servers[secondShard] != nil {
+		step("kill one shard", func() { r.loseShard(t) })
 	}
 	step("cut connections in mid-write", func() {
 		// With no collector, a mark and an undo wait, and are then carried out among the cuts.
@@ -135,10 +149,30 @@ func (r *rig) cutConnections(t *testing.T) {
 		if round%2 == 1 {
 			stream, most = "downstream", 60
 		}
-		for _, server := range []string{"Kafka", "ClickHouse", "MySQL", "Redis"} {
+		for _, server := range slices.Sorted(maps.Keys(r.proxies)) {
 			cure := r.poison(t, server, stream, "limit_data", "bytes", 1+random.IntN(most))
 			time.Sleep(250 * time.Millisecond)
 			cure()
 		}
 	}
+}
+
+// loseShard kills the ClickHouse that the processes do not name, while the other goes on answering.
+func (r *rig) loseShard(t *testing.T) {
+	const failures = "hoptrail_collector_failures_total"
+	failed := func() float64 { return metric(t, r.collectors[0], failures) + metric(t, r.collectors[1], failures) }
+	harness.Must(t, r.servers[secondShard].Kill())
+	failedBefore := failed()
+	// Among so many clicks, some are the lost shard's.
+	publish(t, r.direct, r.late(t, 1)...)
+	await(t, "the collectors fail to store their clicks", func() bool { return failed() > failedBefore+2 })
+	for _, route := range []string{"summary?", "timeseries?", "heatmap?", "clicks?", "breakdown?by=country&", "summary?link=" + r.links[0].ID + "&"} {
+		// No process has answered for this zone, so none has an earlier answer to give.
+		reply := r.apis[0].Call(t, http.MethodGet, "/stats/"+route+"tz=America/Lima", nil)
+		if reply.Status != http.StatusServiceUnavailable || !strings.Contains(string(reply.Body), "click_store_unavailable") {
+			t.Errorf("with a shard down, %s gives %d %s", route, reply.Status, reply.Body)
+		}
+	}
+	awaitReadiness(t, r.collectors[0], "the click store")
+	harness.Must(t, r.servers[secondShard].Start())
 }

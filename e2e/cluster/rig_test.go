@@ -28,8 +28,11 @@ type rig struct {
 	apis        [2]*harness.Process
 }
 
+// secondShard is the name of a sharded rig's other ClickHouse. The first reaches it through a proxy too.
+const secondShard = "ClickHouse's second shard"
+
 // startRig starts the processes before their servers, so that all six race to create the topic and the databases.
-func startRig(t *testing.T) *rig {
+func startRig(t *testing.T, sharded bool) *rig {
 	tokyo := services.Options{Zone: "Asia/Tokyo", Advertise: freeAddress(t)}
 	r := &rig{servers: map[string]*services.Server{
 		"Kafka": privateServer(t, services.Kafka, tokyo), "ClickHouse": privateServer(t, services.ClickHouse, tokyo),
@@ -43,6 +46,14 @@ func startRig(t *testing.T) *rig {
 	r.proxies = map[string]*toxiproxy.Proxy{
 		"Kafka":      newProxy(t, tokyo.Advertise, r.servers["Kafka"].Address),
 		"ClickHouse": interpose(t, &stack.ClickHouse), "MySQL": interpose(t, &stack.MySQL), "Redis": interpose(t, &stack.Redis),
+	}
+	if sharded {
+		second := privateServer(t, services.ClickHouse, tokyo)
+		r.servers[secondShard], r.proxies[secondShard] = second, newProxy(t, freeAddress(t), second.Address)
+		shards := services.Shards{{r.servers["ClickHouse"].Address}, {r.proxies[secondShard].Listen}}
+		defineCluster(t, shards, r.servers["ClickHouse"], second)
+		stack.More = append(stack.More, "HOPTRAIL_CLICKHOUSE_CLUSTER="+clusterName)
+		r.direct.ClickHouse += "?distributed_product_mode=allow"
 	}
 	var processes []*harness.Process
 	for i := range 2 {
