@@ -173,6 +173,6 @@ func (r *rig) loseShard(t *testing.T) {
 			t.Errorf("with a shard down, %s gives %d %s", route, reply.Status, reply.Body)
 		}
 	}
-	awaitReadiness(t, r.collectors[0], "the click store")
+	awaitReadiness(t, r.collectors[0], "waiting for the click store")
 	harness.Must(t, r.servers[secondShard].Start())
 }

@@ -122,6 +122,14 @@ type shardedEngine struct {
 	cluster *cluster
 }
 
+// Exec has every shard answer the statement of Store.Ping, which one server would answer alone.
+func (e *shardedEngine) Exec(ctx context.Context, sql string) error {
+	if sql == "SELECT 1" {
+		sql = "SELECT max(turn) FROM install"
+	}
+	return e.engine.Exec(ctx, sql)
+}
+
 // Bytes adds up one replica of each shard.
 func (e *shardedEngine) Bytes(ctx context.Context) (total int64, err error) {
 	for _, n := range e.cluster.nodes {
