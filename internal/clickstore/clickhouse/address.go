@@ -13,8 +13,8 @@ import (
 func refuseSplit(options *ch.Options) error {
 	// The driver also takes servers from the parameters hosts and alt_hosts.
 	if servers := slices.Compact(slices.Sorted(slices.Values(options.Addr))); len(servers) > 1 {
-		return fmt.Errorf("the ClickHouse address names %d servers, and must name one: Hoptrail's tables are not replicated, "+
-			"so each server would hold and show only some of the clicks", len(servers))
+		return fmt.Errorf("the ClickHouse address names %d servers, and must name one: each could hold and show only some of the clicks. "+
+			"To use several, give --clickhouse-cluster", len(servers))
 	}
 	for _, name := range slices.Sorted(maps.Keys(options.Settings)) {
 		if dropsRows(name, fmt.Sprint(options.Settings[name])) {
