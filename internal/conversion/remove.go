@@ -22,7 +22,11 @@ func (s *Service) Delete(ctx context.Context, actor account.Actor, id uint64) er
 	if err != nil {
 		return err
 	}
-	if !e.Deleted.IsZero() {
+	hidden, err := s.hidden(ctx, actor, e.Link)
+	if err != nil {
+		return err
+	}
+	if hidden || !e.Deleted.IsZero() {
 		return fault.Missing("conversion")
 	}
 	e.Deleted = now

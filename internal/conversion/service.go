@@ -65,11 +65,25 @@ func (s *Service) Record(ctx context.Context, actor account.Actor, r Request) (r
 		return record.Entry{}, false, err
 	}
 	e, created, err := s.record(ctx, actor, r)
-	if actor.ConversionsOnly {
+	hidden := false
+	if err == nil {
+		hidden, err = s.hidden(ctx, actor, e.Link)
+	}
+	if actor.ConversionsOnly || hidden {
 		// A refund or a repeat would otherwise tell a key that may read nothing whose order it was.
 		e.Customer = strings.TrimSpace(r.CustomerID)
 	}
 	return e, created, err
+}
+
+// hidden reports whether a link is in a folder that the actor does not see. A sale is recorded all the same, since the
+// shop that reports it cannot know where the link is kept.
+func (s *Service) hidden(ctx context.Context, actor account.Actor, id int64) (bool, error) {
+	if len(actor.Hidden) == 0 {
+		return false, nil
+	}
+	hidden, err := s.Links.Hidden(ctx, actor, id)
+	return hidden[id], err
 }
 
 func (s *Service) record(ctx context.Context, actor account.Actor, r Request) (record.Entry, bool, error) {

@@ -2,11 +2,14 @@ package link
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"time"
 
 	"github.com/hoptrail/hoptrail/internal/account"
+	"github.com/hoptrail/hoptrail/internal/fault"
 )
 
 // changes notes, by id, whether each link differs after an action. The store may run an action on a link again.
@@ -50,6 +53,44 @@ func (s *Service) Retag(ctx context.Context, actor account.Actor, ids []int64, a
 		return err
 	})
 	return changed.ids(err)
+}
+
+// Move puts links in a folder, or with 0 in none, and returns the ids of those that moved.
+func (s *Service) Move(ctx context.Context, actor account.Actor, ids []int64, folder int64) ([]int64, error) {
+	if err := s.CheckFolder(ctx, actor, &folder); err != nil {
+		return nil, err
+	}
+	changed := changes{}
+	_, err := s.edit(ctx, actor, ids, func(l *Link, _ Policy) error {
+		changed[l.ID], l.Folder = l.Folder != folder, folder
+		return nil
+	})
+	return changed.ids(err)
+}
+
+// Expire gives links an expiry, or with the zero time none, and returns the ids of those that changed.
+func (s *Service) Expire(ctx context.Context, actor account.Actor, ids []int64, at time.Time) ([]int64, error) {
+	at, err := cleanTime("expires_at")(at)
+	if err != nil {
+		return nil, err
+	}
+	changed := changes{}
+	_, err = s.edit(ctx, actor, ids, func(l *Link, _ Policy) error {
+		changed[l.ID], l.ExpiresAt = !l.ExpiresAt.Equal(at), at
+		return naming(l, l.check())
+	})
+	return changed.ids(err)
+}
+
+// naming says which of many links a refusal is about.
+func naming(l *Link, err error) error {
+	refusal, ok := errors.AsType[*fault.Error](err)
+	if !ok {
+		return err
+	}
+	named := *refusal
+	named.Message = fmt.Sprintf("Nothing was changed, because of the link %s. %s", l.Slug, refusal.Message)
+	return &named
 }
 
 // Delete moves links to the bin, where they keep their slugs and clicks. It returns the ids of those that moved.

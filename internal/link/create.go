@@ -1,9 +1,11 @@
 package link
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"time"
 
@@ -40,7 +42,21 @@ func (s *Service) Create(ctx context.Context, actor account.Actor, r Request) (R
 }
 
 // CreateMany makes up to MaxCreations links in one transaction. A refused request does not stop the others.
+// Upserts that found their link change it afterwards, one by one and in order.
 func (s *Service) CreateMany(ctx context.Context, actor account.Actor, requests []Request) ([]Result, error) {
+	results, err := s.createMany(ctx, actor, requests)
+	for i, found := range results {
+		if !requests[i].Upsert || found.Created || found.Err != nil {
+			continue
+		}
+		if results[i] = s.upsert(ctx, actor, requests[i], found); results[i].Err != nil && fault.KindOf(results[i].Err) == fault.Internal {
+			return nil, results[i].Err
+		}
+	}
+	return results, err
+}
+
+func (s *Service) createMany(ctx context.Context, actor account.Actor, requests []Request) ([]Result, error) {
 	b, err := s.newBatch(ctx, actor, requests)
 	if err != nil {
 		return nil, err
@@ -57,6 +73,7 @@ func (s *Service) CreateMany(ctx context.Context, actor account.Actor, requests 
 
 // batch is a list of checked requests.
 type batch struct {
+	actor    account.Actor
 	requests []Request
 	// drafts has the link that each request describes, or the reason why it describes none.
 	drafts    []outcome
@@ -69,6 +86,8 @@ type outcome struct {
 	link    *Link
 	created bool
 	err     error
+	// folder is the one that a draft names by its name.
+	folder *Folder
 }
 
 func (s *Service) newBatch(ctx context.Context, actor account.Actor, requests []Request) (*batch, error) {
@@ -88,7 +107,7 @@ func (s *Service) newBatch(ctx context.Context, actor account.Actor, requests []
 	}
 	defaults := defaultSettings()
 	defaults.PassClickID = workspace.TrackConversions
-	b := &batch{requests: requests, directory: policy.Directory, drafts: make([]outcome, len(requests)), action: Created, now: s.now()}
+	b := &batch{actor: actor, requests: requests, directory: policy.Directory, drafts: make([]outcome, len(requests)), action: Created, now: s.now()}
 	for i := range requests {
 		l, err := s.draft(ctx, actor, policy, defaults, &requests[i], b.now)
 		if err != nil && fault.KindOf(err) == fault.Internal {
@@ -99,7 +118,7 @@ func (s *Service) newBatch(ctx context.Context, actor account.Actor, requests []
 		}
 		b.drafts[i] = outcome{link: l, err: err}
 	}
-	return b, nil
+	return b, s.file(ctx, b)
 }
 
 // commit plans and stores a batch. If another process takes one of its slugs or makes one of its links in between, the
@@ -115,6 +134,9 @@ func (s *Service) commit(ctx context.Context, b *batch, entry Entry) (*plan, err
 		p := b.plan(stored)
 		if len(p.fresh) == 0 {
 			return p, nil
+		}
+		if err := s.makeFolders(ctx, b, p); err != nil {
+			return nil, err
 		}
 		if err := s.assignCodes(ctx, p.fresh); err != nil {
 			return nil, err
@@ -134,12 +156,13 @@ type plan struct {
 	release []int64
 }
 
-// lookup returns the link that a draft's request has made before, and the link that has its address. Either may be nil.
-type lookup func(draft *Link) (same, holder *Link)
+// lookup returns the link that a draft's request has made before, the link that has its address, and the link that has
+// its external id. Each may be nil.
+type lookup func(draft *Link) (same, holder, namesake *Link)
 
 func (b *batch) plan(stored lookup) *plan {
 	p := &plan{outcomes: slices.Clone(b.drafts)}
-	byRequest, byAddress := map[string]*Link{}, map[Address]*Link{}
+	byRequest, byAddress, byExternalID := map[string]*Link{}, map[Address]*Link{}, map[string]*Link{}
 	for i, draft := range b.drafts {
 		from := b.requests[i].Import
 		if from != nil && from.Found != nil {
@@ -150,17 +173,24 @@ func (b *batch) plan(stored lookup) *plan {
 			continue
 		}
 		l := new(*draft.link)
-		same, holder := stored(l)
+		same, holder, namesake := stored(l)
+		namesake = cmp.Or(byExternalID[l.ExternalID], namesake)
 		same, holder = cmp.Or(byRequest[string(l.RequestHash)], same), cmp.Or(byAddress[l.Address()], holder)
 		switch {
+		case b.requests[i].Upsert && b.sees(namesake):
+			p.outcomes[i] = outcome{link: namesake}
 		case same != nil && (same.ID == 0 || same.hasLastingHash() || same.State(b.now) != Expired):
 			p.outcomes[i] = outcome{link: same}
-		case holder != nil && l.hasLastingHash() && holder.Workspace == l.Workspace && holder.URL == l.URL:
+		case b.sees(holder) && l.hasLastingHash() && holder.URL == l.URL:
 			p.outcomes[i] = outcome{link: holder}
+		case b.sees(namesake) && l.hasLastingHash() && l.Slug == "" && namesake.URL == l.URL:
+			p.outcomes[i] = outcome{link: namesake}
 		case from != nil && from.Refusal != nil:
 			p.outcomes[i] = outcome{err: from.Refusal}
+		case namesake != nil:
+			p.outcomes[i] = outcome{err: externalIDTaken(namesake, b.actor)}
 		case holder != nil:
-			p.outcomes[i] = outcome{err: slugTaken(l.Slug, holder.Workspace == l.Workspace && holder.Shelf() == Bin)}
+			p.outcomes[i] = outcome{err: slugTaken(l.Slug, b.sees(holder) && holder.Shelf() == Bin)}
 		default:
 			if same != nil {
 				p.release = append(p.release, same.ID)
@@ -171,6 +201,9 @@ func (b *batch) plan(stored lookup) *plan {
 			if l.Slug != "" {
 				byAddress[l.Address()] = l
 			}
+			if l.ExternalID != "" {
+				byExternalID[l.ExternalID] = l
+			}
 			if l.Slug != "" && l.hasLastingHash() {
 				l.markHash(dormantHash)
 			}
@@ -180,29 +213,67 @@ func (b *batch) plan(stored lookup) *plan {
 	return p
 }
 
-// existing reads the stored links that have a batch's requests, and those that have its addresses.
+func (b *batch) sees(l *Link) bool { return l != nil && l.VisibleTo(b.actor) }
+
+// existing reads the stored links that have a batch's addresses, its external ids and its requests.
 func (s *Service) existing(ctx context.Context, b *batch) (lookup, error) {
-	var hashes [][]byte
+	var hashed []*Link
 	var addresses []Address
+	var externalIDs []string
 	for _, draft := range b.drafts {
-		if draft.err == nil && draft.link.RequestHash != nil {
-			hashes = append(hashes, draft.link.RequestHash)
+		if draft.err != nil {
+			continue
 		}
-		if draft.err == nil && draft.link.Slug != "" {
+		if draft.link.RequestHash != nil {
+			hashed = append(hashed, draft.link)
+		}
+		if draft.link.Slug != "" {
 			addresses = append(addresses, draft.link.Address())
 		}
+		if draft.link.ExternalID != "" {
+			externalIDs = append(externalIDs, draft.link.ExternalID)
+		}
 	}
-	// Addresses are read first. The other way round, if the same request made its link between the two reads, the link
-	// would be found by its address alone, and the slug reported as taken.
+	// The order of the reads matters. Otherwise, if the same request made its link between two of them, the link would be
+	// found by its address or external id alone, and that reported as taken.
 	byAddress, err := s.store.LinksAt(ctx, addresses)
 	if err != nil {
 		return nil, err
 	}
-	byRequest, err := s.store.LinksByRequest(ctx, hashes)
-	sames, holders := pointers(byRequest), pointers(byAddress)
-	return func(draft *Link) (same, holder *Link) {
-		return sames[string(draft.RequestHash)], holders[draft.Address()]
+	byExternalID, err := s.store.LinksByExternalID(ctx, b.actor.Workspace, externalIDs)
+	if err != nil {
+		return nil, err
+	}
+	sames, err := s.madeBefore(ctx, b, hashed)
+	holders, namesakes := pointers(byAddress), pointers(byExternalID)
+	return func(draft *Link) (same, holder, namesake *Link) {
+		return sames[string(draft.RequestHash)], holders[draft.Address()], namesakes[draft.ExternalID]
 	}, err
+}
+
+// madeBefore returns by their hashes the links that the drafts' requests have made. A hidden link is never handed out:
+// its draft gets another hash, and is looked up again.
+func (s *Service) madeBefore(ctx context.Context, b *batch, drafts []*Link) (map[string]*Link, error) {
+	sames := map[string]*Link{}
+	for len(drafts) > 0 {
+		hashes := make([][]byte, len(drafts))
+		for i, draft := range drafts {
+			hashes[i] = draft.RequestHash
+		}
+		found, err := s.store.LinksByRequest(ctx, hashes)
+		if err != nil {
+			return nil, err
+		}
+		maps.Copy(sames, pointers(found))
+		drafts = slices.DeleteFunc(drafts, func(draft *Link) bool {
+			same := sames[string(draft.RequestHash)]
+			return same == nil || b.sees(same)
+		})
+		for _, draft := range drafts {
+			draft.nextHash()
+		}
+	}
+	return sames, nil
 }
 
 func pointers[K comparable](links map[K]Link) map[K]*Link {
@@ -224,6 +295,9 @@ func (s *Service) results(ctx context.Context, b *batch, p *plan) ([]Result, err
 			var err error
 			if results[i].Ignored, err = s.ignored(ctx, r, draft.link, o.link, b.directory); err != nil {
 				return nil, err
+			}
+			if draft.folder != nil && draft.folder.ID == 0 && !bytes.Equal(draft.link.requestDigest(), o.link.requestDigest()) {
+				results[i].Ignored = append(results[i].Ignored, "folder_id")
 			}
 		}
 	}

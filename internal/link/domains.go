@@ -155,7 +155,11 @@ func (s *Service) WaitingLinks(ctx context.Context, actor account.Actor, d Domai
 		return 0, nil
 	}
 	ids, err := s.store.LinksFormerlyOn(ctx, actor.Workspace, d.Host)
-	return len(ids), err
+	if err != nil {
+		return 0, err
+	}
+	hidden, err := s.Hidden(ctx, actor, ids...)
+	return len(ids) - len(hidden), err
 }
 
 // Adopt moves a domain's waiting links onto it, and returns how many moved and how many found their slug taken or are down.

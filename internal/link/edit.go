@@ -12,11 +12,29 @@ import (
 // Update changes the fields that were sent. If that gives the link a click limit, it waits a few seconds for the earlier
 // clicks to be counted.
 func (s *Service) Update(ctx context.Context, actor account.Actor, id int64, f Fields) (Link, error) {
+	saved, err := s.update(ctx, actor, id, f, func(*Link) error { return nil })
+	if err == nil && f.MaxClicks != nil && saved.Counting() {
+		// The edit is saved however the wait ends, and the link itself says whether it is still being counted.
+		if counted, err := AwaitCount(ctx, func(ctx context.Context) (Link, error) { return s.Get(ctx, actor, id) }); err == nil {
+			return counted, nil
+		}
+	}
+	return saved, err
+}
+
+// update changes the fields that were sent, unless check refuses the link as it is once it is locked.
+func (s *Service) update(ctx context.Context, actor account.Actor, id int64, f Fields, check func(*Link) error) (Link, error) {
+	if err := s.CheckFolder(ctx, actor, f.Folder); err != nil {
+		return Link{}, err
+	}
 	hash, err := s.hashPassword(ctx, f.Password)
 	if err != nil {
 		return Link{}, err
 	}
-	saved, err := one(s.edit(ctx, actor, []int64{id}, func(l *Link, p Policy) error {
+	return one(s.edit(ctx, actor, []int64{id}, func(l *Link, p Policy) error {
+		if err := check(l); err != nil {
+			return err
+		}
 		address, limit := l.Address(), l.MaxClicks
 		set(&l.PasswordHash, hash)
 		if err := f.apply(l, p, actor.Admin); err != nil {
@@ -28,13 +46,6 @@ func (s *Service) Update(ctx context.Context, actor account.Actor, id int64, f F
 		}
 		return mayFreeSlug(actor, l)
 	}))
-	if err == nil && f.MaxClicks != nil && saved.Counting() {
-		// The edit is saved however the wait ends, and the link itself says whether it is still being counted.
-		if counted, err := AwaitCount(ctx, func(ctx context.Context) (Link, error) { return s.Get(ctx, actor, id) }); err == nil {
-			return counted, nil
-		}
-	}
-	return saved, err
 }
 
 // Purge removes links for good, and frees their slugs. Their clicks are hidden at once, and upkeep erases them.
@@ -68,34 +79,42 @@ func (s *Service) edit(ctx context.Context, actor account.Actor, ids []int64, ch
 	if err != nil {
 		return nil, err
 	}
-	var slug string
+	var last Link
 	links, err := s.changeOwn(ctx, actor, ids, func(l *Link) (Entry, error) {
 		if l.Shelf() == Bin {
-			return Entry{}, fault.New(fault.Conflict, "deleted", "The link %s is deleted. Restore it to change it.", l.Slug)
+			return Entry{}, inBin(l)
 		}
 		before := *l
 		if err := change(l, policy); err != nil {
 			return Entry{}, err
 		}
-		slug = l.Slug
+		last = *l
 		if changed := edits(&before, l, policy.Directory); len(changed) > 0 {
 			return Entry{Action: Edited, Edits: append(changed, notes...)}, nil
 		}
 		return Entry{}, nil
 	})
 	if errors.Is(err, ErrTaken) {
-		return nil, slugTaken(slug, false)
+		return nil, s.whatIsTaken(ctx, actor, &last)
 	}
 	return links, err
 }
 
+func inBin(l *Link) error {
+	return fault.New(fault.Conflict, "deleted", "The link %s is deleted. Restore it to change it.", l.Slug)
+}
+
+func mayChangeMany(actor account.Actor, ids []int64) error {
+	if err := actor.MayEdit(); err != nil || len(ids) <= MaxBatch {
+		return err
+	}
+	return fault.BadField("ids", "There are %d links; the limit is %d.", len(ids), MaxBatch)
+}
+
 // changeOwn changes links of the actor's workspace: all of them, or none.
 func (s *Service) changeOwn(ctx context.Context, actor account.Actor, ids []int64, change func(*Link) (Entry, error)) ([]Link, error) {
-	if err := actor.MayEdit(); err != nil {
+	if err := mayChangeMany(actor, ids); err != nil {
 		return nil, err
-	}
-	if len(ids) > MaxBatch {
-		return nil, fault.BadField("ids", "There are %d links; the limit is %d.", len(ids), MaxBatch)
 	}
 	return s.change(ctx, actor, ids, func(l *Link) (Entry, error) {
 		if !l.VisibleTo(actor) {

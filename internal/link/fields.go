@@ -42,19 +42,23 @@ type Fields struct {
 	PassClickID    *bool      `json:"pass_click_id,omitempty"`
 	Rules          *[]Rule    `json:"rules,omitempty"`
 	Variants       *[]Variant `json:"variants,omitempty"`
+	ExternalID     *string    `json:"external_id,omitempty"`
+	Folder         *int64     `json:"folder_id,omitempty"`
+	ExtraFields
 
 	// AddTags and RemoveTags change an existing link's tags and leave its others alone. They apply after Tags.
 	AddTags    []string `json:"-"`
 	RemoveTags []string `json:"-"`
 }
 
-// apply checks the fields that were sent, apart from the password, and puts them into the link.
+// apply checks the fields that were sent, apart from the password and the folder, and puts them into the link.
 func (f *Fields) apply(l *Link, p Policy, mayUseScarceSlug bool) error {
 	set(&l.Archived, f.Archived)
 	set(&l.ForwardQuery, f.ForwardQuery)
 	set(&l.PassClickID, f.PassClickID)
 	set(&l.RedirectStatus, f.RedirectStatus)
 	set(&l.MaxClicks, f.MaxClicks)
+	set(&l.Folder, f.Folder)
 	return cmp.Or(
 		clean(&l.URL, f.URL, func(url string) (string, error) { return p.Destination("url", url) }),
 		f.applyAddress(l, p, mayUseScarceSlug),
@@ -66,6 +70,8 @@ func (f *Fields) apply(l *Link, p Policy, mayUseScarceSlug bool) error {
 		clean(&l.ExpiredURL, f.ExpiredURL, p.optionalDestination("expired_url")),
 		clean(&l.Rules, f.Rules, p.cleanRules),
 		clean(&l.Variants, f.Variants, p.cleanVariants),
+		clean(&l.ExternalID, f.ExternalID, cleanExternalID),
+		f.applyTo(&l.Extras, p),
 		l.check(),
 	)
 }

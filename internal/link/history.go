@@ -70,13 +70,21 @@ func describe(l *Link, d *Directory) []shownField {
 	if l.MaxClicks > 0 {
 		limit = strconv.FormatInt(l.MaxClicks, 10)
 	}
-	return []shownField{
+	folder := ""
+	if l.Folder != 0 {
+		folder = strconv.FormatInt(l.Folder, 10)
+	}
+	fields := []shownField{
 		{"url", l.URL}, {"slug", l.Slug}, {"domain", d.Host(l.Domain)}, {"title", l.Title}, {"tags", showList(l.Tags)},
 		{"archived", strconv.FormatBool(l.Archived)}, {"starts_at", showTime(l.StartsAt)}, {"expires_at", showTime(l.ExpiresAt)},
 		{"expired_url", l.ExpiredURL}, {"max_clicks", limit}, {"forward_query", strconv.FormatBool(l.ForwardQuery)},
 		{"redirect_status", strconv.Itoa(l.RedirectStatus)}, {"pass_click_id", strconv.FormatBool(l.PassClickID)},
-		{"rules", showList(l.Rules)}, {"variants", showList(l.Variants)},
+		{"rules", showList(l.Rules)}, {"variants", showList(l.Variants)}, {"external_id", l.ExternalID}, {"folder_id", folder},
 	}
+	for _, x := range ExtraTable {
+		fields = append(fields, shownField{x.Name, x.JSON(&l.Extras)})
+	}
+	return fields
 }
 
 func showTime(t time.Time) string {

@@ -36,7 +36,9 @@ func (s *Service) FindImported(ctx context.Context, actor account.Actor, request
 	stored, err := s.store.LinksByRequest(ctx, hashes)
 	byHash, found := pointers(stored), make([]*Link, len(requests))
 	for i, hash := range hashes {
-		found[i] = byHash[string(hash)]
+		if l := byHash[string(hash)]; l != nil && l.VisibleTo(actor) {
+			found[i] = l
+		}
 	}
 	return found, err
 }

@@ -33,16 +33,22 @@ func (v *Preview) CreateMany(ctx context.Context, actor account.Actor, requests 
 	if err != nil {
 		return nil, err
 	}
-	p := b.plan(func(draft *Link) (same, holder *Link) {
-		same, holder = stored(draft)
-		if draft.Slug == "" {
-			return cmp.Or(same, v.recall(draft)), nil
+	p := b.plan(func(draft *Link) (same, holder, namesake *Link) {
+		same, holder, namesake = stored(draft)
+		if draft.ExternalID != "" {
+			namesake = cmp.Or(namesake, v.recall(externalKey(draft), draft))
 		}
-		return same, cmp.Or(holder, v.recall(draft))
+		if draft.Slug == "" {
+			return cmp.Or(same, v.recall(previewKey(draft), draft)), nil, namesake
+		}
+		return same, cmp.Or(holder, v.recall(previewKey(draft), draft)), namesake
 	})
 	for _, l := range p.fresh {
 		if l.Slug != "" || l.RequestHash != nil {
 			v.made[previewKey(l)] = previewedOf(l)
+		}
+		if l.ExternalID != "" {
+			v.made[externalKey(l)] = previewedOf(l)
 		}
 	}
 	return v.service.results(ctx, b, p)
@@ -50,8 +56,8 @@ func (v *Preview) CreateMany(ctx context.Context, actor account.Actor, requests 
 
 // recall returns a stand-in for the link that an earlier batch made in a draft's place, or nil. It has the draft's
 // URL and settings only where the hashes show that the link had them too.
-func (v *Preview) recall(draft *Link) *Link {
-	earlier, ok := v.made[previewKey(draft)]
+func (v *Preview) recall(key uint64, draft *Link) *Link {
+	earlier, ok := v.made[key]
 	if !ok {
 		return nil
 	}
@@ -71,6 +77,8 @@ func previewKey(l *Link) uint64 {
 	}
 	return xxh3.HashString(fmt.Sprint(l.Domain, "/", l.Slug))
 }
+
+func externalKey(l *Link) uint64 { return xxh3.HashString("external id " + l.ExternalID) }
 
 func previewedOf(l *Link) previewed {
 	return previewed{url: xxh3.HashString(l.URL), request: xxh3.Hash(l.requestDigest())}

@@ -17,8 +17,13 @@ type Request struct {
 	Fields
 	// AlwaysNew makes a link even if the same request already has one.
 	AlwaysNew bool
+	// Upsert changes the link that has the ExternalID, if there is one.
+	Upsert bool
 	// Import is set for a link that comes from a file or from the demo.
 	Import *Import
+
+	// original is set for a copy of a link.
+	original *Link
 }
 
 // Import is what a link brings along from elsewhere. An imported link gets no default lifetime, may have a slug of any
@@ -36,6 +41,11 @@ type Import struct {
 	Generated    bool
 	PasswordHash string
 	Sample       bool
+	// Folder is a folder's name. One that is missing is made, and limited to the owners if FolderLimited is set.
+	Folder        string
+	FolderLimited bool
+	// CreatedBy defaults to whoever imports the link.
+	CreatedBy string
 
 	// MoreTags go on a new link beside those of the Fields. They are no part of what identifies the request.
 	MoreTags []string
@@ -67,16 +77,26 @@ func (l *Link) hasLastingHash() bool {
 // markHash replaces the first byte of the hash, which other copies of the link may share.
 func (l *Link) markHash(kind byte) { l.RequestHash = append([]byte{kind}, l.RequestHash[1:]...) }
 
+// nextHash moves a draft on from a hash that a hidden link has, to one that the same request gets every time.
+func (l *Link) nextHash() {
+	sum := sha256.Sum256(l.RequestHash)
+	sum[0] = l.RequestHash[0]
+	l.RequestHash = sum[:hashSize]
+}
+
 // hash identifies the request within its workspace. It is nil for a request that must always make a new link.
 func (r *Request) hash(l *Link) ([]byte, error) {
 	identity := []any{l.Workspace, r.Fields}
 	kind := byte(passingHash)
 	if r.Import != nil {
 		identity, kind = append(identity, r.Import.Key, r.Import.FormerDomain), lastingHash
+		if r.Import.Folder != "" {
+			identity = append(identity, Fold(r.Import.Folder))
+		}
 		if r.Import.ToTheMinute {
 			identity[1] = []any{"to the minute", r.WithoutSeconds()}
 		}
-	} else if r.AlwaysNew || l.PasswordHash != "" || l.MaxClicks > 0 {
+	} else if r.AlwaysNew || r.Upsert || l.PasswordHash != "" || l.MaxClicks > 0 {
 		return nil, nil
 	}
 	encoded, err := json.Marshal(identity)
@@ -106,7 +126,7 @@ func (s *Service) draft(ctx context.Context, actor account.Actor, p Policy, defa
 	}
 	l := &Link{
 		Workspace: actor.Workspace, Domain: DefaultDomain, CreatedAt: now, UpdatedAt: now,
-		Settings: defaults,
+		CreatedBy: actor.ID(), Settings: defaults,
 	}
 	if from := r.Import; from != nil {
 		if from.OpeningClicks < 0 {
@@ -119,6 +139,9 @@ func (s *Service) draft(ctx context.Context, actor account.Actor, p Policy, defa
 		l.Clicks, l.OpeningClicks = from.OpeningClicks, from.OpeningClicks
 		l.FormerDomain, l.PasswordHash, l.Sample = from.FormerDomain, from.PasswordHash, from.Sample
 		set(&l.PassClickID, from.PassClickID)
+		l.CreatedBy = cmp.Or(from.CreatedBy, l.CreatedBy)
+	} else if r.original != nil {
+		l.Domain, l.Settings = r.original.Domain, r.original.Settings
 	} else if s.options.DefaultTTL > 0 {
 		start := now
 		if r.StartsAt != nil && r.StartsAt.After(now) {
@@ -133,6 +156,9 @@ func (s *Service) draft(ctx context.Context, actor account.Actor, p Policy, defa
 	set(&l.PasswordHash, hash)
 	if err := r.apply(l, p, actor.Admin || r.Import != nil); err != nil {
 		return nil, err
+	}
+	if r.Upsert && l.ExternalID == "" {
+		return nil, fault.BadField("external_id", "An upsert needs an external_id to find the link by.")
 	}
 	if l.MaxClicks > 0 {
 		l.UsedClicks = l.OpeningClicks

@@ -15,12 +15,15 @@ import (
 	"github.com/hoptrail/hoptrail/pkg/shortcode"
 )
 
-// ErrTaken is a Store's answer when an address or a request hash already belongs to a link.
+// ErrTaken is a Store's answer when an address, an external id or a request hash already belongs to a link.
 var ErrTaken = errors.New("the address or the request has a link")
 
 // Store keeps links. A method that names one link answers a NotFound fault when there is none.
 type Store interface {
 	VariantLog
+	FolderStore
+	TagStore
+	TemplateStore
 	Workspace(ctx context.Context, id int64) (account.Workspace, error)
 	LinksByID(ctx context.Context, ids []int64) (map[int64]Link, error)
 	LinkAt(ctx context.Context, a Address) (Link, error)
@@ -29,10 +32,11 @@ type Store interface {
 	LinksAt(ctx context.Context, addresses []Address) (map[Address]Link, error)
 	// LinksByRequest is keyed by the hash's bytes.
 	LinksByRequest(ctx context.Context, hashes [][]byte) (map[string]Link, error)
+	LinksByExternalID(ctx context.Context, workspace int64, ids []string) (map[string]Link, error)
 	ListLinks(ctx context.Context, q Query) ([]Link, error)
+	CountLinks(ctx context.Context, q Query) (Count, error)
 	EachLink(ctx context.Context, workspace int64, visit func(*Link) error) error
-	Tags(ctx context.Context, workspace int64, limit int) ([]string, error)
-	LinkTotals(ctx context.Context, workspace int64) (links, clicks int64, err error)
+	LinkTotals(ctx context.Context, workspace int64, hidden []int64) (links, clicks int64, err error)
 	History(ctx context.Context, link, before int64, limit int) ([]Entry, error)
 
 	// LeaseCodes reserves n numbers of the code sequence and returns the last.
@@ -145,15 +149,21 @@ func (s *Service) Find(ctx context.Context, actor account.Actor, a Address) (Lin
 
 // SimilarSlug returns another chosen slug on a link's domain that differs from its own only in letter case, or "".
 // Both links work, but people who type one of them will mix them up.
-func (s *Service) SimilarSlug(ctx context.Context, l Link) (string, error) {
+func (s *Service) SimilarSlug(ctx context.Context, actor account.Actor, l Link) (string, error) {
 	if !l.Custom {
 		return "", nil
 	}
 	slugs, err := s.store.SlugsLike(ctx, l.Address())
 	for _, slug := range slugs {
-		if slug != l.Slug {
-			return slug, err
+		if slug == l.Slug {
+			continue
 		}
+		if len(actor.Hidden) > 0 {
+			if other, err := s.store.LinkAt(ctx, Address{Domain: l.Domain, Slug: slug}); err != nil || !actor.Sees(other.Folder) {
+				return "", err
+			}
+		}
+		return slug, err
 	}
 	return "", err
 }

@@ -21,6 +21,8 @@ const (
 	fewLinks = 1000
 	// maxProbes bounds how many words of a search are tried for the rarest.
 	maxProbes = 12
+	// linksPerLane is about how many links can be walked in the time of one more query.
+	linksPerLane = 25
 )
 
 // ListLinks returns a page of links. It never counts or skips over a whole workspace.
@@ -29,9 +31,18 @@ func (s *Store) ListLinks(ctx context.Context, q link.Query) ([]link.Link, error
 	if err != nil {
 		return nil, err
 	}
+	detour, err := s.detour(ctx, q)
+	if err != nil {
+		return nil, err
+	}
 	var links []link.Link
+	lanes := []lane{laneOf(q)}
 	for walked, step := 0, q.Limit; lead == nil || (size >= fewLinks && walked < size); step = min(step*4, valuesPerQuery) {
-		positions, err := s.positions(ctx, q, step)
+		// Hidden links are walked over until that has cost as much as going around them does.
+		if detour != nil && walked >= linksPerLane*len(detour) {
+			lanes = detour
+		}
+		positions, read, err := s.positions(ctx, q, lanes, step)
 		if err != nil || len(positions) == 0 {
 			return links, err
 		}
@@ -39,7 +50,7 @@ func (s *Store) ListLinks(ctx context.Context, q link.Query) ([]link.Link, error
 		if links = append(links, found...); err != nil || len(found) == q.Limit || len(positions) < step {
 			return links, err
 		}
-		q.After, q.Limit, walked = &positions[step-1], q.Limit-len(found), walked+step
+		q.After, q.Limit, walked = &positions[step-1], q.Limit-len(found), walked+read
 	}
 	found, err := s.matching(ctx, q, lead)
 	return append(links, found...), err
@@ -57,37 +68,27 @@ func ordering(o link.Order) (column, direction, later string) {
 	return column, direction, later
 }
 
-// positions returns the next n places in the query's order, from an index alone. Ties with the cursor are a query of
-// their own: millions of links can tie at 0 clicks, and neither database seeks into them on a combined condition.
-func (s *Store) positions(ctx context.Context, q link.Query, n int) ([]link.Position, error) {
-	column, direction, later := ordering(q.Order)
-	index := map[string]string{"created_at": "links_by_age", "clicks": "links_by_clicks"}[column]
-	table := "links INDEXED BY " + index
-	if s.mysql {
-		table = "links FORCE INDEX (" + index + ")"
-	}
-	shelf := func() *gorm.DB {
-		return s.read(ctx).Table(table).Select(column+" AS `key`, id").Where("workspace_id = ? AND shelf = ?", q.Workspace, q.Shelf)
-	}
-	var tied, rest []link.Position
-	beyond := shelf()
-	if q.After != nil {
-		err := shelf().Where(column+" = ? AND id "+later+" ?", q.After.Key, q.After.ID).Order("id " + direction).Limit(n).Scan(&tied).Error
-		if err != nil || len(tied) == n {
-			return tied, err
-		}
-		beyond = beyond.Where(column+" "+later+" ?", q.After.Key)
-	}
-	err := beyond.Order(column + " " + direction + ", id " + direction).Limit(n - len(tied)).Scan(&rest).Error
-	return append(tied, rest...), err
-}
-
 // matching returns the query's page among some ids, given as a list or as a subquery.
 func (s *Store) matching(ctx context.Context, q link.Query, ids any) ([]link.Link, error) {
 	column, direction, later := ordering(q.Order)
-	query := s.read(ctx).Table(s.linksByPrimaryKey()).Where("id IN (?) AND workspace_id = ? AND shelf = ?", ids, q.Workspace, q.Shelf)
+	query := s.among(ctx, q, ids)
 	if q.After != nil {
 		query = query.Where(fmt.Sprintf("(%s, id) %s (?, ?)", column, later), q.After.Key, q.After.ID)
+	}
+	return findLinks(query.Order(column + " " + direction + ", id " + direction).Limit(q.Limit))
+}
+
+// among is a query of those of some ids that pass all of a list's filters.
+func (s *Store) among(ctx context.Context, q link.Query, ids any) *gorm.DB {
+	query := s.read(ctx).Table(s.linksByPrimaryKey()).Where("id IN (?) AND workspace_id = ? AND shelf = ?", ids, q.Workspace, q.Shelf)
+	if q.Folder != nil {
+		query = query.Where("folder_id = ?", *q.Folder)
+	}
+	if q.CreatedBy != "" {
+		query = query.Where("created_by = ?", q.CreatedBy)
+	}
+	if len(q.NotTags) > 0 {
+		query = query.Where("NOT EXISTS (SELECT 1 FROM link_tags t WHERE t.workspace_id = ? AND t.tag IN ? AND t.link_id = links.id)", q.Workspace, q.NotTags)
 	}
 	if q.Domain != 0 {
 		query = query.Where("domain_id = ?", q.Domain)
@@ -98,12 +99,15 @@ func (s *Store) matching(ctx context.Context, q link.Query, ids any) ([]link.Lin
 	for _, tag := range q.Tags {
 		query = query.Where("EXISTS (SELECT 1 FROM link_tags t WHERE t.workspace_id = ? AND t.tag = ? AND t.link_id = links.id)", q.Workspace, tag)
 	}
-	return findLinks(query.Order(column + " " + direction + ", id " + direction).Limit(q.Limit))
+	return outside(query, q.Hidden)
 }
 
 // narrowest returns the subquery that names the fewest links while covering all of the query's, and its size up to
 // walkLimit. It is nil when the list is to be walked.
 func (s *Store) narrowest(ctx context.Context, q link.Query) (lead *gorm.DB, size int, err error) {
+	if q.ExternalID != "" {
+		return s.withExternalID(ctx, q.Workspace, q.ExternalID).Select("id"), 1, nil
+	}
 	leads := s.leads(ctx, q)
 	if len(leads) == 0 {
 		return nil, 0, nil
@@ -114,8 +118,8 @@ func (s *Store) narrowest(ctx context.Context, q link.Query) (lead *gorm.DB, siz
 	}
 	size = walkLimit
 	for _, candidate := range leads {
-		var n int
-		if err := s.read(ctx).Raw("SELECT count(*) FROM (?) AS probe", candidate.Limit(size)).Scan(&n).Error; err != nil {
+		n, err := s.countUpTo(ctx, candidate, size)
+		if err != nil {
 			return nil, 0, err
 		}
 		if lead == nil || n < size {
@@ -144,6 +148,9 @@ func (s *Store) leads(ctx context.Context, q link.Query) []*gorm.DB {
 	}
 	if q.Domain != 0 {
 		add("links", "id", "domain_id = ?", q.Domain)
+	}
+	if q.CreatedBy != "" && laneOf(q).column != "created_by" {
+		add(s.linksBy("links_of_creator_by_age"), "id", "workspace_id = ? AND created_by = ? AND shelf = ?", q.Workspace, q.CreatedBy, q.Shelf)
 	}
 	return leads
 }

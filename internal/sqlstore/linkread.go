@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"gorm.io/gorm"
+
 	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/link"
 )
@@ -54,6 +56,26 @@ func (s *Store) LinksByRequest(ctx context.Context, hashes [][]byte) (map[string
 	return links, linksWith(ctx, s, hashes, func(l link.Link) { links[string(l.RequestHash)] = l }, "request_hash < x'02' AND request_hash IN ?")
 }
 
+// LinksByExternalID returns a workspace's links that have these external ids, deleted or not.
+func (s *Store) LinksByExternalID(ctx context.Context, workspace int64, ids []string) (map[string]link.Link, error) {
+	links := map[string]link.Link{}
+	for chunk := range slices.Chunk(ids, valuesPerQuery) {
+		found, err := findLinks(s.withExternalID(ctx, workspace, chunk...))
+		if err != nil {
+			return nil, err
+		}
+		for _, l := range found {
+			links[l.ExternalID] = l
+		}
+	}
+	return links, nil
+}
+
+// withExternalID repeats the condition of SQLite's partial index, which it otherwise cannot use for a list.
+func (s *Store) withExternalID(ctx context.Context, workspace int64, ids ...string) *gorm.DB {
+	return s.read(ctx).Table(s.linksBy("links_external")).Select("*").Where("workspace_id = ? AND external_id IS NOT NULL AND external_id IN ?", workspace, ids)
+}
+
 // EachLink visits the links of a workspace, or of link.AllWorkspaces, by id and deleted ones included. It holds no
 // connection while it visits.
 func (s *Store) EachLink(ctx context.Context, workspace int64, visit func(*link.Link) error) error {
@@ -89,22 +111,6 @@ func (s *Store) LinksFormerlyOn(ctx context.Context, workspace int64, host strin
 	var ids []int64
 	err := s.read(ctx).Model(&linkRow{}).Where("workspace_id = ? AND former_domain = ?", workspace, host).Pluck("id", &ids).Error
 	return ids, err
-}
-
-// Tags returns the tags of a workspace in order.
-func (s *Store) Tags(ctx context.Context, workspace int64, limit int) ([]string, error) {
-	query := "SELECT DISTINCT tag FROM link_tags WHERE workspace_id = @workspace ORDER BY tag LIMIT @limit"
-	if !s.mysql {
-		// MySQL skips from one tag to the next by itself. SQLite would read every link of every tag.
-		query = `WITH RECURSIVE tags (tag) AS (
-			SELECT min(tag) FROM link_tags WHERE workspace_id = @workspace
-			UNION ALL
-			SELECT (SELECT min(tag) FROM link_tags WHERE workspace_id = @workspace AND tag > tags.tag) FROM tags WHERE tag IS NOT NULL
-		) SELECT tag FROM tags WHERE tag IS NOT NULL LIMIT @limit`
-	}
-	var tags []string
-	err := s.read(ctx).Raw(query, map[string]any{"workspace": workspace, "limit": limit}).Scan(&tags).Error
-	return tags, err
 }
 
 // LinkIDsTagged returns the links that carry any of the tags, deleted ones included.

@@ -40,11 +40,9 @@ func (s *Service) breakdown(ctx context.Context, v *view, g clickstore.Grouping)
 	if err := cmp.Or(checkDimension(v.actor, "by", g.By), checkText("search", g.Search)); err != nil {
 		return nil, err
 	}
-	if g.By == clickstore.ByTag {
-		var err error
-		if g.Tags, err = s.links.Taggings(ctx, v.query.Workspace); err != nil || len(g.Tags) == 0 {
-			return nil, err
-		}
+	by := g.By
+	if err := s.groupLinks(ctx, v.query.Workspace, &g); err != nil || (g.By == clickstore.ByTag && len(g.Tags) == 0) {
+		return nil, err
 	}
 	// The store knows only values, so labels are searched here, among as many rows as it will give.
 	limit, search := g.Limit, ""
@@ -64,7 +62,7 @@ func (s *Service) breakdown(ctx context.Context, v *view, g clickstore.Grouping)
 			return nil, err
 		}
 	}
-	if err := s.label(ctx, v.query.Workspace, g.By, rows); err != nil {
+	if err := s.label(ctx, v.query.Workspace, by, rows); err != nil {
 		return nil, err
 	}
 	if search != "" {

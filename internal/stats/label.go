@@ -14,11 +14,14 @@ import (
 
 // labelledApart reports whether the store cannot search a dimension, since people know its values by other text.
 func labelledApart(d clickstore.Dimension) bool {
-	return d == clickstore.ByLink || d == clickstore.ByTag || d == clickstore.ByDomain || d == "country" || d == "language"
+	return d == clickstore.ByLink || d == clickstore.ByTag || d == ByFolder || d == clickstore.ByDomain || d == "country" || d == "language"
 }
 
 // label names rows for people, and replaces a domain's id with its host.
 func (s *Service) label(ctx context.Context, workspace int64, by clickstore.Dimension, rows []Row) error {
+	if by == ByFolder {
+		return s.labelFolders(ctx, workspace, rows)
+	}
 	if by != clickstore.ByLink && by != clickstore.ByDomain {
 		for i := range rows {
 			rows[i].Label = labelOf(by, rows[i].Value)

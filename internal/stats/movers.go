@@ -25,10 +25,9 @@ func (s *Service) Movers(ctx context.Context, req Request, g clickstore.Grouping
 		if err := cmp.Or(checkDimension(v.actor, "by", g.By), checkText("search", g.Search)); err != nil {
 			return nil, err
 		}
-		if g.By == clickstore.ByTag {
-			if g.Tags, err = s.links.Taggings(ctx, v.query.Workspace); err != nil {
-				return nil, err
-			}
+		by := g.By
+		if err := s.groupLinks(ctx, v.query.Workspace, &g); err != nil {
+			return nil, err
 		}
 		limit, search := cmp.Or(g.Limit, defaultRows), ""
 		labelled := limit
@@ -40,7 +39,7 @@ func (s *Service) Movers(ctx context.Context, req Request, g clickstore.Grouping
 		}
 		rankByChange(rows, g.Sort, g.Rates)
 		rows = rows[:min(len(rows), labelled)]
-		if err := s.label(ctx, v.query.Workspace, g.By, rows); err != nil {
+		if err := s.label(ctx, v.query.Workspace, by, rows); err != nil {
 			return nil, err
 		}
 		if search != "" {

@@ -64,7 +64,7 @@ func (s *Service) Report(ctx context.Context, req Request, interval Interval, di
 // withRemainder adds a row for the values that a full breakdown leaves out, so that it still adds up to the series.
 // The row has no visitors, since they do not add up.
 func withRemainder(by clickstore.Dimension, rows []Row, series []Bucket) []Row {
-	if len(rows) < MaxRows || by == clickstore.ByTag {
+	if len(rows) < MaxRows || by == clickstore.ByTag || by == ByFolder {
 		return rows
 	}
 	rest := Row{Label: "All other values"}

@@ -49,13 +49,13 @@ func Dimensions() []clickstore.Dimension {
 	return append(all, clickstore.BySource)
 }
 
-// Filterable returns the dimensions of clicks, and the event. Rows by event do not add up to the clicks.
-func Filterable() []clickstore.Dimension { return append(Dimensions(), clickstore.ByEvent) }
+// Filterable returns the dimensions of clicks, the event and the folder. Rows by those two do not add up to the clicks.
+func Filterable() []clickstore.Dimension { return append(Dimensions(), clickstore.ByEvent, ByFolder) }
 
-// visible reports whether the actor may filter and group by a dimension. Tags and destinations are the workspace's
-// own business, and a destination may be behind a password, so a shared report has neither.
+// visible reports whether the actor may filter and group by a dimension. Tags, folders and destinations are the workspace's
+// own business, and a destination may be behind a password, so a shared report has none of them.
 func visible(actor account.Actor, d clickstore.Dimension) bool {
-	return actor.Report == nil || (d != clickstore.ByTag && d != "destination")
+	return actor.Report == nil || (d != clickstore.ByTag && d != ByFolder && d != "destination")
 }
 
 func checkDimension(actor account.Actor, field string, d clickstore.Dimension) error {

@@ -14,10 +14,10 @@ import (
 // Links is what statistics need from the link store.
 type Links interface {
 	link.VariantLog
+	Folders
 	LinksByID(ctx context.Context, ids []int64) (map[int64]link.Link, error)
 	LinkAt(ctx context.Context, a link.Address) (link.Link, error)
 	LinkIDsTagged(ctx context.Context, workspace int64, tags []string) ([]int64, error)
-	LinkIDsInFolders(ctx context.Context, workspace int64, folders []int64) ([]int64, error)
 	Taggings(ctx context.Context, workspace int64) ([]clickstore.Tagged, error)
 	// DomainsEverUsed includes the default domain and removed ones, since clicks refer to them.
 	DomainsEverUsed(ctx context.Context, workspace int64) ([]link.Domain, error)

@@ -70,6 +70,9 @@ func (s *Service) narrow(ctx context.Context, q clickstore.Query, actor account.
 	if err != nil {
 		return q, err
 	}
+	if q, err = s.withoutHidden(ctx, q, actor); err != nil {
+		return q, err
+	}
 	if scope := actor.Report; scope != nil {
 		set := clickstore.LinkSet{IDs: []int64{scope.Link}}
 		if scope.Tag != "" {
@@ -94,6 +97,12 @@ func (s *Service) narrow(ctx context.Context, q clickstore.Query, actor account.
 				return q, err
 			}
 			q.Links = append(q.Links, set)
+		case ByFolder:
+			set, err := s.filedLinks(ctx, actor, f)
+			if err != nil {
+				return q, err
+			}
+			q.Links = append(q.Links, set)
 		case clickstore.ByEvent:
 			q.Events = append(q.Events, f)
 		case clickstore.ByDomain:
@@ -109,7 +118,7 @@ func (s *Service) narrow(ctx context.Context, q clickstore.Query, actor account.
 }
 
 func readable(actor account.Actor, l *link.Link) bool {
-	return l.Workspace == actor.Workspace && inScope(actor.Report, l)
+	return l.VisibleTo(actor) && inScope(actor.Report, l)
 }
 
 func inScope(scope *account.Scope, l *link.Link) bool {

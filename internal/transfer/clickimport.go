@@ -196,7 +196,7 @@ func (ci *clickImporter) linksOf(ctx context.Context, visits []visit) (map[place
 		if ok = ok && l.Workspace == ci.actor.Workspace && !stranger; !ok {
 			l, ok = strays[p]
 		}
-		if ok {
+		if ok && l.VisibleTo(ci.actor) {
 			found[p] = &foundLink{l, ci.hosts.directory.ShortURL(l.Address())}
 		}
 	}

@@ -24,7 +24,7 @@ func (li *linkImporter) findByResultURL(ctx context.Context, wants []*wanted) er
 		var found *link.Link
 		for i, address := range li.resultAddresses(w) {
 			l, ok := links[address]
-			if !ok || l.Workspace != li.actor.Workspace {
+			if !ok || !l.VisibleTo(li.actor) {
 				continue
 			}
 			// The link or the row may have been edited. Only the very address that the sheet names can vouch for that.
@@ -97,7 +97,7 @@ func (li *linkImporter) findStrays(ctx context.Context, wants []*wanted) error {
 	}
 	strays, err := li.hosts.strays(ctx, places)
 	for _, w := range wants {
-		if l, ok := strays[w.place]; ok && w.open() && l.Domain != w.place.host.domain.ID {
+		if l, ok := strays[w.place]; ok && w.open() && l.VisibleTo(li.actor) && l.Domain != w.place.host.domain.ID {
 			w.request.Import.Found = &l
 		}
 	}
@@ -154,6 +154,9 @@ func (li *linkImporter) earlierRequests(w *wanted, domains []link.Domain) []link
 		}
 	}
 	if r, ok := li.beforeKutt(w); ok {
+		readings = append(readings, r)
+	}
+	if r, ok := li.beforeLaterFields(w.request); ok {
 		readings = append(readings, r)
 	}
 	requests := slices.Clone(readings)

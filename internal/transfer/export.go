@@ -28,6 +28,8 @@ type LinkFilter struct {
 	// Tags must all be on a link.
 	Tags   []string
 	Domain string
+	// Folder is as in link.Listing.
+	Folder *int64
 }
 
 // ExportLinks writes a workspace's links with their settings. It says which have a password, and never what it is.
@@ -43,7 +45,17 @@ func (s *Service) ExportLinks(ctx context.Context, actor account.Actor, filter L
 	if err != nil {
 		return err
 	}
-	w, err := sheet.NewWriter(out, format, linkColumns)
+	laterCells, err := s.laterCells(ctx, actor)
+	if err != nil {
+		return err
+	}
+	if filter.Folder != nil {
+		// An empty file would hide a wrong id.
+		if err := s.links.CheckFolder(ctx, actor, filter.Folder); err != nil {
+			return err
+		}
+	}
+	w, err := sheet.NewWriter(out, format, slices.Concat(linkColumns, laterFields))
 	if err != nil {
 		return err
 	}
@@ -53,15 +65,18 @@ func (s *Service) ExportLinks(ctx context.Context, actor account.Actor, filter L
 		if l.Shelf() == link.Bin || filter.Domain != "" && l.Domain != domain.ID || slices.ContainsFunc(filter.Tags, lacks) {
 			return nil
 		}
+		if !l.VisibleTo(actor) || filter.Folder != nil && l.Folder != *filter.Folder {
+			return nil
+		}
 		var limit any
 		if l.MaxClicks > 0 {
 			limit = l.MaxClicks
 		}
-		return w.Write(
+		return w.Write(append([]any{
 			directory.ShortURL(l.Address()), l.URL, directory.Host(l.Domain), l.Slug, l.Title, l.Tags, l.CreatedAt, l.Clicks, l.Archived, l.Custom,
 			l.StartsAt, l.ExpiresAt, l.ExpiredURL, limit, l.PasswordHash != "", l.ForwardQuery, l.RedirectStatus, l.PassClickID,
 			jsonCell(l.Rules), jsonCell(l.Variants), l.FormerDomain, l.TakenDown,
-		)
+		}, laterCells(l)...)...)
 	})
 	if err != nil {
 		return err

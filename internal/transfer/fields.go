@@ -83,7 +83,7 @@ var clickFields = []field{
 }
 
 func (k Kind) fields() []field {
-	fields, more := linkFields, utmFields
+	fields, more := linkFields, slices.Concat(utmFields, laterFields)
 	if k == Clicks {
 		fields, more = clickFields, attributeNames()
 	}

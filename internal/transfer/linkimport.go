@@ -24,6 +24,8 @@ type linkImporter struct {
 	keys *rowKeys
 	// given holds the links that rows with no slug have got so far, by a hash of the request that made each.
 	given map[uint64]bool
+	// creators is as creatorsByLabel returns it.
+	creators map[string]string
 }
 
 // wanted is one link that a row asks for.
@@ -67,6 +69,9 @@ func (im *Import) startLinks(ctx context.Context) (importer, error) {
 			return nil, err
 		}
 	}
+	if li.creators, err = im.creatorsByLabel(ctx); err != nil {
+		return nil, err
+	}
 	li.keys, err = li.newRowKeys(ctx)
 	return li, err
 }
@@ -99,6 +104,7 @@ func (li *linkImporter) store(ctx context.Context, batch []record) ([][]Outcome,
 // wantsOf returns at least one wanted link. Its error is the store's, and never the row's.
 func (li *linkImporter) wantsOf(ctx context.Context, r record) ([]*wanted, error) {
 	row, unreadable := li.readLink(r, li.File.Product)
+	row.from.CreatedBy = li.creators[link.Fold(r.text("created_by"))]
 	shortLinks, err := r.shortLinks()
 	if unreadable = cmp.Or(unreadable, err); unreadable != nil && len(shortLinks) != len(li.resultURLs(r.Row)) || err != nil {
 		shortLinks = []shortLink{{}}
@@ -117,6 +123,8 @@ func (li *linkImporter) wantsOf(ctx context.Context, r record) ([]*wanted, error
 		if i > 0 {
 			// The total is the row's, and must not be counted once for each of its links.
 			w.request.Import.OpeningClicks = 0
+			// Only one link can have the row's id.
+			w.request.ExternalID = nil
 		}
 		if urls := li.resultURLs(r.Row); len(urls) == len(shortLinks) {
 			w.resultURL = urls[i]

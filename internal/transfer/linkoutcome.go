@@ -101,7 +101,7 @@ func (li *linkImporter) remarkOnExisting(o *Outcome, w *wanted) {
 		return
 	}
 	for i, field := range ignored {
-		ignored[i] = li.nameOf(field)
+		ignored[i] = li.nameOf(strings.Replace(field, "folder_id", "folder", 1))
 	}
 	o.remark("settings_ignored", fmt.Sprintf("The link is here already, and does not take this row's %s. Edit the link to change it.", strings.Join(ignored, ", ")))
 	if w.foundByURL {

@@ -132,6 +132,7 @@ func (im *Import) readLink(r record, product string) (linkRow, error) {
 		row.fields.Tags = &tags
 	}
 	row.from = link.Import{CreatedAt: c.time("created_at"), OpeningClicks: c.count("clicks"), Generated: !c.flag("custom", true)}
+	row.readLater(c, product)
 	// A "no" is left out of the fields, as it was when earlier imports were hashed, but it still beats every default.
 	if !c.flag("pass_click_id", true) {
 		row.from.PassClickID = new(false)

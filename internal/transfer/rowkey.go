@@ -22,7 +22,7 @@ const protectedKey = "protected"
 // and must still get two links. Stored links are found by these keys, so what goes into them is fixed.
 type rowKeys struct {
 	*Import
-	// unread are the file's columns that no field uses, such as a customer's name.
+	// unread are the file's columns that no field uses, such as a customer's name, and those that none used in the first release.
 	unread []int
 	salt   string
 	// lastPassword saves hashing a password again that many rows in a row have.
@@ -37,7 +37,10 @@ type rowKeys struct {
 
 func (li *linkImporter) newRowKeys(ctx context.Context) (k *rowKeys, err error) {
 	k = &rowKeys{Import: li.Import, twins: map[uint64]int{}, seen: map[uint64]bool{}, claimed: map[int64]bool{}}
-	k.unread = slices.DeleteFunc(slices.Clone(li.own), func(column int) bool { return li.mapping.fieldOf(column) != "" })
+	k.unread = slices.DeleteFunc(slices.Clone(li.own), func(column int) bool {
+		field := li.mapping.fieldOf(column)
+		return field != "" && !slices.Contains(laterFields, field)
+	})
 	if li.mapping.has("password") {
 		if k.salt, err = li.service.store.Secret(ctx, "imported_passwords"); err != nil {
 			return nil, err

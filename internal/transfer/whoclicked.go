@@ -15,16 +15,18 @@ import (
 // linksPerCount is how many links are held in memory, and counted by one query.
 const linksPerCount = 5000
 
-var whoClickedColumns = []string{"short_url", "slug", "title", "url", "clicks", "first_click", "last_click", "scanner_clicks", "other_bot_clicks"}
+var whoClickedColumns = []string{"short_url", "slug", "title", "url", "clicks", "first_click", "last_click", "scanner_clicks", "other_bot_clicks", "external_id", "metadata"}
 
 // recipient is a link of a mailing.
 type recipient struct {
 	id                         int64
 	shortURL, slug, title, url string
+	externalID                 string
+	metadata                   any
 }
 
 // ExportWhoClicked writes a row for each link of a tag that is not deleted, clicked or not, with its clicks in a query.
-// Times are on the clocks of a zone.
+// Links that the query leaves out, as it does those of a hidden folder, have no row. Times are on the clocks of a zone.
 func (s *Service) ExportWhoClicked(ctx context.Context, q clickstore.Query, tag string, zone *time.Location, format sheet.Format, out io.Writer) error {
 	directory, err := s.links.Directory(ctx)
 	if err != nil {
@@ -35,10 +37,18 @@ func (s *Service) ExportWhoClicked(ctx context.Context, q clickstore.Query, tag 
 		return err
 	}
 	defer w.Close()
+	excluded := map[int64]bool{}
+	for _, set := range q.Links {
+		for _, id := range set.IDs {
+			if set.Exclude {
+				excluded[id] = true
+			}
+		}
+	}
 	var waiting []recipient
 	tag = link.CleanTag(tag)
 	err = s.store.EachLink(ctx, q.Workspace, func(l *link.Link) error {
-		if l.Shelf() == link.Bin || !slices.Contains(l.Tags, tag) {
+		if l.Shelf() == link.Bin || excluded[l.ID] || !slices.Contains(l.Tags, tag) {
 			return nil
 		}
 		if len(waiting) == linksPerCount {
@@ -47,7 +57,7 @@ func (s *Service) ExportWhoClicked(ctx context.Context, q clickstore.Query, tag 
 			}
 			waiting = waiting[:0]
 		}
-		waiting = append(waiting, recipient{l.ID, directory.ShortURL(l.Address()), l.Slug, l.Title, l.URL})
+		waiting = append(waiting, recipient{l.ID, directory.ShortURL(l.Address()), l.Slug, l.Title, l.URL, l.ExternalID, metadataCell(l.Metadata)})
 		return nil
 	})
 	if err != nil {
@@ -75,7 +85,7 @@ func (s *Service) writeRecipients(ctx context.Context, w sheet.Writer, q clickst
 	}
 	for _, r := range recipients {
 		a := activities[r.id]
-		if err := w.Write(r.shortURL, r.slug, r.title, r.url, a.People, a.First.In(zone), a.Last.In(zone), a.Scanners, a.OtherBots); err != nil {
+		if err := w.Write(r.shortURL, r.slug, r.title, r.url, a.People, a.First.In(zone), a.Last.In(zone), a.Scanners, a.OtherBots, r.externalID, r.metadata); err != nil {
 			return err
 		}
 	}

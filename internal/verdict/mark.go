@@ -44,6 +44,8 @@ type View struct {
 	Filters  []clickstore.Filter
 	// Visitor is 0 unless the mark is of one visitor.
 	Visitor uint64
+	// Hidden are the folders that the member did not see, and that the mark therefore leaves alone.
+	Hidden []int64 `json:",omitempty"`
 }
 
 // MarkStore is the link store, which holds the marks.

@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"cmp"
 	"context"
 	"math/rand/v2"
 	"reflect"
@@ -79,7 +80,7 @@ func (s *Service) Mark(ctx context.Context, sel Selection, as clickstore.Traffic
 	}
 	m := Mark{
 		ID: 1 + rand.Int64N(1<<53), Workspace: q.Workspace, As: as, Query: &q, Changed: count.People, State: Applying,
-		View:      View{From: q.From, To: q.To, Traffic: q.Traffic, Filters: sel.Filters, Visitor: sel.Visitor},
+		View:      View{From: q.From, To: q.To, Traffic: q.Traffic, Filters: sel.Filters, Visitor: sel.Visitor, Hidden: sel.Actor.Hidden},
 		CreatedBy: sel.Actor.Name, CreatedAt: time.Now().UTC().Truncate(time.Millisecond),
 	}
 	if as == clickstore.Human {
@@ -112,16 +113,21 @@ func (s *Service) Mark(ctx context.Context, sel Selection, as clickstore.Traffic
 func (m Mark) repeats(last Mark) bool {
 	a, b := m.View, last.View
 	same := m.As == last.As && a.From.Equal(b.From) && a.To.Equal(b.To) && a.Traffic == b.Traffic && a.Visitor == b.Visitor &&
+		slices.Equal(a.Hidden, b.Hidden) &&
 		slices.EqualFunc(a.Filters, b.Filters, func(f, g clickstore.Filter) bool { return reflect.DeepEqual(f, g) })
 	return same && (last.State == Applying || last.State == Applied && m.Changed == 0)
 }
 
-// Marks lists the workspace's marks, newest first.
+// Marks lists the marks that the actor may see, newest first.
 func (s *Service) Marks(ctx context.Context, actor account.Actor) ([]Mark, error) {
 	if err := actor.Require(account.Members); err != nil {
 		return nil, err
 	}
-	return s.Store.Marks(ctx, actor.Workspace)
+	marks, err := s.Store.Marks(ctx, actor.Workspace)
+	if err != nil {
+		return nil, err
+	}
+	return s.shown(ctx, actor, marks)
 }
 
 // Undo gives a mark's clicks back to the other marks that cover them, or else to the rules. It reports false if the
@@ -131,9 +137,13 @@ func (s *Service) Undo(ctx context.Context, actor account.Actor, id int64) (done
 		return false, err
 	}
 	m, err := s.Store.Mark(ctx, actor.Workspace, id)
-	if err == nil {
-		err = s.Store.SetMarkUndoing(ctx, id)
+	if err != nil {
+		return false, err
 	}
+	if shows, err := s.shows(ctx, actor, m); err != nil || !shows {
+		return false, cmp.Or[error](err, fault.Missing("mark"))
+	}
+	err = s.Store.SetMarkUndoing(ctx, id)
 	return err == nil && s.await(ctx, m, Undoing), err
 }
 

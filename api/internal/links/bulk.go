@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"reflect"
 	"slices"
+	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -15,8 +16,11 @@ import (
 // BulkChange does one thing to many links.
 type BulkChange struct {
 	IDs    []string `json:"ids" minItems:"1" maxItems:"1000"`
-	Action string   `json:"action" enum:"archive,unarchive,delete,restore,purge,tag,untag,track,untrack" doc:"track and untrack turn pass_click_id on and off."`
+	Action string   `json:"action" enum:"archive,unarchive,delete,restore,purge,tag,untag,track,untrack,move,expire" doc:"track and untrack turn pass_click_id on and off."`
 	Tags   []string `json:"tags,omitempty" maxItems:"50" doc:"For tag and untag."`
+
+	FolderID  rest.Clearable[string]    `json:"folder_id,omitempty" doc:"For move. Null is no folder."`
+	ExpiresAt rest.Clearable[time.Time] `json:"expires_at,omitempty" doc:"For expire. Null is never."`
 
 	IfDeleted bool `json:"if_deleted,omitempty" doc:"For purge: answer 409 and purge nothing unless every link is in the bin."`
 	Report    bool `json:"report,omitempty" doc:"Answer 200 with the links that changed, in place of 204."`
@@ -69,10 +73,7 @@ func (h Routes) apply(ctx context.Context, c rest.Caller, change BulkChange) ([]
 		}
 		purge = h.Links.PurgeDeleted
 	}
-	ids := make([]int64, len(change.IDs))
-	for i, id := range change.IDs {
-		ids[i] = rest.ParseID(id)
-	}
+	ids := parseIDs(change.IDs)
 	switch change.Action {
 	case "archive", "unarchive":
 		return h.Links.Archive(ctx, c.Actor, ids, change.Action == "archive")
@@ -86,6 +87,16 @@ func (h Routes) apply(ctx context.Context, c rest.Caller, change BulkChange) ([]
 		return h.Links.Retag(ctx, c.Actor, ids, nil, change.Tags)
 	case "track", "untrack":
 		return h.Links.Track(ctx, c.Actor, ids, change.Action == "track")
+	case "move":
+		if change.FolderID.Value == nil {
+			return nil, fault.BadField("folder_id", "Send the folder_id to move the links to, or null for no folder.")
+		}
+		return h.Links.Move(ctx, c.Actor, ids, *folderID(change.FolderID))
+	case "expire":
+		if change.ExpiresAt.Value == nil {
+			return nil, fault.BadField("expires_at", "Send the links' new expires_at, or null for never.")
+		}
+		return h.Links.Expire(ctx, c.Actor, ids, *change.ExpiresAt.Value)
 	case "purge":
 		return slices.Compact(slices.Sorted(slices.Values(ids))), purge(ctx, c.Actor, ids)
 	}

@@ -10,10 +10,8 @@ func (h Routes) update(ctx context.Context, c rest.Caller, in *struct {
 	ByID
 	Body LinkEdit
 }) (*rest.Reply[Link], error) {
-	fields := in.Body.fields(in.Body.URL)
-	fields.AddTags, fields.RemoveTags = in.Body.AddTags, in.Body.RemoveTags
-	l, err := h.Links.Update(ctx, c.Actor, in.id(), fields)
-	return h.reply(ctx, l, err)
+	l, err := h.Links.Update(ctx, c.Actor, in.id(), in.Body.changes())
+	return h.reply(ctx, c, l, err)
 }
 
 func (h Routes) delete(ctx context.Context, c rest.Caller, in *struct {
@@ -34,7 +32,7 @@ func (h Routes) restore(ctx context.Context, c rest.Caller, in *ByID) (*rest.Rep
 		return nil, err
 	}
 	l, err := h.Links.Get(ctx, c.Actor, in.id())
-	return h.reply(ctx, l, err)
+	return h.reply(ctx, c, l, err)
 }
 
 // Winner names the variant that all visitors go to from now on.
@@ -48,5 +46,5 @@ func (h Routes) pickWinner(ctx context.Context, c rest.Caller, in *struct {
 	Body Winner
 }) (*rest.Reply[Link], error) {
 	l, err := h.Links.PickWinner(ctx, c.Actor, in.id(), in.Body.Variant, in.Body.Test)
-	return h.reply(ctx, l, err)
+	return h.reply(ctx, c, l, err)
 }

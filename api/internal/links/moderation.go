@@ -24,7 +24,7 @@ func (h Routes) inspect(ctx context.Context, c rest.Caller, in *struct {
 	ShortURL string `query:"short_url" required:"true" maxLength:"3000" doc:"A short URL, or a slug of the default domain."`
 }) (*rest.Reply[Link], error) {
 	l, err := h.Links.Inspect(ctx, c.Actor, in.ShortURL)
-	return h.reply(ctx, l, err)
+	return h.reply(ctx, c, l, err)
 }
 
 // TakeDown stops or reinstates a link.
@@ -37,7 +37,7 @@ func (h Routes) takeDown(ctx context.Context, c rest.Caller, in *struct {
 	Body TakeDown
 }) (*rest.Reply[Link], error) {
 	l, err := h.Links.TakeDown(ctx, c.Actor, in.id(), in.Body.TakenDown)
-	return h.reply(ctx, l, err)
+	return h.reply(ctx, c, l, err)
 }
 
 // BlockedHost is a host that no link may lead to. Its subdomains are blocked with it.

@@ -1,4 +1,4 @@
-// Package links serves the routes of links, tags and domains.
+// Package links serves the routes of links, tags, folders, UTM templates and domains.
 package links
 
 import (
@@ -41,6 +41,7 @@ func (h Routes) Mount(r *rest.Router) {
 	})
 
 	rest.Handle(r, rest.Viewer, op(http.MethodGet, "/links", "list-links", "List and search links"), h.list)
+	rest.Handle(r, rest.Viewer, op(http.MethodGet, "/links/count", "count-links", "Count the links of a list"), h.count)
 	rest.Handle(r, rest.Viewer, op(http.MethodGet, "/links/{id}", "get-link", "Get a link"), h.get)
 	rest.Handle(r, rest.Editor, op(http.MethodPatch, "/links/{id}", "update-link", "Edit a link"), h.update)
 	rest.Handle(r, rest.Editor, op(http.MethodDelete, "/links/{id}", "delete-link", "Delete or purge a link"), h.delete)
@@ -52,6 +53,14 @@ func (h Routes) Mount(r *rest.Router) {
 	rest.Handle(r, rest.Viewer, withImages(op(http.MethodGet, "/links/{id}/qr", "get-link-qr", "Get a link's QR code")), h.qr)
 	rest.Handle(r, rest.Viewer, op(http.MethodGet, "/tags", "list-tags", "List the workspace's tags"), h.tags)
 
+	duplicate := op(http.MethodPost, "/links/{id}/duplicate", "duplicate-link", "Copy a link's settings to a new link")
+	duplicate.DefaultStatus = http.StatusCreated
+	rest.Handle(r, rest.Editor, duplicate, h.duplicate)
+	rest.Handle(r, rest.Editor, op(http.MethodPost, "/links/replace", "replace-in-links", "Replace a host or prefix in up to 1,000 links, all or none"), h.replace)
+	rest.Handle(r, rest.Editor, op(http.MethodPost, "/tags/rename", "rename-tags", "Rename a tag, or merge several"), h.renameTags)
+
+	h.mountFolders(r)
+	h.mountTemplates(r)
 	h.mountDomains(r)
 	h.mountModeration(r)
 }
@@ -64,7 +73,7 @@ type ByID struct {
 func (in ByID) id() int64 { return rest.ParseID(in.ID) }
 
 // reply shows the link that a call to the service returned.
-func (h Routes) reply(ctx context.Context, l link.Link, err error) (*rest.Reply[Link], error) {
+func (h Routes) reply(ctx context.Context, c rest.Caller, l link.Link, err error) (*rest.Reply[Link], error) {
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +82,7 @@ func (h Routes) reply(ctx context.Context, l link.Link, err error) (*rest.Reply[
 		return nil, err
 	}
 	shown := show(directory, l)
-	if shown.SimilarSlug, err = h.Links.SimilarSlug(ctx, l); err != nil {
+	if shown.SimilarSlug, err = h.Links.SimilarSlug(ctx, c.Actor, l); err != nil {
 		return nil, err
 	}
 	return &rest.Reply[Link]{Body: shown}, nil

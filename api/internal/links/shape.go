@@ -19,6 +19,11 @@ type Link struct {
 	Tags     []string `json:"tags"`
 	Archived bool     `json:"archived" doc:"An archived link is listed apart, and still redirects."`
 
+	FolderID   *string `json:"folder_id"`
+	ExternalID *string `json:"external_id" doc:"Your own id for the link, unique in the workspace."`
+	CreatedBy  *string `json:"created_by" doc:"A user's id, or key- and an API key's id. Null for a link that a command or an earlier release made."`
+	link.Extras
+
 	CreatedAt time.Time  `json:"created_at"`
 	UpdatedAt time.Time  `json:"updated_at"`
 	DeletedAt *time.Time `json:"deleted_at"`
@@ -53,9 +58,14 @@ func show(d *link.Directory, l link.Link) Link {
 	if l.MaxClicks > 0 {
 		used = &l.UsedClicks
 	}
+	var folder *string
+	if l.Folder != 0 {
+		folder = new(rest.ID(l.Folder))
+	}
 	return Link{
 		ID: rest.ID(l.ID), URL: l.URL, Slug: l.Slug, Domain: d.Host(l.Domain), ShortURL: d.ShortURL(l.Address()),
 		Custom: l.Custom, Title: l.Title, Tags: rest.OrEmpty(l.Tags), Archived: l.Archived,
+		FolderID: folder, ExternalID: rest.OrNull(l.ExternalID), CreatedBy: rest.OrNull(l.CreatedBy), Extras: l.Extras,
 		CreatedAt: l.CreatedAt, UpdatedAt: l.UpdatedAt, DeletedAt: rest.OrNull(l.DeletedAt), TakenDown: l.TakenDown,
 		StartsAt: rest.OrNull(l.StartsAt), ExpiresAt: rest.OrNull(l.ExpiresAt), ExpiredURL: rest.OrNull(l.ExpiredURL),
 		MaxClicks: rest.OrNull(l.MaxClicks), HasPassword: l.PasswordHash != "", UsedClicks: used, Counting: l.Counting(),
@@ -85,6 +95,10 @@ type LinkOptions struct {
 
 	Rules    rest.Clearable[[]link.Rule]    `json:"rules,omitempty" doc:"Up to 50. The first that a visitor meets decides."`
 	Variants rest.Clearable[[]link.Variant] `json:"variants,omitempty" doc:"None, or from 2 to 10. They share the visitors whom no rule decides."`
+
+	FolderID   rest.Clearable[string]        `json:"folder_id,omitempty" doc:"Null is no folder."`
+	ExternalID rest.Clearable[string]        `json:"external_id,omitempty" doc:"Your own id for the link: up to 255 characters, and unique in the workspace."`
+	Metadata   rest.Clearable[link.Metadata] `json:"metadata,omitempty" doc:"Any JSON object of up to 2,048 bytes. It replaces the link's as a whole."`
 }
 
 func (o *LinkOptions) fields(url *string) link.Fields {
@@ -93,7 +107,8 @@ func (o *LinkOptions) fields(url *string) link.Fields {
 		StartsAt: o.StartsAt.Value, ExpiresAt: o.ExpiresAt.Value, ExpiredURL: o.ExpiredURL.Value,
 		MaxClicks: o.MaxClicks.Value, Password: o.Password.Value,
 		ForwardQuery: o.ForwardQuery, RedirectStatus: o.RedirectStatus, PassClickID: o.PassClickID,
-		Rules: o.Rules.Value, Variants: o.Variants.Value,
+		Rules: o.Rules.Value, Variants: o.Variants.Value, Folder: folderID(o.FolderID), ExternalID: o.ExternalID.Value,
+		ExtraFields: link.ExtraFields{Metadata: o.Metadata.Value},
 	}
 }
 
@@ -101,11 +116,12 @@ func (o *LinkOptions) fields(url *string) link.Fields {
 type NewLink struct {
 	URL string `json:"url" doc:"The destination, up to 32,000 bytes. https:// is added if it has no scheme." example:"https://example.com/sale"`
 	LinkOptions
-	Reuse *bool `json:"reuse,omitempty" doc:"False makes a new link even if the same request already has one."`
+	Reuse  *bool `json:"reuse,omitempty" doc:"False makes a new link even if the same request already has one."`
+	Upsert bool  `json:"upsert,omitempty" doc:"If a link has the external_id, give it the fields that were sent, and answer 200."`
 }
 
 func (n *NewLink) request() link.Request {
-	return link.Request{Fields: n.fields(&n.URL), AlwaysNew: n.Reuse != nil && !*n.Reuse}
+	return link.Request{Fields: n.fields(&n.URL), AlwaysNew: n.Reuse != nil && !*n.Reuse, Upsert: n.Upsert}
 }
 
 // LinkEdit changes the fields that it sends.
@@ -114,4 +130,10 @@ type LinkEdit struct {
 	LinkOptions
 	AddTags    []string `json:"add_tags,omitempty" maxItems:"50" doc:"Adds these and keeps the link's other tags, which tags would replace."`
 	RemoveTags []string `json:"remove_tags,omitempty" maxItems:"50" doc:"Removes these, before add_tags is applied."`
+}
+
+func (e *LinkEdit) changes() link.Fields {
+	fields := e.fields(e.URL)
+	fields.AddTags, fields.RemoveTags = e.AddTags, e.RemoveTags
+	return fields
 }

@@ -90,6 +90,8 @@ func WithFilters(op huma.Operation) huma.Operation {
 		add(string(d), "Keeps the clicks with any of these values. An empty value stands for unknown.")
 		add(string(d)+excludeSuffix, "Leaves out the clicks with any of these values.")
 	}
+	add(string(stats.ByFolder), "Keeps the clicks of the links that are in any of these folders now, by id. An empty value stands for no folder.")
+	add(string(stats.ByFolder)+excludeSuffix, "Leaves out the clicks of the links in any of these folders.")
 	add(string(clickstore.ByEvent), "Keeps the conversions and refunds with any of these names, and leaves clicks alone.")
 	add(string(clickstore.ByEvent)+excludeSuffix, "Leaves out the conversions and refunds with any of these names.")
 	return op

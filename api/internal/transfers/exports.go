@@ -8,6 +8,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"github.com/hoptrail/hoptrail/api/internal/links"
 	"github.com/hoptrail/hoptrail/api/internal/rest"
 	"github.com/hoptrail/hoptrail/api/internal/statistics"
 	"github.com/hoptrail/hoptrail/internal/clickstore"
@@ -22,6 +23,7 @@ type linkExportParams struct {
 	Format sheet.Format `query:"format" default:"csv" enum:"csv,xlsx,ndjson"`
 	Tags   []string     `query:"tag,explode" maxItems:"50" doc:"Keeps the links that have all of these tags."`
 	Domain string       `query:"domain"`
+	Folder string       `query:"folder" maxLength:"20" doc:"A folder's id, or none for the links in no folder."`
 }
 
 type clickExportParams struct {
@@ -75,7 +77,7 @@ func (h routes) mountExports() {
 func (h routes) exportLinks(ctx context.Context, caller rest.Caller, in *linkExportParams) (*huma.StreamResponse, error) {
 	return h.router.Stream(func(w http.ResponseWriter) error {
 		attach(w, "links", in.Format)
-		return h.transfer.ExportLinks(ctx, caller.Actor, transfer.LinkFilter{Tags: in.Tags, Domain: in.Domain}, in.Format, w)
+		return h.transfer.ExportLinks(ctx, caller.Actor, transfer.LinkFilter{Tags: in.Tags, Domain: in.Domain, Folder: links.FolderFilter(in.Folder)}, in.Format, w)
 	}), nil
 }
 

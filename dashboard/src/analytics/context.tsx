@@ -29,7 +29,7 @@ function describe(view: View, span: Span, zone: string, now: number, reader: Rea
     now,
     running,
     reader,
-    shows: (dimension: Dimension) => Boolean(reader.workspace) || (dimension !== "tag" && dimension !== "destination"),
+    shows: (dimension: Dimension) => Boolean(reader.workspace) || !["tag", "folder", "destination"].includes(dimension),
     intervals: choices,
     interval: view.interval && choices.includes(view.interval) ? view.interval : usual,
     metric: view.traffic === "bot" ? "bots" : view.metric,

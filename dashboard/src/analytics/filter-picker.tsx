@@ -60,7 +60,7 @@ function focusSearch(element: HTMLElement | null) {
 }
 
 // Typing a value that the list lacks makes sense only where values are free text.
-const closedLists: Dimension[] = ["link", "domain", "country", "device", "trigger", "channel", "bot_reason"];
+const closedLists: Dimension[] = ["link", "folder", "domain", "country", "device", "trigger", "channel", "bot_reason"];
 
 function Values(props: Editable & { filterKey: FilterKey; onKey: (key?: FilterKey) => void }) {
   const { filters, onChange, filterKey: key, onKey } = props;

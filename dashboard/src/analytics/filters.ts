@@ -7,6 +7,7 @@ export type { Dimension };
 const menu: Record<Dimension, true> = {
   link: true,
   tag: true,
+  folder: true,
   source: true,
   channel: true,
   referrer: true,

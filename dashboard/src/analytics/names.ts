@@ -14,6 +14,7 @@ export const useDimensionNames = messages<Record<Dimension, [one: string, many: 
     destination: ["Destination", "Destinations"],
     variant: ["Variant", "Variants"],
     event: ["Event", "Events"],
+    folder: ["Folder", "Folders"],
     rule: ["Rule", "Rules"],
     trigger: ["Link or QR code", "QR scans"],
     source: ["Source", "Sources"],
@@ -43,6 +44,7 @@ export const useDimensionNames = messages<Record<Dimension, [one: string, many: 
     destination: ["目标网址", "目标网址"],
     variant: ["测试版本", "测试版本"],
     event: ["事件", "事件"],
+    folder: ["文件夹", "文件夹"],
     rule: ["规则", "规则"],
     trigger: ["链接或二维码", "扫码"],
     source: ["来源", "来源"],
@@ -195,7 +197,7 @@ export function useValueName() {
     const words = values[dimension];
     // A visitor can send any text, "constructor" too.
     if (words && Object.hasOwn(words, value)) return words[value] ?? value;
-    if (value === "") return /^(utm_|variant|rule|bot)/.test(dimension) ? none : unknown;
+    if (value === "") return /^(utm_|variant|rule|bot|folder)/.test(dimension) ? none : unknown;
     switch (dimension) {
       case "country":
         return f.country(value);
@@ -204,6 +206,8 @@ export function useValueName() {
       case "region":
       case "city":
         return value.split("/").at(-1) || value;
+      case "folder":
+        return label;
       case "link":
       case "destination":
         return readable(label);

@@ -235,6 +235,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/creators": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the members and API keys by name */
+        get: operations["list-creators"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/customers": {
         parameters: {
             query?: never;
@@ -450,6 +467,42 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/folders": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the folders that you see */
+        get: operations["list-folders"];
+        put?: never;
+        /** Create a folder */
+        post: operations["create-folder"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/folders/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Delete an empty folder */
+        delete: operations["delete-folder"];
+        options?: never;
+        head?: never;
+        /** Rename a folder, or say who sees it */
+        patch: operations["update-folder"];
+        trace?: never;
+    };
     "/api/v1/geoip": {
         parameters: {
             query?: never;
@@ -498,7 +551,7 @@ export interface paths {
         put?: never;
         /**
          * Import links
-         * @description The body is a CSV file, a workbook or NDJSON, whatever its Content-Type. A bad row does not stop the others, nothing is overwritten, and running a file again adds nothing. The fields are url, slug, short_url, custom_url, domain, title, tags, created_at, clicks, archived, status, starts_at, expires_at, expired_url, max_clicks, password, protected, forward_query, redirect_status, pass_click_id, rules, variants, custom, former_domain, taken_down, utm_source, utm_medium, utm_campaign, utm_term, utm_content.
+         * @description The body is a CSV file, a workbook or NDJSON, whatever its Content-Type. A bad row does not stop the others, nothing is overwritten, and running a file again adds nothing. The fields are url, slug, short_url, custom_url, domain, title, tags, created_at, clicks, archived, status, starts_at, expires_at, expired_url, max_clicks, password, protected, forward_query, redirect_status, pass_click_id, rules, variants, custom, former_domain, taken_down, utm_source, utm_medium, utm_campaign, utm_term, utm_content, external_id, folder, folder_limited, created_by, metadata.
          */
         post: operations["importLinks"];
         delete?: never;
@@ -755,6 +808,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/links/count": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Count the links of a list */
+        get: operations["count-links"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/links/replace": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Replace a host or prefix in up to 1,000 links, all or none */
+        post: operations["replace-in-links"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/links/{id}": {
         parameters: {
             query?: never;
@@ -772,6 +859,23 @@ export interface paths {
         head?: never;
         /** Edit a link */
         patch: operations["update-link"];
+        trace?: never;
+    };
+    "/api/v1/links/{id}/duplicate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Copy a link's settings to a new link */
+        post: operations["duplicate-link"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/v1/links/{id}/history": {
@@ -1331,6 +1435,59 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/tags/rename": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Rename a tag, or merge several */
+        post: operations["rename-tags"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/utm-templates": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the UTM templates */
+        get: operations["list-utm-templates"];
+        put?: never;
+        /** Save a UTM template */
+        post: operations["create-utm-template"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/utm-templates/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Replace a UTM template */
+        put: operations["replace-utm-template"];
+        post?: never;
+        /** Delete a UTM template */
+        delete: operations["delete-utm-template"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/views": {
         parameters: {
             query?: never;
@@ -1556,7 +1713,14 @@ export interface components {
              * @description track and untrack turn pass_click_id on and off.
              * @enum {string}
              */
-            action: "archive" | "unarchive" | "delete" | "restore" | "purge" | "tag" | "untag" | "track" | "untrack";
+            action: "archive" | "unarchive" | "delete" | "restore" | "purge" | "tag" | "untag" | "track" | "untrack" | "move" | "expire";
+            /**
+             * Format: date-time
+             * @description For expire. Null is never.
+             */
+            expires_at?: string | null;
+            /** @description For move. Null is no folder. */
+            folder_id?: string | null;
             ids: string[];
             /** @description For purge: answer 409 and purge nothing unless every link is in the bin. */
             if_deleted?: boolean;
@@ -1632,6 +1796,13 @@ export interface components {
             external_id: string | null;
             id: string;
             link_id: string;
+            name: string;
+        };
+        Creator: {
+            /** @description Null for a key. */
+            email: string | null;
+            /** @description A user's id, or key- and an API key's id. */
+            id: string;
             name: string;
         };
         DNSRecord: {
@@ -1747,6 +1918,23 @@ export interface components {
              * @description In tz. Null if there is no click. Without from, the search goes back to 1970.
              */
             date: string | null;
+        };
+        Folder: {
+            /** Format: date-time */
+            created_at: string;
+            id: string;
+            /** @description Whether only the workspace's owners and the folder's members see it, its links and their clicks. */
+            limited: boolean;
+            /** @description Ids as GET /creators has them. They count only while the folder is limited. */
+            members: string[];
+            name: string;
+        };
+        FolderEdit: {
+            /** @description True hides the folder from all but the workspace's owners and the members. */
+            limited?: boolean;
+            /** @description A user's id, or key- and an API key's id. Replaces the list. */
+            members?: string[];
+            name?: string;
         };
         GeoIP: {
             /** @description Whether new clicks get a region and a city. */
@@ -1952,6 +2140,8 @@ export interface components {
             counting: boolean;
             /** Format: date-time */
             created_at: string;
+            /** @description A user's id, or key- and an API key's id. Null for a link that a command or an earlier release made. */
+            created_by: string | null;
             /** @description Whether someone chose the slug. */
             custom: boolean;
             /** Format: date-time */
@@ -1960,6 +2150,9 @@ export interface components {
             expired_url: string | null;
             /** Format: date-time */
             expires_at: string | null;
+            /** @description Your own id for the link, unique in the workspace. */
+            external_id: string | null;
+            folder_id: string | null;
             /** @description The unregistered host that an imported link was on. */
             former_domain: string | null;
             forward_query: boolean;
@@ -1967,6 +2160,10 @@ export interface components {
             id: string;
             /** Format: int64 */
             max_clicks: number | null;
+            /** @description Your own data about the link. Visitors never see it. */
+            metadata: {
+                [key: string]: unknown;
+            };
             /**
              * Format: int64
              * @description The total that an import brought along. It has no dates, so it is in no statistics.
@@ -2007,6 +2204,12 @@ export interface components {
             /** @description Up to 1,000. */
             links: components["schemas"]["NewLink"][];
         };
+        LinkCount: {
+            /** Format: int64 */
+            count: number;
+            /** @description Counting stops after looking at 20,000 links. False means that the list has at least count. */
+            exact: boolean;
+        };
         LinkEdit: {
             /** @description Adds these and keeps the link's other tags, which tags would replace. */
             add_tags?: string[];
@@ -2020,6 +2223,10 @@ export interface components {
              * @description From then on the link answers 410, or leads to expired_url. Null is never, whatever the default lifetime.
              */
             expires_at?: string | null;
+            /** @description Your own id for the link: up to 255 characters, and unique in the workspace. */
+            external_id?: string | null;
+            /** @description Null is no folder. */
+            folder_id?: string | null;
             /** @description Append a visit's query to the destination. True by default. */
             forward_query?: boolean;
             /**
@@ -2027,6 +2234,10 @@ export interface components {
              * @description How many clicks by people the link allows over its life. Null or 0 is no limit.
              */
             max_clicks?: number | null;
+            /** @description Any JSON object of up to 2,048 bytes. It replaces the link's as a whole. */
+            metadata?: {
+                [key: string]: unknown;
+            } | null;
             /** @description Add hop_id to the destination, for reporting conversions. */
             pass_click_id?: boolean;
             /** @description Up to 1,024 bytes. Null or empty removes it. */
@@ -2075,6 +2286,11 @@ export interface components {
             /** @description Pass it as cursor for the next page. Null on the last page. */
             next_cursor: string | null;
         };
+        ListCreator: {
+            items: components["schemas"]["Creator"][];
+            /** @description Pass it as cursor for the next page. Null on the last page. */
+            next_cursor: string | null;
+        };
         ListDomain: {
             items: components["schemas"]["Domain"][];
             /** @description Pass it as cursor for the next page. Null on the last page. */
@@ -2082,6 +2298,11 @@ export interface components {
         };
         ListDomainStatus: {
             items: components["schemas"]["DomainStatus"][];
+            /** @description Pass it as cursor for the next page. Null on the last page. */
+            next_cursor: string | null;
+        };
+        ListFolder: {
+            items: components["schemas"]["Folder"][];
             /** @description Pass it as cursor for the next page. Null on the last page. */
             next_cursor: string | null;
         };
@@ -2140,6 +2361,11 @@ export interface components {
             /** @description Pass it as cursor for the next page. Null on the last page. */
             next_cursor: string | null;
         };
+        ListRewrite: {
+            items: components["schemas"]["Rewrite"][];
+            /** @description Pass it as cursor for the next page. Null on the last page. */
+            next_cursor: string | null;
+        };
         ListSavedView: {
             items: components["schemas"]["SavedView"][];
             /** @description Pass it as cursor for the next page. Null on the last page. */
@@ -2157,6 +2383,11 @@ export interface components {
         };
         ListTag: {
             items: components["schemas"]["Tag"][];
+            /** @description Pass it as cursor for the next page. Null on the last page. */
+            next_cursor: string | null;
+        };
+        ListUTMTemplate: {
+            items: components["schemas"]["UTMTemplate"][];
             /** @description Pass it as cursor for the next page. Null on the last page. */
             next_cursor: string | null;
         };
@@ -2354,6 +2585,14 @@ export interface components {
             /** @description Where visitors of the bare domain go. */
             root_url?: string | null;
         };
+        NewFolder: {
+            /** @description True hides the folder from all but the workspace's owners and the members. */
+            limited?: boolean;
+            /** @description A user's id, or key- and an API key's id. Replaces the list. */
+            members?: string[];
+            /** @description Up to 100 characters, and unique in the workspace whatever its letter case. */
+            name: string;
+        };
         NewIntegration: {
             /** @enum {string} */
             kind: "stripe" | "shopify";
@@ -2383,6 +2622,10 @@ export interface components {
              * @description From then on the link answers 410, or leads to expired_url. Null is never, whatever the default lifetime.
              */
             expires_at?: string | null;
+            /** @description Your own id for the link: up to 255 characters, and unique in the workspace. */
+            external_id?: string | null;
+            /** @description Null is no folder. */
+            folder_id?: string | null;
             /** @description Append a visit's query to the destination. True by default. */
             forward_query?: boolean;
             /**
@@ -2390,6 +2633,10 @@ export interface components {
              * @description How many clicks by people the link allows over its life. Null or 0 is no limit.
              */
             max_clicks?: number | null;
+            /** @description Any JSON object of up to 2,048 bytes. It replaces the link's as a whole. */
+            metadata?: {
+                [key: string]: unknown;
+            } | null;
             /** @description Add hop_id to the destination, for reporting conversions. */
             pass_click_id?: boolean;
             /** @description Up to 1,024 bytes. Null or empty removes it. */
@@ -2414,6 +2661,8 @@ export interface components {
             tags?: string[] | null;
             /** @description Up to 1,000 characters. */
             title?: string | null;
+            /** @description If a link has the external_id, give it the fields that were sent, and answer 200. */
+            upsert?: boolean;
             /**
              * @description The destination, up to 32,000 bytes. https:// is added if it has no scheme.
              * @example https://example.com/sale
@@ -2636,6 +2885,20 @@ export interface components {
             status: number;
             title: string;
         };
+        Replacement: {
+            /** @description Answer with what would change, and change nothing. */
+            dry_run?: boolean;
+            /** @example old.example.com */
+            from: string;
+            ids: string[];
+            /**
+             * @description A host is matched whole. A prefix is the start of a URL, with its scheme.
+             * @enum {string}
+             */
+            part: "host" | "prefix";
+            /** @example shop.example.com */
+            to: string;
+        };
         ReportLink: {
             id: string;
             short_url: string;
@@ -2653,6 +2916,14 @@ export interface components {
              * @description Whole UTC days before today, or 0 for ever. Older clicks are deleted for good.
              */
             days: number;
+        };
+        Rewrite: {
+            /** @description One for each URL. Its field is url, expired_url, or such as rules[0] and variants[1]. */
+            edits: components["schemas"]["Edit"][];
+            /** @description In a dry run: why this link would stop the replacement. */
+            error?: components["schemas"]["Problem"];
+            id: string;
+            short_url: string;
         };
         RoleRequest: {
             /** @enum {string} */
@@ -2902,7 +3173,28 @@ export interface components {
             worksheet?: string;
         };
         Tag: {
+            /**
+             * Format: int64
+             * @description With counts=true: its links that are not deleted, up to 20,000.
+             */
+            count?: number;
+            /** @description With counts=true: false if there are more links than were counted. */
+            exact?: boolean;
             name: string;
+        };
+        TagRenaming: {
+            from: string[];
+            /** @description If it is in use, or from has several tags, they are merged. */
+            to: string;
+        };
+        TagsRenamed: {
+            /**
+             * Format: int64
+             * @description How many links this request changed, up to 5,000.
+             */
+            changed: number;
+            /** @description If false, send the same request again. */
+            done: boolean;
         };
         TakeDown: {
             taken_down: boolean;
@@ -2977,6 +3269,25 @@ export interface components {
              * @description Someone who returns on another UTC day counts again.
              */
             visitors: number;
+        };
+        UTMTemplate: {
+            id: string;
+            /** @description Up to 100 characters, and unique in the workspace whatever its letter case. */
+            name: string;
+            utm_campaign?: string;
+            utm_content?: string;
+            utm_medium?: string;
+            utm_source?: string;
+            utm_term?: string;
+        };
+        UTMTemplateContent: {
+            /** @description Up to 100 characters, and unique in the workspace whatever its letter case. */
+            name: string;
+            utm_campaign?: string;
+            utm_content?: string;
+            utm_medium?: string;
+            utm_source?: string;
+            utm_term?: string;
         };
         UndoneMark: {
             /** @description False while the clicks are still being changed back. The mark is listed as undoing until then. */
@@ -3761,6 +4072,35 @@ export interface operations {
             };
         };
     };
+    "list-creators": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListCreator"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     eraseCustomer: {
         parameters: {
             query: {
@@ -4179,6 +4519,10 @@ export interface operations {
                 source?: string[];
                 /** @description Leaves out the clicks with any of these values. */
                 "source.not"?: string[];
+                /** @description Keeps the clicks of the links that are in any of these folders now, by id. An empty value stands for no folder. */
+                folder?: string[];
+                /** @description Leaves out the clicks of the links in any of these folders. */
+                "folder.not"?: string[];
                 /** @description Keeps the conversions and refunds with any of these names, and leaves clicks alone. */
                 event?: string[];
                 /** @description Leaves out the conversions and refunds with any of these names. */
@@ -4281,6 +4625,8 @@ export interface operations {
                 /** @description Keeps the links that have all of these tags. */
                 tag?: string[];
                 domain?: string;
+                /** @description A folder's id, or none for the links in no folder. */
+                folder?: string;
             };
             header?: never;
             path?: never;
@@ -4338,6 +4684,132 @@ export interface operations {
                     "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": string;
                     "application/x-ndjson": string;
                     "text/csv": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "list-folders": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListFolder"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "create-folder": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewFolder"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Folder"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "delete-folder": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "update-folder": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FolderEdit"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Folder"];
                 };
             };
             /** @description Error */
@@ -5047,6 +5519,14 @@ export interface operations {
                 tag?: string[];
                 domain?: string;
                 status?: "active" | "archived" | "deleted";
+                /** @description Leaves out the links that carry any of these tags. */
+                "tag.not"?: string[];
+                /** @description A folder's id, or none for the links in no folder. */
+                folder?: string;
+                /** @description Matched exactly. As with any filter, status says which links are looked at. */
+                external_id?: string;
+                /** @description me, or a link's created_by. */
+                created_by?: string;
                 sort?: "newest" | "oldest" | "most_clicked" | "least_clicked";
                 /** @description The next_cursor of the page before. */
                 cursor?: string;
@@ -5193,6 +5673,83 @@ export interface operations {
             };
         };
     };
+    "count-links": {
+        parameters: {
+            query?: {
+                /** @description Words that the slug, title, tags or destination must all contain, whatever their letter case and accents. */
+                search?: string;
+                /** @description Repeat it for links that carry all of several tags. */
+                tag?: string[];
+                domain?: string;
+                status?: "active" | "archived" | "deleted";
+                /** @description Leaves out the links that carry any of these tags. */
+                "tag.not"?: string[];
+                /** @description A folder's id, or none for the links in no folder. */
+                folder?: string;
+                /** @description Matched exactly. As with any filter, status says which links are looked at. */
+                external_id?: string;
+                /** @description me, or a link's created_by. */
+                created_by?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LinkCount"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "replace-in-links": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Replacement"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListRewrite"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "get-link": {
         parameters: {
             query?: never;
@@ -5275,6 +5832,41 @@ export interface operations {
         responses: {
             /** @description OK */
             200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Link"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "duplicate-link": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["LinkEdit"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -5603,6 +6195,10 @@ export interface operations {
                 source?: string[];
                 /** @description Leaves out the clicks with any of these values. */
                 "source.not"?: string[];
+                /** @description Keeps the clicks of the links that are in any of these folders now, by id. An empty value stands for no folder. */
+                folder?: string[];
+                /** @description Leaves out the clicks of the links in any of these folders. */
+                "folder.not"?: string[];
                 /** @description Keeps the conversions and refunds with any of these names, and leaves clicks alone. */
                 event?: string[];
                 /** @description Leaves out the conversions and refunds with any of these names. */
@@ -5755,6 +6351,10 @@ export interface operations {
                 source?: string[];
                 /** @description Leaves out the clicks with any of these values. */
                 "source.not"?: string[];
+                /** @description Keeps the clicks of the links that are in any of these folders now, by id. An empty value stands for no folder. */
+                folder?: string[];
+                /** @description Leaves out the clicks of the links in any of these folders. */
+                "folder.not"?: string[];
                 /** @description Keeps the conversions and refunds with any of these names, and leaves clicks alone. */
                 event?: string[];
                 /** @description Leaves out the conversions and refunds with any of these names. */
@@ -6510,6 +7110,10 @@ export interface operations {
                 source?: string[];
                 /** @description Leaves out the clicks with any of these values. */
                 "source.not"?: string[];
+                /** @description Keeps the clicks of the links that are in any of these folders now, by id. An empty value stands for no folder. */
+                folder?: string[];
+                /** @description Leaves out the clicks of the links in any of these folders. */
+                "folder.not"?: string[];
                 /** @description Keeps the conversions and refunds with any of these names, and leaves clicks alone. */
                 event?: string[];
                 /** @description Leaves out the conversions and refunds with any of these names. */
@@ -6718,6 +7322,10 @@ export interface operations {
                 source?: string[];
                 /** @description Leaves out the clicks with any of these values. */
                 "source.not"?: string[];
+                /** @description Keeps the clicks of the links that are in any of these folders now, by id. An empty value stands for no folder. */
+                folder?: string[];
+                /** @description Leaves out the clicks of the links in any of these folders. */
+                "folder.not"?: string[];
                 /** @description Keeps the conversions and refunds with any of these names, and leaves clicks alone. */
                 event?: string[];
                 /** @description Leaves out the conversions and refunds with any of these names. */
@@ -6913,6 +7521,10 @@ export interface operations {
                 source?: string[];
                 /** @description Leaves out the clicks with any of these values. */
                 "source.not"?: string[];
+                /** @description Keeps the clicks of the links that are in any of these folders now, by id. An empty value stands for no folder. */
+                folder?: string[];
+                /** @description Leaves out the clicks of the links in any of these folders. */
+                "folder.not"?: string[];
                 /** @description Keeps the conversions and refunds with any of these names, and leaves clicks alone. */
                 event?: string[];
                 /** @description Leaves out the conversions and refunds with any of these names. */
@@ -7115,6 +7727,10 @@ export interface operations {
                 source?: string[];
                 /** @description Leaves out the clicks with any of these values. */
                 "source.not"?: string[];
+                /** @description Keeps the clicks of the links that are in any of these folders now, by id. An empty value stands for no folder. */
+                folder?: string[];
+                /** @description Leaves out the clicks of the links in any of these folders. */
+                "folder.not"?: string[];
                 /** @description Keeps the conversions and refunds with any of these names, and leaves clicks alone. */
                 event?: string[];
                 /** @description Leaves out the conversions and refunds with any of these names. */
@@ -7320,6 +7936,10 @@ export interface operations {
                 source?: string[];
                 /** @description Leaves out the clicks with any of these values. */
                 "source.not"?: string[];
+                /** @description Keeps the clicks of the links that are in any of these folders now, by id. An empty value stands for no folder. */
+                folder?: string[];
+                /** @description Leaves out the clicks of the links in any of these folders. */
+                "folder.not"?: string[];
                 /** @description Keeps the conversions and refunds with any of these names, and leaves clicks alone. */
                 event?: string[];
                 /** @description Leaves out the conversions and refunds with any of these names. */
@@ -7511,6 +8131,10 @@ export interface operations {
                 source?: string[];
                 /** @description Leaves out the clicks with any of these values. */
                 "source.not"?: string[];
+                /** @description Keeps the clicks of the links that are in any of these folders now, by id. An empty value stands for no folder. */
+                folder?: string[];
+                /** @description Leaves out the clicks of the links in any of these folders. */
+                "folder.not"?: string[];
                 /** @description Keeps the conversions and refunds with any of these names, and leaves clicks alone. */
                 event?: string[];
                 /** @description Leaves out the conversions and refunds with any of these names. */
@@ -7702,6 +8326,10 @@ export interface operations {
                 source?: string[];
                 /** @description Leaves out the clicks with any of these values. */
                 "source.not"?: string[];
+                /** @description Keeps the clicks of the links that are in any of these folders now, by id. An empty value stands for no folder. */
+                folder?: string[];
+                /** @description Leaves out the clicks of the links in any of these folders. */
+                "folder.not"?: string[];
                 /** @description Keeps the conversions and refunds with any of these names, and leaves clicks alone. */
                 event?: string[];
                 /** @description Leaves out the conversions and refunds with any of these names. */
@@ -7969,6 +8597,10 @@ export interface operations {
                 source?: string[];
                 /** @description Leaves out the clicks with any of these values. */
                 "source.not"?: string[];
+                /** @description Keeps the clicks of the links that are in any of these folders now, by id. An empty value stands for no folder. */
+                folder?: string[];
+                /** @description Leaves out the clicks of the links in any of these folders. */
+                "folder.not"?: string[];
                 /** @description Keeps the conversions and refunds with any of these names, and leaves clicks alone. */
                 event?: string[];
                 /** @description Leaves out the conversions and refunds with any of these names. */
@@ -8168,6 +8800,10 @@ export interface operations {
                 source?: string[];
                 /** @description Leaves out the clicks with any of these values. */
                 "source.not"?: string[];
+                /** @description Keeps the clicks of the links that are in any of these folders now, by id. An empty value stands for no folder. */
+                folder?: string[];
+                /** @description Leaves out the clicks of the links in any of these folders. */
+                "folder.not"?: string[];
                 /** @description Keeps the conversions and refunds with any of these names, and leaves clicks alone. */
                 event?: string[];
                 /** @description Leaves out the conversions and refunds with any of these names. */
@@ -8369,6 +9005,10 @@ export interface operations {
                 source?: string[];
                 /** @description Leaves out the clicks with any of these values. */
                 "source.not"?: string[];
+                /** @description Keeps the clicks of the links that are in any of these folders now, by id. An empty value stands for no folder. */
+                folder?: string[];
+                /** @description Leaves out the clicks of the links in any of these folders. */
+                "folder.not"?: string[];
                 /** @description Keeps the conversions and refunds with any of these names, and leaves clicks alone. */
                 event?: string[];
                 /** @description Leaves out the conversions and refunds with any of these names. */
@@ -8457,7 +9097,14 @@ export interface operations {
     };
     "list-tags": {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Count each tag's links. The list then comes in pages. Without it, it has the first 10,000 tags. */
+                counts?: boolean;
+                /** @description With counts: the next_cursor of the page before. */
+                cursor?: string;
+                /** @description With counts: the length of a page. */
+                limit?: number;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -8472,6 +9119,165 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["ListTag"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "rename-tags": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TagRenaming"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TagsRenamed"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "list-utm-templates": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListUTMTemplate"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "create-utm-template": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["UTMTemplateContent"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UTMTemplate"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "replace-utm-template": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["UTMTemplateContent"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UTMTemplate"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "delete-utm-template": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {

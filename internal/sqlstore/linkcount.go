@@ -1,0 +1,65 @@
+package sqlstore
+
+import (
+	"context"
+
+	"gorm.io/gorm"
+
+	"github.com/hoptrail/hoptrail/internal/link"
+)
+
+// CountLinks counts a list's links. It looks at no more than link.MaxCounted of them.
+func (s *Store) CountLinks(ctx context.Context, q link.Query) (link.Count, error) {
+	q.After, q.Order = nil, link.Newest
+	lead, size, err := s.narrowest(ctx, q)
+	if err != nil {
+		return link.Count{}, err
+	}
+	if lead != nil && size < walkLimit {
+		n, err := s.countAmong(ctx, q, lead)
+		return link.Count{Links: n, Exact: true}, err
+	}
+	lanes, err := s.detour(ctx, q)
+	if err != nil {
+		return link.Count{}, err
+	}
+	if lanes == nil {
+		lanes = []lane{laneOf(q)}
+	}
+	count, left := link.Count{Exact: true}, link.MaxCounted
+	for _, l := range lanes {
+		n, err := s.countUpTo(ctx, s.along(ctx, q, l).Select("1"), left+1)
+		if err != nil {
+			return count, err
+		}
+		count.Exact, n = n <= left, min(n, left)
+		if left -= n; n > 0 && !laneAnswers(q) {
+			// MySQL takes a LIMIT in a subquery of IN only from a derived table.
+			newest := s.read(ctx).Table("(?) AS newest", s.along(ctx, q, l).Select("id").Order("created_at DESC").Limit(n)).Select("id")
+			if n, err = s.countAmong(ctx, q, newest); err != nil {
+				return count, err
+			}
+		}
+		if count.Links += n; !count.Exact {
+			break
+		}
+	}
+	return count, nil
+}
+
+// laneAnswers reports whether every link of a query's lanes, in the order of age, is one of its list.
+func laneAnswers(q link.Query) bool {
+	unfiltered := len(q.Terms)+len(q.Tags)+len(q.NotTags) == 0 && q.Domain == 0
+	return unfiltered && (q.CreatedBy == "" || (q.Folder == nil && len(q.Hidden) == 0))
+}
+
+func (s *Store) countAmong(ctx context.Context, q link.Query, ids *gorm.DB) (n int, err error) {
+	err = s.among(ctx, q, ids).Select("count(*)").Scan(&n).Error
+	return n, err
+}
+
+// countUpTo counts a query's rows, and stops at a limit.
+func (s *Store) countUpTo(ctx context.Context, query *gorm.DB, limit int) (n int, err error) {
+	err = s.read(ctx).Raw("SELECT count(*) FROM (?) AS probe", query.Limit(limit)).Scan(&n).Error
+	return n, err
+}
