@@ -44,6 +44,9 @@ func (a Actor) Require(access Access) error {
 	case Admins:
 		allowed, needs = a.Admin, "the instance's admin"
 	}
+	if !allowed && a.LacksTwoFactor {
+		return fault.New(fault.Forbidden, "two_factor_required", "One of your workspaces requires two-factor codes. Turn them on for your account first.")
+	}
 	if !allowed && a.ConversionsOnly {
 		return fault.New(fault.Forbidden, "forbidden", "This API key may only report conversions.")
 	}

@@ -36,35 +36,52 @@ func TestEveryMethodRefusesWhoeverLacksItsAccess(t *testing.T) {
 		allowed string
 		call    func(actor) error
 	}{
-		"Me":               {users, func(by actor) error { return third(m.Me(ctx, by)) }},
-		"RenameUser":       {users, func(by actor) error { return m.RenameUser(ctx, by, "Bo") }},
-		"ChangePassword":   {users, func(by actor) error { return second(m.ChangePassword(ctx, by, "", "", netip.Addr{})) }},
-		"Join":             {users, func(by actor) error { return m.Join(ctx, by, "token") }},
-		"Leave":            {users, func(by actor) error { return m.Leave(ctx, by, unknown) }},
-		"OpenReport":       {"reader " + members, func(by actor) error { return third(m.OpenReport(ctx, by)) }},
-		"Workspace":        {members, func(by actor) error { return second(m.Workspace(ctx, by)) }},
-		"Currency":         {members, func(by actor) error { return third(m.Currency(ctx, by)) }},
-		"Members":          {members, func(by actor) error { return second(m.Members(ctx, by)) }},
-		"Share":            {editors, func(by actor) error { return second(m.Share(ctx, by, account.Scope{}, "")) }},
-		"Reports":          {editors, func(by actor) error { return second(m.Reports(ctx, by)) }},
-		"RevokeReport":     {editors, func(by actor) error { return m.RevokeReport(ctx, by, unknown) }},
-		"ChangeWorkspace":  {"owner", func(by actor) error { return m.ChangeWorkspace(ctx, by, account.WorkspaceChange{Name: new("Shop")}) }},
-		"ExcludedNetworks": {members, func(by actor) error { return second(m.ExcludedNetworks(ctx, by)) }},
-		"SetRole":          {"owner", func(by actor) error { return m.SetRole(ctx, by, unknown, account.Owner) }},
-		"RemoveMember":     {"owner", func(by actor) error { return m.RemoveMember(ctx, by, unknown) }},
-		"Invite":           {"owner", func(by actor) error { return third(m.Invite(ctx, by, account.Viewer, "")) }},
-		"Invitations":      {"owner", func(by actor) error { return second(m.Invitations(ctx, by)) }},
-		"RevokeInvitation": {"owner", func(by actor) error { return m.RevokeInvitation(ctx, by, unknown) }},
-		"CreateKey":        {"owner", func(by actor) error { return third(m.CreateKey(ctx, by, "CRM", account.KeyRights{ReadOnly: true}, 1)) }},
-		"UpdateKey":        {"owner", func(by actor) error { return second(m.UpdateKey(ctx, by, unknown, nil, nil)) }},
-		"Keys":             {"owner", func(by actor) error { return second(m.Keys(ctx, by)) }},
-		"RevokeKey":        {"owner", func(by actor) error { return m.RevokeKey(ctx, by, unknown) }},
-		"CreateWorkspace":  {"admin", func(by actor) error { return third(m.CreateWorkspace(ctx, by, "")) }},
-		"Users":            {"admin", func(by actor) error { return second(m.Users(ctx, by)) }},
-		"SetAdmin":         {"admin", func(by actor) error { return m.SetAdmin(ctx, by, unknown, true) }},
-		"DeleteUser":       {"admin", func(by actor) error { return m.DeleteUser(ctx, by, unknown) }},
-		"ResetPassword":    {"admin", func(by actor) error { return second(m.ResetPassword(ctx, by, "no@example.com")) }},
-		"SetupToken":       {"admin", func(by actor) error { return second(m.SetupToken(ctx, by)) }},
+		"Me":                 {users, func(by actor) error { return third(m.Me(ctx, by)) }},
+		"RenameUser":         {users, func(by actor) error { return m.RenameUser(ctx, by, "Bo") }},
+		"ChangePassword":     {users, func(by actor) error { return second(m.ChangePassword(ctx, by, "", "", netip.Addr{})) }},
+		"Security":           {users, func(by actor) error { return second(m.Security(ctx, by)) }},
+		"SignIns":            {users, func(by actor) error { return second(m.SignIns(ctx, by)) }},
+		"EndSignIn":          {users, func(by actor) error { return m.EndSignIn(ctx, by, "") }},
+		"EndOtherSignIns":    {users, func(by actor) error { return m.EndOtherSignIns(ctx, by) }},
+		"BeginTwoFactor":     {users, func(by actor) error { return second(m.BeginTwoFactor(ctx, by, account.Proof{})) }},
+		"ConfirmTwoFactor":   {users, func(by actor) error { return second(m.ConfirmTwoFactor(ctx, by, "")) }},
+		"EndTwoFactor":       {users, func(by actor) error { return m.EndTwoFactor(ctx, by, account.Proof{}) }},
+		"RenewRecoveryCodes": {users, func(by actor) error { return second(m.RenewRecoveryCodes(ctx, by, account.Proof{})) }},
+		"BeginConnect":       {users, func(by actor) error { return second(m.BeginConnect(ctx, by, account.Proof{}, "")) }},
+		"Disconnect":         {users, func(by actor) error { return m.Disconnect(ctx, by) }},
+		"Join":               {users, func(by actor) error { return m.Join(ctx, by, "token") }},
+		"Leave":              {users, func(by actor) error { return m.Leave(ctx, by, unknown) }},
+		"OpenReport":         {"reader " + members, func(by actor) error { return third(m.OpenReport(ctx, by)) }},
+		"Workspace":          {members, func(by actor) error { return second(m.Workspace(ctx, by)) }},
+		"Currency":           {members, func(by actor) error { return third(m.Currency(ctx, by)) }},
+		"Members":            {members, func(by actor) error { return second(m.Members(ctx, by)) }},
+		"Share":              {editors, func(by actor) error { return second(m.Share(ctx, by, account.Scope{}, "")) }},
+		"Reports":            {editors, func(by actor) error { return second(m.Reports(ctx, by)) }},
+		"RevokeReport":       {editors, func(by actor) error { return m.RevokeReport(ctx, by, unknown) }},
+		"ChangeWorkspace":    {"owner", func(by actor) error { return m.ChangeWorkspace(ctx, by, account.WorkspaceChange{Name: new("Shop")}) }},
+		"ExcludedNetworks":   {members, func(by actor) error { return second(m.ExcludedNetworks(ctx, by)) }},
+		"SetRole":            {"owner", func(by actor) error { return m.SetRole(ctx, by, unknown, account.Owner) }},
+		"RemoveMember":       {"owner", func(by actor) error { return m.RemoveMember(ctx, by, unknown) }},
+		"Invite":             {"owner", func(by actor) error { return third(m.Invite(ctx, by, account.Viewer, "")) }},
+		"Invitations":        {"owner", func(by actor) error { return second(m.Invitations(ctx, by)) }},
+		"RevokeInvitation":   {"owner", func(by actor) error { return m.RevokeInvitation(ctx, by, unknown) }},
+		"CreateKey":          {"owner", func(by actor) error { return third(m.CreateKey(ctx, by, "CRM", account.KeyRights{ReadOnly: true}, 1)) }},
+		"UpdateKey":          {"owner", func(by actor) error { return second(m.UpdateKey(ctx, by, unknown, account.KeyChange{})) }},
+		"Keys":               {"owner", func(by actor) error { return second(m.Keys(ctx, by)) }},
+		"RevokeKey":          {"owner", func(by actor) error { return m.RevokeKey(ctx, by, unknown) }},
+		"CreateWorkspace":    {"admin", func(by actor) error { return third(m.CreateWorkspace(ctx, by, "")) }},
+		"Users":              {"admin", func(by actor) error { return second(m.Users(ctx, by)) }},
+		"SetAdmin":           {"admin", func(by actor) error { return m.SetAdmin(ctx, by, unknown, true) }},
+		"DeleteUser":         {"admin", func(by actor) error { return m.DeleteUser(ctx, by, unknown) }},
+		"ResetPassword":      {"admin", func(by actor) error { return second(m.ResetPassword(ctx, by, "no@example.com")) }},
+		"UserByEmail":        {"admin", func(by actor) error { return second(m.UserByEmail(ctx, by, "no@example.com")) }},
+		"MakeResetLink":      {"admin", func(by actor) error { return second(m.MakeResetLink(ctx, by, unknown)) }},
+		"RemoveTwoFactor":    {"admin", func(by actor) error { return m.RemoveTwoFactor(ctx, by, unknown) }},
+		"Policy":             {"admin", func(by actor) error { return second(m.Policy(ctx, by)) }},
+		"SetPasswords":       {"admin", func(by actor) error { return m.SetPasswords(ctx, by, true) }},
+		"AdmitMailDomain":    {"admin", func(by actor) error { return second(m.AdmitMailDomain(ctx, by, "", 1, account.Viewer)) }},
+		"RemoveMailDomain":   {"admin", func(by actor) error { return m.RemoveMailDomain(ctx, by, unknown) }},
+		"SetupToken":         {"admin", func(by actor) error { return second(m.SetupToken(ctx, by)) }},
 	}
 	for name, method := range methods {
 		for who, by := range actors {
@@ -77,6 +94,7 @@ func TestEveryMethodRefusesWhoeverLacksItsAccess(t *testing.T) {
 
 	// These go by a secret that the caller presents, or tell what anyone may know, or are called as a process starts.
 	open := []string{"Authenticate", "SignIn", "SignOut", "SignUp", "SetUp", "Invitation", "Offer", "SetupNeeded", "Start", "Confine", "ActorOf"}
+	open = append(open, "PasswordsOn", "BeginProviderSignIn", "FinishProviderSignIn", "FinishWithCode", "RequestReset", "ResetOffer", "RedeemReset", "AwaitMail")
 	for method := range reflect.TypeOf(m.Service).Methods() {
 		if _, tried := methods[method.Name]; !tried && !slices.Contains(open, method.Name) {
 			t.Errorf("say in this test who may call %s", method.Name)
@@ -92,7 +110,7 @@ func TestAnOwnerReachesNothingInAnotherWorkspace(t *testing.T) {
 	invitation, token, err := m.Invite(ctx, ann, account.Viewer, "")
 	m.expect("", err)
 
-	m.expect("not_found", second(m.UpdateKey(ctx, next, key.ID, new("Mine"), nil)))
+	m.expect("not_found", second(m.UpdateKey(ctx, next, key.ID, account.KeyChange{Name: new("Mine")})))
 	m.expect("not_found", m.RevokeKey(ctx, next, key.ID))
 	m.expect("not_found", m.RevokeInvitation(ctx, next, invitation.ID))
 	m.expect("not_found", m.SetRole(ctx, next, ann.User, account.Viewer))

@@ -37,6 +37,10 @@ type Actor struct {
 	User  int64
 	Key   int64
 	Share int64
+	// Session is the id of the sign-in that a user came with.
+	Session string
+	// LacksTwoFactor says that a user's rights are withheld until they turn two-factor codes on.
+	LacksTwoFactor bool
 	// Name stands for the actor in a link's history.
 	Name string
 	// Report is set for the reader of a shared report, who has no role.

@@ -53,7 +53,7 @@ func (s *Service) Confine(ctx context.Context, a Actor) (Actor, error) {
 }
 
 // ActorOf returns the user or key of an Actor.ID with the rights that they have now, for work that is done in their name
-// while they are away. It answers NotFound once the user has left the workspace, or the key is revoked.
+// while they are away. It answers NotFound once the user has left the workspace, or the key is revoked or expired.
 func (s *Service) ActorOf(ctx context.Context, workspace int64, id string) (Actor, error) {
 	number, isKey := strings.CutPrefix(id, keyMark)
 	n, err := strconv.ParseInt(number, 10, 64)
@@ -64,6 +64,9 @@ func (s *Service) ActorOf(ctx context.Context, workspace int64, id string) (Acto
 		k, err := s.store.Key(ctx, workspace, n)
 		if err != nil {
 			return Actor{}, err
+		}
+		if k.expired(s.now()) {
+			return Actor{}, fault.Missing("API key")
 		}
 		return s.Confine(ctx, k.Actor())
 	}

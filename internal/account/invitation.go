@@ -112,6 +112,9 @@ func (s *Service) SignUp(ctx context.Context, token string, form SignUp) (Sessio
 	if err != nil {
 		return Session{}, err
 	}
+	if err := s.requirePasswords(ctx); err != nil {
+		return Session{}, err
+	}
 	user, err := s.newUser(ctx, form)
 	if err != nil {
 		return Session{}, err
@@ -119,5 +122,5 @@ func (s *Service) SignUp(ctx context.Context, token string, form SignUp) (Sessio
 	if err := s.store.Redeem(ctx, i, &user, s.now()); err != nil {
 		return Session{}, err
 	}
-	return s.openSession(ctx, user)
+	return s.openSession(ctx, user, ByPassword)
 }

@@ -1,6 +1,7 @@
 package account
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"strings"
@@ -16,6 +17,7 @@ const (
 	strongKeyLength = 24
 	// useResolution keeps a busy key from costing a write with every request.
 	useResolution = time.Minute
+	maxKeyYears   = 100
 )
 
 // Key is an API key, without its secret.
@@ -31,6 +33,8 @@ type Key struct {
 	RateLimit int
 	CreatedAt time.Time
 	UsedAt    time.Time
+	// ExpiresAt is zero for a key that works until it is revoked.
+	ExpiresAt time.Time
 	// LimitedFolders says whether the key's workspace has any. Only KeyByHash sets it.
 	LimitedFolders bool
 }
@@ -53,7 +57,7 @@ type KeyStore interface {
 	KeyByHash(ctx context.Context, hash []byte) (Key, error)
 	Key(ctx context.Context, workspace, id int64) (Key, error)
 	Keys(ctx context.Context, workspace int64) ([]Key, error)
-	// UpdateKey stores the key's name and rate limit.
+	// UpdateKey stores the key's name, rate limit and expiry.
 	UpdateKey(ctx context.Context, k Key) error
 	TouchKey(ctx context.Context, id int64, now time.Time) error
 	DeleteKey(ctx context.Context, workspace, id int64) error
@@ -84,6 +88,7 @@ func (s *Service) Start(ctx context.Context, initialKey string) error {
 type KeyRights struct {
 	ReadOnly        bool
 	ConversionsOnly bool
+	ExpiresAt       time.Time
 }
 
 // CreateKey adds a key. Its secret is not to be had again.
@@ -101,7 +106,7 @@ func (s *Service) CreateKey(ctx context.Context, by Actor, name string, rights K
 	case rights.ConversionsOnly:
 		k.Role = NoRole
 	}
-	if err := k.clean(); err != nil {
+	if err := cmp.Or(k.clean(), k.expireAt(rights.ExpiresAt, s.now())); err != nil {
 		return Key{}, "", err
 	}
 	keys, err := s.Keys(ctx, by)
@@ -112,8 +117,15 @@ func (s *Service) CreateKey(ctx context.Context, by Actor, name string, rights K
 	return k, secret, err
 }
 
-// UpdateKey changes a key's name or rate limit, where they are not nil.
-func (s *Service) UpdateKey(ctx context.Context, by Actor, id int64, name *string, rateLimit *int) (Key, error) {
+// KeyChange holds what to change of a key. What is nil stays as it is.
+type KeyChange struct {
+	Name      *string
+	RateLimit *int
+	ExpiresAt *time.Time
+}
+
+// UpdateKey changes a key's name, rate limit or expiry.
+func (s *Service) UpdateKey(ctx context.Context, by Actor, id int64, change KeyChange) (Key, error) {
 	if err := by.Require(Owners); err != nil {
 		return Key{}, err
 	}
@@ -121,17 +133,32 @@ func (s *Service) UpdateKey(ctx context.Context, by Actor, id int64, name *strin
 	if err != nil {
 		return Key{}, err
 	}
-	if name != nil {
-		k.Name = *name
+	if change.Name != nil {
+		k.Name = *change.Name
 	}
-	if rateLimit != nil {
-		k.RateLimit = *rateLimit
+	if change.RateLimit != nil {
+		k.RateLimit = *change.RateLimit
+	}
+	if change.ExpiresAt != nil {
+		if err := k.expireAt(*change.ExpiresAt, s.now()); err != nil {
+			return Key{}, err
+		}
 	}
 	if err := k.clean(); err != nil {
 		return Key{}, err
 	}
 	return k, s.store.UpdateKey(ctx, k)
 }
+
+func (k *Key) expireAt(at, now time.Time) error {
+	k.ExpiresAt = at.UTC().Truncate(time.Millisecond)
+	if k.expired(now) || k.ExpiresAt.After(now.AddDate(maxKeyYears, 0, 0)) {
+		return fault.BadField("expires_at", "A key's expiry must be in the future, by at most %d years.", maxKeyYears)
+	}
+	return nil
+}
+
+func (k Key) expired(now time.Time) bool { return !k.ExpiresAt.IsZero() && !now.Before(k.ExpiresAt) }
 
 func (k *Key) clean() (err error) {
 	if k.RateLimit < 1 || k.RateLimit > maxRateLimit {
@@ -163,6 +190,9 @@ func (s *Service) keyHolder(ctx context.Context, secret string, workspace int64)
 		return Actor{}, refuseUnknown(err, "This API key is unknown, or has been revoked.")
 	}
 	now := s.now()
+	if k.expired(now) {
+		return Actor{}, fault.New(fault.Unauthenticated, "key_expired", "This API key expired at %s.", k.ExpiresAt.Format(time.RFC3339))
+	}
 	if err := s.admitRequest(k, now); err != nil {
 		return Actor{}, err
 	}

@@ -24,7 +24,8 @@ type guesser struct {
 // checkPassword spends a turn on each wrong guess. The strictest limit is on one network and one account together, so
 // that a stranger elsewhere cannot lock a user out. A user with no hash stands for an unknown address.
 func (s *Service) checkPassword(ctx context.Context, user User, plain string, from netip.Addr) (right bool, err error) {
-	network, email, now := throttle.Network(from), string(digest(user.Email)), s.now()
+	// Guesses count against one password, so a new one lifts the throttle in every process.
+	network, email, now := throttle.Network(from), string(digest(user.Email+" "+user.PasswordHash)), s.now()
 	for _, limit := range []struct {
 		guesser
 		throttle.Rate

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"log/slog"
 	"strings"
+	"sync"
 	"time"
 	"unicode"
 	"unicode/utf8"
@@ -28,11 +29,23 @@ type Store interface {
 	InvitationStore
 	KeyStore
 	ReportStore
+	TicketStore
+	ResetStore
+	TwoFactorStore
+	IdentityStore
+	PolicyStore
 	FolderStore
 }
 
 // Service applies the rules of accounts.
 type Service struct {
+	// AdminURL starts reset links. It and the next two are set before the service is used.
+	AdminURL string
+	// Provider is nil without single sign-on.
+	Provider Provider
+	// Mailer is nil without a mail server.
+	Mailer ResetMailer
+
 	store     Store
 	passwords *password.Hasher
 	log       *slog.Logger
@@ -40,13 +53,14 @@ type Service struct {
 	guesses   *throttle.Limiter[guesser]
 	requests  *throttle.Limiter[int64]
 	unsaved   *unsavedSessions
+	mailing   sync.WaitGroup
 }
 
 // NewService returns a service that reads the time from now.
 func NewService(store Store, log *slog.Logger, now func() time.Time) *Service {
 	return &Service{
 		store: store, passwords: password.NewHasher(), log: log, now: now,
-		guesses: throttle.New[guesser](), requests: throttle.New[int64](), unsaved: &unsavedSessions{users: map[string]User{}},
+		guesses: throttle.New[guesser](), requests: throttle.New[int64](), unsaved: &unsavedSessions{sessions: map[string]unsavedSession{}},
 	}
 }
 

@@ -24,14 +24,19 @@ func (s Session) Actor() Actor { return Actor{User: s.User.ID, Admin: s.User.Adm
 
 // SessionStore keeps sessions.
 type SessionStore interface {
-	// AddSession finds no user if their password has changed since u was read. It forgets their expired sessions.
-	AddSession(ctx context.Context, hash []byte, u User, now, expires time.Time) error
-	SessionUser(ctx context.Context, hash []byte, now time.Time) (User, error)
+	// AddSession finds no user if their password or authenticator app has changed since u was read. It forgets their
+	// expired sessions.
+	AddSession(ctx context.Context, u User, in SignIn) error
+	Session(ctx context.Context, hash []byte, now time.Time) (User, SignIn, error)
+	Sessions(ctx context.Context, user int64, now time.Time, limit int) ([]SignIn, error)
+	TouchSession(ctx context.Context, hash []byte, now time.Time) error
 	DeleteSession(ctx context.Context, hash []byte) error
+	DeleteOtherSessions(ctx context.Context, user int64, keep []byte) error
 }
 
-// SignIn opens a session. It answers an unknown address as it does a wrong password, and as slowly.
-func (s *Service) SignIn(ctx context.Context, email, plain string, from netip.Addr) (Session, error) {
+// SignIn opens a session. It answers an unknown address as it does a wrong password, and as slowly. Only the right
+// password learns whether a two-factor code is needed.
+func (s *Service) SignIn(ctx context.Context, email, plain, code string, from netip.Addr) (Session, error) {
 	email = foldEmail(email)
 	user, err := s.store.UserByEmail(ctx, email)
 	if fault.KindOf(err) == fault.NotFound {
@@ -44,54 +49,82 @@ func (s *Service) SignIn(ctx context.Context, email, plain string, from netip.Ad
 	if err != nil {
 		return Session{}, err
 	}
+	if rescued := right && s.now().Before(user.RescuedUntil); !rescued {
+		if err := s.requirePasswords(ctx); err != nil {
+			return Session{}, err
+		}
+	}
 	if !right {
 		return Session{}, fault.New(fault.Unauthenticated, "wrong_credentials", "The e-mail address or the password is wrong.")
 	}
-	return s.openSession(ctx, user)
+	if err := s.passSecondFactor(ctx, user, code); err != nil {
+		return Session{}, err
+	}
+	return s.openSession(ctx, user, ByPassword)
 }
 
 // SignOut ends a session, if there is one.
 func (s *Service) SignOut(ctx context.Context, token string) error {
-	if token == "" || s.unsaved.remove(digest(token)) {
+	if token == "" {
 		return nil
 	}
-	return s.store.DeleteSession(ctx, digest(token))
+	return s.endSession(ctx, digest(token))
 }
 
-func (s *Service) openSession(ctx context.Context, user User) (Session, error) {
+func (s *Service) endSession(ctx context.Context, hash []byte) error {
+	if s.unsaved.remove(hash) {
+		return nil
+	}
+	return s.store.DeleteSession(ctx, hash)
+}
+
+// openSession is the end of every kind of sign-in.
+func (s *Service) openSession(ctx context.Context, user User, method Method) (Session, error) {
 	session, now := Session{Token: rand.Text(), User: user}, s.now()
-	err := s.store.AddSession(ctx, digest(session.Token), user, now, now.Add(SessionLifetime))
-	if fault.DiskFull(err) && s.unsaved.add(digest(session.Token), user, now) {
+	in := SignIn{Hash: digest(session.Token), Method: method, Device: deviceOf(ctx), UsedAt: now, ExpiresAt: now.Add(SessionLifetime)}
+	in.Agent = clip(in.Agent, maxAgentLength)
+	err := s.store.AddSession(ctx, user, in)
+	if fault.DiskFull(err) && s.unsaved.add(user, in) {
 		return session, nil
 	}
 	return session, refuseUnknown(err, "The password has just been changed. Sign in again.")
 }
 
-// sessionUser returns a session's user as they are now. A new password ends an unsaved session too.
-func (s *Service) sessionUser(ctx context.Context, hash []byte) (User, error) {
+// session returns a session, and its user as they are now. A new password or authenticator app ends an unsaved one too.
+func (s *Service) session(ctx context.Context, hash []byte) (User, SignIn, error) {
 	then, unsaved := s.unsaved.find(hash, s.now())
 	if !unsaved {
-		return s.store.SessionUser(ctx, hash, s.now())
+		return s.store.Session(ctx, hash, s.now())
 	}
-	user, err := s.store.UserByEmail(ctx, then.Email)
-	if err == nil && user.PasswordHash != then.PasswordHash {
-		return User{}, fault.Missing("session")
+	user, err := s.store.User(ctx, then.user.ID)
+	if err == nil && (user.PasswordHash != then.user.PasswordHash || user.TOTPSecret != then.user.TOTPSecret) {
+		err = fault.Missing("session")
 	}
-	return user, err
+	return user, then.SignIn, err
 }
 
 // sessionHolder gives a user no role in a workspace that they do not belong to, whether or not it exists.
 func (s *Service) sessionHolder(ctx context.Context, token string, workspace int64) (Actor, error) {
-	user, err := s.sessionUser(ctx, digest(token))
+	user, in, err := s.session(ctx, digest(token))
 	if err != nil {
 		return Actor{}, refuseUnknown(err, "Your session has ended. Sign in again.")
 	}
+	s.noteVisit(ctx, in)
 	memberships, err := s.store.Memberships(ctx, user.ID)
 	if err != nil {
 		return Actor{}, err
 	}
 	actor := Session{User: user}.Actor()
+	actor.Session = in.ID()
+	// An admin's rights reach into every workspace, through a backup or a reset link, so they wait for the codes too.
+	if actor.Admin && !user.TwoFactor() && slices.ContainsFunc(memberships, requiresTwoFactor) {
+		actor.Admin, actor.LacksTwoFactor = false, true
+	}
 	if i := slices.IndexFunc(memberships, func(m Membership) bool { return workspace == 0 || m.ID == workspace }); i >= 0 {
+		if memberships[i].RequireTwoFactor && !user.TwoFactor() {
+			actor.LacksTwoFactor = true
+			return actor, nil
+		}
 		actor.Workspace, actor.Role = memberships[i].ID, memberships[i].Role
 		if memberships[i].LimitedFolders {
 			return s.Confine(ctx, actor)

@@ -60,5 +60,5 @@ func (s *Service) SetUp(ctx context.Context, token string, form SignUp, workspac
 			return Session{}, err
 		}
 	}
-	return s.openSession(ctx, user)
+	return s.openSession(ctx, user, ByPassword)
 }

@@ -15,35 +15,53 @@ const (
 // long, which is enough for people to read their reports and for an admin to see what is wrong.
 type unsavedSessions struct {
 	mu sync.Mutex
-	// users are as they were when they signed in, by the digest of the session's token.
-	users map[string]User
+	// sessions are by the digest of their tokens.
+	sessions map[string]unsavedSession
 }
 
+type unsavedSession struct {
+	SignIn
+	// user is as they were when they signed in.
+	user User
+}
+
+func (s unsavedSession) over(now time.Time) bool { return now.Sub(s.CreatedAt()) >= unsavedLifetime }
+
 // add reports whether there was room for the session.
-func (u *unsavedSessions) add(hash []byte, user User, now time.Time) bool {
+func (u *unsavedSessions) add(user User, in SignIn) bool {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	maps.DeleteFunc(u.users, func(_ string, user User) bool { return now.Sub(user.SignedInAt) >= unsavedLifetime })
-	if len(u.users) >= maxUnsaved {
+	maps.DeleteFunc(u.sessions, func(_ string, s unsavedSession) bool { return s.over(in.CreatedAt()) })
+	if len(u.sessions) >= maxUnsaved {
 		return false
 	}
-	user.SignedInAt = now
-	u.users[string(hash)] = user
+	u.sessions[string(in.Hash)] = unsavedSession{in, user}
 	return true
 }
 
-func (u *unsavedSessions) find(hash []byte, now time.Time) (User, bool) {
+func (u *unsavedSessions) find(hash []byte, now time.Time) (unsavedSession, bool) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	user, found := u.users[string(hash)]
-	return user, found && now.Sub(user.SignedInAt) < unsavedLifetime
+	s, found := u.sessions[string(hash)]
+	return s, found && !s.over(now)
+}
+
+func (u *unsavedSessions) of(user int64, now time.Time) (all []SignIn) {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	for _, s := range u.sessions {
+		if s.user.ID == user && !s.over(now) {
+			all = append(all, s.SignIn)
+		}
+	}
+	return all
 }
 
 // remove reports whether the session was there.
 func (u *unsavedSessions) remove(hash []byte) bool {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	_, found := u.users[string(hash)]
-	delete(u.users, string(hash))
+	_, found := u.sessions[string(hash)]
+	delete(u.sessions, string(hash))
 	return found
 }

@@ -3,7 +3,6 @@ package account
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"net/mail"
 	"net/netip"
 	"strings"
@@ -29,13 +28,18 @@ var (
 
 // User is a person who can sign in.
 type User struct {
-	ID           int64
-	Email        string
-	Name         string
+	ID    int64
+	Email string
+	Name  string
+	// PasswordHash is empty for someone who has only ever come through the provider.
 	PasswordHash string
 	Admin        bool
 	CreatedAt    time.Time
 	SignedInAt   time.Time
+	// TOTPSecret is that of the user's authenticator app, and TOTPPending that of one which is being set up.
+	TOTPSecret, TOTPPending string
+	// RescuedUntil is how long the password works even if passwords are off.
+	RescuedUntil time.Time
 }
 
 // SignUp is what a new user enters.
@@ -50,9 +54,9 @@ type UserStore interface {
 	// AddFirstUser adds the owner of the first workspace and sets their id, or returns ErrSetUp if there is any user.
 	AddFirstUser(ctx context.Context, u *User) error
 	RenameUser(ctx context.Context, id int64, name string) error
-	// SetPassword also ends all of the user's sessions.
+	// SetPassword also ends all of the user's sessions and tickets.
 	SetPassword(ctx context.Context, id int64, hash string) error
-	// SetAdmin returns ErrLastAdmin rather than leave no admin.
+	// SetAdmin returns ErrLastAdmin rather than leave no admin. A former admin's reset links stop working.
 	SetAdmin(ctx context.Context, id int64, admin bool) error
 	// DeleteUser returns ErrLastAdmin or ErrLastOwner rather than leave the instance or a workspace without one.
 	DeleteUser(ctx context.Context, id int64) error
@@ -79,6 +83,14 @@ func (s *Service) Users(ctx context.Context, by Actor) ([]User, error) {
 		return nil, err
 	}
 	return s.store.Users(ctx)
+}
+
+// UserByEmail returns the user who has an address.
+func (s *Service) UserByEmail(ctx context.Context, by Actor, email string) (User, error) {
+	if err := by.Require(Admins); err != nil {
+		return User{}, err
+	}
+	return s.store.UserByEmail(ctx, foldEmail(email))
 }
 
 // RenameUser changes the name under which the signed-in user is shown.
@@ -125,30 +137,13 @@ func (s *Service) ChangePassword(ctx context.Context, by Actor, current, next st
 	if !right {
 		return Session{}, fault.BadField("current_password", "This is not your current password.")
 	}
-	if err := s.setPassword(ctx, &user, next); err != nil {
+	if user.PasswordHash, err = s.hashPassword(ctx, next); err != nil {
 		return Session{}, err
 	}
-	return s.openSession(ctx, user)
-}
-
-// ResetPassword gives a user a random password, which it returns, and ends their sessions.
-func (s *Service) ResetPassword(ctx context.Context, by Actor, email string) (string, error) {
-	if err := by.Require(Admins); err != nil {
-		return "", err
+	if err := s.store.SetPassword(ctx, user.ID, user.PasswordHash); err != nil {
+		return Session{}, err
 	}
-	user, err := s.store.UserByEmail(ctx, foldEmail(email))
-	if err != nil {
-		return "", err
-	}
-	fresh := strings.ToLower(rand.Text())
-	return fresh, s.setPassword(ctx, &user, fresh)
-}
-
-func (s *Service) setPassword(ctx context.Context, user *User, plain string) (err error) {
-	if user.PasswordHash, err = s.hashPassword(ctx, plain); err != nil {
-		return err
-	}
-	return s.store.SetPassword(ctx, user.ID, user.PasswordHash)
+	return s.openSession(ctx, user, ByPassword)
 }
 
 func (s *Service) hashPassword(ctx context.Context, plain string) (string, error) {
@@ -160,9 +155,9 @@ func (s *Service) hashPassword(ctx context.Context, plain string) (string, error
 
 // newUser checks a sign-up. Someone who gives no name is called by the first part of their address.
 func (s *Service) newUser(ctx context.Context, form SignUp) (User, error) {
-	email := foldEmail(form.Email)
-	if parsed, err := mail.ParseAddress(email); err != nil || parsed.Address != email || len(email) > maxEmailBytes {
-		return User{}, fault.BadField("email", "Enter an e-mail address such as name@example.com, of at most %d bytes.", maxEmailBytes)
+	email, err := cleanEmail(form.Email)
+	if err != nil {
+		return User{}, err
 	}
 	name, err := cleanText("name", form.Name)
 	if err != nil {
@@ -171,6 +166,14 @@ func (s *Service) newUser(ctx context.Context, form SignUp) (User, error) {
 	mailbox, _, _ := strings.Cut(email, "@")
 	hash, err := s.hashPassword(ctx, form.Password)
 	return User{Email: email, Name: cmp.Or(name, mailbox), PasswordHash: hash, CreatedAt: s.now()}, err
+}
+
+func cleanEmail(email string) (string, error) {
+	email = foldEmail(email)
+	if parsed, err := mail.ParseAddress(email); err != nil || parsed.Address != email || len(email) > maxEmailBytes {
+		return "", fault.BadField("email", "Enter an e-mail address such as name@example.com, of at most %d bytes.", maxEmailBytes)
+	}
+	return email, nil
 }
 
 func foldEmail(email string) string { return strings.ToLower(strings.TrimSpace(email)) }

@@ -21,6 +21,8 @@ type Workspace struct {
 	CreatedAt time.Time
 	// TrackConversions is whether a new link passes a click id when its request does not say.
 	TrackConversions bool
+	// RequireTwoFactor keeps members out until they have turned two-factor codes on.
+	RequireTwoFactor bool
 }
 
 // Membership is a workspace as one of its members sees it.
@@ -38,6 +40,8 @@ type Member struct {
 	Name     string
 	Role     Role
 	JoinedAt time.Time
+	// TwoFactor is told only to owners, since it shows whose password would be enough.
+	TwoFactor *bool
 }
 
 // WorkspaceStore keeps workspaces and their members.
@@ -90,6 +94,7 @@ type WorkspaceChange struct {
 	ExcludedNetworks *[]string
 	Currency         currency.Change
 	TrackConversions *bool
+	RequireTwoFactor *bool
 }
 
 // ChangeWorkspace changes a workspace's settings, or none of them if one is not valid.
@@ -106,6 +111,11 @@ func (s *Service) ChangeWorkspace(ctx context.Context, by Actor, change Workspac
 	if err := s.checkCurrency(ctx, by.Workspace, change.Currency); err != nil {
 		return err
 	}
+	if change.RequireTwoFactor != nil && *change.RequireTwoFactor {
+		if err := s.mayRequireTwoFactor(ctx, by); err != nil {
+			return err
+		}
+	}
 	if change.Name != nil {
 		name, err := cleanName(*change.Name)
 		if err != nil {
@@ -117,6 +127,11 @@ func (s *Service) ChangeWorkspace(ctx context.Context, by Actor, change Workspac
 	}
 	if change.TrackConversions != nil {
 		if err := s.store.SetTrackConversions(ctx, by.Workspace, *change.TrackConversions); err != nil {
+			return err
+		}
+	}
+	if change.RequireTwoFactor != nil {
+		if err := s.store.RequireTwoFactor(ctx, by.Workspace, *change.RequireTwoFactor); err != nil {
 			return err
 		}
 	}
@@ -136,7 +151,13 @@ func (s *Service) Members(ctx context.Context, by Actor) ([]Member, error) {
 	if err := by.Require(Members); err != nil {
 		return nil, err
 	}
-	return s.store.Members(ctx, by.Workspace)
+	members, err := s.store.Members(ctx, by.Workspace)
+	if by.Role < Owner {
+		for i := range members {
+			members[i].TwoFactor = nil
+		}
+	}
+	return members, err
 }
 
 // SetRole changes a member's role.

@@ -23,17 +23,26 @@ func printSetupLink(ctx context.Context, out io.Writer, accounts *account.Servic
 	return err
 }
 
-// ResetPassword gives a user a new random password. It opens only the link store, which a running server does not hold
-// for itself.
-func ResetPassword(ctx context.Context, s Settings, email string) (password string, err error) {
+// ResetPassword gives a user a new random password, and reports whether they still need a two-factor code. It opens only
+// the link store, which a running server does not hold for itself.
+func ResetPassword(ctx context.Context, s Settings, email string, removeTwoFactor bool) (password string, needsCode bool, err error) {
 	s.Existing = true
 	if err := s.requireLinkStore(); err != nil {
-		return "", err
+		return "", false, err
 	}
 	n := newNode(s)
 	defer func() { err = errors.Join(err, n.stop()) }()
 	if err := n.openLinkStore(ctx); err != nil {
-		return "", err
+		return "", false, err
 	}
-	return n.newAccounts().ResetPassword(ctx, account.Operator("hoptrail reset-password"), email)
+	accounts, operator := n.newAccounts(), account.Operator("hoptrail reset-password")
+	user, err := accounts.UserByEmail(ctx, operator, email)
+	if err != nil {
+		return "", false, err
+	}
+	// The password changes first, so that the old one never works without a code.
+	if password, err = accounts.ResetPassword(ctx, operator, email); err != nil || !removeTwoFactor {
+		return password, user.TwoFactor(), err
+	}
+	return password, false, accounts.RemoveTwoFactor(ctx, operator, user.ID)
 }

@@ -23,7 +23,7 @@ func (n *node) startAPI(ctx context.Context, a *admin, addrs addresses) (*Servic
 	if err != nil {
 		return nil, err
 	}
-	if err := s.Accounts.Start(ctx, n.settings.InitialAPIKey); err != nil {
+	if err := n.startAccounts(ctx, s.Accounts, addrs.adminURL); err != nil {
 		return nil, err
 	}
 	n.metrics.MustRegister(freshness.NewMetrics(n.monitor), jobs.NewMetrics(n.jobs))

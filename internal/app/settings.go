@@ -44,6 +44,7 @@ type Settings struct {
 	Collector  CollectorSettings
 	Backup     BackupSettings
 	Links      LinksSettings
+	OIDC       OIDCSettings
 }
 
 // onServers reports whether both stores are on servers, so that other processes may be using them.

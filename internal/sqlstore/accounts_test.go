@@ -142,7 +142,7 @@ func TestABadSignUpNamesItsFieldAndKeepsTheInvitation(t *testing.T) {
 func TestASessionEndsWithSignOutOrAge(t *testing.T) {
 	eachTeam(t, func(t *testing.T, m *team) {
 		first := account.Credentials{Session: m.setUp().Token}
-		second, err := m.SignIn(t.Context(), " ann@EXAMPLE.com", teamPassword, office)
+		second, err := m.SignIn(t.Context(), " ann@EXAMPLE.com", teamPassword, "", office)
 		m.expect("", err)
 		m.expect("", m.SignOut(t.Context(), second.Token))
 		m.actor(account.Credentials{Session: second.Token}, "unauthenticated")
@@ -159,7 +159,7 @@ func TestGuessingIsThrottledWithoutLockingTheUserOutElsewhere(t *testing.T) {
 	eachTeam(t, func(t *testing.T, m *team) {
 		m.setUp()
 		signIn := func(password string, from netip.Addr) error {
-			_, err := m.SignIn(t.Context(), "ann@example.com", password, from)
+			_, err := m.SignIn(t.Context(), "ann@example.com", password, "", from)
 			return err
 		}
 		m.expect("", signIn(teamPassword, office))
@@ -183,12 +183,12 @@ func TestANewPasswordEndsEveryOlderSession(t *testing.T) {
 		m.actor(account.Credentials{Session: old.Token}, "unauthenticated")
 		m.actor(account.Credentials{Session: fresh.Token}, "")
 		// This is a sign-in that had checked the old password just before the change.
-		m.expect("not_found", m.store.AddSession(t.Context(), []byte("late"), old.User, m.now, m.now.Add(time.Hour)))
+		m.expect("not_found", m.store.AddSession(t.Context(), old.User, account.SignIn{Hash: []byte("late"), UsedAt: m.now, ExpiresAt: m.now.Add(time.Hour)}))
 
 		reset, err := m.ResetPassword(t.Context(), operator, "ANN@example.com")
 		m.expect("", err)
 		m.actor(account.Credentials{Session: fresh.Token}, "unauthenticated")
-		_, err = m.SignIn(t.Context(), "ann@example.com", reset, office)
+		_, err = m.SignIn(t.Context(), "ann@example.com", reset, "", office)
 		m.expect("", err)
 	})
 }
@@ -294,7 +294,7 @@ func TestAKeyRecordsItsUseAndKeepsToItsRate(t *testing.T) {
 
 		m.now = m.now.Add(time.Minute)
 		for range 2 {
-			_, err = m.UpdateKey(t.Context(), operator, key.ID, nil, new(100))
+			_, err = m.UpdateKey(t.Context(), operator, key.ID, account.KeyChange{RateLimit: new(100)})
 			m.expect("", err)
 		}
 		for range 100 {

@@ -67,14 +67,19 @@ func deleteInvitation(db *gorm.DB, workspace, id int64) error {
 // Redeem implements account.InvitationStore.
 func (s *Store) Redeem(ctx context.Context, i account.Invitation, u *account.User, now time.Time) error {
 	return s.changeAccounts(ctx, func(tx *gorm.DB) error {
-		if err := deleteInvitation(tx, i.Workspace, i.ID); err != nil {
-			return err
-		}
 		if u.ID == 0 {
 			if err := addUser(tx, u); err != nil {
 				return err
 			}
 		}
-		return addMember(tx, i.Workspace, u.ID, i.Role, now)
+		return redeem(tx, i, u.ID, now)
 	})
+}
+
+// redeem leaves the invitation open if the user is a member already.
+func redeem(tx *gorm.DB, i account.Invitation, user int64, now time.Time) error {
+	if err := addMember(tx, i.Workspace, user, i.Role, now); err != nil {
+		return err
+	}
+	return deleteInvitation(tx, i.Workspace, i.ID)
 }

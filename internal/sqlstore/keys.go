@@ -20,6 +20,7 @@ type keyRow struct {
 	RateLimit   int
 	CreatedAt   int64 `gorm:"autoCreateTime:false"`
 	UsedAt      int64
+	ExpiresAt   int64
 
 	LimitedFolders bool `gorm:"->"`
 }
@@ -29,7 +30,7 @@ func (keyRow) TableName() string { return "api_keys" }
 func (r keyRow) key() account.Key {
 	return account.Key{
 		ID: r.ID, Workspace: r.WorkspaceID, Name: r.Name, Hint: r.Hint, Role: account.Role(r.Role), Admin: r.Admin,
-		RateLimit: r.RateLimit, CreatedAt: instant(r.CreatedAt), UsedAt: instant(r.UsedAt), LimitedFolders: r.LimitedFolders,
+		RateLimit: r.RateLimit, CreatedAt: instant(r.CreatedAt), UsedAt: instant(r.UsedAt), ExpiresAt: instant(r.ExpiresAt), LimitedFolders: r.LimitedFolders,
 	}
 }
 
@@ -41,7 +42,7 @@ func (s *Store) AddKey(ctx context.Context, hash []byte, k *account.Key) error {
 func addKey(db *gorm.DB, hash []byte, k *account.Key) error {
 	row := keyRow{
 		WorkspaceID: k.Workspace, TokenHash: hash, Hint: k.Hint, Name: k.Name, Role: int(k.Role), Admin: k.Admin,
-		RateLimit: k.RateLimit, CreatedAt: millis(k.CreatedAt),
+		RateLimit: k.RateLimit, CreatedAt: millis(k.CreatedAt), ExpiresAt: millis(k.ExpiresAt),
 	}
 	err := db.Create(&row).Error
 	k.ID = row.ID
@@ -81,9 +82,9 @@ func (s *Store) Keys(ctx context.Context, workspace int64) ([]account.Key, error
 	return allRows(s.read(ctx).Where("workspace_id = ?", workspace).Order("id DESC"), keyRow.key)
 }
 
-// UpdateKey stores a key's name and rate limit.
+// UpdateKey stores a key's name, rate limit and expiry.
 func (s *Store) UpdateKey(ctx context.Context, k account.Key) error {
-	return matched(s.write(ctx).Exec("UPDATE api_keys SET name = ?, rate_limit = ? WHERE id = ?", k.Name, k.RateLimit, k.ID), "API key")
+	return matched(s.write(ctx).Exec("UPDATE api_keys SET name = ?, rate_limit = ?, expires_at = ? WHERE id = ?", k.Name, k.RateLimit, millis(k.ExpiresAt), k.ID), "API key")
 }
 
 // TouchKey records a key's use.

@@ -3,7 +3,6 @@ package sqlstore
 import (
 	"context"
 	"errors"
-	"time"
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
@@ -20,6 +19,9 @@ type userRow struct {
 	Admin        bool
 	CreatedAt    int64 `gorm:"autoCreateTime:false"`
 	SignedInAt   int64
+	TOTPSecret   string `gorm:"column:totp_secret"`
+	TOTPPending  string `gorm:"column:totp_pending"`
+	RescuedUntil int64
 }
 
 func (userRow) TableName() string { return "users" }
@@ -28,16 +30,9 @@ func (r userRow) user() account.User {
 	return account.User{
 		ID: r.ID, Email: r.Email, Name: r.Name, PasswordHash: r.PasswordHash, Admin: r.Admin,
 		CreatedAt: instant(r.CreatedAt), SignedInAt: instant(r.SignedInAt),
+		TOTPSecret: r.TOTPSecret, TOTPPending: r.TOTPPending, RescuedUntil: instant(r.RescuedUntil),
 	}
 }
-
-type sessionRow struct {
-	TokenHash []byte
-	UserID    int64
-	ExpiresAt int64
-}
-
-func (sessionRow) TableName() string { return "sessions" }
 
 // changeAccounts runs a transaction while no other changes users or members, so that what it has checked still holds
 // when it commits. Such changes are rare, so one lock serves the instance: the row of the first workspace.
@@ -133,18 +128,34 @@ func (s *Store) RenameUser(ctx context.Context, id int64, name string) error {
 
 // SetPassword implements account.UserStore.
 func (s *Store) SetPassword(ctx context.Context, id int64, hash string) error {
-	return s.changeAccounts(ctx, func(tx *gorm.DB) error {
-		if err := matched(tx.Exec("UPDATE users SET password_hash = ? WHERE id = ?", hash, id), "user"); err != nil {
-			return err
-		}
-		return tx.Exec("DELETE FROM sessions WHERE user_id = ?", id).Error
-	})
+	return s.changeAccounts(ctx, func(tx *gorm.DB) error { return setPassword(tx, id, hash) })
+}
+
+func setPassword(tx *gorm.DB, id int64, hash string) error {
+	if err := matched(tx.Exec("UPDATE users SET password_hash = ?, totp_pending = '' WHERE id = ?", hash, id), "user"); err != nil {
+		return err
+	}
+	return shutOut(tx, id)
+}
+
+// shutOut ends a user's sessions and tickets, and the reset links that they made for others.
+func shutOut(tx *gorm.DB, id int64) error {
+	if err := signOut(tx, id, nil); err != nil {
+		return err
+	}
+	return tx.Exec("DELETE FROM tickets WHERE user_id = ? OR maker_id = ?", id, id).Error
 }
 
 // SetAdmin implements account.UserStore.
 func (s *Store) SetAdmin(ctx context.Context, id int64, admin bool) error {
 	return s.changeAccounts(ctx, func(tx *gorm.DB) error {
 		if err := matched(tx.Exec("UPDATE users SET admin = ? WHERE id = ?", admin, id), "user"); err != nil {
+			return err
+		}
+		if admin {
+			return nil
+		}
+		if err := tx.Exec("DELETE FROM tickets WHERE maker_id = ?", id).Error; err != nil {
 			return err
 		}
 		return requireAdmin(tx)
@@ -169,7 +180,12 @@ func (s *Store) DeleteUser(ctx context.Context, id int64) error {
 				return err
 			}
 		}
-		return tx.Exec("DELETE FROM sessions WHERE user_id = ?", id).Error
+		for _, table := range []string{"identities", "recovery_codes", "former_members"} {
+			if err := tx.Exec("DELETE FROM "+table+" WHERE user_id = ?", id).Error; err != nil {
+				return err
+			}
+		}
+		return shutOut(tx, id)
 	})
 }
 
@@ -179,29 +195,4 @@ func requireAdmin(tx *gorm.DB) error {
 		return account.ErrLastAdmin
 	}
 	return err
-}
-
-// AddSession implements account.SessionStore.
-func (s *Store) AddSession(ctx context.Context, hash []byte, u account.User, now, expires time.Time) error {
-	return s.changeAccounts(ctx, func(tx *gorm.DB) error {
-		signIn := tx.Exec("UPDATE users SET signed_in_at = ? WHERE id = ? AND password_hash = ?", millis(now), u.ID, u.PasswordHash)
-		if err := matched(signIn, "user"); err != nil {
-			return err
-		}
-		if err := tx.Exec("DELETE FROM sessions WHERE user_id = ? AND expires_at <= ?", u.ID, millis(now)).Error; err != nil {
-			return err
-		}
-		return tx.Create(&sessionRow{TokenHash: hash, UserID: u.ID, ExpiresAt: millis(expires)}).Error
-	})
-}
-
-// SessionUser returns the user of a session that has not expired.
-func (s *Store) SessionUser(ctx context.Context, hash []byte, now time.Time) (account.User, error) {
-	query := s.read(ctx).Where("id = (SELECT user_id FROM sessions WHERE token_hash = ? AND expires_at > ?)", hash, millis(now))
-	return oneRow(query, "session", userRow.user)
-}
-
-// DeleteSession ends a session, if there is one.
-func (s *Store) DeleteSession(ctx context.Context, hash []byte) error {
-	return s.write(ctx).Exec("DELETE FROM sessions WHERE token_hash = ?", hash).Error
 }

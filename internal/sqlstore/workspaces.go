@@ -15,12 +15,13 @@ type workspaceRow struct {
 	Name             string
 	CreatedAt        int64 `gorm:"autoCreateTime:false"`
 	TrackConversions bool
+	RequireTwoFactor bool
 }
 
 func (workspaceRow) TableName() string { return "workspaces" }
 
 func (r workspaceRow) workspace() account.Workspace {
-	return account.Workspace{ID: r.ID, Name: r.Name, CreatedAt: instant(r.CreatedAt), TrackConversions: r.TrackConversions}
+	return account.Workspace{ID: r.ID, Name: r.Name, CreatedAt: instant(r.CreatedAt), TrackConversions: r.TrackConversions, RequireTwoFactor: r.RequireTwoFactor}
 }
 
 type memberRow struct {
@@ -80,12 +81,14 @@ func (s *Store) Members(ctx context.Context, workspace int64) ([]account.Member,
 	type row struct {
 		Member      memberRow `gorm:"embedded"`
 		Email, Name string
+		TwoFactor   bool
 	}
 	query := s.read(ctx).Raw(
-		"SELECT m.*, u.email, u.name FROM members m JOIN users u ON u.id = m.user_id WHERE m.workspace_id = ? ORDER BY m.joined_at, u.id", workspace)
+		"SELECT m.*, u.email, u.name, u.totp_secret <> '' AS two_factor FROM members m JOIN users u ON u.id = m.user_id "+
+			"WHERE m.workspace_id = ? ORDER BY m.joined_at, u.id", workspace)
 	return allRows(query, func(r row) account.Member {
 		m := r.Member
-		return account.Member{User: m.UserID, Email: r.Email, Name: r.Name, Role: account.Role(m.Role), JoinedAt: instant(m.JoinedAt)}
+		return account.Member{User: m.UserID, Email: r.Email, Name: r.Name, Role: account.Role(m.Role), JoinedAt: instant(m.JoinedAt), TwoFactor: &r.TwoFactor}
 	})
 }
 
@@ -123,6 +126,9 @@ func setRole(tx *gorm.DB, m memberRow, role account.Role) error {
 	}
 	if role == account.NoRole {
 		if err := leaveFolders(tx, account.Actor{Workspace: m.WorkspaceID, User: m.UserID}); err != nil {
+			return err
+		}
+		if err := noteFormerMember(tx, m); err != nil {
 			return err
 		}
 		return tx.Exec("DELETE FROM members WHERE workspace_id = ? AND user_id = ?", m.WorkspaceID, m.UserID).Error

@@ -24,7 +24,12 @@ type Routes struct {
 func (h Routes) Mount(r *rest.Router) {
 	h.mountInstance(r)
 	h.mountSessions(r)
+	h.mountOIDC(r)
+	h.mountResets(r)
 	h.mountMe(r)
+	h.mountSignIns(r)
+	h.mountTwoFactor(r)
+	h.mountPolicy(r)
 	h.mountWorkspaces(r)
 	h.mountInvitations(r)
 	h.mountKeys(r)

@@ -16,12 +16,13 @@ import (
 
 // Instance is what anyone may know about an install.
 type Instance struct {
-	SetupNeeded       bool   `json:"setup_needed" doc:"Nobody has opened the set-up link yet."`
-	BaseURL           string `json:"base_url" doc:"The address of the default domain."`
-	AdminURL          string `json:"admin_url" doc:"The address of the dashboard."`
-	Loopback          bool   `json:"loopback" doc:"Short links work only on the machine that Hoptrail runs on."`
-	ForwardingIgnored bool   `json:"forwarding_ignored" doc:"This request came through a proxy that --trusted-proxies does not name."`
-	RetentionDays     int    `json:"retention_days" doc:"For how many days clicks are kept, or 0 for ever."`
+	SetupNeeded       bool          `json:"setup_needed" doc:"Nobody has opened the set-up link yet."`
+	BaseURL           string        `json:"base_url" doc:"The address of the default domain."`
+	AdminURL          string        `json:"admin_url" doc:"The address of the dashboard."`
+	Loopback          bool          `json:"loopback" doc:"Short links work only on the machine that Hoptrail runs on."`
+	ForwardingIgnored bool          `json:"forwarding_ignored" doc:"This request came through a proxy that --trusted-proxies does not name."`
+	RetentionDays     int           `json:"retention_days" doc:"For how many days clicks are kept, or 0 for ever."`
+	SignIn            SignInMethods `json:"sign_in"`
 }
 
 // connection is how a request arrived.
@@ -44,10 +45,14 @@ func (h Routes) mountInstance(r *rest.Router) {
 			if err != nil {
 				return nil, err
 			}
+			methods, err := h.signInMethods(ctx)
+			if err != nil {
+				return nil, err
+			}
 			days, err := h.Instance.RetentionDays(ctx)
 			return &rest.Reply[Instance]{Body: Instance{
 				SetupNeeded: needed, BaseURL: h.Base.String(), AdminURL: h.AdminURL, Loopback: loopback(h.Base.Host),
-				ForwardingIgnored: in.forwarded && !r.Proxies.Trusts(in.peer), RetentionDays: days,
+				ForwardingIgnored: in.forwarded && !r.Proxies.Trusts(in.peer), RetentionDays: days, SignIn: methods,
 			}}, err
 		})
 }

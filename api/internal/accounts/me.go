@@ -16,16 +16,18 @@ type Me struct {
 
 // User is a person who can sign in.
 type User struct {
-	ID    string `json:"id"`
-	Email string `json:"email"`
-	Name  string `json:"name"`
-	Admin bool   `json:"admin" doc:"Runs the instance."`
+	ID        string `json:"id"`
+	Email     string `json:"email"`
+	Name      string `json:"name"`
+	Admin     bool   `json:"admin" doc:"Runs the instance."`
+	TwoFactor bool   `json:"two_factor" doc:"Signs in with a two-factor code."`
 }
 
 // Membership is a workspace, with the user's role in it.
 type Membership struct {
 	Workspace
-	Role string `json:"role" enum:"viewer,editor,owner"`
+	Role             string `json:"role" enum:"viewer,editor,owner"`
+	RequireTwoFactor bool   `json:"require_two_factor" doc:"The role counts only once the user has turned two-factor codes on."`
 }
 
 // NameRequest gives something a name.
@@ -52,9 +54,9 @@ func (h Routes) mountMe(r *rest.Router) {
 
 func (h Routes) me(ctx context.Context, actor account.Actor) (*rest.Reply[Me], error) {
 	user, memberships, err := h.Accounts.Me(ctx, actor)
-	me := Me{User: User{ID: rest.ID(user.ID), Email: user.Email, Name: user.Name, Admin: user.Admin}, Workspaces: []Membership{}}
+	me := Me{User: User{ID: rest.ID(user.ID), Email: user.Email, Name: user.Name, Admin: user.Admin, TwoFactor: user.TwoFactor()}, Workspaces: []Membership{}}
 	for _, m := range memberships {
-		me.Workspaces = append(me.Workspaces, Membership{Workspace: showWorkspace(m.Workspace), Role: m.Role.String()})
+		me.Workspaces = append(me.Workspaces, Membership{Workspace: showWorkspace(m.Workspace), Role: m.Role.String(), RequireTwoFactor: m.RequireTwoFactor})
 	}
 	return &rest.Reply[Me]{Body: me}, err
 }

@@ -30,6 +30,7 @@ type SetupRequest struct {
 type SignInRequest struct {
 	Email    string `json:"email"`
 	Password string `json:"password"`
+	Code     string `json:"code,omitempty" doc:"From the authenticator app, or a recovery code. Without it, a user who needs one gets code_required."`
 }
 
 type signedIn struct {
@@ -60,7 +61,7 @@ func (h Routes) setUp(ctx context.Context, _ rest.Caller, in *struct{ Body Setup
 }
 
 func (h Routes) signIn(ctx context.Context, caller rest.Caller, in *struct{ Body SignInRequest }) (*signedIn, error) {
-	session, err := h.Accounts.SignIn(ctx, in.Body.Email, in.Body.Password, caller.IP)
+	session, err := h.Accounts.SignIn(ctx, in.Body.Email, in.Body.Password, in.Body.Code, caller.IP)
 	if err != nil {
 		return nil, err
 	}

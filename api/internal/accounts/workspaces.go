@@ -23,11 +23,12 @@ type NewWorkspace struct {
 
 // Member is a user in a workspace.
 type Member struct {
-	ID       string    `json:"id" doc:"The user's id."`
-	Email    string    `json:"email"`
-	Name     string    `json:"name"`
-	Role     string    `json:"role" enum:"viewer,editor,owner"`
-	JoinedAt time.Time `json:"joined_at"`
+	ID        string    `json:"id" doc:"The user's id."`
+	Email     string    `json:"email"`
+	Name      string    `json:"name"`
+	Role      string    `json:"role" enum:"viewer,editor,owner"`
+	JoinedAt  time.Time `json:"joined_at"`
+	TwoFactor *bool     `json:"two_factor" doc:"Signs in with a two-factor code. Null unless an owner asks."`
 }
 
 // RoleRequest changes a member's role.
@@ -64,7 +65,7 @@ func (h Routes) createWorkspace(ctx context.Context, caller rest.Caller, in *str
 func (h Routes) members(ctx context.Context, caller rest.Caller, _ *nothing) (*rest.Reply[rest.List[Member]], error) {
 	members, err := h.Accounts.Members(ctx, caller.Actor)
 	return rest.ListOf(members, "", func(m account.Member) Member {
-		return Member{ID: rest.ID(m.User), Email: m.Email, Name: m.Name, Role: m.Role.String(), JoinedAt: m.JoinedAt}
+		return Member{ID: rest.ID(m.User), Email: m.Email, Name: m.Name, Role: m.Role.String(), JoinedAt: m.JoinedAt, TwoFactor: m.TwoFactor}
 	}), err
 }
 

@@ -15,7 +15,8 @@ type InstanceUser struct {
 	Name       string     `json:"name"`
 	Admin      bool       `json:"admin"`
 	CreatedAt  time.Time  `json:"created_at"`
-	SignedInAt *time.Time `json:"signed_in_at" doc:"When they last entered their password."`
+	SignedInAt *time.Time `json:"signed_in_at" doc:"When they last signed in."`
+	TwoFactor  bool       `json:"two_factor" doc:"Signs in with a two-factor code."`
 }
 
 // UserChange edits a user.
@@ -37,6 +38,7 @@ func (h Routes) users(ctx context.Context, caller rest.Caller, _ *struct{}) (*re
 	return rest.ListOf(users, "", func(u account.User) InstanceUser {
 		return InstanceUser{
 			ID: rest.ID(u.ID), Email: u.Email, Name: u.Name, Admin: u.Admin, CreatedAt: u.CreatedAt, SignedInAt: rest.OrNull(u.SignedInAt),
+			TwoFactor: u.TwoFactor(),
 		}
 	}), err
 }

@@ -75,7 +75,9 @@ func (r *Router) guard(access Access) func(huma.Context, func(huma.Context)) {
 			r.Problem(ctx.Context(), ctx.Operation().OperationID, err).Write(c.Writer)
 			return
 		}
-		next(huma.WithValue(ctx, callerKey{}, Caller{Actor: actor, IP: r.ClientIP(c.Request)}))
+		ip := r.ClientIP(c.Request)
+		ctx = huma.WithContext(ctx, account.WithDevice(ctx.Context(), account.Device{IP: ip, Agent: c.Request.UserAgent()}))
+		next(huma.WithValue(ctx, callerKey{}, Caller{Actor: actor, IP: ip}))
 	}
 }
 

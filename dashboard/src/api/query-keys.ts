@@ -17,6 +17,9 @@ export const queryKeys = {
   apiKeys: ["keys"],
   integrations: ["integrations"],
   integrationEvents: (id: string, outcome?: string) => ["integration-events", id, outcome],
+  reset: (token: string) => ["reset", token],
+  security: ["security"],
+  sessions: ["security", "sessions"],
   invitation: (token: string) => ["invitation", token],
 
   links: [links],
@@ -55,5 +58,6 @@ export const queryKeys = {
   pipeline: [admin, "pipeline"],
   retention: [admin, "retention"],
   users: [admin, "users"],
+  signInPolicy: [admin, "sign-in"],
   blockedHosts: [admin, "blocked hosts"],
 } as const;
