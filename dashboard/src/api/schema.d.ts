@@ -113,6 +113,40 @@ export interface paths {
         patch: operations["take-down-link"];
         trace?: never;
     };
+    "/api/v1/admin/mail-domains": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Let a mail domain into a workspace */
+        post: operations["admitMailDomain"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/admin/mail-domains/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Stop letting a mail domain in */
+        delete: operations["removeMailDomain"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/admin/pipeline": {
         parameters: {
             query?: never;
@@ -146,6 +180,24 @@ export interface paths {
         options?: never;
         head?: never;
         patch?: never;
+        trace?: never;
+    };
+    "/api/v1/admin/sign-in": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** See how people sign in */
+        get: operations["getSignInPolicy"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Turn passwords on or off */
+        patch: operations["setSignInPolicy"];
         trace?: never;
     };
     "/api/v1/admin/usage": {
@@ -198,6 +250,40 @@ export interface paths {
         head?: never;
         /** Give or take the admin's rights */
         patch: operations["setAdmin"];
+        trace?: never;
+    };
+    "/api/v1/admin/users/{id}/reset-link": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Make a reset link for a user */
+        post: operations["createResetLink"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/admin/users/{id}/totp": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Turn a user's two-factor codes off */
+        delete: operations["removeTOTP"];
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/v1/conversions": {
@@ -749,7 +835,7 @@ export interface paths {
         delete: operations["revokeKey"];
         options?: never;
         head?: never;
-        /** Change a key's name or rate limit */
+        /** Change a key's name, rate limit or expiry */
         patch: operations["updateKey"];
         trace?: never;
     };
@@ -1036,6 +1122,24 @@ export interface paths {
         patch: operations["updateMe"];
         trace?: never;
     };
+    "/api/v1/me/identity": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Start connecting your account to single sign-on */
+        post: operations["connectIdentity"];
+        /** Disconnect your account from single sign-on */
+        delete: operations["disconnectIdentity"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/me/password": {
         parameters: {
             query?: never;
@@ -1048,6 +1152,94 @@ export interface paths {
         put: operations["changePassword"];
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/me/recovery-codes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Replace your recovery codes */
+        post: operations["renewRecoveryCodes"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/me/security": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** See how you sign in */
+        get: operations["getSecurity"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/me/sessions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List your 100 last used sessions */
+        get: operations["listSessions"];
+        put?: never;
+        post?: never;
+        /** End all your other sessions */
+        delete: operations["endOtherSessions"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/me/sessions/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** End one of your sessions */
+        delete: operations["endSession"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/me/totp": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Turn two-factor codes on, and end your other sessions */
+        put: operations["confirmTOTP"];
+        /** Start setting up an authenticator app */
+        post: operations["beginTOTP"];
+        /** Turn two-factor codes off */
+        delete: operations["endTOTP"];
         options?: never;
         head?: never;
         patch?: never;
@@ -1139,6 +1331,76 @@ export interface paths {
         head?: never;
         /** Edit a note */
         patch: operations["updateNote"];
+        trace?: never;
+    };
+    "/api/v1/oidc/callback": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Return from the provider */
+        get: operations["finishOIDC"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/oidc/code": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Finish a single sign-on with a two-factor code */
+        post: operations["finishOIDCWithCode"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/oidc/start": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Start a single sign-on */
+        post: operations["beginOIDC"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/password-reset": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** See whom a reset link is for */
+        get: operations["getReset"];
+        /** Set a password by a reset link, and end all sessions */
+        put: operations["resetPassword"];
+        /** Mail a reset link, if the address has an account */
+        post: operations["requestReset"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/v1/report": {
@@ -1587,6 +1849,11 @@ export interface components {
             conversions_only: boolean;
             /** Format: date-time */
             created_at: string;
+            /**
+             * Format: date-time
+             * @description From then on the key is refused. Null for never.
+             */
+            expires_at: string | null;
             /** @description The start of the secret. Empty for the initial key. */
             hint: string;
             id: string;
@@ -1604,6 +1871,11 @@ export interface components {
             read_only: boolean;
         };
         APIKeyChange: {
+            /**
+             * Format: date-time
+             * @description Null for never.
+             */
+            expires_at?: string | null;
             name?: string;
             /** Format: int64 */
             rate_limit?: number;
@@ -1611,6 +1883,11 @@ export interface components {
         APIKeyRequest: {
             /** @description Allows POST /conversions, and nothing else. */
             conversions_only?: boolean;
+            /**
+             * Format: date-time
+             * @description Never if left out.
+             */
+            expires_at?: string | null;
             /** @description At most 100 characters. */
             name: string;
             /**
@@ -1769,6 +2046,9 @@ export interface components {
             track_conversions?: boolean;
             tz?: string;
         };
+        CodeRequest: {
+            code: string;
+        };
         Column: {
             /** @description Left out if the column is not used. */
             field?: string;
@@ -1780,6 +2060,14 @@ export interface components {
             name: string;
             /** @description Its first values. */
             samples: string[];
+        };
+        ConnectRequest: {
+            /** @description From the authenticator app, or a recovery code. Needed once two-factor codes are on. */
+            code?: string;
+            /** @description A path on the dashboard, of at most 4,000 bytes. Anything else is taken as /. */
+            next?: string;
+            /** @description May be left out within 10 minutes of a single sign-on. */
+            password?: string;
         };
         Conversion: {
             /** Format: double */
@@ -1811,6 +2099,10 @@ export interface components {
             type: "A" | "AAAA" | "CNAME" | "TXT";
             /** @description Empty where it is the server's public address, which Hoptrail does not know. */
             value: string;
+        };
+        Departure: {
+            /** @description Send the browser there, with the cookie of this reply. */
+            url: string;
         };
         Domain: {
             /** @description The default domain follows --base-url. All workspaces share it, and only the admin can change it. */
@@ -1936,6 +2228,14 @@ export interface components {
             members?: string[];
             name?: string;
         };
+        ForgotRequest: {
+            email: string;
+            /**
+             * @description Of the mail. English if left out.
+             * @enum {string}
+             */
+            language?: "en" | "zh";
+        };
         GeoIP: {
             /** @description Whether new clicks get a region and a city. */
             cities: boolean;
@@ -2036,6 +2336,7 @@ export interface components {
             retention_days: number;
             /** @description Nobody has opened the set-up link yet. */
             setup_needed: boolean;
+            sign_in: components["schemas"]["SignInMethods"];
         };
         InstanceUser: {
             admin: boolean;
@@ -2046,9 +2347,11 @@ export interface components {
             name: string;
             /**
              * Format: date-time
-             * @description When they last entered their password.
+             * @description When they last signed in.
              */
             signed_in_at: string | null;
+            /** @description Signs in with a two-factor code. */
+            two_factor: boolean;
         };
         Integration: {
             /** Format: date-time */
@@ -2381,6 +2684,11 @@ export interface components {
             /** @description Pass it as cursor for the next page. Null on the last page. */
             next_cursor: string | null;
         };
+        ListSignIn: {
+            items: components["schemas"]["SignIn"][];
+            /** @description Pass it as cursor for the next page. Null on the last page. */
+            next_cursor: string | null;
+        };
         ListTag: {
             items: components["schemas"]["Tag"][];
             /** @description Pass it as cursor for the next page. Null on the last page. */
@@ -2427,6 +2735,21 @@ export interface components {
             short_url: string;
             /** @description The link's title. */
             title: string;
+        };
+        MailDomain: {
+            id: string;
+            mail_domain: string;
+            /** @enum {string} */
+            role: "viewer" | "editor" | "owner";
+            workspace: components["schemas"]["Workspace"];
+        };
+        MailDomainRequest: {
+            /** @description Such as example.com. Its subdomains are not included. */
+            mail_domain: string;
+            /** @enum {string} */
+            role: "viewer" | "editor" | "owner";
+            /** @description A workspace that you own. */
+            workspace_id: string;
         };
         Mark: {
             /** @enum {string} */
@@ -2519,10 +2842,14 @@ export interface components {
             name: string;
             /** @enum {string} */
             role: "viewer" | "editor" | "owner";
+            /** @description Signs in with a two-factor code. Null unless an owner asks. */
+            two_factor: boolean | null;
         };
         Membership: {
             id: string;
             name: string;
+            /** @description The role counts only once the user has turned two-factor codes on. */
+            require_two_factor: boolean;
             /** @enum {string} */
             role: "viewer" | "editor" | "owner";
         };
@@ -2537,6 +2864,11 @@ export interface components {
             conversions_only: boolean;
             /** Format: date-time */
             created_at: string;
+            /**
+             * Format: date-time
+             * @description From then on the key is refused. Null for never.
+             */
+            expires_at: string | null;
             /** @description The start of the secret. Empty for the initial key. */
             hint: string;
             id: string;
@@ -2671,6 +3003,12 @@ export interface components {
             /** @description None, or from 2 to 10. They share the visitors whom no rule decides. */
             variants?: components["schemas"]["Variant"][] | null;
         };
+        NewTOTP: {
+            /** @description The rows of its QR code, with 1 for a dark square and 0 for a light one. */
+            qr: string[];
+            /** @description An otpauth address, which holds the secret. */
+            uri: string;
+        };
         NewWorkspace: {
             id: string;
             /** @description When a key made the workspace, the invitation for its first owner. Null when a user did, who then owns it. */
@@ -2704,6 +3042,14 @@ export interface components {
             link_id?: string | null;
             /** @description One line of up to 500 characters. */
             text: string;
+        };
+        OIDCRequest: {
+            /** @description The token of an invitation to accept. */
+            invitation?: string;
+            /** @description A path on the dashboard, of at most 4,000 bytes. Anything else is taken as /. */
+            next?: string;
+            /** @description The token of a reset link. The identity is connected to its account. */
+            reset?: string;
         };
         OpenedReport: {
             /** @description Absent in the report of a tag, and once the link is purged. */
@@ -2885,6 +3231,16 @@ export interface components {
             status: number;
             title: string;
         };
+        ProofRequest: {
+            /** @description From the authenticator app, or a recovery code. Needed once two-factor codes are on. */
+            code?: string;
+            /** @description May be left out within 10 minutes of a single sign-on. */
+            password?: string;
+        };
+        RecoveryCodes: {
+            /** @description Each is good once. They are shown only now. */
+            recovery_codes: string[];
+        };
         Replacement: {
             /** @description Answer with what would change, and change nothing. */
             dry_run?: boolean;
@@ -2909,6 +3265,20 @@ export interface components {
             name?: string;
             /** @description The report follows whichever links carry the tag. */
             tag?: string;
+        };
+        ResetLink: {
+            /** Format: date-time */
+            expires_at: string;
+            /** @description Send it to the user. It is shown only now, and its last part is the token. */
+            url: string;
+        };
+        ResetOffer: {
+            email: string;
+        };
+        ResetRequest: {
+            /** @description 8 to 256 characters. */
+            password: string;
+            token: string;
         };
         Retention: {
             /**
@@ -2994,6 +3364,15 @@ export interface components {
                 [key: string]: string[];
             };
         };
+        Security: {
+            /** @description The user has an identity at the OpenID Connect provider. */
+            connected: boolean;
+            has_password: boolean;
+            /** @description The address that the provider last gave for that identity, if any. */
+            identity_email: string;
+            /** Format: int64 */
+            recovery_codes_left: number;
+        };
         SeriesBucket: {
             /** Format: int64 */
             clicks: number;
@@ -3056,7 +3435,52 @@ export interface components {
             /** @description Anyone who has it can read the report. Its last part is the token. */
             url: string;
         };
+        SignIn: {
+            /** @description Empty if unknown, as are os and ip. */
+            browser: string;
+            /** Format: date-time */
+            created_at: string;
+            /** @description This request came with it. */
+            current: boolean;
+            /** Format: date-time */
+            expires_at: string;
+            id: string;
+            /** @description Where the user signed in from. */
+            ip: string;
+            /**
+             * Format: date-time
+             * @description To 10 minutes.
+             */
+            last_used_at: string | null;
+            /** @enum {string} */
+            method: "password" | "oidc";
+            os: string;
+        };
+        SignInMethods: {
+            /** @description There is an OpenID Connect provider. */
+            oidc: boolean;
+            /** @description What people know it as. May be empty. */
+            oidc_name: string;
+            passwords: boolean;
+            /** @description POST /password-reset can send mail. */
+            reset_by_mail: boolean;
+        };
+        SignInPolicy: {
+            /** @description The OpenID Connect provider, or empty for none. */
+            issuer: string;
+            mail_domains: components["schemas"]["MailDomain"][];
+            passwords: boolean;
+            /** @description What to register with the provider. */
+            redirect_uri: string;
+            /** @description The addresses of the users who have no identity at the provider. */
+            unconnected: string[];
+        };
+        SignInPolicyRequest: {
+            passwords: boolean;
+        };
         SignInRequest: {
+            /** @description From the authenticator app, or a recovery code. Without it, a user who needs one gets code_required. */
+            code?: string;
             email: string;
             password: string;
         };
@@ -3326,6 +3750,8 @@ export interface components {
             email: string;
             id: string;
             name: string;
+            /** @description Signs in with a two-factor code. */
+            two_factor: boolean;
         };
         UserChange: {
             admin: boolean;
@@ -3476,6 +3902,8 @@ export interface components {
             rates?: {
                 [key: string]: number;
             };
+            /** @description Keeps members out until they have turned two-factor codes on. Turn your own on first. */
+            require_two_factor?: boolean;
             /** @description The pass_click_id of new links that give none. Existing links stay as they are. */
             track_conversions?: boolean;
         };
@@ -3500,6 +3928,8 @@ export interface components {
             rates_in_use: {
                 [key: string]: number;
             };
+            /** @description Members are kept out until they have turned two-factor codes on. */
+            require_two_factor: boolean;
             /** @description The pass_click_id of a new link that gives none. */
             track_conversions: boolean;
         };
@@ -3738,6 +4168,68 @@ export interface operations {
             };
         };
     };
+    admitMailDomain: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MailDomainRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MailDomain"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    removeMailDomain: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     getPipeline: {
         parameters: {
             query?: never;
@@ -3816,6 +4308,68 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Retention"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getSignInPolicy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SignInPolicy"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    setSignInPolicy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SignInPolicyRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SignInPolicy"];
                 };
             };
             /** @description Error */
@@ -3930,6 +4484,66 @@ export interface operations {
                 "application/json": components["schemas"]["UserChange"];
             };
         };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    createResetLink: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ResetLink"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    removeTOTP: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
         responses: {
             /** @description No Content */
             204: {
@@ -6489,6 +7103,67 @@ export interface operations {
             };
         };
     };
+    connectIdentity: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ConnectRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    "Set-Cookie"?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Departure"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    disconnectIdentity: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     changePassword: {
         parameters: {
             query?: never;
@@ -6511,6 +7186,250 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Me"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    renewRecoveryCodes: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ProofRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RecoveryCodes"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getSecurity: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Security"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listSessions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListSignIn"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    endOtherSessions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    endSession: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    confirmTOTP: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CodeRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RecoveryCodes"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    beginTOTP: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ProofRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NewTOTP"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    endTOTP: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ProofRequest"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
@@ -6773,6 +7692,206 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Note"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    finishOIDC: {
+        parameters: {
+            query?: {
+                state?: string;
+                code?: string;
+                iss?: string;
+                error?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: {
+                hoptrail_oidc?: string;
+                hoptrail_session?: string;
+            };
+        };
+        requestBody?: never;
+        responses: {
+            /** @description See Other */
+            303: {
+                headers: {
+                    Location?: string;
+                    "Set-Cookie"?: string;
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    finishOIDCWithCode: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: {
+                hoptrail_oidc?: string;
+            };
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CodeRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    "Set-Cookie"?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Me"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    beginOIDC: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OIDCRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    "Set-Cookie"?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Departure"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getReset: {
+        parameters: {
+            query: {
+                token: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ResetOffer"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    resetPassword: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ResetRequest"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    requestReset: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ForgotRequest"];
+            };
+        };
+        responses: {
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
