@@ -5,12 +5,14 @@ import { toggled } from "@/ui/combobox";
 import { Loaded } from "@/ui/states";
 import { useCardText } from "./card-text";
 import { useAnalytics } from "./context";
+import { Dimmed } from "./dimmed";
 import { NeedsCities, Quiet } from "./empty";
 import { isAboutBots, valuesOf, withValues, type Dimension } from "./filters";
 import { useRevenueOf, useShareText, useSizeOf } from "./metric";
 import { useValueName } from "./names";
 import { sortOf, useBreakdown, useGeoIP, useSummary, type Measures, type Row, type Sort } from "./queries";
-import { Ring } from "./ring";
+import { RowChange } from "./row-change";
+import { useStale } from "./stale";
 import { Value } from "./value";
 
 const finerPlace: Partial<Record<Dimension, Dimension>> = { country: "region", region: "city" };
@@ -60,33 +62,26 @@ export function ExcludeButton({ dimension, row }: { dimension: Dimension; row: R
 /** A dimension's top values as ranked bars. */
 export function Bars({ dimension, limit, narrow }: { dimension: Dimension; limit: number; narrow?: boolean }) {
   const t = useCardText();
-  const { reader } = useAnalytics();
-  const rows = useBreakdown(dimension, { limit });
+  const { reader, rank } = useAnalytics();
+  const rows = useBreakdown(dimension, { limit, rank });
+  const stale = useStale(rows);
   const geoip = useGeoIP();
   const needsCities = (dimension === "region" || dimension === "city") && reader.workspace && geoip?.cities === false;
   return (
-    <Loaded query={rows} rows={5}>
-      {({ items }) => {
-        if (needsCities && items.every((row) => row.value === "")) return <NeedsCities />;
-        if (items.length > 0) return <Ranked {...{ dimension, narrow }} rows={items} stale={rows.isPlaceholderData} />;
-        if (dimension === "tag") return <Quiet>{t.noTags}</Quiet>;
-        return <Quiet>{isAboutBots(dimension) ? t.noBots : t.nothing}</Quiet>;
-      }}
-    </Loaded>
+    <Dimmed stale={stale} className="h-full">
+      <Loaded query={rows} rows={5}>
+        {({ items }) => {
+          if (needsCities && items.every((row) => row.value === "")) return <NeedsCities />;
+          if (items.length > 0) return <Ranked {...{ dimension, narrow }} rows={items} />;
+          if (dimension === "tag") return <Quiet>{t.noTags}</Quiet>;
+          return <Quiet>{isAboutBots(dimension) ? t.noBots : t.nothing}</Quiet>;
+        }}
+      </Loaded>
+    </Dimmed>
   );
 }
 
-function Ranked({
-  dimension,
-  rows,
-  stale,
-  narrow,
-}: {
-  dimension: Dimension;
-  rows: Row[];
-  stale: boolean;
-  narrow?: boolean;
-}) {
+function Ranked({ dimension, rows, narrow }: { dimension: Dimension; rows: Row[]; narrow?: boolean }) {
   const t = useCardText();
   const f = useFormat();
   const { view, metric } = useAnalytics();
@@ -99,17 +94,15 @@ function Ranked({
   const size = (measures?: Measures) => Math.max(0, (measures && sizeOf(measures)) ?? 0);
   const longest = Math.max(...rows.flatMap((row) => [size(row), size(row.compared)])) || 1;
   const width = (measures: Measures) => ({ width: `${(100 * size(measures)) / longest}%` });
-  const write = (measures: Measures, count: (value: number) => string) =>
-    rank === "revenue" ? revenueOf(measures) || "–" : count(measures[rank]);
+  const write = (measures: Measures) => (rank === "revenue" ? revenueOf(measures) || "–" : f.number(measures[rank]));
   const aside = (row: Row) => {
-    if (row.compared) return t.versus(write(row.compared, f.compact));
     if (rank === "conversions") return writeShare(row.conversion_rate);
     return whole > 0 ? writeShare((sizeOf(row) ?? 0) / whole) : "";
   };
-  const asideWidth = { minWidth: `${Math.max(5, ...rows.map((row) => aside(row).length))}ch` };
-  const hasRing = dimension === "device" && rank !== "revenue" && rows.some((row) => row[rank] > 0);
-  const list = (
-    <ol className={cn("flex flex-col gap-1 py-2.5 pr-1 pl-3 transition-opacity", stale && "opacity-60")}>
+  // A comparison needs room for a change such as "+12,345".
+  const asideWidth = rows.some((row) => row.compared) ? (rank === "revenue" ? "min-w-18" : "min-w-13") : "min-w-10";
+  return (
+    <ol className="flex flex-col gap-1 py-2.5 pr-1 pl-3">
       {rows.map((row) => (
         <li key={row.value} className="group flex items-center">
           <button
@@ -134,17 +127,17 @@ function Ranked({
               value={sizeOf(row)}
               className="max-w-1/2 min-w-10 shrink-0 leading-4 text-right font-medium tabular-nums"
             >
-              {write(row, f.number)}
+              {write(row)}
             </data>
-            {!narrow && (
+            {(!narrow || row.compared) && (
               <span
                 className={cn(
                   "shrink-0 text-right text-xs whitespace-nowrap text-muted tabular-nums",
                   !row.compared && "max-sm:hidden",
+                  asideWidth,
                 )}
-                style={asideWidth}
               >
-                {aside(row)}
+                {row.compared ? <RowChange row={row} sort={rank} bots={isAboutBots(dimension)} /> : aside(row)}
               </span>
             )}
           </button>
@@ -152,12 +145,5 @@ function Ranked({
         </li>
       ))}
     </ol>
-  );
-  if (!hasRing) return list;
-  return (
-    <div className="flex h-full flex-col">
-      {list}
-      <Ring dimension={dimension} rows={rows} rank={rank} />
-    </div>
   );
 }

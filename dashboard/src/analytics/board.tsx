@@ -20,10 +20,12 @@ import { Tiles } from "./tiles";
 import { Toolbar } from "./toolbar";
 import { Trend } from "./trend";
 import { parseView } from "./view";
+import { useWarmUp } from "./warm-up";
 
 /** Everything below the heading, for members and for the readers of a report alike. */
 export function Board() {
   const { data, error, refetch } = useSummary();
+  useWarmUp();
   return (
     <div className="flex flex-col gap-4">
       <div className="flex flex-col gap-2.5">

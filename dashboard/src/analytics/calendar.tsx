@@ -28,9 +28,9 @@ const classNames = {
 };
 
 /** Picks a range with two clicks: its first day and its last, in either order. */
-export default function Calendar({ onPick }: { onPick: (span: Span) => void }) {
+export default function Calendar({ span, onPick }: { span: Span; onPick: (span: Span) => void }) {
   const t = useToolText();
-  const { span, zone, now } = useAnalytics();
+  const { zone, now } = useAnalytics();
   const [first, setFirst] = useState<Date>();
   const [hovered, setHovered] = useState<Date>();
   const today = parseISO(todayIn(zone, now));

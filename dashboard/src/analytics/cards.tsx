@@ -1,7 +1,7 @@
 import { ChevronDown, Maximize2 } from "lucide-react";
 import { utmKeys, type UtmKey } from "@/links/utm";
 import { Button } from "@/ui/button";
-import { Menu, MenuChoice } from "@/ui/menu";
+import { Menu, MenuChoice, MenuSeparator } from "@/ui/menu";
 import { Card } from "@/ui/page";
 import { Segmented, Tabs } from "@/ui/tabs";
 import { Bars } from "./bars";
@@ -85,22 +85,36 @@ export function BreakdownCard({ name }: { name: keyof typeof cards }) {
 
 function RankMenu() {
   const t = useCardText();
-  const { view, metric, change } = useAnalytics();
-  if (view.traffic === "bot") return <span className="px-2.5 text-xs font-medium text-muted">{t.metrics.bots}</span>;
+  const { view, metric, comparing, rank: byChange, change } = useAnalytics();
+  const bots = view.traffic === "bot";
+  if (bots && !comparing) return <span className="px-2.5 text-xs font-medium text-muted">{t.metrics.bots}</span>;
   const rank = sortOf(metric);
   const options = (["clicks", "visitors", "conversions", "revenue"] as const).map((value) => ({
     value,
     label: t.metrics[value],
   }));
+  const name = byChange ? t.changeIn(t.metrics[metric]) : t.metrics[metric];
+  const orders = (["value", "change"] as const).map((value) => ({ value, label: t.orders[value] }));
   const trigger = (
-    <Button size="sm" variant="ghost" aria-label={`${t.rankBy}: ${t.metrics[rank]}`} className="h-7 gap-1 text-xs">
-      {t.metrics[rank]}
+    <Button size="sm" variant="ghost" aria-label={`${t.rankBy}: ${name}`} className="h-7 gap-1 text-xs">
+      {name}
       <ChevronDown className="size-3" />
     </Button>
   );
   return (
     <Menu align="start" trigger={trigger}>
-      <MenuChoice label={t.rankBy} value={rank} options={options} onChange={(next) => change({ metric: next })} />
+      {!bots && (
+        <MenuChoice label={t.rankBy} value={rank} options={options} onChange={(next) => change({ metric: next })} />
+      )}
+      {!bots && comparing && <MenuSeparator />}
+      {comparing && (
+        <MenuChoice
+          label={t.order}
+          value={byChange ?? "value"}
+          options={orders}
+          onChange={(next) => change({ byChange: next === "change" })}
+        />
+      )}
     </Menu>
   );
 }

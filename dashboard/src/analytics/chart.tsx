@@ -23,7 +23,7 @@ interface ChartProps {
   tooltip: (index: number) => ReactNode;
   onPick?: (index: number) => void;
   /** Elements to lay over points. They are not drawn on the canvas, so that a keyboard and a screen reader reach them. */
-  marks: { index: number; key: string; content: ReactNode }[];
+  marks: { index: number; key: string; content: ReactNode; onAxis?: boolean }[];
 }
 
 /** A line over time, dotted where the period is unfinished, with the comparison as a second line. */
@@ -40,6 +40,8 @@ export default function Chart({ label, points, writeAmount, tooltip, onPick, mar
     const element = frame.current!;
     const instance = (chart.current = init(element));
     const observer = new ResizeObserver(() => {
+      // An observer also reports the size that it starts with, which would draw the chart a second time.
+      if (element.clientWidth === instance.getWidth() && element.clientHeight === instance.getHeight()) return;
       instance.resize();
       placeMarks(instance, overlay.current);
     });
@@ -79,8 +81,13 @@ export default function Chart({ label, points, writeAmount, tooltip, onPick, mar
         className={onPick ? "h-full *:cursor-zoom-in!" : "h-full *:cursor-default!"}
       />
       <div ref={overlay}>
-        {marks.map(({ index, key, content }) => (
-          <div key={key} data-index={index} data-value={points[index]?.value} className="absolute -translate-1/2">
+        {marks.map(({ index, key, content, onAxis }) => (
+          <div
+            key={key}
+            data-index={index}
+            data-value={onAxis ? 0 : points[index]?.value}
+            className={onAxis ? "absolute -translate-x-1/2 -translate-y-2/3" : "absolute -translate-1/2"}
+          >
             {content}
           </div>
         ))}

@@ -14,6 +14,7 @@ import { Table, Td, Th } from "@/ui/table";
 import { usePickRow } from "./bars";
 import { useCardText } from "./card-text";
 import { useAnalytics } from "./context";
+import { Dimmed } from "./dimmed";
 import { Quiet } from "./empty";
 import { Evidence } from "./evidence";
 import type { Dimension } from "./filters";
@@ -21,6 +22,7 @@ import { LiveDot } from "./freshness";
 import { MarkVisitorButton } from "./mark";
 import { localNetwork, useDimensionNames, useValueName } from "./names";
 import { todayIn } from "./range";
+import { useStale } from "./stale";
 import { Value, ValueIcon } from "./value";
 
 type Click = Schemas["ListedClick"];
@@ -40,17 +42,20 @@ export function LatestClicks() {
   const t = useCardText();
   const { running, change } = useAnalytics();
   const clicks = useClicks(8, undefined, running);
+  const stale = useStale(clicks);
   return (
     <Card aria-label={t.latest}>
       <div className="flex h-11 items-center gap-2 border-b pr-2.5 pl-4 sm:pl-5">
         <h2 className="font-medium">{t.latest}</h2>
-        {running && <LiveDot />}
+        {running && clicks.data && !stale && <LiveDot />}
         <Button size="sm" variant="ghost" onClick={() => change({ table: "clicks" })} className="ml-auto h-7 text-xs">
           {t.allClicks}
           <Maximize2 className="size-3" />
         </Button>
       </div>
-      <Loaded query={clicks}>{({ items }) => <ClickTable label={t.latest} clicks={items} />}</Loaded>
+      <Dimmed stale={stale}>
+        <Loaded query={clicks}>{({ items }) => <ClickTable label={t.latest} clicks={items} />}</Loaded>
+      </Dimmed>
     </Card>
   );
 }
@@ -60,6 +65,7 @@ export function ClicksDialog({ onClose }: { onClose: () => void }) {
   const t = useCardText();
   const [cursors, setCursors] = useState<string[]>([]);
   const clicks = useClicks(50, cursors.at(-1), false);
+  const stale = useStale(clicks);
   const next = clicks.isPlaceholderData ? undefined : clicks.data?.next_cursor;
   const footer = (
     <>
@@ -75,9 +81,9 @@ export function ClicksDialog({ onClose }: { onClose: () => void }) {
   );
   return (
     <Dialog title={t.allClicks} size="xl" footer={footer} onClose={onClose}>
-      <div className="-mx-5 -mb-5">
+      <Dimmed stale={stale} className="-mx-5 -mb-5">
         <Loaded query={clicks}>{({ items }) => <ClickTable label={t.allClicks} clicks={items} />}</Loaded>
-      </div>
+      </Dimmed>
     </Dialog>
   );
 }

@@ -5,7 +5,8 @@ import { api, body } from "@/api/client";
 import { queryKeys } from "@/api/query-keys";
 import type { Search } from "@/app/search";
 import { Failed, Loading } from "@/ui/states";
-import { filterParams, versusParam, type Dimension } from "./filters";
+import { filterParams, soleValue, versusParam, type Dimension } from "./filters";
+import { useOpeningRange } from "./opening";
 import { intervalsFor, isRunning, spanOf, type Span } from "./range";
 import { parseView, searchOf, type View } from "./view";
 
@@ -19,7 +20,9 @@ export interface Reader {
 function describe(view: View, span: Span, zone: string, now: number, reader: Reader) {
   const { choices, usual } = intervalsFor(span);
   const running = isRunning(span, zone, now);
-  const period = view.compare === "previous" || view.compare === "year" ? view.compare : undefined;
+  const period = view.compare === "none" || view.compare === "segment" ? undefined : view.compare;
+  const against = period === "range" ? view.against : undefined;
+  const rank = view.byChange && (period || view.versus.length > 0) ? ("change" as const) : undefined;
   const versus = view.versus.length > 0 ? versusParam(view.versus) : undefined;
   return {
     view,
@@ -35,7 +38,9 @@ function describe(view: View, span: Span, zone: string, now: number, reader: Rea
     metric: view.traffic === "bot" ? "bots" : view.metric,
     /** The API's parameters for the view's clicks, and for what it compares them with. */
     selection: { ...span, tz: view.tz, traffic: view.traffic, ...filterParams(view.filters) },
-    comparison: { compare: period, versus },
+    comparison: { compare: period, compare_from: against?.from, compare_to: against?.to, versus },
+    /** Set while rows rank by their change. */
+    rank,
     comparing: Boolean(period ?? versus),
   };
 }
@@ -57,11 +62,18 @@ export function useAnalytics() {
 export function AnalyticsProvider({ reader, children }: { reader: Reader; children: ReactNode }) {
   const search: Search = useSearch({ strict: false });
   const navigate = useNavigate();
-  const view = useMemo(() => ({ ...parseView(search), workspace: reader.workspace }), [search, reader.workspace]);
-  const zone = useMemo(() => (isZone(view.tz) ? view.tz : "UTC"), [view.tz]);
+  const named = useMemo(() => parseView(search), [search]);
+  const zone = useMemo(() => (isZone(named.tz) ? named.tz : "UTC"), [named.tz]);
+  // The page's own addresses all have a zone, so one without was followed from elsewhere.
+  const arriving = reader.workspace && !search.tz && !search.range && !search.from;
+  const opening = useOpeningRange(arriving ? soleValue(named.filters, "link") : undefined, zone);
+  const view = useMemo(
+    () => ({ ...named, range: opening.range ?? named.range, workspace: reader.workspace }),
+    [named, opening.range, reader.workspace],
+  );
   const now = useMinute();
 
-  const incomplete = !search.tz || search.workspace !== view.workspace;
+  const incomplete = !opening.isLoading && (!search.tz || search.workspace !== view.workspace);
   useEffect(() => {
     if (incomplete) void navigate({ to: ".", search: searchOf(view), replace: true, resetScroll: false });
   }, [incomplete, navigate, view]);
@@ -73,6 +85,7 @@ export function AnalyticsProvider({ reader, children }: { reader: Reader; childr
     enabled: view.range === "all",
     placeholderData: (previous) => previous,
   });
+  if (opening.isLoading) return <Loading className="p-8" />;
   if (view.range === "all" && !firstDay.data) {
     return firstDay.error ? <Failed error={firstDay.error} retry={firstDay.refetch} /> : <Loading className="p-8" />;
   }

@@ -8,11 +8,13 @@ import { Loaded } from "@/ui/states";
 import { usePickRow } from "./bars";
 import { useCardText } from "./card-text";
 import { useAnalytics } from "./context";
+import { Dimmed } from "./dimmed";
 import { Quiet } from "./empty";
 import { valuesOf } from "./filters";
 import { useRevenueOf, useShareText } from "./metric";
 import { useBreakdown, useSummary, type Row } from "./queries";
 import { useRevenueText } from "./revenue-text";
+import { useStale } from "./stale";
 import { Value } from "./value";
 
 const mostSteps = 8;
@@ -30,6 +32,7 @@ function Funnel() {
   const card = useCardText();
   const { reader, change } = useAnalytics();
   const events = useBreakdown("event", { limit: mostSteps + 1, sort: "conversions" });
+  const stale = useStale(events);
   return (
     <Card aria-label={t.conversions}>
       <div className="flex h-11 items-center gap-2 border-b pr-2.5 pl-4 sm:pl-5">
@@ -48,11 +51,7 @@ function Funnel() {
       </div>
       <Loaded query={events} rows={3}>
         {({ items }) =>
-          items.length > 0 ? (
-            <Steps rows={items.slice(0, mostSteps)} stale={events.isPlaceholderData} />
-          ) : (
-            <Quiet>{card.nothing}</Quiet>
-          )
+          items.length > 0 ? <Steps rows={items.slice(0, mostSteps)} stale={stale} /> : <Quiet>{card.nothing}</Quiet>
         }
       </Loaded>
     </Card>
@@ -70,7 +69,7 @@ function Steps({ rows, stale }: { rows: Row[]; stale: boolean }) {
   const clicks = rows[0]!.clicks;
   const steps = rows.toSorted((a, b) => b.conversion_rate - a.conversion_rate);
   return (
-    <div className={cn("px-3 py-2.5 transition-opacity sm:pr-5", stale && "opacity-60")}>
+    <Dimmed stale={stale} className="px-3 py-2.5 sm:pr-5">
       <ol aria-label={t.funnel} className="flex flex-col gap-1">
         <li className={line}>
           <Step share={1} clicks={clicks}>
@@ -100,7 +99,7 @@ function Steps({ rows, stale }: { rows: Row[]; stale: boolean }) {
         ))}
       </ol>
       <p className="px-2 pt-2 text-xs text-muted">{t.reachedHint}</p>
-    </div>
+    </Dimmed>
   );
 }
 

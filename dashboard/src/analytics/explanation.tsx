@@ -1,12 +1,15 @@
 import { useQuery } from "@tanstack/react-query";
-import { ArrowDown, ArrowUp, ChevronRight } from "lucide-react";
+import { ArrowDown, ArrowUp, ChevronRight, ScanSearch } from "lucide-react";
+import { useState } from "react";
 import { api, body, type Schemas } from "@/api/client";
 import { queryKeys } from "@/api/query-keys";
 import { useInstance } from "@/app/session";
 import { useFormat } from "@/i18n/format";
 import { readable } from "@/links/api";
+import { Button } from "@/ui/button";
 import { Popover } from "@/ui/popover";
 import { Loaded } from "@/ui/states";
+import { Segmented } from "@/ui/tabs";
 import { useAnalytics } from "./context";
 import { useExplanationText } from "./explanation-text";
 import { dimensions, withValues, type Dimension } from "./filters";
@@ -14,6 +17,7 @@ import { useCurrencies } from "./metric";
 import { useDimensionNames, useValueName } from "./names";
 import { isRunning, type Span } from "./range";
 import { useTimes } from "./times";
+import type { View } from "./view";
 
 type Cause = Schemas["ChangeCause"];
 
@@ -36,22 +40,74 @@ export function UnusualDay({ day, rise }: { day: Span; rise: boolean }) {
   return (
     <Popover trigger={trigger} label={question} align="center" className="w-88">
       <p className="font-semibold">{question}</p>
-      <div aria-live="polite">
-        <Explanation day={day} />
-      </div>
+      <DayExplanation day={day} />
     </Popover>
   );
 }
 
-function Explanation({ day }: { day: Span }) {
+const baselines = ["previous", "weekday"] as const;
+
+function DayExplanation({ day }: { day: Span }) {
+  const t = useExplanationText();
+  const { view, zone, now } = useAnalytics();
+  const [compare, setCompare] = useState(baselines.find((each) => each === view.compare) ?? "previous");
+  const options = baselines.map((value) => ({ value, label: t.baselines[value] }));
+  const totals = compare === "weekday" ? t.weekTotals : t.totals;
+  return (
+    <>
+      <Explanation
+        of={{ ...day, compare }}
+        opens={{ range: day, compare, versus: [], interval: undefined }}
+        totals={(value, before) => totals(value, before, isRunning(day, zone, now))}
+      />
+      <Segmented
+        label={t.comparedWith}
+        value={compare}
+        options={options}
+        onChange={setCompare}
+        className="mt-3 h-8 w-full"
+      />
+    </>
+  );
+}
+
+/** Explains the whole view against whatever it is compared with. */
+export function WhyButton() {
+  const t = useExplanationText();
+  const { view, comparison } = useAnalytics();
+  const [open, setOpen] = useState(false);
+  const question = view.compare === "segment" ? t.whyDifferent : t.whyChanged;
+  const trigger = (
+    <Button size="sm" variant="ghost" icon={ScanSearch}>
+      {t.why}
+    </Button>
+  );
+  return (
+    <Popover trigger={trigger} label={question} open={open} onOpenChange={setOpen} align="end" className="w-88">
+      <p className="font-semibold">{question}</p>
+      <Explanation of={comparison} totals={t.viewTotals} onOpened={() => setOpen(false)} />
+    </Popover>
+  );
+}
+
+interface ExplanationProps {
+  /** The API's parameters for the comparison, and for the range if it is not the view's. */
+  of: Partial<Span & ReturnType<typeof useAnalytics>["comparison"]>;
+  /** What a sentence changes in the view, beside adding its filters. */
+  opens?: Partial<View>;
+  totals: (value: string, compared: string) => string;
+  onOpened?: () => void;
+}
+
+function Explanation({ of, opens, totals, onOpened }: ExplanationProps) {
   const t = useExplanationText();
   const f = useFormat();
   const nameOf = useCauseName();
-  const { selection, view, metric, zone, now, change } = useAnalytics();
+  const { selection, view, metric, change } = useAnalytics();
   const { currency, totalled } = useCurrencies();
   const query = {
     ...selection,
-    ...day,
+    ...of,
     metric: metric === "conversions" || metric === "revenue" ? metric : ("clicks" as const),
     currency: metric === "revenue" && !totalled ? currency : undefined,
   };
@@ -65,41 +121,49 @@ function Explanation({ day }: { day: Span }) {
       (kept, { dimension, value }) => withValues(kept, { dimension, exclude: false }, [value]),
       view.filters,
     );
-    change({ range: day, filters, compare: "previous", versus: [], interval: undefined });
+    change({ ...opens, filters });
+    onOpened?.();
   };
   return (
-    <Loaded query={answer} rows={2}>
-      {({ value, compared, items, currency: code }) => {
-        const write = (amount: number) => (code ? f.money(amount, code) : f.number(amount));
-        const sentence = (cause: Cause) => {
-          const [who, percent, rise] = [nameOf(cause), Math.round(cause.share * 100), cause.change > 0];
-          return percent > 100 ? t.more(who, rise) : t.part(who, f.percent(percent / 100), rise);
-        };
-        return (
-          <>
-            <p className="text-[13px] text-muted">
-              {t.totals(write(value), write(compared), isRunning(day, zone, now))}
-            </p>
-            {items.length === 0 && <p className="mt-2">{t.nothing}</p>}
-            {items.map((cause) => (
-              <button
-                key={JSON.stringify(cause.filters)}
-                type="button"
-                onClick={() => open(cause)}
-                className="mt-2 flex w-full items-center gap-2 rounded-lg border px-2.5 py-2 text-left hover:bg-subtle"
-              >
-                <span className="min-w-0 flex-1 wrap-anywhere">{sentence(cause)}</span>
-                <span className="font-medium tabular-nums">
-                  {cause.change > 0 ? "+" : "−"}
-                  {write(Math.abs(cause.change))}
-                </span>
-                <ChevronRight className="size-4 shrink-0 text-muted" />
-              </button>
-            ))}
-          </>
-        );
-      }}
-    </Loaded>
+    <div aria-live="polite">
+      <Loaded query={answer} rows={2}>
+        {({ value, compared, items, currency: code }) => {
+          const write = (amount: number) => (code ? f.money(amount, code) : f.number(amount));
+          const sentence = (cause: Cause) => {
+            const [who, percent, rise] = [nameOf(cause), Math.round(cause.share * 100), cause.change > 0];
+            if (of.versus)
+              return cause.share < 0
+                ? t.otherWay(who)
+                : percent > 100
+                  ? t.wholeGap(who)
+                  : t.gap(who, f.percent(percent / 100));
+            if (cause.share < 0) return t.against(who, rise);
+            return percent > 100 ? t.more(who, rise) : t.part(who, f.percent(percent / 100), rise);
+          };
+          return (
+            <>
+              <p className="text-[13px] text-muted">{totals(write(value), write(compared))}</p>
+              {items.length === 0 && <p className="mt-2">{t.nothing}</p>}
+              {items.map((cause) => (
+                <button
+                  key={JSON.stringify(cause.filters)}
+                  type="button"
+                  onClick={() => open(cause)}
+                  className="mt-2 flex w-full items-center gap-2 rounded-lg border px-2.5 py-2 text-left hover:bg-subtle"
+                >
+                  <span className="min-w-0 flex-1 wrap-anywhere">{sentence(cause)}</span>
+                  <span className="font-medium tabular-nums">
+                    {cause.change > 0 ? "+" : "−"}
+                    {write(Math.abs(cause.change))}
+                  </span>
+                  <ChevronRight className="size-4 shrink-0 text-muted" />
+                </button>
+              ))}
+            </>
+          );
+        }}
+      </Loaded>
+    </div>
   );
 }
 

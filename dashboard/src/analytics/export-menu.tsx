@@ -15,7 +15,13 @@ export function ExportMenu({ by }: { by?: Dimension }) {
   const tag = soleValue(view.filters, "tag");
   const query = { ...selection, ...comparison, interval, traffic, by };
   return (
-    <Menu trigger={<Button icon={Download}>{t.export}</Button>}>
+    <Menu
+      trigger={
+        <Button icon={Download} className="max-sm:px-2.5">
+          <span className="max-sm:sr-only">{t.export}</span>
+        </Button>
+      }
+    >
       <Files label={t.exportView} path="/api/v1/stats/export" query={query} />
       {reader.workspace && !by && (
         <>

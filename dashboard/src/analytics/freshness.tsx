@@ -9,6 +9,7 @@ import { useUiText } from "@/ui/text";
 import { useAnalytics } from "./context";
 import { useStatus, useSummary } from "./queries";
 import { todayIn } from "./range";
+import { useStale } from "./stale";
 import { useToolText } from "./text";
 
 /** A healthy pipeline is a few seconds behind. */
@@ -42,14 +43,22 @@ export function AsOf() {
   const f = useFormat();
   const { zone, now } = useAnalytics();
   const status = useStatus();
-  const asOf = useSummary().data?.as_of;
+  const summary = useSummary();
+  const asOf = summary.data?.as_of;
+  const stale = useStale(summary);
   const write = asOf && todayIn(zone, Date.parse(asOf)) === todayIn(zone, now) ? f.time : f.dateTime;
   const { lag, lost } = useTrouble();
   return (
     <span className="flex min-h-5.5 flex-wrap items-center gap-2 text-[13px] text-muted">
       {asOf && (
         <>
-          <span className={cn("size-1.5 rounded-full", lag + lost > 0 ? "bg-chart-3" : "bg-chart-1")} />
+          <span
+            className={cn(
+              "size-1.5 rounded-full",
+              lag + lost > 0 ? "bg-chart-3" : "bg-chart-1",
+              stale && "bg-line-strong",
+            )}
+          />
           {t.fresh(write(asOf, zone))}
         </>
       )}

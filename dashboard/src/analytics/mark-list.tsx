@@ -37,8 +37,9 @@ export function MarksButton() {
   return (
     <>
       {marks.length > 0 && (
-        <Button icon={Flag} onClick={() => setOpen(true)}>
-          {t.marks} <span className="text-muted tabular-nums">{f.number(marks.length)}</span>
+        <Button icon={Flag} onClick={() => setOpen(true)} className="max-sm:px-2.5">
+          <span className="max-sm:sr-only">{t.marks}</span>{" "}
+          <span className="text-muted tabular-nums">{f.number(marks.length)}</span>
         </Button>
       )}
       {open && (

@@ -33,9 +33,9 @@ function Actions() {
   return (
     <>
       {id && reader.canEdit && (
-        <Button asChild variant="ghost" icon={Pencil}>
+        <Button asChild variant="ghost" icon={Pencil} className="max-sm:px-2.5">
           <Link to="/links/$id" params={{ id }}>
-            {t.editLink}
+            <span className="max-sm:sr-only">{t.editLink}</span>
           </Link>
         </Button>
       )}

@@ -1,15 +1,16 @@
+import { usePrefetchQuery } from "@tanstack/react-query";
 import { ChevronRight } from "lucide-react";
-import { lazy, Suspense } from "react";
 import { cn } from "@/ui/cn";
-import { Loaded, Skeleton } from "@/ui/states";
+import { Loaded } from "@/ui/states";
 import { Bars, usePickRow } from "./bars";
 import { useCardText } from "./card-text";
 import { useAnalytics } from "./context";
+import { Dimmed } from "./dimmed";
 import { soleValue, without, withValues, type Filter } from "./filters";
 import { localNetwork, useValueName } from "./names";
 import { sortOf, useBreakdown, useGeoIP } from "./queries";
-
-const WorldMap = lazy(() => import("./world-map"));
+import { useStale } from "./stale";
+import { atlasQuery, WorldMap } from "./world-map";
 
 /** More than there are countries. */
 export const everyCountry = 300;
@@ -21,6 +22,8 @@ export function Places() {
   const pickCountry = usePickRow("country");
   const region = soleValue(view.filters, "region");
   const country = soleValue(view.filters, "country") || (region || soleValue(view.filters, "city"))?.slice(0, 2);
+  const stale = useStale(countries);
+  usePrefetchQuery(atlasQuery(Boolean(country)));
   const worldwide = without(view.filters, "country", "region", "city");
   const pick = (code: string) =>
     country
@@ -32,12 +35,10 @@ export function Places() {
         <div className="flex h-full flex-col">
           {country && <Trail country={country} region={region} worldwide={worldwide} />}
           <div className={cn("grid grow", country && "sm:grid-cols-[2fr_3fr]")}>
-            <div className={cn("relative m-3", country ? "min-h-40 sm:mr-0" : "min-h-48 sm:min-h-64")}>
-              <Suspense fallback={<Skeleton className="absolute inset-0 h-auto" />}>
-                <WorldMap rows={items} rank={sortOf(metric)} focus={country} onPick={pick} />
-              </Suspense>
+            <Dimmed stale={stale} className={cn("relative m-3", country ? "min-h-40 sm:mr-0" : "min-h-48 sm:min-h-64")}>
+              <WorldMap rows={items} rank={sortOf(metric)} focus={country} onPick={pick} />
               {items.length === 1 && items[0]?.value === "" && <LocalHint />}
-            </div>
+            </Dimmed>
             {country && (
               <div className="min-w-0">
                 <Bars key={region} dimension={region ? "city" : "region"} limit={7} narrow />

@@ -1,5 +1,15 @@
 import { TZDate } from "@date-fns/tz";
-import { addDays, addMonths, endOfMonth, endOfYear, format, parseISO, startOfMonth, startOfYear } from "date-fns";
+import {
+  addDays,
+  addMonths,
+  endOfMonth,
+  endOfYear,
+  format,
+  parseISO,
+  startOfMonth,
+  startOfWeek,
+  startOfYear,
+} from "date-fns";
 
 export const presets = [
   "hour",
@@ -9,6 +19,7 @@ export const presets = [
   "7d",
   "30d",
   "90d",
+  "last_week",
   "month",
   "last_month",
   "year",
@@ -58,6 +69,10 @@ export function spanOf(preset: Preset, zone: string, now: number, firstDay?: str
     case "30d":
     case "90d":
       return dates(addDays(today, 1 - parseInt(preset)));
+    case "last_week": {
+      const monday = startOfWeek(today, { weekStartsOn: 1 });
+      return dates(addDays(monday, -7), addDays(monday, -1));
+    }
     case "month":
       return dates(startOfMonth(today), endOfMonth(today));
     case "last_month":
@@ -69,6 +84,23 @@ export function spanOf(preset: Preset, zone: string, now: number, firstDay?: str
     case "all":
       return dates(firstDay ? parseISO(firstDay) : today);
   }
+}
+
+/** The first and the last date that a span touches. A bound that is no time is left for the server to refuse. */
+export function datesOf({ from, to }: Span, zone: string): Span {
+  const dateOf = (bound: string, less: number) => {
+    const instant = /(Z|[+-]\d\d:\d\d)$/.test(bound) ? Date.parse(bound) : NaN;
+    return Number.isNaN(instant) ? bound.slice(0, 10) : todayIn(zone, instant - less);
+  };
+  return { from: dateOf(from, 0), to: dateOf(to, 1) };
+}
+
+/** The weekdays that a span has reached, with Monday as 0. */
+export function weekdaysOf(span: Span, zone: string, now: number) {
+  const { from, to } = datesOf(span, zone);
+  const last = Math.min(Date.parse(to), Math.max(Date.parse(from), Date.parse(todayIn(zone, now))));
+  const first = (new Date(from).getUTCDay() + 6) % 7;
+  return [0, 1, 2, 3, 4, 5, 6].filter((weekday) => Date.parse(from) + ((weekday - first + 7) % 7) * day <= last);
 }
 
 const lengthOf = ({ from, to }: Span) => Date.parse(to) - Date.parse(from) + (isDate(to) ? day : 0);

@@ -25,8 +25,8 @@ export function ShareButton() {
   const tag = link ? undefined : soleValue(view.filters, "tag");
   return (
     <>
-      <Button icon={Share2} onClick={() => setOpen(true)}>
-        {t.share}
+      <Button icon={Share2} onClick={() => setOpen(true)} className="max-sm:px-2.5">
+        <span className="max-sm:sr-only">{t.share}</span>
       </Button>
       {open && (
         <Dialog title={t.shareTitle} size="md" onClose={() => setOpen(false)}>

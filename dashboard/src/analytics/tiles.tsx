@@ -5,24 +5,33 @@ import { Skeleton } from "@/ui/states";
 import { useCardText } from "./card-text";
 import { Change } from "./change";
 import { useAnalytics } from "./context";
+import { Dimmed } from "./dimmed";
 import { without } from "./filters";
 import { amountOf, shownOf, useCurrencies } from "./metric";
 import { useSummary } from "./queries";
 import { useRevenueText } from "./revenue-text";
+import { useStale } from "./stale";
 import { metrics, type Metric } from "./view";
 
 /** The five totals. Each is a button that picks what the chart plots and the cards rank by. */
 export function Tiles() {
   const t = useCardText();
   const { view, metric: chosen, change } = useAnalytics();
-  const summary = useSummary().data;
+  const totals = useSummary();
+  const summary = totals.data;
+  const stale = useStale(totals);
   const pick = (metric: Metric) => {
     if (metric === "bots") change({ traffic: "bot" });
     else if (view.traffic !== "bot") change({ metric });
     else change({ metric, traffic: "human", filters: without(view.filters, "bot", "bot_reason") });
   };
   return (
-    <div role="group" aria-label={t.totals} className="grid grid-cols-6 gap-px border-b bg-line lg:grid-cols-5">
+    <Dimmed
+      stale={stale}
+      role="group"
+      aria-label={t.totals}
+      className="grid grid-cols-6 gap-px border-b bg-line lg:grid-cols-5"
+    >
       {metrics.map((metric, index) => (
         <button
           key={metric}
@@ -41,7 +50,7 @@ export function Tiles() {
           {summary ? <Total metric={metric} summary={summary} /> : <Skeleton className="col-span-2 mt-1 h-12 w-3/4" />}
         </button>
       ))}
-    </div>
+    </Dimmed>
   );
 }
 

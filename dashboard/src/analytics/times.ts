@@ -1,5 +1,5 @@
 import { useMemo } from "react";
-import { useFormat } from "@/i18n/format";
+import { dateFormat, useFormat } from "@/i18n/format";
 import { useAnalytics } from "./context";
 import { isDate, type Interval, type Span } from "./range";
 
@@ -28,7 +28,7 @@ export function useTimes() {
   const { zone } = useAnalytics();
   return useMemo(() => {
     const format = (options: Intl.DateTimeFormatOptions, timeZone = zone) =>
-      new Intl.DateTimeFormat(locale, { ...options, timeZone });
+      dateFormat(locale, { ...options, timeZone });
     const dates = ({ from, to }: Span) => {
       const [start, end] = [Date.parse(from), Date.parse(to)];
       if (Number.isNaN(start + end)) return `${from} – ${to}`;
@@ -39,6 +39,7 @@ export function useTimes() {
     };
     return {
       span: dates,
+      day: (date: string) => dates({ from: date, to: date }),
       /** The days of a period whose end is not included. */
       period: ({ from, to }: Span) =>
         format(inFull.week).formatRange(Date.parse(from), Math.max(Date.parse(from), Date.parse(to) - 1)),

@@ -27,14 +27,13 @@ import {
   Users,
   type LucideIcon,
 } from "lucide-react";
-import { lazy, Suspense } from "react";
 import { useInstance } from "@/app/session";
 import { useFormat } from "@/i18n/format";
 import { readable } from "@/links/api";
+import BrandIcon from "./brand-icon";
+import { Destination } from "./destination";
 import type { Dimension } from "./filters";
 import { useValueName } from "./names";
-
-const BrandIcon = lazy(() => import("./brand-icon"));
 
 const dimensionIcons: Partial<Record<Dimension, LucideIcon>> = {
   link: Link2,
@@ -92,12 +91,7 @@ export function ValueIcon({ dimension, value }: { dimension: Dimension; value: s
   const plain = <Icon className="text-muted" />;
   // A source that has no name is a host, and a host has no capitals.
   const named = (dimension === "source" || dimension === "app") && /[A-Z]/.test(value);
-  if (!named) return plain;
-  return (
-    <Suspense fallback={plain}>
-      <BrandIcon name={value} />
-    </Suspense>
-  );
+  return named ? <BrandIcon name={value} /> : plain;
 }
 
 interface ValueProps {
@@ -120,12 +114,16 @@ export function Value({ dimension, row, brief }: ValueProps) {
   return (
     <span className="flex min-w-0 items-center gap-2" title={note ? `${name} · ${note}` : name}>
       <ValueIcon dimension={dimension} value={row.value} />
-      <span className="flex min-w-0">
-        {host && host !== home && <span className="min-w-8 truncate text-muted">{host}</span>}
-        <span className="truncate not-first:max-w-[calc(100%-2rem)] not-first:shrink-0">
-          {name.slice(host.length)} {note && !brief && <span className="ml-1 text-muted">{note}</span>}
+      {dimension === "destination" && row.value ? (
+        <Destination url={name} />
+      ) : (
+        <span className="flex min-w-0">
+          {host && host !== home && <span className="min-w-8 truncate text-muted">{host}</span>}
+          <span className="truncate not-first:max-w-[calc(100%-2rem)] not-first:shrink-0">
+            {name.slice(host.length)} {note && !brief && <span className="ml-1 text-muted">{note}</span>}
+          </span>
         </span>
-      </span>
+      )}
     </span>
   );
 }

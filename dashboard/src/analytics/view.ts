@@ -14,7 +14,7 @@ import { intervals, presets, type Interval, type Preset, type Span } from "./ran
 export const metrics = ["clicks", "visitors", "bots", "conversions", "revenue"] as const;
 export type Metric = (typeof metrics)[number];
 
-export const comparisons = ["none", "previous", "year", "segment"] as const;
+export const comparisons = ["none", "previous", "weekday", "year", "range", "segment"] as const;
 export const traffics = ["human", "bot", "all"] as const;
 
 /** Everything that the page shows. It lives in the address, so a copied address is the same view. */
@@ -25,9 +25,13 @@ export interface View {
   traffic: (typeof traffics)[number];
   filters: Filter[];
   compare: (typeof comparisons)[number];
+  /** The range to compare with, while compare is "range". */
+  against?: Span;
   /** The second segment's own filters. It has the first one's on all other dimensions. */
   versus: Filter[];
   metric: Metric;
+  /** Whether the rows of a comparison rank by their change. */
+  byChange: boolean;
   currency?: string;
   interval?: Interval;
   /** The tabs that differ from each card's first. */
@@ -44,6 +48,9 @@ export function parseView(search: Search): View {
   const [from, to] = [oneValue(search.from), oneValue(search.to)];
   const versus = parseVersus(allValues(search.versus));
   const metric = among(metrics, search.metric) ?? "clicks";
+  const [otherFrom, otherTo] = [oneValue(search.compare_from), oneValue(search.compare_to)];
+  const against = otherFrom && otherTo ? { from: otherFrom, to: otherTo } : undefined;
+  const named = oneValue(search.compare) === "range" ? undefined : among(comparisons, search.compare);
   return {
     workspace: oneValue(search.workspace),
     range: from && to ? { from, to } : (among(presets, search.range) ?? "30d"),
@@ -51,9 +58,11 @@ export function parseView(search: Search): View {
     // Bots are a kind of traffic, so that the chart, the cards and the exports all show them.
     traffic: metric === "bots" ? "bot" : (among(traffics, search.traffic) ?? "human"),
     filters: parseFilters(search),
-    compare: versus.length > 0 ? "segment" : (among(comparisons, search.compare) ?? "none"),
+    compare: versus.length > 0 ? "segment" : against ? "range" : (named ?? "none"),
+    against,
     versus,
     metric: metric === "bots" ? "clicks" : metric,
+    byChange: oneValue(search.rank) === "change",
     currency: oneValue(search.currency)?.match(/^[A-Z]{3}$/)?.[0],
     interval: among(intervals, search.interval),
     tabs: allValues(search.tab),
@@ -65,14 +74,18 @@ export function parseView(search: Search): View {
 export function searchOf(view: View): Search {
   const unless = (value: string, usual: string) => (value === usual ? undefined : value);
   const versus = view.compare === "segment" ? versusParam(view.versus) : [];
+  const against = view.compare === "range" ? view.against : undefined;
   return {
     ...(typeof view.range === "string" ? { range: unless(view.range, "30d") } : view.range),
     tz: view.tz,
     ...filterParams(view.filters),
     traffic: unless(view.traffic, "human"),
-    compare: versus.length > 0 ? undefined : unless(view.compare, "none"),
+    compare: versus.length > 0 || against ? undefined : unless(view.compare, "none"),
+    compare_from: against?.from,
+    compare_to: against?.to,
     versus,
     metric: unless(view.metric, "clicks"),
+    rank: view.byChange && view.compare !== "none" ? "change" : undefined,
     currency: view.currency,
     interval: view.interval,
     tab: view.tabs,

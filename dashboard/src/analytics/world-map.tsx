@@ -1,4 +1,4 @@
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, queryOptions, useQuery } from "@tanstack/react-query";
 import { geoArea, geoNaturalEarth1, geoPath } from "d3-geo";
 import codes from "i18n-iso-countries/codes.json";
 import { useMemo, useState, type PointerEvent } from "react";
@@ -11,14 +11,18 @@ import { Failed, Skeleton } from "@/ui/states";
 import { useCardText } from "./card-text";
 import { useRevenueOf, useSizeOf } from "./metric";
 import type { Row, Sort } from "./queries";
+import { smallPlaces } from "./small-places";
 import { Value } from "./value";
 
 type Atlas = Parameters<typeof feature>[0];
 type Shape = GeoJSON.Feature<GeoJSON.Polygon | GeoJSON.MultiPolygon>;
 
 // Turned so that the edge runs through the Bering Strait. The frame leaves out Antarctica.
-const path = geoPath(geoNaturalEarth1().rotate([-11, 0]).scale(175).translate([480, 250]).precision(0)).digits(2);
+const projection = geoNaturalEarth1().rotate([-11, 0]).scale(175).translate([480, 250]).precision(0);
+const path = geoPath(projection).digits(2);
 const wholeWorld = "40 0 900 425";
+/** A country with less of the map's area than this is a speck, and gets a dot. */
+const leastArea = 12;
 
 // The atlas knows countries by their ISO number, which Kosovo lacks.
 const codeOf = (shape: Shape) =>
@@ -31,6 +35,24 @@ async function loadCountries(url: string) {
     .map((shape) => ({ shape, code: codeOf(shape) }))
     .filter(({ code }) => code !== "AQ")
     .map((country) => ({ ...country, outline: path(country.shape)! }));
+}
+
+/** The countries' outlines. The fine atlas is seven times the size, and only a close-up shows the difference. */
+export function atlasQuery(fine: boolean) {
+  const url = fine ? fineAtlas : coarseAtlas;
+  return queryOptions({
+    queryKey: queryKeys.atlas(url),
+    queryFn: () => loadCountries(url),
+    staleTime: Infinity,
+    structuralSharing: false,
+  });
+}
+
+/** Where the dot of a place goes, if it is too small to draw. */
+function dotOf(code: string, shape?: Shape) {
+  const known = Object.hasOwn(smallPlaces, code) && smallPlaces[code];
+  if (known) return projection(known);
+  return shape && path.area(shape) < leastArea ? path.centroid(shape) : null;
 }
 
 /** The view box of a country's close-up. It leaves out far islands, which would leave the country itself tiny. */
@@ -54,20 +76,12 @@ interface WorldMapProps {
 }
 
 /** Shades each country by its share. It fills the positioned box that it is in. */
-export default function WorldMap({ rows, rank, focus, onPick }: WorldMapProps) {
+export function WorldMap({ rows, rank, focus, onPick }: WorldMapProps) {
   const t = useCardText();
   const f = useFormat();
   const sizeOf = useSizeOf(rank);
   const revenueOf = useRevenueOf();
-  // The fine atlas is seven times the size, and only a close-up shows the difference.
-  const url = focus ? fineAtlas : coarseAtlas;
-  const world = useQuery({
-    queryKey: queryKeys.atlas(url),
-    queryFn: () => loadCountries(url),
-    staleTime: Infinity,
-    structuralSharing: false,
-    placeholderData: keepPreviousData,
-  });
+  const world = useQuery({ ...atlasQuery(Boolean(focus)), placeholderData: keepPreviousData });
   const countries = world.data;
   const viewBox = useMemo(() => {
     const shapes = countries?.filter(({ code }) => focus && code === focus).map(({ shape }) => shape);
@@ -91,6 +105,10 @@ export default function WorldMap({ rows, rank, focus, onPick }: WorldMapProps) {
     const strength = amount ? 18 + 82 * Math.sqrt(amount / most) : 0;
     return `color-mix(in oklab, var(--chart-1) ${strength.toFixed(0)}%, var(--line))`;
   };
+  const dots = [...amounts].flatMap(([code, amount]) => {
+    const at = amount > 0 && viewBox === wholeWorld && dotOf(code, countries.find((each) => each.code === code)?.shape);
+    return at ? [{ code, at }] : [];
+  });
   const follow = (event: PointerEvent<SVGSVGElement>) => {
     const code = (event.target as SVGElement).dataset.country;
     const box = event.currentTarget.getBoundingClientRect();
@@ -117,6 +135,20 @@ export default function WorldMap({ rows, rank, focus, onPick }: WorldMapProps) {
             style={{ fill: fill(code) }}
             onClick={() => code && onPick(code)}
             className={code && "cursor-pointer hover:opacity-75"}
+          />
+        ))}
+        {dots.toReversed().map(({ code, at: [x, y] }) => (
+          <circle
+            key={code}
+            cx={x}
+            cy={y}
+            r={6}
+            data-country={code}
+            strokeWidth={1}
+            vectorEffect="non-scaling-stroke"
+            style={{ fill: fill(code) }}
+            onClick={() => onPick(code)}
+            className="cursor-pointer stroke-chart-1 hover:opacity-75"
           />
         ))}
       </svg>

@@ -44,6 +44,7 @@ export const queryKeys = {
   savedViews: ["saved-views"],
   notes: ["notes"],
   notesOf: (query: object) => ["notes", query],
+  code: (name: string) => ["code", name],
   atlas: (url: string) => ["atlas", url],
 
   members: [members],

@@ -14,6 +14,15 @@ const byteUnits = ["B", "kB", "MB", "GB", "TB"];
 /** The browser's IANA time zone. */
 export const localZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 
+const dateFormats = new Map<string, Intl.DateTimeFormat>();
+
+/** A format of dates, made once. Making one takes far longer than using it. */
+export function dateFormat(locale: string, options: Intl.DateTimeFormatOptions) {
+  const key = JSON.stringify([locale, options]);
+  if (!dateFormats.has(key)) dateFormats.set(key, new Intl.DateTimeFormat(locale, options));
+  return dateFormats.get(key)!;
+}
+
 /** Writes numbers, times and names as a locale does. Times are in the browser's zone unless one is given. */
 export function formats(locale: string) {
   const whole = new Intl.NumberFormat(locale);
