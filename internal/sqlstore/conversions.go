@@ -11,6 +11,7 @@ import (
 	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/conversion/record"
 	"github.com/hoptrail/hoptrail/internal/fault"
+	"github.com/hoptrail/hoptrail/internal/outbox"
 	"github.com/hoptrail/hoptrail/internal/retention"
 )
 
@@ -79,7 +80,12 @@ func (s *Store) EnterConversion(ctx context.Context, c record.Entry, horizon ret
 		}
 		err = tx.Create(&row).Error
 		if entered = err == nil; entered {
-			return bindCustomer(tx, c, horizon)
+			if err := bindCustomer(tx, c, horizon); err != nil {
+				return err
+			}
+			return publish(tx, outbox.Event{
+				Workspace: c.Workspace, Type: outbox.Conversion, Time: c.Time, Subject: outbox.Subject{Link: &links[0], Conversion: new(row.entry())},
+			})
 		}
 		if !errors.Is(err, gorm.ErrDuplicatedKey) {
 			return err

@@ -12,6 +12,7 @@ import (
 
 	"github.com/hoptrail/hoptrail/internal/fault"
 	"github.com/hoptrail/hoptrail/internal/link"
+	"github.com/hoptrail/hoptrail/internal/outbox"
 )
 
 // LeaseCodes reserves n numbers of the code sequence and returns the last.
@@ -54,7 +55,10 @@ func (s *Store) InsertLinks(ctx context.Context, links []*link.Link, release []i
 		if err := insertAll(tx, history); err != nil {
 			return err
 		}
-		return index.insert(tx)
+		if err := index.insert(tx); err != nil {
+			return err
+		}
+		return publish(tx, convert(links, func(l *link.Link) outbox.Event { return outbox.LinkEvent(nil, l, entry) })...)
 	}))
 }
 
@@ -71,6 +75,7 @@ func (s *Store) UpdateLinks(ctx context.Context, ids []int64, change func(*link.
 		}
 		stale := map[link.Address]bool{}
 		var now time.Time
+		var events []outbox.Event
 		for i := range links {
 			before, l := links[i], &links[i]
 			entry, err := change(l)
@@ -84,6 +89,10 @@ func (s *Store) UpdateLinks(ctx context.Context, ids []int64, change func(*link.
 				return err
 			}
 			stale[before.Address()], stale[l.Address()], now = true, true, entry.At
+			events = append(events, outbox.LinkEvent(&before, l, entry))
+		}
+		if err := publish(tx, events...); err != nil {
+			return err
 		}
 		return announce(tx, now, slices.Collect(maps.Keys(stale))...)
 	})

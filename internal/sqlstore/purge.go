@@ -8,6 +8,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/hoptrail/hoptrail/internal/link"
+	"github.com/hoptrail/hoptrail/internal/outbox"
 )
 
 // purgedRow stays for ever, so that no replay brings back a purged link's clicks.
@@ -42,6 +43,7 @@ func (s *Store) purgeLinks(ctx context.Context, workspace int64, ids []int64, no
 		}
 		links = slices.DeleteFunc(links, func(l link.Link) bool { return l.Workspace != workspace })
 		found = convert(links, func(l link.Link) int64 { return l.ID })
+		var events []outbox.Event
 		for i := range links {
 			if err := check(&links[i]); err != nil {
 				return err
@@ -49,6 +51,13 @@ func (s *Store) purgeLinks(ctx context.Context, workspace int64, ids []int64, no
 			if err := unindex(tx, &links[i]); err != nil {
 				return err
 			}
+			// A link in the bin was announced as deleted when it went there.
+			if links[i].Shelf() != link.Bin {
+				events = append(events, outbox.LinkEvent(nil, &links[i], link.Entry{At: now, Action: outbox.Purged}))
+			}
+		}
+		if err := publish(tx, events...); err != nil {
+			return err
 		}
 		for _, statement := range []string{
 			"DELETE FROM conversions WHERE link_id IN ?", "DELETE FROM customers WHERE link_id IN ?", "DELETE FROM notes WHERE link_id IN ?",

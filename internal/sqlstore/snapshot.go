@@ -14,9 +14,9 @@ import (
 
 const versionsTable = "goose_db_version"
 
-// notBackedUp are the tables that describe running processes and their Kafka topic. Every other table is in a backup,
-// so a new one needs no code here.
-var notBackedUp = []string{"leases", "stage_reports", "topic_positions"}
+// notBackedUp are the tables that describe running processes and their Kafka topic, and the outbox, since a restore
+// must send nothing again. Every other table is in a backup, so a new one needs no code here.
+var notBackedUp = []string{"leases", "stage_reports", "topic_positions", "messages", "click_readings"}
 
 // Snapshot writes every table as it is at one instant, without holding up any writer.
 func (s *Store) Snapshot(ctx context.Context, now time.Time, w backup.TableWriter) error {
