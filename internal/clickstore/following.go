@@ -27,8 +27,9 @@ func MinuteOf(c *Click) Minute {
 }
 
 // Plus returns the minute with the clicks of another added so many times: 1 adds them, and -1 takes them away.
+// Both are the same minute, or one is the zero value.
 func (m Minute) Plus(times int64, other Minute) Minute {
-	return Minute{Number: other.Number, Clicks: m.Clicks + times*other.Clicks, People: m.People + times*other.People, Digest: m.Digest + times*other.Digest}
+	return Minute{Number: max(m.Number, other.Number), Clicks: m.Clicks + times*other.Clicks, People: m.People + times*other.People, Digest: m.Digest + times*other.Digest}
 }
 
 // Minutes returns the minutes of a range that have clicks, oldest first.

@@ -2,6 +2,7 @@ package outbox
 
 import (
 	"context"
+	"errors"
 	"time"
 )
 
@@ -39,3 +40,6 @@ type Outcome struct {
 	// Rest is how long the receiver has asked to be left alone.
 	Rest time.Duration
 }
+
+// ErrOurs is the failure of a try that could not read what it needed. The cause is not for a workspace to see.
+var ErrOurs = errors.New("the request could not be prepared, since Hoptrail's own database did not answer")

@@ -1,6 +1,8 @@
 package outbox
 
 import (
+	"strings"
+
 	"github.com/hoptrail/hoptrail/internal/link"
 )
 
@@ -28,3 +30,6 @@ func LinkEvent(before, after *link.Link, step link.Entry) Event {
 	}
 	return e
 }
+
+// OfLink reports whether the type is that of something which happened to a link itself.
+func (t Type) OfLink() bool { return strings.HasPrefix(string(t), "link.") }

@@ -28,7 +28,7 @@ type Portion struct{ Messages, Events int }
 
 var (
 	oneByOne = Portion{Messages: 32, Events: 2000}
-	gathered = Portion{Messages: 200, Events: 1 << 30}
+	gathered = Portion{Messages: 200, Events: 200_000}
 )
 
 // Round is what a worker did with the messages that it had claimed.
