@@ -24,6 +24,7 @@ import (
 	"github.com/hoptrail/hoptrail/api/internal/statistics"
 	"github.com/hoptrail/hoptrail/api/internal/transfers"
 	"github.com/hoptrail/hoptrail/api/internal/views"
+	"github.com/hoptrail/hoptrail/api/internal/webhooks"
 	"github.com/hoptrail/hoptrail/internal/account"
 	"github.com/hoptrail/hoptrail/internal/clientip"
 	"github.com/hoptrail/hoptrail/internal/conversion"
@@ -36,6 +37,7 @@ import (
 	"github.com/hoptrail/hoptrail/internal/stats"
 	"github.com/hoptrail/hoptrail/internal/transfer"
 	"github.com/hoptrail/hoptrail/internal/verdict"
+	"github.com/hoptrail/hoptrail/internal/webhook"
 )
 
 // Config is what the API works with.
@@ -60,6 +62,7 @@ type Config struct {
 	Notes       *note.Service
 	Transfer    *transfer.Service
 	Instance    *instance.Service
+	Webhooks    *webhook.Service
 }
 
 // New returns the handler of the API and the dashboard.
@@ -81,6 +84,7 @@ func New(c Config) http.Handler {
 	marks.Mount(r, c.Marks)
 	views.Mount(r, c.Views)
 	notes.Mount(r, c.Notes)
+	webhooks.Mount(r, c.Webhooks)
 	transfers.Mount(r, c.Transfer, c.Stats)
 	compat.Mount(r, c.Links, c.Stats)
 	accounts.Routes{Accounts: c.Accounts, Instance: c.Instance, Base: c.Base, AdminURL: c.AdminURL}.Mount(r)

@@ -26,8 +26,8 @@ func newGuarded(t *testing.T) guarded {
 	// Should the guard of the GeoIP download ever fail, the download stays on this machine.
 	mirror := httptest.NewServer(http.NotFoundHandler())
 	t.Cleanup(mirror.Close)
-	p := harness.Serve(t, "--geoip-mirror="+mirror.URL)
-	g := guarded{Process: p, owner: p.SetUp(t), ids: map[string]string{"now": time.Now().UTC().Format(time.RFC3339)}}
+	p := harness.Serve(t, "--geoip-mirror="+mirror.URL, "--outbound-allow=127.0.0.1")
+	g := guarded{Process: p, owner: p.SetUp(t), ids: map[string]string{"now": time.Now().UTC().Format(time.RFC3339), "receiver": mirror.URL}}
 	for _, thing := range []struct {
 		name, path string
 		fields     harness.Object
@@ -40,6 +40,7 @@ func newGuarded(t *testing.T) guarded {
 		{"deleted", "/links", harness.Object{"url": "https://example.com/private-deleted"}},
 		{"shared", "/links", harness.Object{"url": "https://example.com/private-shared", "slug": "shared", "tags": []string{"campaign", "private"}}},
 		{"integration", "/integrations", harness.Object{"kind": "stripe"}},
+		{"webhook", "/webhooks", harness.Object{"url": mirror.URL + "/private", "name": "private", "events": []string{"report"}}},
 		{"view", "/views", harness.Object{"name": "private"}},
 		{"note", "/notes", harness.Object{"date": "2025-03-30", "text": "private"}},
 		{"key", "/keys", harness.Object{"name": "private"}},
@@ -70,7 +71,7 @@ func (g guarded) state(t *testing.T) map[string]string {
 	state := map[string]string{}
 	for _, path := range []string{
 		"/links", "/links?status=deleted", "/links/$link/history", "/domains", "/stats/summary", "/workspace", "/members",
-		"/invitations", "/keys", "/integrations", "/reports", "/marks", "/views", "/notes", "/admin/users", "/admin/retention", "/admin/blocked-hosts",
+		"/invitations", "/keys", "/integrations", "/webhooks", "/reports", "/marks", "/views", "/notes", "/admin/users", "/admin/retention", "/admin/blocked-hosts",
 	} {
 		state[path] = moving.ReplaceAllString(string(g.owner.Call(t, "GET", g.expand(path), nil).Expect(t, 200).Body), "")
 	}

@@ -14,6 +14,12 @@ var ErrLastOwner = fault.New(fault.Conflict, "last_owner", "A workspace needs an
 
 var errNoRole = fault.BadField("role", "The role must be viewer, editor or owner.")
 
+// The languages of a workspace.
+const (
+	English = "en"
+	Chinese = "zh"
+)
+
 // Workspace holds links, domains, keys and members apart from all others.
 type Workspace struct {
 	ID        int64
@@ -21,6 +27,8 @@ type Workspace struct {
 	CreatedAt time.Time
 	// TrackConversions is whether a new link passes a click id when its request does not say.
 	TrackConversions bool
+	// Language is that of what Hoptrail writes to the workspace, such as chat messages.
+	Language string
 	// RequireTwoFactor keeps members out until they have turned two-factor codes on.
 	RequireTwoFactor bool
 }
@@ -52,6 +60,7 @@ type WorkspaceStore interface {
 	AddWorkspace(ctx context.Context, w *Workspace, owner int64) error
 	RenameWorkspace(ctx context.Context, id int64, name string) error
 	SetTrackConversions(ctx context.Context, workspace int64, on bool) error
+	SetLanguage(ctx context.Context, workspace int64, language string) error
 	// ExcludedNetworks returns the networks of the workspaces with ids in a range, by workspace.
 	ExcludedNetworks(ctx context.Context, least, greatest int64) (map[int64][]netip.Prefix, error)
 	ExcludeNetworks(ctx context.Context, workspace int64, networks []netip.Prefix) error
@@ -94,6 +103,7 @@ type WorkspaceChange struct {
 	ExcludedNetworks *[]string
 	Currency         currency.Change
 	TrackConversions *bool
+	Language         *string
 	RequireTwoFactor *bool
 }
 
@@ -101,6 +111,9 @@ type WorkspaceChange struct {
 func (s *Service) ChangeWorkspace(ctx context.Context, by Actor, change WorkspaceChange) (err error) {
 	if err := by.Require(Owners); err != nil {
 		return err
+	}
+	if change.Language != nil && *change.Language != English && *change.Language != Chinese {
+		return fault.BadField("language", "The language must be en or zh.")
 	}
 	var networks []netip.Prefix
 	if change.ExcludedNetworks != nil {
@@ -122,6 +135,11 @@ func (s *Service) ChangeWorkspace(ctx context.Context, by Actor, change Workspac
 			return err
 		}
 		if err := s.store.RenameWorkspace(ctx, by.Workspace, name); err != nil {
+			return err
+		}
+	}
+	if change.Language != nil {
+		if err := s.store.SetLanguage(ctx, by.Workspace, *change.Language); err != nil {
 			return err
 		}
 	}

@@ -32,11 +32,12 @@ func (n *node) startAPI(ctx context.Context, a *admin, addrs addresses) (*Servic
 	}
 	n.startLimitCounter()
 	n.startJobs("shops", s.Shops.Jobs)
+	n.startDeliveries(s)
 	a.app = api.New(api.Config{
 		Log: n.log, Metrics: n.metrics, Proxies: addrs.proxies, Base: addrs.base, AdminURL: addrs.adminURL, Dashboard: dashboard.Handler(),
 
 		Accounts: s.Accounts, Links: s.Links, Conversions: s.Conversions, Stats: s.Stats, Transfer: s.Transfer, Instance: s.Instance,
-		Domains: n.https.domains, Shops: s.Shops, Marks: s.Marks, Views: s.Views, Notes: s.Notes,
+		Domains: n.https.domains, Shops: s.Shops, Marks: s.Marks, Views: s.Views, Notes: s.Notes, Webhooks: s.Webhooks,
 	})
 	return s, nil
 }

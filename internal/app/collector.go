@@ -8,7 +8,6 @@ import (
 	"github.com/hoptrail/hoptrail/collector"
 	"github.com/hoptrail/hoptrail/internal/currency/exchange"
 	"github.com/hoptrail/hoptrail/internal/jobs"
-	"github.com/hoptrail/hoptrail/internal/verdict"
 )
 
 // CollectorSettings say how a collector stops.
@@ -26,7 +25,7 @@ func (n *node) newCollector(source collector.Source) *collector.Collector {
 // startUpkeep runs beside every collector.
 func (n *node) startUpkeep() {
 	n.startJobs("upkeep", func() []jobs.Job {
-		return slices.Concat(collector.Upkeep(n.clicks, n.store), verdict.NewJudge(n.clicks, n.store).Jobs(), n.linkJobs(), []jobs.Job{
+		return slices.Concat(collector.Upkeep(n.clicks, n.store), n.verdictJobs(), n.linkJobs(), []jobs.Job{
 			n.ledger().Job(), exchange.Job(n.store, n.settings.RatesURL),
 		})
 	})

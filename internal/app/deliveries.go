@@ -14,7 +14,9 @@ import (
 )
 
 func (n *node) newWebhooks(links *link.Service) *webhook.Service {
-	return &webhook.Service{Store: n.store, Client: n.outbound, Payloads: api.Payloads(links), Now: time.Now}
+	payloads := api.Payloads(links)
+	payloads.Entry = n.store.Conversion
+	return &webhook.Service{Store: n.store, Client: n.outbound, Payloads: payloads, Now: time.Now}
 }
 
 // formats returns every way in which the outbox delivers.

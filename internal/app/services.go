@@ -17,6 +17,7 @@ import (
 	"github.com/hoptrail/hoptrail/internal/stats"
 	"github.com/hoptrail/hoptrail/internal/transfer"
 	"github.com/hoptrail/hoptrail/internal/verdict"
+	"github.com/hoptrail/hoptrail/internal/webhook"
 )
 
 // Services hold the product's rules. The API and the commands call the same ones.
@@ -31,6 +32,7 @@ type Services struct {
 	Marks       *verdict.Service
 	Views       *savedview.Service
 	Notes       *note.Service
+	Webhooks    *webhook.Service
 }
 
 // newServices builds the services on the open stores. Short URLs on the default domain start with base.
@@ -55,6 +57,7 @@ func (n *node) newServices(ctx context.Context, base link.Origin) (*Services, er
 		Marks:       &verdict.Service{Store: n.store, Stats: statistics, Clicks: clicks},
 		Views:       &savedview.Service{Store: n.store, Stats: statistics},
 		Notes:       &note.Service{Store: n.store},
+		Webhooks:    n.newWebhooks(links),
 		Transfer:    transfer.NewService(links, n.store, clicks, enrich.New(n.places, n.store).Excluding(n.store)),
 		Instance: instance.NewService(instance.Config{
 			Store: n.store, Clicks: clicks, Pipeline: n.monitor, Jobs: n.jobs, Places: n.places, Updater: n.geoUpdater,

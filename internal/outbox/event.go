@@ -148,6 +148,10 @@ func (e Event) Message(q Queue) (Message, error) {
 			m.Link.PasswordHash = "set"
 		}
 	}
+	if e.Conversion != nil {
+		// The ledger alone keeps a customer's id, so that erasing it there erases it everywhere.
+		m.Conversion = &record.Entry{Conversion: e.Conversion.Conversion}
+	}
 	var err error
 	if e.Data != nil {
 		m.Data, err = json.Marshal(e.Data)

@@ -15,13 +15,17 @@ type workspaceRow struct {
 	Name             string
 	CreatedAt        int64 `gorm:"autoCreateTime:false"`
 	TrackConversions bool
+	Language         string
 	RequireTwoFactor bool
 }
 
 func (workspaceRow) TableName() string { return "workspaces" }
 
 func (r workspaceRow) workspace() account.Workspace {
-	return account.Workspace{ID: r.ID, Name: r.Name, CreatedAt: instant(r.CreatedAt), TrackConversions: r.TrackConversions, RequireTwoFactor: r.RequireTwoFactor}
+	return account.Workspace{
+		ID: r.ID, Name: r.Name, CreatedAt: instant(r.CreatedAt), TrackConversions: r.TrackConversions, RequireTwoFactor: r.RequireTwoFactor,
+		Language: r.Language,
+	}
 }
 
 type memberRow struct {
@@ -41,7 +45,7 @@ func (s *Store) Workspace(ctx context.Context, id int64) (account.Workspace, err
 // AddWorkspace implements account.WorkspaceStore.
 func (s *Store) AddWorkspace(ctx context.Context, w *account.Workspace, owner int64) error {
 	return s.changeAccounts(ctx, func(tx *gorm.DB) error {
-		row := workspaceRow{Name: w.Name, CreatedAt: millis(w.CreatedAt)}
+		row := workspaceRow{Name: w.Name, CreatedAt: millis(w.CreatedAt), Language: account.English}
 		if err := tx.Create(&row).Error; err != nil {
 			return err
 		}
@@ -55,6 +59,11 @@ func (s *Store) AddWorkspace(ctx context.Context, w *account.Workspace, owner in
 // RenameWorkspace changes a workspace's name.
 func (s *Store) RenameWorkspace(ctx context.Context, id int64, name string) error {
 	return matched(s.write(ctx).Exec("UPDATE workspaces SET name = ? WHERE id = ?", name, id), "workspace")
+}
+
+// SetLanguage sets the language in which a workspace is written to.
+func (s *Store) SetLanguage(ctx context.Context, id int64, language string) error {
+	return matched(s.write(ctx).Exec("UPDATE workspaces SET language = ? WHERE id = ?", language, id), "workspace")
 }
 
 // SetTrackConversions sets whether a workspace's new links pass a click id by default.

@@ -11,6 +11,7 @@ import (
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"github.com/hoptrail/hoptrail/internal/conversion/record"
+	"github.com/hoptrail/hoptrail/internal/fault"
 	"github.com/hoptrail/hoptrail/internal/link"
 	"github.com/hoptrail/hoptrail/internal/outbox"
 )
@@ -26,6 +27,8 @@ type Payloads struct {
 	Directory  func(context.Context) (*link.Directory, error)
 	Link       func(*link.Directory, link.Link) any
 	Conversion func(record.Entry) any
+	// Entry reads a conversion from the ledger, which alone has its customer.
+	Entry func(ctx context.Context, workspace int64, id uint64) (record.Entry, error)
 }
 
 // Format returns the format that sends one message in each request, signed as Standard Webhooks says.
@@ -73,7 +76,12 @@ func (p Payloads) data(ctx context.Context, m outbox.Message) ([]byte, error) {
 		parts = append(parts, map[string]string{"text": m.Text.English})
 	}
 	if m.Conversion != nil {
-		parts = append(parts, p.Conversion(*m.Conversion), map[string]string{"click": strconv.FormatUint(m.Conversion.ClickID, 10)})
+		kept, err := p.Entry(ctx, m.Workspace, m.Conversion.ID)
+		if err != nil && fault.KindOf(err) != fault.NotFound {
+			return nil, err
+		}
+		entry := record.Entry{Conversion: m.Conversion.Conversion, Customer: kept.Customer}
+		parts = append(parts, p.Conversion(entry), map[string]string{"click": strconv.FormatUint(entry.ClickID, 10)})
 	}
 	if m.Link != nil {
 		directory, err := p.Directory(ctx)

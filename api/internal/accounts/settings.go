@@ -16,6 +16,7 @@ type WorkspaceSettings struct {
 	CurrencySettings
 	ExcludedNetworks []string      `json:"excluded_networks" doc:"Clicks from these addresses and networks count as bots, with the reason own_traffic."`
 	TrackConversions bool          `json:"track_conversions" doc:"The pass_click_id of a new link that gives none."`
+	Language         string        `json:"language" enum:"en,zh" doc:"The language of the messages that the workspace is sent."`
 	RequireTwoFactor bool          `json:"require_two_factor" doc:"Members are kept out until they have turned two-factor codes on."`
 	Caller           CallerNetwork `json:"caller" doc:"Where this request came from."`
 }
@@ -32,6 +33,7 @@ type WorkspaceRequest struct {
 	Name             *string                  `json:"name,omitempty" doc:"At most 100 characters."`
 	ExcludedNetworks rest.Clearable[[]string] `json:"excluded_networks,omitzero" required:"false" doc:"Replaces the list. At most 100 addresses or networks such as 203.0.113.0/24, none wider than a /8. Clicks that are already stored stay as they are."`
 	TrackConversions *bool                    `json:"track_conversions,omitempty" doc:"The pass_click_id of new links that give none. Existing links stay as they are."`
+	Language         *string                  `json:"language,omitempty" enum:"en,zh" doc:"The language of the messages that the workspace is sent, such as those to a chat."`
 	RequireTwoFactor *bool                    `json:"require_two_factor,omitempty" doc:"Keeps members out until they have turned two-factor codes on. Turn your own on first."`
 }
 
@@ -42,6 +44,7 @@ func (h Routes) workspace(ctx context.Context, caller rest.Caller, _ *nothing) (
 	}
 	networks, err := h.Accounts.ExcludedNetworks(ctx, caller.Actor)
 	shown := WorkspaceSettings{Workspace: showWorkspace(w), ExcludedNetworks: []string{}, TrackConversions: w.TrackConversions, RequireTwoFactor: w.RequireTwoFactor}
+	shown.Language = w.Language
 	for _, network := range networks {
 		shown.ExcludedNetworks = append(shown.ExcludedNetworks, showNetwork(network))
 	}
@@ -56,6 +59,7 @@ func (h Routes) workspace(ctx context.Context, caller rest.Caller, _ *nothing) (
 
 func (h Routes) changeWorkspace(ctx context.Context, caller rest.Caller, in *struct{ Body WorkspaceRequest }) (*rest.Reply[WorkspaceSettings], error) {
 	change := account.WorkspaceChange{Name: in.Body.Name, ExcludedNetworks: in.Body.ExcludedNetworks.Value, TrackConversions: in.Body.TrackConversions}
+	change.Language = in.Body.Language
 	change.RequireTwoFactor = in.Body.RequireTwoFactor
 	change.Currency = currency.Change{Currency: in.Body.Currency.Value, Rates: in.Body.Rates, Source: in.Body.RateSource}
 	if err := h.Accounts.ChangeWorkspace(ctx, caller.Actor, change); err != nil {

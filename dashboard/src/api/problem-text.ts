@@ -54,6 +54,7 @@ type InEnglish = Known<
   | "invalid_if_deleted"
   | "invalid_interval"
   | "invalid_kind"
+  | "invalid_language"
   | "invalid_limit"
   | "invalid_link"
   | "invalid_link_id"
@@ -112,7 +113,10 @@ const chinese: Record<Exclude<ServerCode, InEnglish> | OwnCode, Wording> = {
   not_deleted: "有链接已被恢复，不在回收站中，因此没有永久删除。",
   test_ended: "此测试已经结束，因此没有做任何修改。",
   invalid_url: (detail) => `无法使用此网址：${detail}`,
-  private_address: '这不是公网地址。运维人员可以用 --outbound-allow 允许访问它。',
+  private_address: "这不是公网地址。运维人员可以用 --outbound-allow 允许访问它。",
+  too_many_webhooks: "每个工作区最多 20 个 Webhook，请先删除一个。",
+  webhook_off: "此 Webhook 已关闭，请先开启。",
+  invalid_events: "请至少选择一种事件。",
   invalid_expired_url: (detail) => `无法使用此网址：${detail}`,
   invalid_slug: (detail) => `无法使用此短码：${detail}`,
   invalid_rates: (detail) => `汇率有误：${detail}`,

@@ -1787,6 +1787,145 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/webhooks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the webhooks */
+        get: operations["listWebhooks"];
+        put?: never;
+        /** Add a webhook or a chat */
+        post: operations["createWebhook"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/webhooks/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a webhook */
+        get: operations["getWebhook"];
+        put?: never;
+        post?: never;
+        /** Delete a webhook, its log and what waits for it */
+        delete: operations["deleteWebhook"];
+        options?: never;
+        head?: never;
+        /** Change a webhook */
+        patch: operations["updateWebhook"];
+        trace?: never;
+    };
+    "/api/v1/webhooks/{id}/deliveries": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a webhook's deliveries, newest first */
+        get: operations["listDeliveries"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/webhooks/{id}/deliveries/{delivery}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a delivery with its event */
+        get: operations["getDelivery"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/webhooks/{id}/deliveries/{delivery}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Send a delivery again */
+        post: operations["retryDelivery"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/webhooks/{id}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Send now all that has failed or waits for another try */
+        post: operations["retryWebhook"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/webhooks/{id}/secret": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Replace a webhook's secret */
+        post: operations["renewWebhookSecret"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/webhooks/{id}/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Send a test */
+        post: operations["testWebhook"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/workspace": {
         parameters: {
             query?: never;
@@ -2086,6 +2225,60 @@ export interface components {
             link_id: string;
             name: string;
         };
+        CreatedWebhook: {
+            /**
+             * Format: int64
+             * @description How many events may wait. Past it, the oldest are dropped.
+             */
+            backlog_limit: number;
+            batch: boolean;
+            bots: boolean;
+            /** Format: date-time */
+            created_at: string;
+            /**
+             * Format: date-time
+             * @description The last success.
+             */
+            delivered_at: string | null;
+            /**
+             * Format: int64
+             * @description Events that were ever dropped: past the limit, or after waiting for 7 days.
+             */
+            dropped: number;
+            /** Format: date-time */
+            dropped_at: string | null;
+            enabled: boolean;
+            events: ("click" | "conversion" | "link.created" | "link.updated" | "link.deleted" | "link.broken" | "link.recovered" | "alert" | "report")[];
+            /**
+             * Format: int64
+             * @description Events in the log whose tries have run out.
+             */
+            failed: number;
+            /**
+             * Format: date-time
+             * @description The first failure since the last success.
+             */
+            failing_since: string | null;
+            /** @enum {string} */
+            format: "json" | "slack" | "discord" | "feishu" | "dingtalk" | "wecom";
+            /** @description Whether it was turned off because its receiver answered 410. */
+            gone: boolean;
+            has_secret: boolean;
+            id: string;
+            limited_folders: boolean;
+            links: string[];
+            name: string;
+            /** @description Signs the requests of a json webhook, as Standard Webhooks says. It is never shown again. */
+            secret?: string;
+            tags: string[];
+            /** @description A chat's URL is a secret, so only its host is shown. */
+            url: string;
+            /**
+             * Format: int64
+             * @description Events that are still to be delivered.
+             */
+            waiting: number;
+        };
         Creator: {
             /** @description Null for a key. */
             email: string | null;
@@ -2099,6 +2292,29 @@ export interface components {
             type: "A" | "AAAA" | "CNAME" | "TXT";
             /** @description Empty where it is the server's public address, which Hoptrail does not know. */
             value: string;
+        };
+        Delivery: {
+            /**
+             * Format: int64
+             * @description 1, or the clicks in a batch.
+             */
+            events: number;
+            id: string;
+            /** @description The webhook-id header, which is the same in every try. */
+            message_id: string;
+            /**
+             * Format: date-time
+             * @description Set while it waits after a failed try.
+             */
+            next_try_at: string | null;
+            /** @enum {string} */
+            state: "pending" | "delivered" | "failed" | "dropped";
+            /** Format: date-time */
+            timestamp: string;
+            /** @description The last 20, oldest first. */
+            tries: components["schemas"]["Try"][];
+            /** @description An event's type, or test. */
+            type: string;
         };
         Departure: {
             /** @description Send the browser there, with the cookie of this reply. */
@@ -2594,6 +2810,11 @@ export interface components {
             /** @description Pass it as cursor for the next page. Null on the last page. */
             next_cursor: string | null;
         };
+        ListDelivery: {
+            items: components["schemas"]["Delivery"][];
+            /** @description Pass it as cursor for the next page. Null on the last page. */
+            next_cursor: string | null;
+        };
         ListDomain: {
             items: components["schemas"]["Domain"][];
             /** @description Pass it as cursor for the next page. Null on the last page. */
@@ -2696,6 +2917,11 @@ export interface components {
         };
         ListUTMTemplate: {
             items: components["schemas"]["UTMTemplate"][];
+            /** @description Pass it as cursor for the next page. Null on the last page. */
+            next_cursor: string | null;
+        };
+        ListWebhook: {
+            items: components["schemas"]["Webhook"][];
             /** @description Pass it as cursor for the next page. Null on the last page. */
             next_cursor: string | null;
         };
@@ -3008,6 +3234,35 @@ export interface components {
             qr: string[];
             /** @description An otpauth address, which holds the secret. */
             uri: string;
+        };
+        NewWebhook: {
+            /** @description Send up to 1,000 clicks in one request, in data.items. A chat always gathers them. */
+            batch?: boolean;
+            /** @description Also send the clicks of bots. */
+            bots?: boolean;
+            /** @description What happens while a webhook is off is never sent to it. */
+            enabled?: boolean;
+            events: ("click" | "conversion" | "link.created" | "link.updated" | "link.deleted" | "link.broken" | "link.recovered" | "alert" | "report")[];
+            /**
+             * @description json by default. It cannot be changed.
+             * @enum {string}
+             */
+            format?: "json" | "slack" | "discord" | "feishu" | "dingtalk" | "wecom";
+            /** @description Also report the links in limited folders. */
+            limited_folders?: boolean;
+            /** @description Up to 100 ids of links. */
+            links?: string[] | null;
+            /** @description Up to 100 characters. */
+            name?: string;
+            /** @description The signing secret that Feishu or DingTalk gave, if any. */
+            secret?: string;
+            /** @description Up to 100. With tags or links, only the links that have one of them are reported. */
+            tags?: string[] | null;
+            /**
+             * @description Up to 2,048 bytes. It must be public, unless --outbound-allow names its network.
+             * @example https://example.com/hoptrail
+             */
+            url: string;
         };
         NewWorkspace: {
             id: string;
@@ -3694,6 +3949,21 @@ export interface components {
              */
             visitors: number;
         };
+        Try: {
+            /** @description The start of the answer's body. */
+            answer: string;
+            /** Format: date-time */
+            at: string;
+            /** Format: int64 */
+            duration_ms: number;
+            /** @description Why the try failed. Empty if it succeeded. */
+            error: string;
+            /**
+             * Format: int64
+             * @description The HTTP status, or 0 if no answer came.
+             */
+            status: number;
+        };
         UTMTemplate: {
             id: string;
             /** @description Up to 100 characters, and unique in the workspace whatever its letter case. */
@@ -3874,6 +4144,107 @@ export interface components {
             code: "two_urls" | "file_name" | "doubled_scheme";
             message: string;
         };
+        Webhook: {
+            /**
+             * Format: int64
+             * @description How many events may wait. Past it, the oldest are dropped.
+             */
+            backlog_limit: number;
+            batch: boolean;
+            bots: boolean;
+            /** Format: date-time */
+            created_at: string;
+            /**
+             * Format: date-time
+             * @description The last success.
+             */
+            delivered_at: string | null;
+            /**
+             * Format: int64
+             * @description Events that were ever dropped: past the limit, or after waiting for 7 days.
+             */
+            dropped: number;
+            /** Format: date-time */
+            dropped_at: string | null;
+            enabled: boolean;
+            events: ("click" | "conversion" | "link.created" | "link.updated" | "link.deleted" | "link.broken" | "link.recovered" | "alert" | "report")[];
+            /**
+             * Format: int64
+             * @description Events in the log whose tries have run out.
+             */
+            failed: number;
+            /**
+             * Format: date-time
+             * @description The first failure since the last success.
+             */
+            failing_since: string | null;
+            /** @enum {string} */
+            format: "json" | "slack" | "discord" | "feishu" | "dingtalk" | "wecom";
+            /** @description Whether it was turned off because its receiver answered 410. */
+            gone: boolean;
+            has_secret: boolean;
+            id: string;
+            limited_folders: boolean;
+            links: string[];
+            name: string;
+            tags: string[];
+            /** @description A chat's URL is a secret, so only its host is shown. */
+            url: string;
+            /**
+             * Format: int64
+             * @description Events that are still to be delivered.
+             */
+            waiting: number;
+        };
+        WebhookChange: {
+            /** @description Send up to 1,000 clicks in one request, in data.items. A chat always gathers them. */
+            batch?: boolean;
+            /** @description Also send the clicks of bots. */
+            bots?: boolean;
+            /** @description What happens while a webhook is off is never sent to it. */
+            enabled?: boolean;
+            events?: ("click" | "conversion" | "link.created" | "link.updated" | "link.deleted" | "link.broken" | "link.recovered" | "alert" | "report")[];
+            /** @description Also report the links in limited folders. */
+            limited_folders?: boolean;
+            /** @description Up to 100 ids of links. */
+            links?: string[] | null;
+            /** @description Up to 100 characters. */
+            name?: string;
+            /** @description The signing secret that Feishu or DingTalk gave, if any. */
+            secret?: string;
+            /** @description Up to 100. With tags or links, only the links that have one of them are reported. */
+            tags?: string[] | null;
+            url?: string;
+        };
+        WebhookSecret: {
+            /** @description Signs the requests of a json webhook, as Standard Webhooks says. It is never shown again. */
+            secret?: string;
+        };
+        WholeDelivery: {
+            /** @description The body of a json request. A chat's text is written from it. */
+            event: unknown;
+            /**
+             * Format: int64
+             * @description 1, or the clicks in a batch.
+             */
+            events: number;
+            id: string;
+            /** @description The webhook-id header, which is the same in every try. */
+            message_id: string;
+            /**
+             * Format: date-time
+             * @description Set while it waits after a failed try.
+             */
+            next_try_at: string | null;
+            /** @enum {string} */
+            state: "pending" | "delivered" | "failed" | "dropped";
+            /** Format: date-time */
+            timestamp: string;
+            /** @description The last 20, oldest first. */
+            tries: components["schemas"]["Try"][];
+            /** @description An event's type, or test. */
+            type: string;
+        };
         Winner: {
             /**
              * Format: int64
@@ -3891,6 +4262,11 @@ export interface components {
             currency?: string | null;
             /** @description Replaces the list. At most 100 addresses or networks such as 203.0.113.0/24, none wider than a /8. Clicks that are already stored stay as they are. */
             excluded_networks?: string[] | null;
+            /**
+             * @description The language of the messages that the workspace is sent, such as those to a chat.
+             * @enum {string}
+             */
+            language?: "en" | "zh";
             /** @description At most 100 characters. */
             name?: string;
             /**
@@ -3917,6 +4293,11 @@ export interface components {
             /** @description Missing unless the source is ecb and its rates have arrived. */
             fetched_rates?: components["schemas"]["FetchedRates"];
             id: string;
+            /**
+             * @description The language of the messages that the workspace is sent.
+             * @enum {string}
+             */
+            language: "en" | "zh";
             name: string;
             /** @enum {string} */
             rate_source: "manual" | "ecb";
@@ -10554,6 +10935,353 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listWebhooks: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListWebhook"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    createWebhook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewWebhook"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CreatedWebhook"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getWebhook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Webhook"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    deleteWebhook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    updateWebhook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WebhookChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Webhook"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listDeliveries: {
+        parameters: {
+            query?: {
+                state?: "pending" | "delivered" | "failed" | "dropped";
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListDelivery"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getDelivery: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                delivery: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WholeDelivery"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    retryDelivery: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                delivery: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Delivery"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    retryWebhook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    renewWebhookSecret: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WebhookSecret"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    testWebhook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Delivery"];
+                };
             };
             /** @description Error */
             default: {
