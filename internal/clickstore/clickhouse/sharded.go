@@ -19,6 +19,7 @@ var (
 	forEachReplica = regexp.MustCompile(`(?i)^\s*(CREATE|DROP|RENAME|EXCHANGE)\b`)
 	readsTable     = regexp.MustCompile(`(?i)\bSELECT\b`)
 	copiesRows     = regexp.MustCompile(`(?s)^\s*INSERT INTO (\w+)\b.*\bFROM (\w+)(\s+WHERE\b.*)?$`)
+	inSubquery     = regexp.MustCompile(`\b(NOT )?IN \(\s*SELECT\b`)
 	plainEngine    = regexp.MustCompile(`(?is)^(\s*CREATE TABLE IF NOT EXISTS (\w+).*\bENGINE = )(\w*MergeTree)(?:\(([^)]*)\))?`)
 )
 
@@ -85,7 +86,7 @@ func (s *shardedConn) Query(ctx context.Context, sql string, args ...any) (drive
 	if err := s.check(ctx); err != nil {
 		return nil, err
 	}
-	return s.Conn.Query(ctx, sql, args...)
+	return s.Conn.Query(ctx, global(sql), args...)
 }
 
 func (s *shardedConn) PrepareBatch(ctx context.Context, sql string, options ...driver.PrepareBatchOption) (driver.Batch, error) {
@@ -102,8 +103,12 @@ func (s *shardedConn) Exec(ctx context.Context, sql string, args ...any) error {
 	if changesTable.MatchString(sql) {
 		return s.cluster.onShards(ctx, sql)
 	}
-	return s.Conn.Exec(ctx, sql, args...)
+	return s.Conn.Exec(ctx, global(sql), args...)
 }
+
+// global has a subquery run once, where each shard would otherwise run it over all shards for the same result. The
+// settings that do this fail on a subquery with a UNION. No user's text is in a statement, so none can be changed.
+func global(sql string) string { return inSubquery.ReplaceAllString(sql, "GLOBAL $0") }
 
 // check hides the context's values from the driver, which would send the statement's temporary tables a second time.
 func (s *shardedConn) check(ctx context.Context) error {
