@@ -161,8 +161,9 @@ func TestAnInstallMovesFromOneNodeToTwoAndItsClicksStayOnTheirShards(t *testing.
 	} {
 		reshape(servers...)
 		refused(two, cause)
-		harness.Equal(t, "a running process answers", p.Call(t, http.MethodGet, "/stats/clicks", nil).Status >= http.StatusInternalServerError, true)
+		p.Call(t, http.MethodGet, "/stats/clicks", nil).Expect(t, http.StatusServiceUnavailable)
 	}
+	awaitOutput(t, p, "has changed in ClickHouse's configuration")
 	harness.Equal(t, "databases on the server that was never a shard", ask(t, spare, "SELECT count() FROM system.databases WHERE name LIKE 'test%'"), 0)
 
 	reshape(first, second)
