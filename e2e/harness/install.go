@@ -36,6 +36,9 @@ func FillInstall(t testing.TB, p *Process) *Install {
 	p.Call(t, http.MethodPatch, "/links/"+sale.ID, Object{"archived": false, "url": "https://example.com/?utm_source=b"}).Expect(t, http.StatusOK)
 	p.Call(t, http.MethodPost, "/views", Object{"name": "春节", "range": "7d", "filters": Object{"link": []string{sale.ID}}}).Expect(t, http.StatusCreated)
 	p.Call(t, http.MethodPost, "/notes", Object{"date": "2025-01-29", "text": "春节 🧧", "link_id": sale.ID}).Expect(t, http.StatusCreated)
+	folder := p.NewFolder(t, Object{"name": "董事会", "limited": true, "members": []string{"key-1"}})
+	p.Create(t, Object{"slug": "filed", "url": "https://example.com/filed", "tags": []string{"kept"}, "folder_id": folder, "external_id": "客户-007", "metadata": Object{"plan": "pro\n"}})
+	p.Call(t, http.MethodPost, "/utm-templates", Object{"name": "春节", "utm_campaign": "🧧"}).Expect(t, http.StatusCreated)
 	agency.Create(t, Object{"slug": "theirs", "url": "https://example.com/theirs"})
 	p.Create(t, Object{"slug": "busy", "url": "https://example.com/busy"})
 
@@ -81,6 +84,10 @@ func (in *Install) observe(t testing.TB, c Client) map[string]string {
 		}
 		if i == 0 {
 			routes = append(routes, "/stats/breakdown?by=tag&"+span, "/links?tag=kept", "/links?tag=sample", "/domains", "/members", "/keys", "/admin/users", "/views", "/notes")
+		}
+		// The owner sees the limited folder, and the key does not.
+		if i < 2 {
+			routes = append(routes, "/folders", "/utm-templates", "/links?tag=kept", "/links?external_id="+url.QueryEscape("客户-007"))
 		}
 		for _, route := range routes {
 			seen[fmt.Sprint(i, route)] = passing.ReplaceAllString(string(reader.Call(t, http.MethodGet, route, nil).Expect(t, http.StatusOK).Body), "")

@@ -4,6 +4,7 @@ package note
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/hoptrail/hoptrail/internal/account"
 	"github.com/hoptrail/hoptrail/internal/fault"
+	"github.com/hoptrail/hoptrail/internal/link"
 )
 
 const (
@@ -41,6 +43,7 @@ type Query struct {
 
 // Store keeps the notes. It answers a note or a link that the workspace lacks with a NotFound fault.
 type Store interface {
+	link.Finder
 	// AddNote adds a note, unless there is one with its link, date and text, which it then returns. It returns ErrFull
 	// if the workspace has MaxNotes.
 	AddNote(ctx context.Context, n Note) (stored Note, added bool, err error)
@@ -62,12 +65,50 @@ func (s *Service) List(ctx context.Context, actor account.Actor, q Query) ([]Not
 	if err := cmp.Or(actor.Require(account.Members), checkDate("from", q.From), checkDate("to", q.To)); err != nil {
 		return nil, err
 	}
-	return s.Store.Notes(ctx, actor.Workspace, q)
+	notes, err := s.Store.Notes(ctx, actor.Workspace, q)
+	if err != nil {
+		return nil, err
+	}
+	hidden, err := s.hiddenLinks(ctx, actor, notes...)
+	return slices.DeleteFunc(notes, func(n Note) bool { return hidden[n.Link] }), err
+}
+
+// hiddenLinks returns those of the notes' links that are in a folder which the actor does not see.
+func (s *Service) hiddenLinks(ctx context.Context, actor account.Actor, notes ...Note) (map[int64]bool, error) {
+	ids := make([]int64, len(notes))
+	for i, n := range notes {
+		ids[i] = n.Link
+	}
+	return link.HiddenAmong(ctx, s.Store, actor, ids)
+}
+
+// checkLink answers a hidden link like one that does not exist.
+func (s *Service) checkLink(ctx context.Context, actor account.Actor, id int64) error {
+	hidden, err := link.HiddenAmong(ctx, s.Store, actor, []int64{id})
+	if hidden[id] {
+		return fault.Missing("link")
+	}
+	return err
+}
+
+// checkNote answers the note of a hidden link like one that does not exist.
+func (s *Service) checkNote(ctx context.Context, actor account.Actor, id int64) error {
+	if len(actor.Hidden) == 0 {
+		return nil
+	}
+	notes, err := s.List(ctx, actor, Query{})
+	if err == nil && !slices.ContainsFunc(notes, func(n Note) bool { return n.ID == id }) {
+		return fault.Missing("note")
+	}
+	return err
 }
 
 // Add stores a note's link, date and text. Sending the same note again adds nothing.
 func (s *Service) Add(ctx context.Context, actor account.Actor, n Note) (stored Note, added bool, err error) {
 	if err := cmp.Or(actor.MayEdit(), n.clean()); err != nil {
+		return Note{}, false, err
+	}
+	if err := s.checkLink(ctx, actor, n.Link); err != nil {
 		return Note{}, false, err
 	}
 	n.Workspace, n.CreatedBy, n.CreatedAt = actor.Workspace, actor.Name, time.Now()
@@ -85,6 +126,9 @@ func (s *Service) Change(ctx context.Context, actor account.Actor, id int64, edi
 	if err := actor.MayEdit(); err != nil {
 		return Note{}, err
 	}
+	if err := cmp.Or(s.checkNote(ctx, actor, id), s.checkLink(ctx, actor, *cmp.Or(edit.Link, new(int64)))); err != nil {
+		return Note{}, err
+	}
 	return s.Store.ChangeNote(ctx, actor.Workspace, id, func(n *Note) error {
 		n.Link, n.Date, n.Text = *cmp.Or(edit.Link, &n.Link), *cmp.Or(edit.Date, &n.Date), *cmp.Or(edit.Text, &n.Text)
 		return n.clean()
@@ -94,6 +138,9 @@ func (s *Service) Change(ctx context.Context, actor account.Actor, id int64, edi
 // Delete removes a note.
 func (s *Service) Delete(ctx context.Context, actor account.Actor, id int64) error {
 	if err := actor.MayEdit(); err != nil {
+		return err
+	}
+	if err := s.checkNote(ctx, actor, id); err != nil {
 		return err
 	}
 	return s.Store.DeleteNote(ctx, actor.Workspace, id)

@@ -42,6 +42,14 @@ func (s *Service) List(ctx context.Context, actor account.Actor) ([]View, error)
 		return nil, err
 	}
 	views, err := s.Store.Views(ctx, actor.Workspace)
+	if err != nil {
+		return nil, err
+	}
+	views = slices.DeleteFunc(views, func(v View) bool {
+		hidden, failure := s.hidden(ctx, actor, v)
+		err = cmp.Or(err, failure)
+		return hidden || failure != nil
+	})
 	slices.SortFunc(views, func(a, b View) int { return strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)) })
 	return views, err
 }
@@ -51,7 +59,19 @@ func (s *Service) Get(ctx context.Context, actor account.Actor, id int64) (View,
 	if err := actor.Require(account.Members); err != nil {
 		return View{}, err
 	}
-	return s.Store.View(ctx, actor.Workspace, id)
+	v, err := s.Store.View(ctx, actor.Workspace, id)
+	if err != nil {
+		return View{}, err
+	}
+	if hidden, err := s.hidden(ctx, actor, v); err != nil || hidden {
+		return View{}, cmp.Or[error](err, fault.Missing("saved view"))
+	}
+	return v, nil
+}
+
+// hidden reports whether a view is of a link or a folder that the actor does not see.
+func (s *Service) hidden(ctx context.Context, actor account.Actor, v View) (bool, error) {
+	return s.Stats.NameHidden(ctx, actor, slices.Concat(v.Filters, v.Versus))
 }
 
 // Create saves a new view.
@@ -67,7 +87,7 @@ func (s *Service) Replace(ctx context.Context, actor account.Actor, id int64, na
 	if err := actor.MayEdit(); err != nil {
 		return View{}, err
 	}
-	v, err := s.Store.View(ctx, actor.Workspace, id)
+	v, err := s.Get(ctx, actor, id)
 	if err != nil {
 		return View{}, err
 	}
@@ -78,6 +98,9 @@ func (s *Service) Replace(ctx context.Context, actor account.Actor, id int64, na
 // Delete removes a view.
 func (s *Service) Delete(ctx context.Context, actor account.Actor, id int64) error {
 	if err := actor.MayEdit(); err != nil {
+		return err
+	}
+	if _, err := s.Get(ctx, actor, id); err != nil {
 		return err
 	}
 	return s.Store.DeleteView(ctx, actor.Workspace, id)

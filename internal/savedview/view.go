@@ -2,14 +2,16 @@
 package savedview
 
 import (
+	"slices"
 	"time"
 
 	"github.com/hoptrail/hoptrail/internal/account"
 	"github.com/hoptrail/hoptrail/internal/clickstore"
+	"github.com/hoptrail/hoptrail/internal/link"
 	"github.com/hoptrail/hoptrail/internal/stats"
 )
 
-// View is a named view, which all members of its workspace see.
+// View is a named view, which a member sees unless it names a link or a folder that is hidden from them.
 type View struct {
 	ID, Workspace int64
 	Name          string
@@ -37,6 +39,23 @@ type Definition struct {
 	// Currency and Interval are empty unless they were chosen.
 	Currency string
 	Interval stats.Interval
+}
+
+// RenameTags makes the filters on some tags filters on another, and reports whether there were any.
+func (d *Definition) RenameTags(from []string, to string) (changed bool) {
+	for _, filters := range [][]clickstore.Filter{d.Filters, d.Versus} {
+		for i, f := range filters {
+			kept := slices.DeleteFunc(slices.Clone(f.Values), func(tag string) bool { return slices.Contains(from, link.CleanTag(tag)) })
+			if f.Dimension != clickstore.ByTag || len(kept) == len(f.Values) {
+				continue
+			}
+			if !slices.Contains(kept, to) {
+				kept = append(kept, to)
+			}
+			filters[i].Values, changed = kept, true
+		}
+	}
+	return changed
 }
 
 // Request returns the question that the view asks at a time. It starts AllTime at stats.Beginning, which is right for

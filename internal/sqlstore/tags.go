@@ -63,7 +63,19 @@ func (s *Store) SomeTagged(ctx context.Context, workspace int64, hidden []int64,
 
 // FollowTags implements link.TagStore. A table that keeps a tag's name adds its statement here.
 func (s *Store) FollowTags(ctx context.Context, workspace int64, from []string, to string) error {
-	return s.transact(ctx, func(tx *gorm.DB) error {
+	return s.changeAccounts(ctx, func(tx *gorm.DB) error {
+		var views []savedViewRow
+		if err := tx.Where("workspace_id = ?", workspace).Find(&views).Error; err != nil {
+			return err
+		}
+		for _, v := range views {
+			if !v.Definition.RenameTags(from, to) {
+				continue
+			}
+			if err := tx.Select("definition").Updates(&v).Error; err != nil {
+				return err
+			}
+		}
 		return tx.Exec("UPDATE reports SET tag = ? WHERE workspace_id = ? AND tag IN ?", to, workspace, from).Error
 	})
 }

@@ -21,9 +21,28 @@ type Folders interface {
 	Filings(ctx context.Context, workspace int64) ([]clickstore.Tagged, error)
 }
 
-// HiddenLinks returns those of some links that are in a folder which the actor does not see.
-func (s *Service) HiddenLinks(ctx context.Context, actor account.Actor, ids []int64) (map[int64]bool, error) {
-	return link.HiddenAmong(ctx, s.links, actor, ids)
+// NameHidden reports whether stored filters name a link or a folder that may be hidden from an actor, who must then not
+// be shown them. It cannot tell a hidden one from one that is gone, and reads nothing for an actor who sees every folder.
+func (s *Service) NameHidden(ctx context.Context, actor account.Actor, filters []clickstore.Filter) (bool, error) {
+	if len(actor.Hidden) == 0 {
+		return false, nil
+	}
+	for _, f := range filters {
+		isHidden := func(folder int64) bool { return slices.Contains(f.Values, decimal(folder)) }
+		if f.Dimension == ByFolder && slices.ContainsFunc(actor.Hidden, isHidden) {
+			return true, nil
+		}
+		if f.Dimension != clickstore.ByLink {
+			continue
+		}
+		if _, err := s.ownLinks(ctx, actor, f.Values); err != nil {
+			if fault.KindOf(err) == fault.Internal {
+				return false, err
+			}
+			return true, nil
+		}
+	}
+	return false, nil
 }
 
 // withoutHidden takes the links of the folders that an actor does not see out of a query.

@@ -3,7 +3,6 @@ package verdict
 import (
 	"context"
 	"slices"
-	"strconv"
 
 	"github.com/hoptrail/hoptrail/internal/account"
 	"github.com/hoptrail/hoptrail/internal/clickstore"
@@ -12,26 +11,13 @@ import (
 // shows reports whether an actor may see and undo a mark, whose filters and count tell of the clicks that it covers.
 // They must see every link that it names. Unless it keeps to those links, they must also see all that its maker saw.
 func (s *Service) shows(ctx context.Context, actor account.Actor, m Mark) (bool, error) {
-	if len(actor.Hidden) == 0 {
-		return true, nil
-	}
-	var named []int64
-	keepsToLinks := false
-	for _, f := range m.View.Filters {
-		if f.Dimension != clickstore.ByLink {
-			continue
-		}
-		keepsToLinks = keepsToLinks || !f.Exclude
-		for _, value := range f.Values {
-			id, _ := strconv.ParseInt(value, 10, 64) // It was checked when the mark was made.
-			named = append(named, id)
-		}
-	}
-	if !keepsToLinks && slices.ContainsFunc(actor.Hidden, func(folder int64) bool { return !slices.Contains(m.View.Hidden, folder) }) {
+	keepsToLinks := slices.ContainsFunc(m.View.Filters, func(f clickstore.Filter) bool { return f.Dimension == clickstore.ByLink && !f.Exclude })
+	makerSawMore := slices.ContainsFunc(actor.Hidden, func(folder int64) bool { return !slices.Contains(m.View.Hidden, folder) })
+	if makerSawMore && !keepsToLinks {
 		return false, nil
 	}
-	hidden, err := s.Stats.HiddenLinks(ctx, actor, named)
-	return len(hidden) == 0, err
+	hidden, err := s.Stats.NameHidden(ctx, actor, m.View.Filters)
+	return !hidden, err
 }
 
 // shown keeps the marks that an actor may see.
