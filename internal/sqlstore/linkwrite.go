@@ -32,6 +32,9 @@ func (s *Store) InsertLinks(ctx context.Context, links []*link.Link, release []i
 		if err != nil {
 			return err
 		}
+		if err := holdFolders(tx, links...); err != nil {
+			return err
+		}
 		if len(release) > 0 {
 			if err := tx.Exec("UPDATE links SET request_hash = NULL WHERE id IN ?", release).Error; err != nil {
 				return err
@@ -112,6 +115,11 @@ func saveLink(tx *gorm.DB, before, after *link.Link, entry link.Entry) error {
 	history, err := newHistoryRow(after.ID, entry)
 	if err != nil {
 		return err
+	}
+	if after.Folder != before.Folder {
+		if err := holdFolders(tx, after); err != nil {
+			return err
+		}
 	}
 	if err := updateIndex(tx, before, after, row.SearchText); err != nil {
 		return err

@@ -56,6 +56,7 @@ type InEnglish = Known<
   | "invalid_kind"
   | "invalid_language"
   | "invalid_limit"
+  | "invalid_created_by"
   | "invalid_link"
   | "invalid_link_id"
   | "invalid_links"
@@ -154,6 +155,15 @@ const chinese: Record<Exclude<ServerCode, InEnglish> | OwnCode, Wording> = {
   invalid_rank: "此维度的值太多，无法按变化排序。请添加筛选条件或缩短日期范围。",
   invalid_date: "日期无效，年份须在 1970 至 2199 之间。",
   invalid_text: "备注须为一行文字，最多 500 个字符。",
+  name_taken: "此名称已被使用。",
+  folder_not_empty: "此文件夹中还有链接。请先移走或永久删除它们，包括已归档和回收站中的链接。",
+  invalid_folder: (detail) => `无法使用此文件夹：${detail}`,
+  invalid_folder_id: "此文件夹不存在，可能已被删除。",
+  invalid_folder_limited: "“文件夹是否受限”只能填写 true 或 false。",
+  invalid_members: "所选的成员或 API 密钥已不在此工作区中。",
+  invalid_external_id: "外部 ID 必须是一行文字，且不超过 255 个字符。",
+  invalid_metadata: "元数据必须是不超过 2,048 字节的 JSON 对象。",
+  invalid_utm: "模板至少需要一个 UTM 值，每个值为一行，且不超过 200 个字符。",
   view_name_taken: "已有同名的视图。",
   too_many_views: "已达到每个工作区 200 个视图的上限，请先删除一些。",
   too_many_notes: "已达到每个工作区 5,000 条备注的上限，请先删除一些。",
@@ -205,7 +215,7 @@ const chinese: Record<Exclude<ServerCode, InEnglish> | OwnCode, Wording> = {
   already_member: "你已是此工作区的成员。",
   last_owner: "工作区必须有所有者，请先将其他成员设为所有者。",
   last_admin: "实例必须有管理员，请先将其他用户设为管理员。",
-  limit_reached: "已达到每个工作区 1,000 个的上限，请先撤销一个。",
+  limit_reached: (detail) => `已达到每个工作区 ${/\d+/.exec(detail)?.[0] ?? "1,000"} 个的上限，请先删除或撤销一个。`,
   too_many_integrations: "每个工作区最多 20 个集成，请先移除一个。",
   invalid_secret: "请粘贴 Webhook 的签名密钥（Stripe 的以 whsec_ 开头），而不是 API 密钥。其中不能有空格。",
   domain_proven: "另一个工作区已验证此域名。只要它的 TXT 记录还在，域名就归它所有。",
