@@ -2,15 +2,11 @@ package main
 
 import (
 	"fmt"
-	"net/url"
-	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/hoptrail/hoptrail/e2e/harness"
 	"github.com/hoptrail/hoptrail/internal/link"
-	"github.com/hoptrail/hoptrail/internal/sqlstore"
 )
 
 var (
@@ -18,46 +14,72 @@ var (
 	listEpoch  = time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)
 )
 
-// listedLink returns the i-th link. A topic is on a fixed share of the links, a campaign and its tag on 2,000 neighbours,
-// a product on one link in 10,000, and a slug on one. Two links in three have no clicks.
-func listedLink(i int) *link.Link {
-	created := listEpoch.Add(time.Duration(i) * time.Second)
-	return &link.Link{
-		Workspace: 1, Domain: link.DefaultDomain, Slug: fmt.Sprintf("%08x", uint32(i)*2654435761), CreatedAt: created, UpdatedAt: created,
+const (
+	openFolders   = 9
+	limitedFolder = openFolders + 1
+)
+
+// mailingStart is where the newest fifth of the links starts. They are a mailing's, made by a key in a limited folder.
+func mailingStart(size int) int { return size - size/5 }
+
+// listed returns the i-th of some links. A topic is on a fixed share of the links, a campaign with its tag and folder on
+// 2,000 neighbours, a product on one link in 10,000, and a slug on one. Two links in three have no clicks, and one
+// member has made one in a hundred.
+func listed(i, size int) *link.Link {
+	l := &link.Link{
+		Slug: fmt.Sprintf("%08x", uint32(i)*2654435761), CreatedAt: listEpoch.Add(time.Duration(i) * time.Second), CreatedBy: "2",
 		Clicks: max(0, int64(i*7919%3000-2000)),
 		Settings: link.Settings{
 			URL: fmt.Sprintf("https://example.com/p%04d", i%10_000), Title: listTopics[i%len(listTopics)],
-			Tags: []string{fmt.Sprintf("c%04d", i/2000)}, RedirectStatus: 302,
+			Tags: []string{fmt.Sprintf("c%04d", i/2000)}, Folder: int64(i / 2000 % (openFolders + 1)),
 		},
 	}
+	if i >= mailingStart(size) {
+		l.Folder, l.ExternalID, l.CreatedBy = limitedFolder, fmt.Sprint("crm-", i), "key-1"
+	} else if i%100 == 0 {
+		l.CreatedBy = "1"
+	}
+	return l
 }
 
 // listLinks times pages of the links API on SQLite at two sizes, ten times apart.
 func listLinks(b *bench) error {
-	large := sized(b, 250_000, 5_000_000)
+	large := sized(b, 500_000, 5_000_000)
 	sizes := [2]int{large / 10, large}
 	var servers [2]*harness.Process
+	var outsiders [2]harness.Client
 	for i, size := range sizes {
 		var err error
 		if servers[i], err = b.process("serve"); err != nil {
 			return err
 		}
-		if err := addListedLinks(b, servers[i].Data, size); err != nil {
+		started := time.Now()
+		if err := loadListedLinks(b.ctx, servers[i].Data, size); err != nil {
 			return err
 		}
+		b.progress("%d links stored in %s", size, showTime(time.Since(started)))
 	}
-	b.progress("measuring")
-	for _, p := range servers {
+	for i, p := range servers {
 		if err := p.Start(); err != nil {
 			return err
 		}
+		var made struct{ Key string }
+		if err := b.call(p.Client, "POST", "/keys", harness.Object{"name": "Outside the limited folder"}, &made); err != nil {
+			return err
+		}
+		outsiders[i] = p.Anonymous()
+		outsiders[i].Key = made.Key
 	}
 	pages := [2][]listPage{listPages(sizes[0]), listPages(sizes[1])}
 	for n, page := range pages[1] {
 		var times [2]time.Duration
 		for i, p := range servers {
+			c := p.Client
+			if page.outsider {
+				c = outsiders[i]
+			}
 			var err error
-			if times[i], err = timed(101, func() error { return pages[i][n].check(b, p.Client) }); err != nil {
+			if times[i], err = timed(51, func() error { return pages[i][n].check(b, c) }); err != nil {
 				return err
 			}
 		}
@@ -69,65 +91,65 @@ func listLinks(b *bench) error {
 	return nil
 }
 
-func addListedLinks(b *bench, data string, to int) error {
-	if err := os.Mkdir(data, 0o700); err != nil {
-		return err
-	}
-	store, err := sqlstore.OpenSQLite(b.ctx, filepath.Join(data, "links.sqlite"))
-	if err != nil {
-		return err
-	}
-	defer store.Close()
-	const batch = 50_000
-	for from := 0; from < to; from += batch {
-		links := make([]*link.Link, min(batch, to-from))
-		for i := range links {
-			links[i] = listedLink(from + i)
-		}
-		if err := store.InsertLinks(b.ctx, links, nil, link.Entry{At: listEpoch, Action: link.Imported}); err != nil {
-			return err
-		}
-		if from%(10*batch) == 0 {
-			b.progress("%d links stored", from+len(links))
-		}
-	}
-	return nil
-}
-
-// listPage is a request, and the number of the link that must come first in its answer.
+// listPage is a request, and the slug of the link that must come first in its answer, or the count that it must give.
 type listPage struct {
-	what, query string
-	first       int
+	what, path string
+	want       string
+	// outsider asks as someone who does not see the limited folder.
+	outsider bool
 }
 
 func listPages(size int) []listPage {
-	newest := func(matches func(*link.Link) bool) int {
-		i := size - 1
-		for !matches(listedLink(i)) {
+	slug := func(i int) string { return listed(i, size).Slug }
+	newestBefore := func(end int, matches func(*link.Link) bool) string {
+		i := end - 1
+		for !matches(listed(i, size)) {
 			i--
 		}
-		return i
+		return slug(i)
 	}
-	unclicked := newest(func(l *link.Link) bool { return l.Clicks == 0 && l.CreatedAt.Before(listedLink(200).CreatedAt) })
+	mostClicked := func(l *link.Link) bool { return l.Clicks == 999 }
+	unclicked := func(l *link.Link) bool { return l.Clicks == 0 }
+	webinar := func(l *link.Link) bool { return l.Title == "webinar" }
+	mailing, lastTag, atLimit := mailingStart(size), listed(size-1, size).Tags[0], fmt.Sprint(link.MaxCounted)
 	return []listPage{
-		{"first page", "", size - 1},
-		{"last page", fmt.Sprintf("cursor=%d_51", listedLink(50).CreatedAt.UnixMilli()), 49},
-		{"first page by clicks", "sort=most_clicked", newest(func(l *link.Link) bool { return l.Clicks == 999 })},
-		{"last pages by clicks", "sort=most_clicked&cursor=0_201", unclicked},
-		{"search for one slug", "search=" + url.QueryEscape(listedLink(1234).Slug), 1234},
-		{"search for a common word", "search=webinar", newest(func(l *link.Link) bool { return l.Title == "webinar" })},
-		{"search for a word on 1 link in 10,000", "search=p0042", newest(func(l *link.Link) bool { return strings.HasSuffix(l.URL, "p0042") })},
-		{"an old campaign's tag", "tag=c0001", 3999},
+		{"first page", "", slug(size - 1), false},
+		{"last page", fmt.Sprintf("?cursor=%d_51", listed(50, size).CreatedAt.UnixMilli()), slug(49), false},
+		{"first page by clicks", "?sort=most_clicked", newestBefore(size, mostClicked), false},
+		{"last pages by clicks", "?sort=most_clicked&cursor=0_201", newestBefore(200, unclicked), false},
+		{"search for one slug", "?search=" + slug(1234), slug(1234), false},
+		{"search for a common word", "?search=webinar", newestBefore(size, webinar), false},
+		{"search for a word on 1 link in 10,000", "?search=p0042", newestBefore(size, func(l *link.Link) bool { return strings.HasSuffix(l.URL, "p0042") }), false},
+		{"an old campaign's tag", "?tag=c0001", slug(3999), false},
+		{"an external id", fmt.Sprint("?external_id=crm-", mailing), slug(mailing), false},
+		{"without the newest campaign's tag", "?tag.not=" + lastTag, slug(size - 2001), false},
+		{"one member's links", "?created_by=1", slug(mailing - 100), false},
+		{"one member's links by clicks", "?created_by=2&sort=most_clicked", newestBefore(mailing, mostClicked), false},
+		{"a folder", "?folder=1", newestBefore(mailing, func(l *link.Link) bool { return l.Folder == 1 }), false},
+		{"no folder, by clicks", "?folder=none&sort=most_clicked", newestBefore(mailing, func(l *link.Link) bool { return l.Folder == 0 && mostClicked(l) }), false},
+		{"the count", "/count", atLimit, false},
+		{"the count of a tag", "/count?tag=c0001", "2000", false},
+		{"the newest fifth hidden: first page", "", slug(mailing - 1), true},
+		{"the newest fifth hidden: by clicks", "?sort=most_clicked", newestBefore(mailing, mostClicked), true},
+		{"the newest fifth hidden: a common word", "?search=webinar", newestBefore(mailing, webinar), true},
+		{"the newest fifth hidden: the count", "/count", atLimit, true},
 	}
 }
 
 func (page listPage) check(b *bench, c harness.Client) error {
-	var got harness.List[harness.Link]
-	if err := b.call(c, "GET", "/links?"+page.query, nil, &got); err != nil {
+	var answer struct {
+		Items []harness.Link
+		Count int
+	}
+	if err := b.call(c, "GET", "/links"+page.path, nil, &answer); err != nil {
 		return err
 	}
-	if want := listedLink(page.first).Slug; len(got.Items) == 0 || got.Items[0].Slug != want {
-		return fmt.Errorf("%s: the page of %d links does not start with %s", page.what, len(got.Items), want)
+	got := fmt.Sprint(answer.Count)
+	if len(answer.Items) > 0 {
+		got = answer.Items[0].Slug
+	}
+	if got != page.want {
+		return fmt.Errorf("%s: got %s, want %s", page.what, got, page.want)
 	}
 	return nil
 }

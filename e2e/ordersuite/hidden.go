@@ -38,6 +38,19 @@ var outsideReadings = map[string]func(*testing.T, harness.Client) harness.Reply{
 	"Bitly's expand": func(t *testing.T, c harness.Client) harness.Reply {
 		return post(t, c, "/v4/expand", fmt.Sprintf(`{"bitlink_id":"%s/secret-plan"}`, strings.TrimPrefix(c.LinksURL, "http://")))
 	},
+	"an assistant's links":  assistant("find_links", nil),
+	"an assistant's totals": assistant("get_totals", nil),
+	"an assistant's tags":   assistant("get_breakdown", object{"by": "tag"}),
+}
+
+func assistant(tool string, arguments object) func(*testing.T, harness.Client) harness.Reply {
+	return func(t *testing.T, c harness.Client) harness.Reply {
+		text, failed := c.Assistant(t).Use(t, tool, arguments)
+		if failed {
+			t.Fatalf("%s: %s", tool, text)
+		}
+		return harness.Reply{Body: []byte(text)}
+	}
 }
 
 // byID are requests that name something in the folder. Each must answer an outsider as if it did not exist.
@@ -57,12 +70,11 @@ var byID = [][2]string{
 }
 
 // passing matches the parts of answers that change by themselves.
-var passing = regexp.MustCompile(`"as_of":("[^"]*"|null)`)
+var passing = regexp.MustCompile(`"as_of":("[^"]*"|null)|[^,]*,Complete up to`)
 
 func (s site) hidden(t *testing.T) {
 	insider, outsider, key, insideKey := s.Invite(t, "editor"), s.Invite(t, "editor"), s.NewKey(t, false), s.NewKey(t, false)
 	members := []string{idOf(t, insider), idOf(t, insideKey)}
-	// The range has ended, so that a comparison does not move with the clock. The live clicks are today's, and need the default range.
 	yesterday := time.Now().Add(-24 * time.Hour)
 	open := s.Create(t, object{"slug": "open-plan", "url": page, "tags": []string{"shared", "open"}})
 	s.AddPastClicks(t, []harness.PastClick{{Slug: open.Slug, Time: yesterday, IP: "192.0.2.1"}})
@@ -75,6 +87,7 @@ func (s site) hidden(t *testing.T) {
 			if c.Headers != nil && c.Headers[0] == "X-Report-Token" && !strings.HasPrefix(path, "/stats/") {
 				continue
 			}
+			// A range that has ended is compared with one that does not move with the clock.
 			if strings.Contains(path, "compare=") {
 				path += "&to=" + yesterday.UTC().Format(time.DateOnly)
 			}
@@ -83,7 +96,7 @@ func (s site) hidden(t *testing.T) {
 		}
 		for name, read := range outsideReadings {
 			if c.Key != "" {
-				seen[name] = string(read(t, c).Body)
+				seen[name] = passing.ReplaceAllString(string(read(t, c).Body), "")
 			}
 		}
 		return seen
@@ -197,7 +210,7 @@ func yourls(t *testing.T, c harness.Client, query string) harness.Reply {
 func post(t *testing.T, c harness.Client, path, body string) harness.Reply {
 	t.Helper()
 	reply, err := c.Do(t.Context(), http.MethodPost, c.AdminURL+path, strings.NewReader(body),
-		"Authorization", "Bearer "+c.Key, "Content-Type", "application/json", "Accept", "application/json, text/event-stream")
+		"Authorization", "Bearer "+c.Key, "Content-Type", "application/json")
 	harness.Must(t, err)
 	return reply
 }

@@ -101,7 +101,13 @@ function Chip({ filter, ...list }: Editable & { filter: Filter }) {
         {filter.values.slice(0, namedValues).map((value, index) => (
           <span key={value}>
             {index > 0 && ", "}
-            {filter.dimension === "link" ? <LinkName id={value} /> : filter.dimension === "folder" && value !== "" ? <FolderName id={value} /> : nameOf(filter.dimension, value)}
+            {filter.dimension === "link" ? (
+              <LinkName id={value} />
+            ) : filter.dimension === "folder" && value !== "" ? (
+              <FolderName id={value} />
+            ) : (
+              nameOf(filter.dimension, value)
+            )}
           </span>
         ))}
       </span>
@@ -125,7 +131,7 @@ function Chip({ filter, ...list }: Editable & { filter: Filter }) {
 
 function FolderName({ id }: { id: string }) {
   const { data, isPending } = useQuery({
-    queryKey: queryKeys.folders,
+    queryKey: [...queryKeys.links, "folders"],
     queryFn: ({ signal }) => body(api.GET("/api/v1/folders", { signal })),
   });
   return isPending ? "…" : (data?.items.find((folder) => folder.id === id)?.name ?? id);
