@@ -1,7 +1,7 @@
 import { useSuspenseQuery } from "@tanstack/react-query";
 import { Link, Outlet } from "@tanstack/react-router";
 import { ChartLine, FileDown, FileUp, Link2, Settings } from "lucide-react";
-import { useEffect, useState } from "react";
+import { lazy, Suspense, useEffect, useState } from "react";
 import { currentWorkspace } from "@/api/client";
 import { Button } from "@/ui/button";
 import { Logo } from "@/ui/logo";
@@ -10,18 +10,29 @@ import { AccountMenu, NewWorkspace, useSignOut, WorkspaceMenu } from "./menus";
 import { meQuery, restartAt, switchWorkspace, useSession } from "./session";
 import { useShellText } from "./text";
 
+const Gate = lazy(() => import("@/settings/security/gate"));
+
 /** Shows its pages only to a signed-in member of the current workspace. Either can end while a page is open. */
 export function Shell() {
   // An owner can change the user's role at any time, and the page's controls follow it.
   const me = useSuspenseQuery({ ...meQuery, refetchInterval: 15_000, refetchOnWindowFocus: "always" }).data;
   const id = currentWorkspace.useValue();
   const workspace = me?.workspaces.find((each) => each.id === id) ?? me?.workspaces[0];
+  // The gate stays while its dialog is open, since that ends with the recovery codes.
+  const [enrolling, setEnrolling] = useState(false);
   useEffect(() => {
     if (!me) restartAt(`/sign-in?next=${encodeURIComponent(location.pathname + location.search)}`);
     else if (workspace) switchWorkspace(workspace.id);
   }, [me, workspace, id]);
   if (!me) return null;
   if (!workspace) return <NoWorkspace admin={me.user.admin} />;
+  if (enrolling || (workspace.require_two_factor && !me.user.two_factor)) {
+    return (
+      <Suspense>
+        <Gate workspace={workspace} all={me.workspaces} enrolling={enrolling} onEnrolling={setEnrolling} />
+      </Suspense>
+    );
+  }
   return workspace.id === id ? <Frame key={id} /> : null;
 }
 

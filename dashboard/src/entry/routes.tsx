@@ -11,6 +11,25 @@ export const entryRoutes = [
   }),
   createRoute({
     getParentRoute: () => rootRoute,
+    path: "/single-sign-on",
+    validateSearch: (search): { next?: string; problem?: string } => ({
+      next: oneValue(search.next),
+      problem: oneValue(search.problem),
+    }),
+    component: lazyRouteComponent(() => import("./single-sign-on"), "SingleSignOn"),
+  }),
+  createRoute({
+    getParentRoute: () => rootRoute,
+    path: "/forgot-password",
+    component: lazyRouteComponent(() => import("./reset"), "Forgot"),
+  }),
+  createRoute({
+    getParentRoute: () => rootRoute,
+    path: "/reset/$token",
+    component: lazyRouteComponent(() => import("./reset"), "Reset"),
+  }),
+  createRoute({
+    getParentRoute: () => rootRoute,
     path: "/setup",
     validateSearch: (search): { token?: string } => ({ token: oneValue(search.token) }),
     component: lazyRouteComponent(() => import("./setup"), "Setup"),

@@ -7,7 +7,7 @@ export const useEntryText = messages(
     email: "E-mail",
     password: "Password",
     forgot: "Forgot your password?",
-    forgotHint: "Hoptrail sends no e-mail. Whoever runs this server can give you a new password with:",
+    rescued: "I was given a password",
     setupTitle: "Welcome to Hoptrail",
     setupHint: "Create the owner’s account. Your first short link is a minute away.",
     noToken:
@@ -24,7 +24,7 @@ export const useEntryText = messages(
     email: "邮箱",
     password: "密码",
     forgot: "忘记密码？",
-    forgotHint: "Hoptrail 不发送邮件。服务器管理员可以用以下命令为你重置密码：",
+    rescued: "我有一个临时密码",
     setupTitle: "欢迎使用 Hoptrail",
     setupHint: "先创建所有者账户，一分钟后即可拥有第一个短链接。",
     noToken: "此实例还没有所有者。请打开 Hoptrail 启动时输出的初始化链接，形如：",

@@ -6,6 +6,10 @@ import { messages } from "@/i18n/language";
 import { Field, Input } from "@/ui/field";
 import { toast } from "@/ui/toast";
 import { FormCard, useFormMutation } from "./forms";
+import { Identity } from "./security/identity";
+import { useSecurity } from "./security/proof";
+import { SignIns } from "./security/sign-ins";
+import { TwoFactor } from "./security/two-factor";
 import { useCommonText } from "./text";
 
 const useText = messages(
@@ -14,7 +18,7 @@ const useText = messages(
     profileHint: "Your name appears in the list of members and in each link’s history.",
     name: "Your name",
     email: "E-mail",
-    emailHint: "You sign in with it. Hoptrail sends no e-mail.",
+    emailHint: "You sign in with it.",
     password: "Password",
     current: "Current password",
     next: "New password",
@@ -28,7 +32,7 @@ const useText = messages(
     profileHint: "你的姓名会显示在成员列表和每个链接的修改记录中。",
     name: "你的姓名",
     email: "邮箱",
-    emailHint: "用于登录。Hoptrail 不发送邮件。",
+    emailHint: "用于登录。",
     password: "密码",
     current: "当前密码",
     next: "新密码",
@@ -40,10 +44,14 @@ const useText = messages(
 );
 
 export function Account() {
+  const hasPassword = useSecurity().data?.has_password ?? true;
   return (
     <>
       <Profile />
-      <Password />
+      {hasPassword && <Password />}
+      <Identity />
+      <TwoFactor />
+      <SignIns />
     </>
   );
 }
@@ -83,7 +91,7 @@ function Password() {
   const [password, setPassword] = useState("");
   const change = useFormMutation(
     () => api.PUT("/api/v1/me/password", { body: { current_password: current, password } }),
-    [],
+    [queryKeys.sessions],
     () => {
       setCurrent("");
       setPassword("");

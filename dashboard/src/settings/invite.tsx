@@ -8,6 +8,7 @@ import { EntryPage } from "@/app/appearance";
 import { meQuery, restartAt } from "@/app/session";
 import { useShellText } from "@/app/text";
 import { useEntryText } from "@/entry/text";
+import { WaysIn } from "@/entry/ways-in";
 import { messages } from "@/i18n/language";
 import { Button } from "@/ui/button";
 import { Field, Input } from "@/ui/field";
@@ -86,11 +87,14 @@ export function Invite() {
     );
   }
   const { workspace, role } = offer.data;
-  const step = { token, onJoined: () => restartAt(`/links?workspace=${workspace.id}`) };
+  const joined = `/links?workspace=${workspace.id}`;
+  const step = { token, onJoined: () => restartAt(joined) };
   return (
     <EntryPage title={t.join(workspace.name)} description={t.as[role]}>
       {!me.data ? (
-        <SignUp {...step} />
+        <WaysIn errand={{ invitation: token, next: joined }}>
+          <SignUp {...step} />
+        </WaysIn>
       ) : me.data.workspaces.some(({ id }) => id === workspace.id) ? (
         <>
           <Notice>{t.member}</Notice>

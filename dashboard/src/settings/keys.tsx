@@ -22,6 +22,16 @@ type Key = Schemas["APIKey"];
 const allRights = ["edit", "read_only", "conversions_only"] as const;
 type Rights = (typeof allRights)[number];
 
+const lifetimes = [7, 30, 90, 365];
+
+const expired = ({ expires_at }: Key) => expires_at !== null && Date.parse(expires_at) <= Date.now();
+
+/** A choice is days from now, "never", or "kept", which sends nothing. */
+function expiryOf(choice: string) {
+  if (choice === "kept") return undefined;
+  return choice === "never" ? null : new Date(Date.now() + Number(choice) * 86_400_000).toISOString();
+}
+
 /** A first request that the key is allowed to make. */
 function example({ key, conversions_only }: Schemas["NewAPIKey"]) {
   const start = `curl ${location.origin}/api/v1/${conversions_only ? "conversions" : "links"}`;
@@ -48,6 +58,11 @@ const useText = messages(
     used: (when: string) => `Last used ${when}`,
     unused: "Never used",
     rate: (count: string) => `${count} requests a minute`,
+    expiry: "Expires",
+    never: "Never",
+    inDays: (days: number) => `In ${days} days`,
+    expires: (day: string) => `Expires ${day}`,
+    expired: "Expired",
     example: "Newsletter tool",
     limit: "Requests a minute",
     limitHint: "Past this, requests get status 429.",
@@ -79,6 +94,11 @@ const useText = messages(
     used: (when) => `最近使用：${when}`,
     unused: "从未使用",
     rate: (count) => `每分钟 ${count} 次请求`,
+    expiry: "有效期",
+    never: "永不过期",
+    inDays: (days) => `${days} 天后`,
+    expires: (day) => `${day} 到期`,
+    expired: "已过期",
     example: "邮件营销工具",
     limit: "每分钟请求数",
     limitHint: "超出后请求将返回 429。",
@@ -120,7 +140,9 @@ export function Keys() {
       lead={<RowIcon icon={KeyRound} />}
       title={key.name}
       badges={
-        key.admin ? (
+        expired(key) ? (
+          <Badge tone="danger">{t.expired}</Badge>
+        ) : key.admin ? (
           <Badge tone="warning">{t.full}</Badge>
         ) : (
           (key.read_only || key.conversions_only) && (
@@ -133,6 +155,7 @@ export function Keys() {
           {key.hint && <code className="text-xs">{key.hint}…</code>}
           {key.hint && " · "}
           {key.last_used_at ? t.used(format.ago(key.last_used_at)) : t.unused} · {t.rate(format.number(key.rate_limit))}
+          {key.expires_at && !expired(key) && ` · ${t.expires(format.date(key.expires_at))}`}
         </>
       }
     >
@@ -182,18 +205,20 @@ function KeyForm({ old, onClose }: { old?: Key; onClose: () => void }) {
   const [name, setName] = useState(old?.name ?? "");
   const [rights, setRights] = useState<Rights>("edit");
   const [limit, setLimit] = useState(old ? String(old.rate_limit) : "");
-  const fields = { name, rate_limit: limit ? Number(limit) : undefined };
+  const format = useFormat();
+  const [expiry, setExpiry] = useState(old?.expires_at ? "kept" : "never");
+  const fields = () => ({ name, rate_limit: limit ? Number(limit) : undefined, expires_at: expiryOf(expiry) });
   const create = useFormMutation(
     () =>
       body(
         api.POST("/api/v1/keys", {
-          body: { ...fields, read_only: rights === "read_only", conversions_only: rights === "conversions_only" },
+          body: { ...fields(), read_only: rights === "read_only", conversions_only: rights === "conversions_only" },
         }),
       ),
     [queryKeys.apiKeys],
   );
   const update = useFormMutation(
-    () => api.PATCH("/api/v1/keys/{id}", { params: { path: { id: old?.id ?? "" } }, body: fields }),
+    () => api.PATCH("/api/v1/keys/{id}", { params: { path: { id: old?.id ?? "" } }, body: fields() }),
     [queryKeys.apiKeys],
     onClose,
   );
@@ -229,6 +254,17 @@ function KeyForm({ old, onClose }: { old?: Key; onClose: () => void }) {
       </Field>
       <Field label={t.limit} hint={old ? t.limitHint : `${t.limitHint} ${t.limitDefault}`}>
         <Input type="number" min={1} required={Boolean(old)} value={limit} onChange={(e) => setLimit(e.target.value)} />
+      </Field>
+      <Field label={t.expiry}>
+        <Select value={expiry} onChange={(e) => setExpiry(e.target.value)}>
+          {old?.expires_at && <option value="kept">{format.dateTime(old.expires_at)}</option>}
+          <option value="never">{t.never}</option>
+          {lifetimes.map((days) => (
+            <option key={days} value={days}>
+              {t.inDays(days)}
+            </option>
+          ))}
+        </Select>
       </Field>
       {!old && (
         <Field label={t.mayDo} hint={t.rightsHints[rights]}>

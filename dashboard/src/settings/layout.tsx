@@ -7,6 +7,7 @@ import {
   EyeOff,
   Globe,
   KeyRound,
+  LogIn,
   Share2,
   ShieldBan,
   ShoppingBag,
@@ -21,6 +22,7 @@ import { Account } from "./account";
 import { Data } from "./admin/data";
 import { Moderation } from "./admin/moderation";
 import { Overview } from "./admin/overview";
+import { SignInPolicy } from "./admin/sign-in";
 import { AllUsers } from "./admin/users";
 import { Domains } from "./domains";
 import { Keys } from "./keys";
@@ -45,6 +47,7 @@ const useText = messages(
       account: "Account",
       instance: "Volume and health",
       users: "Users",
+      "sign-in": "Sign-in",
       moderation: "Moderation",
       data: "Data and backup",
     },
@@ -63,6 +66,7 @@ const useText = messages(
       account: "账户",
       instance: "用量与运行状况",
       users: "用户",
+      "sign-in": "登录方式",
       moderation: "链接治理",
       data: "数据与备份",
     },
@@ -80,6 +84,7 @@ const sections = [
   { id: "account", group: "personal", needs: "member", icon: CircleUser, Content: Account },
   { id: "instance", group: "instance", needs: "admin", icon: Activity, Content: Overview },
   { id: "users", group: "instance", needs: "admin", icon: UserCog, Content: AllUsers },
+  { id: "sign-in", group: "instance", needs: "admin", icon: LogIn, Content: SignInPolicy },
   { id: "moderation", group: "instance", needs: "admin", icon: ShieldBan, Content: Moderation },
   { id: "data", group: "instance", needs: "admin", icon: Database, Content: Data },
 ] as const;

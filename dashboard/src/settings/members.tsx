@@ -17,6 +17,7 @@ import { Invitations, NewInvitation } from "./invitations";
 import { Confirm, useFormMutation } from "./forms";
 import { RolePicker } from "./roles";
 import { LoadedRows, Row, RowMenu } from "./rows";
+import { RequireTwoFactor } from "./security/require";
 import { useCommonText } from "./text";
 
 type Member = Schemas["Member"];
@@ -71,7 +72,12 @@ export function Members() {
               key={member.id}
               lead={<Avatar name={member.name} className="size-9 text-sm" />}
               title={member.name}
-              badges={member.id === user.id && <Badge>{common.you}</Badge>}
+              badges={
+                <>
+                  {member.id === user.id && <Badge>{common.you}</Badge>}
+                  {member.two_factor && <Badge tone="success">{common.twoFactor}</Badge>}
+                </>
+              }
               detail={member.email}
             >
               <span className="px-1 text-[13px] text-muted">{shell.roles[member.role]}</span>
@@ -90,6 +96,7 @@ export function Members() {
         </LoadedRows>
       </Card>
       {isOwner && <Invitations />}
+      {isOwner && <RequireTwoFactor members={members.data?.items} />}
       {inviting && <NewInvitation onClose={() => setInviting(false)} />}
       {editing && <ChangeRole member={editing} onClose={() => setEditing(undefined)} />}
       {removing && (

@@ -5,6 +5,7 @@ export const useCommonText = messages(
   {
     name: "Name",
     you: "You",
+    twoFactor: "Two-factor",
     edit: "Edit",
     revoke: "Revoke",
     remove: "Remove",
@@ -15,6 +16,7 @@ export const useCommonText = messages(
   {
     name: "名称",
     you: "你",
+    twoFactor: "两步验证",
     edit: "编辑",
     revoke: "撤销",
     remove: "移除",

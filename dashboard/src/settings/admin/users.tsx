@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { Shield, ShieldOff, Trash2 } from "lucide-react";
+import { KeyRound, Shield, ShieldOff, Smartphone, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { api, body, type Schemas } from "@/api/client";
 import { queryKeys } from "@/api/query-keys";
@@ -14,13 +14,14 @@ import { useUiText } from "@/ui/text";
 import { Confirm } from "../forms";
 import { LoadedRows, Row, RowMenu } from "../rows";
 import { useCommonText } from "../text";
+import { RemoveTwoFactor, ResetLink, useRescueText } from "./rescue";
 
 type User = Schemas["InstanceUser"];
 
 const useText = messages(
   {
     title: "Users",
-    hint: "Everyone with an account here, in any workspace. People join by invitation.",
+    hint: "Everyone with an account here, in any workspace.",
     admin: "Admin",
     signedIn: (when: string) => `Last sign-in ${when}`,
     promote: "Make admin",
@@ -35,7 +36,7 @@ const useText = messages(
   },
   {
     title: "用户",
-    hint: "此实例所有工作区中的全部账户。新用户通过邀请加入。",
+    hint: "此实例所有工作区中的全部账户。",
     admin: "管理员",
     signedIn: (when) => `最近登录：${when}`,
     promote: "设为管理员",
@@ -54,11 +55,14 @@ export function AllUsers() {
   const t = useText();
   const ui = useUiText();
   const common = useCommonText();
+  const rescue = useRescueText();
   const format = useFormat();
   const me = useSession().user;
   const users = useQuery({ queryKey: queryKeys.users, queryFn: () => body(api.GET("/api/v1/admin/users")) });
   const [toggling, setToggling] = useState<User>();
   const [deleting, setDeleting] = useState<User>();
+  const [resetting, setResetting] = useState<User>();
+  const [phoneless, setPhoneless] = useState<User>();
   return (
     <Card>
       <CardHeader title={t.title} description={t.hint} />
@@ -72,6 +76,11 @@ export function AllUsers() {
               <>
                 {user.admin && <Badge tone="accent">{t.admin}</Badge>}
                 {user.id === me.id && <Badge>{common.you}</Badge>}
+                {user.two_factor && (
+                  <Badge tone="success" className="max-sm:hidden">
+                    {common.twoFactor}
+                  </Badge>
+                )}
               </>
             }
             detail={user.email}
@@ -85,6 +94,14 @@ export function AllUsers() {
               <MenuItem icon={user.admin ? ShieldOff : Shield} onSelect={() => setToggling(user)}>
                 {user.admin ? t.demote : t.promote}
               </MenuItem>
+              <MenuItem icon={KeyRound} onSelect={() => setResetting(user)}>
+                {rescue.make}
+              </MenuItem>
+              {user.two_factor && user.id !== me.id && (
+                <MenuItem icon={Smartphone} onSelect={() => setPhoneless(user)}>
+                  {rescue.remove}
+                </MenuItem>
+              )}
               <MenuItem danger icon={Trash2} disabled={user.id === me.id} onSelect={() => setDeleting(user)}>
                 {ui.delete}
               </MenuItem>
@@ -92,6 +109,8 @@ export function AllUsers() {
           </Row>
         )}
       </LoadedRows>
+      {resetting && <ResetLink user={resetting} onClose={() => setResetting(undefined)} />}
+      {phoneless && <RemoveTwoFactor user={phoneless} onClose={() => setPhoneless(undefined)} />}
       {toggling && (
         <Confirm
           title={(toggling.admin ? t.demoteTitle : t.promoteTitle)(toggling.name)}
