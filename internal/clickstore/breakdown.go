@@ -12,30 +12,23 @@ import (
 
 // Breakdown returns the top values of a dimension.
 func (s *Store) Breakdown(ctx context.Context, q Query, g Grouping) ([]Group, error) {
-	ctx, cancel := context.WithTimeout(ctx, TimeLimit)
-	defer cancel()
-	r, err := s.report(ctx, q)
-	if err != nil {
-		return nil, err
+	q.Omit = q.Omit.Except(g.Sort)
+	if g.By == ByEvent {
+		return s.byEvent(ctx, q, g)
 	}
-	switch g.By {
-	case ByEvent:
-		return s.byEvent(ctx, r, g)
-	case ByTag:
-		return r.byTag(ctx, g)
-	case ByLink, ByDomain:
-		r.addValues(g.By, string(g.By), "number")
-		return top(ctx, r, g, "true", func(id int64) string { return strconv.FormatInt(id, 10) })
-	}
-	if g.By == BySource {
-		err = r.addSources(ctx)
-	} else {
-		err = r.addAttribute(g.By)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return top(ctx, r, g, r.found(g.Search), func(value string) string { return value })
+	return answer(ctx, s, q, func(ctx context.Context, r *report) ([]Group, error) {
+		if g.By == ByTag {
+			return r.byTag(ctx, g)
+		}
+		surveyed, err := r.addValues(ctx, g)
+		if err != nil {
+			return nil, err
+		}
+		if g.By == ByLink || g.By == ByDomain {
+			return topWith(ctx, r, g, "true", surveyed.links, func(id int64) string { return strconv.FormatInt(id, 10) })
+		}
+		return topWith(ctx, r, g, r.found(g.Search), surveyed.texts[g.By], func(value string) string { return value })
+	})
 }
 
 // found is the condition that a group's text holds what is searched for.
@@ -47,47 +40,98 @@ func (r *report) found(search string) string {
 	return fmt.Sprintf(r.Matches, "group_key", r.text("(?i)"+regexp.QuoteMeta(strings.ToValidUTF8(search, "\uFFFD"))))
 }
 
-func (r *report) addAttribute(name Dimension) error {
-	column, err := attribute(name)
-	if err != nil {
-		return err
+// columnsOf returns a dimension's value in a raw row and in a rollup, and readies the report for them.
+func (r *report) columnsOf(by Dimension) (raw, rolled string, err error) {
+	switch by {
+	case ByLink, ByDomain:
+		return string(by), "number", nil
+	case BySource:
+		raw, r.join = r.sourceOfRow()
+		return raw, "value", nil
 	}
-	if r.Coded {
-		r.addValues(name, column, "number")
-		r.decode = name
-	} else {
-		r.addValues(name, column, "value")
+	if raw, err = attribute(by); r.Coded {
+		r.decode = by
+		return raw, "number", err
 	}
-	return nil
+	return raw, "value", err
 }
 
-// addValues counts by a dimension: whole days from their rollups, and the ends of the range from raw rows.
-func (r *report) addValues(dimension Dimension, column, rolledColumn string) {
-	rolled, raw := r.split(edgesOf(r.q.From, r.q.To).keepWhole)
-	r.addRollups(dimension, rolledColumn, rolled)
+// addValues counts by a dimension: whole days from their rollups, and the ends of the range from raw rows. It returns
+// the survey that holds the clicks of the days that it left out.
+func (r *report) addValues(ctx context.Context, g Grouping) (*survey, error) {
+	column, rolledColumn, err := r.columnsOf(g.By)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.useRollups(ctx, g.By); err != nil {
+		return nil, err
+	}
+	whole := edgesOf(r.q.From, r.q.To).keepWhole
+	rolled, raw := split(r.days, whole)
+	surveyed, raw, err := r.survey(ctx, raw, func(dayState) bool { return isSurveyed(g.By) && g.Search == "" })
+	if err != nil {
+		return nil, err
+	}
+	own, err := r.narrowing(r.own, rolledColumn)
+	if err != nil {
+		return nil, err
+	}
+	if own, err = r.keepAmong(g, rolledColumn, own); err != nil {
+		return nil, err
+	}
+	r.addRollups(g.By, rolledColumn, own, rolled)
 	r.addClicks(column, raw)
-	r.addEarnings(rolledColumn, dimension, rolled)
-	r.addConversions(column, raw)
+	r.addEarnings(column, earningsBy{g.By, rolledColumn, own}, rolled)
+	return surveyed, nil
+}
+
+// keepAmong narrows the raw rows to the values that a grouping keeps, and adds the same to some conditions on rollups.
+func (r *report) keepAmong(g Grouping, rolledColumn string, own []string) ([]string, error) {
+	if len(g.Among) == 0 {
+		return own, nil
+	}
+	kept := Scope{Filters: []Filter{{Dimension: g.By, Values: g.Among}}}
+	if g.By == ByLink {
+		kept = Scope{Links: []LinkSet{{IDs: parseIDs(g.Among)}}}
+	}
+	onRows, err := r.narrowing(kept, "")
+	if err != nil {
+		return nil, err
+	}
+	r.scope = allOf(r.scope, onRows[0])
+	onRollups, err := r.narrowing(kept, rolledColumn)
+	return append(own, onRollups...), err
+}
+
+// rolledMeasures returns the columns of a rollup that count the query's kind of traffic.
+func (r *report) rolledMeasures() (clicks, visitors string) {
+	switch r.q.Traffic {
+	case Bots:
+		return "bot_clicks", "bot_visitors"
+	case All:
+		return "human_clicks + bot_clicks", "all_visitors"
+	}
+	return "human_clicks", "human_visitors"
+}
+
+// inRollups is the condition that a row of rollups counts some of the query's clicks on one of the days.
+func (r *report) inRollups(dimension Dimension, own []string, days []dayState) string {
+	clicks, _ := r.rolledMeasures()
+	return allOf(append([]string{fmt.Sprintf("%s AND dimension = '%s'", r.shelf.owns(), dimension), clicks + " > 0", inBuilds(days)}, own...)...)
 }
 
 // addRollups counts clicks and visitors from the rollups of a dimension.
-func (r *report) addRollups(dimension Dimension, rolledColumn string, rolled []dayState) {
+func (r *report) addRollups(dimension Dimension, key string, own []string, rolled []dayState) {
 	if len(rolled) > 0 {
-		clicks, visitors := "human_clicks", "human_visitors"
-		switch r.q.Traffic {
-		case Bots:
-			clicks, visitors = "bot_clicks", "bot_visitors"
-		case All:
-			clicks, visitors = "human_clicks + bot_clicks", "all_visitors"
-		}
+		clicks, visitors := r.rolledMeasures()
 		r.add(part{
-			key: rolledColumn, clicks: "sum(" + clicks + ")", visitors: "sum(" + visitors + ")", from: "rollups",
-			where: allOf(fmt.Sprintf("workspace = %d AND dimension = '%s'", r.q.Workspace, dimension), clicks+" > 0", inBuilds(rolled)),
+			key: key, clicks: "sum(" + clicks + ")", visitors: r.visitors("sum(" + visitors + ")"),
+			from: r.shelf.table("rollups"), where: r.inRollups(dimension, own, rolled),
 		})
 	}
 }
 
-// byTag reads raw rows, since one visitor may have clicked several links of a tag.
+// byTag adds up the rollups of links. For visitors it reads raw rows, since one may have clicked several links of a tag.
 func (r *report) byTag(ctx context.Context, g Grouping) ([]Group, error) {
 	if len(g.Tags) == 0 {
 		return nil, nil
@@ -104,10 +148,24 @@ func (r *report) byTag(ctx context.Context, g Grouping) ([]Group, error) {
 		rank, _ := slices.BinarySearch(names, tagged.Tag)
 		links[i], ranks[i] = uint64(tagged.Link), uint64(rank)
 	}
-	r.join = fmt.Sprintf("\nJOIN (SELECT DISTINCT CAST(item AS BIGINT) AS tagged_link, CAST(label AS BIGINT) AS tag FROM %s) AS tags ON link = tagged_link",
+	tags := fmt.Sprintf("\nJOIN (SELECT DISTINCT CAST(item AS BIGINT) AS tagged_link, CAST(label AS BIGINT) AS tag FROM %s) AS tags ON tagged_link = ",
 		r.table(links, ranks))
-	r.addClicks("tag", r.days)
-	r.addConversions("tag", r.days)
+	r.join = tags + "link"
+	if err := r.useRollups(ctx, ByLink); err != nil {
+		return nil, err
+	}
+	whole := edgesOf(r.q.From, r.q.To).keepWhole
+	rolled, raw := split(r.days, func(d dayState) bool { return r.q.Omit.Visitors && whole(d) })
+	if len(rolled) > 0 {
+		own, err := r.narrowing(r.own, "number")
+		if err != nil {
+			return nil, err
+		}
+		clicks, _ := r.rolledMeasures()
+		r.add(part{key: "tag", clicks: "sum(" + clicks + ")", from: r.shelf.table("rollups") + tags + "number", where: r.inRollups(ByLink, own, rolled)})
+	}
+	r.addClicks("tag", raw)
+	r.addConversions("tag", r.days, false)
 	return top(ctx, r, g, "true", func(rank int64) string { return names[rank] })
 }
 
@@ -125,4 +183,25 @@ func top[K cmp.Ordered](ctx context.Context, r *report, g Grouping, where string
 		groups = append(groups, Group{Value: name(key), Counts: c})
 	})
 	return groups, err
+}
+
+// topWith is top with the clicks of a survey added. It ranks in Go, so it reads every group.
+func topWith[K cmp.Ordered](ctx context.Context, r *report, g Grouping, where string, surveyed map[K]tally, name func(K) string) ([]Group, error) {
+	if len(surveyed) == 0 {
+		return top(ctx, r, g, where, name)
+	}
+	counts := map[K]Counts{}
+	if err := sum(ctx, r, where, "", func(key K, c Counts) { counts[key] = c }); err != nil {
+		return nil, err
+	}
+	kept := sortedSet(g.Among)
+	for key, t := range surveyed {
+		_, isKept := slices.BinarySearch(kept, name(key))
+		if clicks := t.of(r.q.Traffic); clicks > 0 && (isKept || len(kept) == 0) {
+			c := counts[key]
+			c.Clicks += clicks
+			counts[key] = c
+		}
+	}
+	return rank(counts, g, name), nil
 }

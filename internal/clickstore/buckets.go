@@ -24,6 +24,12 @@ func (e edges) cuts(d dayState) edges {
 	return e[from:to]
 }
 
+// index returns the bucket that holds an instant.
+func (e edges) index(instant int64) int {
+	after, _ := slices.BinarySearch(e, instant+1)
+	return after - 1
+}
+
 // keepWhole reports whether a day lies in one bucket.
 func (e edges) keepWhole(d dayState) bool { return len(e.cuts(d)) == 0 }
 

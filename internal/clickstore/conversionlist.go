@@ -31,7 +31,7 @@ func (s *Store) ListConversions(ctx context.Context, q ConversionQuery, limit in
 	b := s.statement()
 	where := []string{
 		fmt.Sprintf("workspace = %d AND converted_at >= %d AND converted_at < %d", q.Workspace, q.From.UnixMilli(), q.To.UnixMilli()),
-		b.named(q.Events), negated(b.idIn("link", hidden), true),
+		b.named("name", q.Events), negated(b.idIn("link", hidden), true),
 	}
 	for _, set := range q.Links {
 		where = append(where, negated(b.idIn("link", set.IDs), set.Exclude))

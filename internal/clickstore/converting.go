@@ -30,7 +30,7 @@ func (s *Store) ConvertingVisitors(ctx context.Context, q Query) (visitors int64
 			ON clicked.id = converted.click_id AND clicked.link = converted.click_link AND clicked.time = converted.click_time
 		) AS people`, with{
 		"final": r.Final, "clicks": allOf(r.scope, onDays(days), "visitor <> 0"),
-		"conversions": allOf(within(q), onDays(days), "amount >= 0", r.named(q.Events)),
+		"conversions": allOf(within(q), onDays(days), "amount >= 0", r.named("name", q.Events)),
 	})
 	err = r.run(ctx, sql, func(row Row) error { return row.Scan(&visitors) })
 	return visitors, err

@@ -9,22 +9,6 @@ import (
 	"strings"
 )
 
-// A report is one query in the making. It is the sum of a few SELECTs, its parts, which count clicks and conversions
-// from rollups and from raw rows. No day's clicks or conversions are in two parts, and a visitor belongs to one UTC
-// day, so every measure adds up exactly.
-type report struct {
-	*statement
-	q Query
-	// scope is the query as a condition on raw rows.
-	scope string
-	days  []dayState
-	// join is a JOIN that every part on raw rows or credits needs for its key, or empty.
-	join  string
-	parts []string
-	// decode is the attribute whose codes are the keys of the parts, if they are codes.
-	decode Dimension
-}
-
 // part is a SELECT of a report. Its fields are SQL, and a measure that is left empty is zero.
 type part struct {
 	// key is what the report counts by, such as a bucket or a country.
@@ -37,35 +21,6 @@ type part struct {
 	from, where string
 	// within is a column to group by before the key.
 	within string
-}
-
-func (s *Store) report(ctx context.Context, q Query) (*report, error) {
-	r := &report{statement: s.statement(), q: q}
-	hidden, err := s.hiddenLinks(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if len(hidden) > 0 {
-		q.Links = append(slices.Clip(q.Links), LinkSet{IDs: hidden, Exclude: true})
-	}
-	if r.scope, err = r.statement.scope(q); err != nil {
-		return nil, err
-	}
-	if r.days, err = s.daysOf(ctx, q); err != nil || r.filtered() {
-		return r, err
-	}
-	return r, s.avoidRollupsOf(ctx, hidden, r.days)
-}
-
-func (r *report) filtered() bool { return len(r.q.Filters) > 0 || len(r.q.Links) > 0 }
-
-// split divides the days into those to read from rollups and those to read raw. A rollup counts all of a day's clicks,
-// so it cannot serve a query with a filter.
-func (r *report) split(usable func(dayState) bool) (rolled, raw []dayState) {
-	if r.filtered() {
-		return nil, r.days
-	}
-	return split(r.days, usable)
 }
 
 // slotsOfTraffic is the condition that a slot counts the query's kind of traffic.
@@ -99,13 +54,20 @@ func (r *report) add(p part) {
 	}))
 }
 
+// visitors returns an aggregate that counts visitors, unless the query omits them.
+func (r *report) visitors(aggregate string) string {
+	if r.q.Omit.Visitors {
+		return ""
+	}
+	return aggregate
+}
+
 // addClicks counts clicks and visitors from raw rows.
 func (r *report) addClicks(key string, days []dayState) {
-	if len(days) > 0 {
-		r.add(part{
-			key: key, clicks: "count(*)", visitors: "count(DISTINCT visitor) FILTER (WHERE visitor <> 0)",
-			from: "clicks" + r.Final + r.join, where: allOf(r.scope, onDays(days)), within: "day",
-		})
+	p := part{key: key, clicks: "count(*)", visitors: r.visitors("count(DISTINCT visitor) FILTER (WHERE visitor <> 0)"), within: r.visitors("day")}
+	for _, raw := range r.rawClicks(days) {
+		p.from, p.where = raw.table+r.join, allOf(r.scope, raw.days)
+		r.add(p)
 	}
 }
 
@@ -114,37 +76,60 @@ func converting(days []dayState) []dayState {
 	return slices.DeleteFunc(slices.Clone(days), func(d dayState) bool { return d.conversions == 0 })
 }
 
-// addEarnings counts the conversions of days whose clicks are read from rollups.
-func (r *report) addEarnings(key string, dimension Dimension, days []dayState) {
-	if days = converting(days); len(days) == 0 || len(r.q.Events) > 0 {
+// earningsBy names the rows of earnings that hold what a report counts by.
+type earningsBy struct {
+	dimension Dimension
+	// key is the report's key in those rows, and own the conditions on them.
+	key string
+	own []string
+}
+
+// addEarnings counts the conversions of all days: from earnings for those of the rolled days that have them, and
+// otherwise as addConversions does.
+func (r *report) addEarnings(key string, by earningsBy, rolled []dayState) {
+	earned, _ := partition(converting(rolled), func(d dayState) bool { return d.earnings != noBuild })
+	if r.q.Omit.Conversions || (len(r.q.Events) > 0 && by.dimension != ByEvent) {
+		earned = nil
+	}
+	_, rest := partition(r.days, func(d dayState) bool { return findDay(earned, d.Number) != nil })
+	r.addConversions(key, rest, by.dimension == ByEvent)
+	if len(earned) == 0 {
 		return
 	}
-	where := []string{fmt.Sprintf("workspace = %d AND dimension = '%s'", r.q.Workspace, dimension), inBuilds(days)}
-	if dimension == bySlot {
+	where := []string{
+		fmt.Sprintf("%s AND dimension = '%s'", r.shelf.owns(), by.dimension), inBuildsOf(earned, func(d dayState) int64 { return d.earnings }),
+	}
+	if by.dimension == bySlot {
 		where = append(where, fmt.Sprintf("number >= %d AND number < %d", r.q.From.UnixMilli(), r.q.To.UnixMilli()))
 	}
 	if r.q.Traffic != All {
 		where = append(where, negated("is_bot = 0", r.q.Traffic == Bots))
 	}
 	r.add(part{
-		key: key, conversions: "sum(conversions)", converted: "sum(converted)", currency: "currency", revenue: "sum(revenue)",
-		from: "earnings", where: allOf(where...), within: "currency",
+		key: by.key, conversions: "sum(conversions)", converted: "sum(converted)", currency: "currency", revenue: "sum(revenue)",
+		from: r.shelf.table("earnings"), where: allOf(append(where, by.own...)...), within: "currency",
 	})
 }
 
-// addConversions counts the conversions of days whose clicks are read raw. Where such a day has a rollup, its table of
-// credits spares the join with the clicks: it keeps each click's time and dimensions, so any filter and range apply to it.
+// addConversions counts the conversions of some days one by one. Where a day has credits, they spare the join with the
+// clicks: they keep each click's time and dimensions, so any filter and range apply to them.
 //
-// With a filter on events it counts those of all days, and addEarnings none.
-func (r *report) addConversions(key string, days []dayState) {
-	if len(r.q.Events) > 0 {
-		r.addEvents(key, r.days, false)
+// With perEvent, a click counts as converted once for each name.
+func (r *report) addConversions(key string, days []dayState, perEvent bool) {
+	if r.q.Omit.Conversions {
 		return
 	}
+	events := r.q.Events
 	p := part{key: key, conversions: countConversions, converted: "sum(is_first)", currency: "currency", revenue: "sum(amount)", within: "currency"}
-	rolled, raw := split(converting(days), always)
-	if len(rolled) > 0 {
-		p.from, p.where = "credits"+r.join, allOf(r.scope, inBuilds(rolled))
+	if perEvent || keepOneName(events) {
+		p.converted = "sum(is_first_of_name)"
+	}
+	credited, raw := partition(converting(days), func(d dayState) bool {
+		// Credits cannot tell whether a click has a conversion of any of several names.
+		return d.credits != noBuild && (len(events) == 0 || perEvent || keepOneName(events))
+	})
+	if len(credited) > 0 {
+		p.from, p.where = "credits"+r.join, allOf(r.scope, inCredits(credited), r.named("name", events))
 		r.add(p)
 	}
 	if len(raw) > 0 {
@@ -152,7 +137,7 @@ func (r *report) addConversions(key string, days []dayState) {
 		p.from, p.where = fill(`
 			(
 				{credits}
-			) AS credited{join}`, with{"credits": r.credits(onRawDays, r.scope), "join": r.join}), "true"
+			) AS credited{join}`, with{"credits": r.credits(onRawDays, r.scope, r.named("name", events)), "join": r.join}), "true"
 		r.add(p)
 	}
 }

@@ -2,6 +2,7 @@ package clickstore
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -10,8 +11,8 @@ import (
 // ByEvent is a conversion's name. It is no property of a click, so it divides conversions and revenue alone.
 const ByEvent Dimension = "event"
 
-// named is the condition that a conversion meets filters on its name.
-func (b *statement) named(filters []Filter) string {
+// named is the condition that a column with the name of a conversion meets filters.
+func (b *statement) named(column string, filters []Filter) string {
 	conditions := []string{"true"}
 	for _, f := range filters {
 		condition := "false"
@@ -22,42 +23,34 @@ func (b *statement) named(filters []Filter) string {
 			}
 		}
 		if len(names) > 0 {
-			condition = "name IN (" + strings.Join(names, ", ") + ")"
+			condition = column + " IN (" + strings.Join(names, ", ") + ")"
 		}
 		conditions = append(conditions, negated(condition, f.Exclude))
 	}
 	return strings.Join(conditions, " AND ")
 }
 
-// addEvents counts the conversions that meet the query's filters on events. Rollups do not know a conversion's name, so
-// it joins conversions with their clicks on every day that has any.
-func (r *report) addEvents(key string, days []dayState, perEvent bool) {
-	if days = converting(days); len(days) == 0 {
-		return
-	}
-	click := "link, time, click"
-	if perEvent {
-		click += ", name"
-	}
-	credits := r.creditsOf(allOf(within(r.q), onDays(days)), r.scope, r.named(r.q.Events), click)
-	r.add(part{
-		key: key, conversions: countConversions, converted: "sum(is_first)", currency: "currency", revenue: "sum(amount)", within: "currency",
-		from: fill(`
-			(
-				{credits}
-			) AS credited{join}`, with{"credits": credits, "join": r.join}), where: "true",
-	})
+// keepOneName reports whether filters on events let at most one name through.
+func keepOneName(filters []Filter) bool {
+	return slices.ContainsFunc(filters, func(f Filter) bool { return !f.Exclude && len(f.Values) <= 1 })
 }
 
 // byEvent gives each event all of the query's clicks and visitors, as a filter on that event would.
-func (s *Store) byEvent(ctx context.Context, r *report, g Grouping) ([]Group, error) {
-	r.addEvents("name", r.days, true)
-	groups, err := top(ctx, r, g, r.found(g.Search), func(name string) string { return name })
+func (s *Store) byEvent(ctx context.Context, q Query, g Grouping) ([]Group, error) {
+	all := q
+	// The conversions are what makes the rows.
+	q.Omit.Conversions, all.Omit.Conversions = false, true
+	groups, err := answer(ctx, s, q, func(ctx context.Context, r *report) ([]Group, error) {
+		if err := r.useRollups(ctx, ""); err != nil {
+			return nil, err
+		}
+		rolled, _ := split(r.days, edgesOf(q.From, q.To).keepWhole)
+		r.addEarnings("name", earningsBy{ByEvent, "value", []string{r.named("value", q.Events)}}, rolled)
+		return top(ctx, r, g, r.found(g.Search), func(name string) string { return name })
+	})
 	if err != nil || len(groups) == 0 {
 		return nil, err
 	}
-	all := r.q
-	all.Events = nil
 	whole, err := s.Series(ctx, all, []time.Time{all.From, all.To})
 	if err != nil {
 		return nil, err

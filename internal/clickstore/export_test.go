@@ -11,8 +11,17 @@ func (s *Store) FailingAfter(statements int, err error) *Store {
 func (s *Store) Wrap(decorate func(Engine) Engine) *Store { return New(decorate(s.engine), s.dialect) }
 
 // BuildStatements returns what Rebuild runs for some days, with builds numbered from base.
-func (s *Store) BuildStatements(days []StaleDay, base int64) []string {
-	return s.statement().build(days, base)
+func (s *Store) BuildStatements(days []StaleDay, base int64) ([]string, error) {
+	b := s.newBuilder(Scope{Workspace: days[0].Workspace}, days)
+	b.base = base
+	return b.statements()
+}
+
+// OfVersion returns the same store as other code sees it, whose builds have another version.
+func (s *Store) OfVersion(version int64) *Store {
+	other := *s
+	other.version = version
+	return &other
 }
 
 // Rows counts the rows of a table that meet a condition, whatever answers make of them.

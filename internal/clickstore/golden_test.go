@@ -37,11 +37,12 @@ func (r *recorder) Query(_ context.Context, sql string, _ []clickstore.Table, ea
 type writtenDay struct{ number, build int64 }
 
 func (d writtenDay) Scan(columns ...any) error {
-	const workspace, stamp, unfinished, conversions = 1, 2, 0, 1
-	for i, value := range []int64{workspace, d.number, stamp, unfinished, conversions} {
+	const workspace, stamp, clickStamp, unfinished, conversions = 1, 4, 3, 0, 1
+	for i, value := range []int64{workspace, d.number, stamp, clickStamp, unfinished, conversions} {
 		*columns[i].(*int64) = value
 	}
-	*columns[len(columns)-1].(*int64) = d.build
+	credits, clicks := columns[len(columns)-2].(*int64), columns[len(columns)-1].(*int64)
+	*credits, *clicks = 2*d.build, d.build
 	return nil
 }
 
@@ -57,11 +58,13 @@ func TestTheFilesInTestdataShowTheSQLThatIsSent(t *testing.T) {
 	filtered := q
 	filtered.Filters = []clickstore.Filter{{Dimension: "country", Values: []string{"DE"}}}
 	filtered.Links = []clickstore.LinkSet{{IDs: []int64{3, 7}}}
-	stale := []clickstore.StaleDay{{Workspace: 1, Start: start, Stamp: 2}}
+	stale := []clickstore.StaleDay{{Workspace: 1, Start: start, Stamp: 4, ClickStamp: 3, Clicks: true, Conversions: true}}
 
 	for dialect, store := range map[string]*clickstore.Store{"duckdb": embedded, "clickhouse": clickstore.New(nil, clickhouse.Dialect())} {
 		var engine recorder
-		s := store.Wrap(func(clickstore.Engine) clickstore.Engine { return &engine })
+		s := store.Wrap(func(clickstore.Engine) clickstore.Engine { return &engine }).OfVersion(1)
+		rebuild, err := s.BuildStatements(stale, 1_000_000)
+		must(t, err)
 		// Every answer first asks which days there are, so the last statement is its own.
 		last := func(_ any, err error) []string {
 			must(t, err)
@@ -82,7 +85,7 @@ func TestTheFilesInTestdataShowTheSQLThatIsSent(t *testing.T) {
 				last(s.Breakdown(ctx, q, clickstore.Grouping{By: clickstore.ByTag, Limit: 10, Tags: []clickstore.Tagged{{Link: 3, Tag: "spring"}}}))},
 			{"clicks", "The clicks of one day, as an export reads them.", last(nil, s.EachClick(ctx, q, nil))},
 			{"tallies", "The totals of the links that were clicked on the second of two days.", last(s.Tallies(ctx, 1, edges[1:2], start))},
-			{"rebuild", "Rolling up one day.", s.BuildStatements(stale, 1_000_000)},
+			{"rebuild", "Rolling up one day.", rebuild},
 		} {
 			text := "-- " + file.about + "\n"
 			for _, sql := range file.statements {

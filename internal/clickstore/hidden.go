@@ -1,9 +1,6 @@
 package clickstore
 
-import (
-	"context"
-	"slices"
-)
+import "context"
 
 // Hiding returns the same store, whose answers leave out the links that hidden names at that moment. It lets a purge
 // take effect at once, and the slow erasing come later. Writes and upkeep are as in s.
@@ -22,23 +19,23 @@ func (s *Store) hiddenLinks(ctx context.Context) ([]int64, error) {
 
 // avoidRollupsOf marks the days of a workspace whose rollups count one of the links, so that they are read raw. A link
 // cannot be subtracted from a rollup, since its visitors may have clicked other links too.
-func (s *Store) avoidRollupsOf(ctx context.Context, links []int64, days []dayState) error {
+func (s *Store) avoidRollupsOf(ctx context.Context, links []int64, of shelf, days []dayState) error {
 	rolled, _ := split(days, always)
 	if len(links) == 0 || len(rolled) == 0 {
 		return nil
 	}
 	b := s.statement()
 	sql := fill(`
-		SELECT DISTINCT day FROM rollups
-		WHERE workspace = {workspace} AND dimension = '{by_link}' AND {builds} AND {links}`,
-		with{"workspace": rolled[0].Workspace, "by_link": ByLink, "builds": inBuilds(rolled), "links": b.idIn("number", links)})
+		SELECT DISTINCT day FROM {rollups}
+		WHERE {owned} AND dimension = '{by_link}' AND {builds} AND {links}`,
+		with{"rollups": of.table("rollups"), "owned": of.owns(), "by_link": ByLink, "builds": inBuilds(rolled), "links": b.idIn("number", links)})
 	return b.run(ctx, sql, func(row Row) error {
 		var number int64
 		if err := row.Scan(&number); err != nil {
 			return err
 		}
-		if i := slices.IndexFunc(days, func(d dayState) bool { return d.Number == number }); i >= 0 {
-			days[i].build = noBuild
+		if d := findDay(days, number); d != nil {
+			d.build = noBuild
 		}
 		return nil
 	})

@@ -45,11 +45,36 @@ func (s *Store) Clicks(ctx context.Context, q Query, after Position, limit int) 
 				return nil
 			})
 		}
+		if err == nil && window == 1 && len(clicks) < limit {
+			days, err = r.withClicks(ctx, days)
+		}
 		if err != nil {
 			return nil, err
 		}
 	}
 	return clicks, nil
+}
+
+// withClicks leaves out the days whose rollups show that the query has no click on them, as after a campaign has ended.
+func (r *report) withClicks(ctx context.Context, days []dayState) ([]dayState, error) {
+	r.days = days
+	if err := r.useRollups(ctx, ""); err != nil {
+		return nil, err
+	}
+	rolled, _ := split(r.days, always)
+	if len(rolled) == 0 {
+		return days, nil
+	}
+	clicked := map[int64]bool{}
+	sql := "SELECT DISTINCT day FROM " + r.shelf.table("slots") + " WHERE " + allOf(r.shelf.owns(), r.slotsOfTraffic(), inBuilds(rolled))
+	err := r.engine.Query(ctx, sql, nil, func(row Row) error {
+		var number int64
+		err := row.Scan(&number)
+		clicked[number] = true
+		return err
+	})
+	_, days = split(r.days, func(d dayState) bool { return !clicked[d.Number] })
+	return days, err
 }
 
 // forgetAfter is how many rows a stream reads before it empties the engine's cache. They take about 15 MB there.

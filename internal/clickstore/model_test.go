@@ -174,7 +174,9 @@ func (m *model) breakdown(q clickstore.Query, g clickstore.Grouping) []clickstor
 					byValue[tagged.Tag] = append(byValue[tagged.Tag], c)
 				}
 			}
-		} else if value := valueOf(&c, g.By); strings.Contains(strings.ToLower(value), strings.ToLower(g.Search)) {
+		} else if value := valueOf(&c, g.By); len(g.Among) > 0 && !slices.Contains(g.Among, value) {
+			continue
+		} else if strings.Contains(strings.ToLower(value), strings.ToLower(g.Search)) {
 			byValue[value] = append(byValue[value], c)
 		}
 	}
@@ -196,7 +198,24 @@ func (m *model) breakdown(q clickstore.Query, g clickstore.Grouping) []clickstor
 		}
 		return cmp.Or(int(rank), int(b.Clicks-a.Clicks), digits, strings.Compare(a.Value, b.Value))
 	})
+	omit := clickstore.Omitted{
+		Visitors:    q.Omit.Visitors && g.Sort != clickstore.ByVisitors,
+		Conversions: q.Omit.Conversions && g.Sort != clickstore.ByConversions && g.Sort != clickstore.ByRevenue && g.By != clickstore.ByEvent,
+	}
+	for i := range groups {
+		groups[i].Counts = without(omit, groups[i].Counts)
+	}
 	return groups[:min(len(groups), g.Limit)]
+}
+
+func without(omit clickstore.Omitted, c clickstore.Counts) clickstore.Counts {
+	if omit.Visitors {
+		c.Visitors = 0
+	}
+	if omit.Conversions {
+		c.Conversions, c.Converted, c.Revenue = 0, 0, nil
+	}
+	return c
 }
 
 // events counts the query once more for each name that it has a conversion or a refund of.

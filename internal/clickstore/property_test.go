@@ -25,13 +25,16 @@ func TestAnswersMatchAPlainCountThroughAnyHistory(t *testing.T) {
 				h := history{t, store, newModel(), &dice{Rand: rand.New(rand.NewPCG(seed, 1))}}
 				h.insert(h.batch(400, false))
 				h.convert(h.conversions(h.made, 40))
+				h.views = []clickstore.Query{h.view(), h.view(), {Workspace: 1, Links: []clickstore.LinkSet{{IDs: []int64{2}}}}}
 				h.rebuild()
 				h.compare()
-				steps := []func(){h.late, h.replay, h.revise, h.convertEarly, h.unconvert, h.purge, h.expire, h.crash, h.overtake, h.rebuild, h.rebuild, h.discard}
+				h.buildScopes()
+				steps := []func(){h.buildScopes, h.evict, h.convertLate, h.late, h.replay, h.revise, h.convertEarly, h.unconvert, h.purge, h.expire, h.crash, h.overtake, h.rebuild, h.rebuild, h.discard}
 				for _, i := range h.Perm(len(steps)) {
 					steps[i]()
 					h.compare()
 					h.compare()
+					h.comparePage()
 				}
 			})
 		})
@@ -72,6 +75,29 @@ func (h history) convertEarly() {
 	h.insert(clicks)
 }
 
+// convertLate adds conversions to days that are rolled up, and then lets the credits and the scopes catch up in turn.
+func (h history) convertLate() {
+	h.buildScopes()
+	h.convert(h.conversions(h.made, 6))
+	h.comparePage()
+	h.rebuild()
+	h.comparePage()
+	h.buildScopes()
+}
+
+func (h history) buildScopes() {
+	h.rebuild()
+	for _, q := range h.views {
+		buildScope(h.t, h.store, q, start.Add(time.Duration(h.IntN(2))*day))
+	}
+	h.comparePage()
+}
+
+func (h history) evict() {
+	must(h.t, h.store.Evict(h.t.Context(), []int64{clickstore.ScopeOf(h.views[0]).Key()}))
+	h.discard()
+}
+
 // unconvert erases a few conversions, each twice.
 func (h history) unconvert() {
 	stored := slices.SortedFunc(maps.Values(h.model.conversions), func(a, b clickstore.Conversion) int {
@@ -92,6 +118,7 @@ func (h history) purge() {
 	for range 2 {
 		hiding.compareAnswers()
 		hiding.compareAnswers()
+		hiding.comparePage()
 		h.rebuild()
 	}
 	must(h.t, h.store.EraseLinks(h.t.Context(), links))
@@ -135,6 +162,7 @@ func (h history) overtake() {
 }
 
 func (h history) discard() {
+	must(h.t, h.store.NoteMerges(h.t.Context()))
 	builds, err := h.store.Outdated(h.t.Context())
 	must(h.t, err)
 	must(h.t, h.store.Discard(h.t.Context(), builds))
@@ -149,15 +177,37 @@ func (h history) compare() {
 	expect(h.t, "tallies", h.model.tallies(q.Workspace, changed, horizon))(h.store.Tallies(h.t.Context(), q.Workspace, changed, horizon))
 }
 
+// comparePage asks for a view that may be rolled up, or for a new one, with only some of the measures.
+func (h history) comparePage() {
+	h.t.Helper()
+	q, edges := h.query()
+	view := pick(h.dice, append(slices.Clip(h.views), h.view(), clickstore.Query{Workspace: 1, Links: []clickstore.LinkSet{{IDs: []int64{1, 2, 3}}}})...)
+	q.Workspace, q.Filters, q.Links = view.Workspace, view.Filters, view.Links
+	q.Omit = clickstore.Omitted{Visitors: h.IntN(3) > 0, Conversions: h.IntN(3) == 0}
+	h.compareQuery(q, edges)
+	for range 2 {
+		g := h.pageGrouping()
+		expect(h.t, fmt.Sprintf("breakdown %+v of %+v", g, q), h.model.breakdown(q, g))(h.store.Breakdown(h.t.Context(), q, g))
+	}
+}
+
 func (h history) compareAnswers() clickstore.Query {
+	h.t.Helper()
+	return h.compareQuery(h.query())
+}
+
+func (h history) compareQuery(q clickstore.Query, edges []time.Time) clickstore.Query {
 	t, ctx := h.t, h.t.Context()
 	t.Helper()
-	q, edges := h.query()
 	about := func(what string) string { return fmt.Sprintf("%s of %+v", what, q) }
 	clicks := h.model.matching(q)
 	expect(t, about("totals"), h.model.totals(q))(h.store.Totals(ctx, q))
 
-	series := expect(t, about("series"), h.model.series(q, edges))(h.store.Series(ctx, q, edges))
+	series := h.model.series(q, edges)
+	for i := range series {
+		series[i] = without(q.Omit, series[i])
+	}
+	expect(t, about("series"), series)(h.store.Series(ctx, q, edges))
 	volume := make([]int64, len(series))
 	var inBuckets, inGroups int64
 	for i, bucket := range series {

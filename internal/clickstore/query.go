@@ -28,6 +28,16 @@ type Query struct {
 	Links   []LinkSet
 	// Events are filters on ByEvent. They narrow conversions and revenue, and leave clicks alone.
 	Events []Filter
+	// Omit names the measures that the asker has no use for, in a series or a breakdown. They are left at zero.
+	Omit Omitted
+}
+
+// Omitted are measures that are not counted. Visitors cost several times as much as clicks.
+type Omitted struct{ Visitors, Conversions bool }
+
+// Except returns what may still be omitted from a ranking by a measure.
+func (o Omitted) Except(m Measure) Omitted {
+	return Omitted{Visitors: o.Visitors && m != ByVisitors, Conversions: o.Conversions && m != ByConversions && m != ByRevenue}
 }
 
 // Filter keeps the clicks with one of the values, or with none of them. It is on an attribute, or on ByDomain with
@@ -86,6 +96,8 @@ type Grouping struct {
 	Limit int
 	// Search keeps the values of an attribute that contain it, in any letter case.
 	Search string
+	// Among, unless it is empty, keeps these values. It is not for ByTag or ByEvent.
+	Among []string
 	// Rates rank the groups when Sort is ByRevenue.
 	Rates currency.Rates
 	// Tags says which links carry which tag, when By is ByTag. Clicks on other links are left out.

@@ -17,6 +17,8 @@ const randomDays = 6
 type dice struct {
 	*rand.Rand
 	made []clickstore.Click
+	// views are queries whose scopes are rolled up now and then.
+	views []clickstore.Query
 }
 
 func pick[T any](d *dice, from ...T) T { return from[d.IntN(len(from))] }
@@ -130,6 +132,41 @@ func (d *dice) query() (clickstore.Query, []time.Time) {
 		q.Links = append(q.Links, set)
 	}
 	return q, edges
+}
+
+// view returns a query with filters that keep a good part of the clicks.
+func (d *dice) view() clickstore.Query {
+	q := clickstore.Query{Workspace: 1}
+	for len(q.Filters)+len(q.Links) == 0 {
+		for d.IntN(2) == 0 {
+			q.Filters = append(q.Filters, clickstore.Filter{Dimension: d.pageDimension(), Values: []string{"", d.text(), "2", "\xff"}, Exclude: d.IntN(2) == 0})
+		}
+		switch d.IntN(5) {
+		case 0:
+			q.Links = []clickstore.LinkSet{{IDs: []int64{1 + d.Int64N(3)}}}
+		case 1:
+			q.Links = []clickstore.LinkSet{{IDs: []int64{1, 2, 3, d.link(), d.link()}, Exclude: d.IntN(2) == 0}, {IDs: []int64{d.link()}, Exclude: true}}
+			for unused := range int64(300) {
+				q.Links[0].IDs = append(q.Links[0].IDs, 1000+3*unused)
+			}
+		}
+	}
+	return q
+}
+
+// pageDimension favours what the analytics page opens with, so that a filter and a breakdown often share a dimension.
+func (d *dice) pageDimension() clickstore.Dimension {
+	return pick(d, "country", "country", "device", "bot", d.dimension())
+}
+
+// pageGrouping is grouping as the page asks, with or without a comparison.
+func (d *dice) pageGrouping() clickstore.Grouping {
+	g := d.grouping()
+	if g.By != clickstore.ByTag {
+		g.By, g.Search = pick(d, clickstore.ByLink, d.pageDimension(), d.pageDimension()), ""
+		g.Among = pick(d, nil, nil, []string{"", d.text(), "1", "2", "10"})
+	}
+	return g
 }
 
 func (d *dice) grouping() clickstore.Grouping {

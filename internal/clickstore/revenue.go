@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"math/big"
 	"slices"
 )
@@ -14,36 +15,42 @@ const ByRevenue Measure = "revenue"
 // topEarners ranks in Go, whose arithmetic is exact and the same for both databases. It reads every group that has
 // revenue, and enough of the others to fill the list.
 func topEarners[K cmp.Ordered](ctx context.Context, r *report, g Grouping, where string, name func(K) string) ([]Group, error) {
-	type ranked struct {
-		key K
-		Counts
-		standing *big.Rat
-	}
-	var rows []ranked
-	var revenues []map[string]int64
-	seen := map[K]bool{}
-	collect := func(key K, c Counts) {
-		// A group can gain or lose its revenue between the two queries.
-		if !seen[key] {
-			seen[key], rows, revenues = true, append(rows, ranked{key: key, Counts: c}), append(revenues, c.Revenue)
-		}
-	}
-	limit := max(g.Limit, 0)
+	// A group can gain or lose its revenue between the two queries, and then stays as the second found it.
+	counts := map[K]Counts{}
+	collect := func(key K, c Counts) { counts[key] = c }
 	if err := sum(ctx, r, allOf(where, "total_revenue <> ''"), "", collect); err != nil {
 		return nil, err
 	}
-	if err := sum(ctx, r, allOf(where, "total_revenue = ''"), fmt.Sprintf("ORDER BY total_clicks DESC, group_key LIMIT %d", limit), collect); err != nil {
+	if err := sum(ctx, r, allOf(where, "total_revenue = ''"), fmt.Sprintf("ORDER BY total_clicks DESC, group_key LIMIT %d", max(g.Limit, 0)), collect); err != nil {
 		return nil, err
 	}
-	for i, standing := range g.Rates.Standings(revenues) {
-		rows[i].standing = standing
+	return rank(counts, g, name), nil
+}
+
+// rank returns the top groups by revenue, conversions or clicks.
+func rank[K cmp.Ordered](counts map[K]Counts, g Grouping, name func(K) string) []Group {
+	keys := slices.Collect(maps.Keys(counts))
+	better := func(K, K) int { return 0 }
+	switch g.Sort {
+	case ByConversions:
+		better = func(a, b K) int { return cmp.Compare(counts[b].Conversions, counts[a].Conversions) }
+	case ByRevenue:
+		revenues := make([]map[string]int64, len(keys))
+		for i, key := range keys {
+			revenues[i] = counts[key].Revenue
+		}
+		standings := make(map[K]*big.Rat, len(keys))
+		for i, standing := range g.Rates.Standings(revenues) {
+			standings[keys[i]] = standing
+		}
+		better = func(a, b K) int { return standings[b].Cmp(standings[a]) }
 	}
-	slices.SortFunc(rows, func(a, b ranked) int {
-		return cmp.Or(b.standing.Cmp(a.standing), cmp.Compare(b.Clicks, a.Clicks), cmp.Compare(a.key, b.key))
+	slices.SortFunc(keys, func(a, b K) int {
+		return cmp.Or(better(a, b), cmp.Compare(counts[b].Clicks, counts[a].Clicks), cmp.Compare(a, b))
 	})
 	var groups []Group
-	for _, row := range rows[:min(len(rows), limit)] {
-		groups = append(groups, Group{Value: name(row.key), Counts: row.Counts})
+	for _, key := range keys[:min(len(keys), max(g.Limit, 0))] {
+		groups = append(groups, Group{Value: name(key), Counts: counts[key]})
 	}
-	return groups, nil
+	return groups
 }

@@ -1,14 +1,11 @@
 package clickstore
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
+	"hash/crc32"
 	"slices"
-	"strings"
-	"time"
 )
 
 const (
@@ -19,7 +16,32 @@ const (
 	// neverWritten is the stamp of a day before its first write, so it matches no day that is rolled up. A build is first
 	// recorded with it, which no reader uses, and which lets Outdated find the rows of a build that crashed.
 	neverWritten = 0
+
+	// rollupFormat must be raised with any change to what a build holds. All days are then rolled up again.
+	rollupFormat = 1
 )
+
+// content is what a build holds.
+type content string
+
+const (
+	// ofClicks is slots and rollups. It is valid at one stamp of the day's clicks.
+	ofClicks content = "clicks"
+	// ofConversions is earnings, and credits if its scope is everything. It is valid at one stamp of the whole day.
+	ofConversions content = "conversions"
+	// noRepeats has no rows. It says that at one stamp of the day's clicks, none was stored twice.
+	noRepeats content = "no repeats"
+)
+
+// buildVersion changes with the code that makes builds, with the dimensions, and with the names of sources.
+func buildVersion() int64 {
+	return 1 + int64(crc32.ChecksumIEEE(fmt.Append(nil, rollupFormat, textColumns(), sourceSQL())))
+}
+
+// published is the condition that a row of builds names a finished build that this code can read.
+func (s *Store) published() string {
+	return fmt.Sprintf("version = %d AND valid_at <> %d", s.version, neverWritten)
+}
 
 // Rebuild rolls up the first few of some days from StaleDays, which must not be Writing. It returns how many of the
 // days it took, which is at least one even if it fails.
@@ -30,103 +52,76 @@ const (
 func (s *Store) Rebuild(ctx context.Context, days []StaleDay) (int, error) {
 	ctx, cancel := context.WithTimeout(ctx, TimeLimit)
 	defer cancel()
-	days, err := s.portion(ctx, days)
+	days = days[:min(len(days), rebuildDays)]
+	if end := slices.IndexFunc(days, func(day StaleDay) bool { return day.Workspace != days[0].Workspace || day.Writing }); end == 0 {
+		return 1, errors.New("a day cannot be rolled up while it is being written to")
+	} else if end > 0 {
+		days = days[:end]
+	}
+	rows, err := s.countRows(ctx, "clicks", onStaleDays(days))
 	if err != nil {
 		return 1, err
 	}
-	// A day's build is its number added to a random base, so one statement can write the builds of several days.
-	base := 1<<32 + rand.Int64N(1<<62)
-	for _, sql := range s.statement().build(days, base) {
-		if err := s.engine.Exec(ctx, sql); err != nil {
-			return len(days), fmt.Errorf("roll up the days from %s: %w", days[0].Start.Format(time.DateOnly), err)
-		}
+	days = portion(days, rows, rebuildRows)
+	b := s.newBuilder(Scope{Workspace: days[0].Workspace}, days)
+	if b.unrepeated, err = s.findUnrepeated(ctx, b.clicks, rows); err != nil {
+		return len(days), err
 	}
-	return len(days), nil
+	return len(days), b.run(ctx)
 }
 
-// build returns the statements that roll up some days of one workspace, in the order in which they must run.
-func (b *statement) build(days []StaleDay, base int64) []string {
-	workspace := days[0].Workspace
-	var numbers []int64
-	var begun, finished []string
-	for _, day := range days {
-		number := DayNumber(day.Start)
-		row := func(stamp int64) string {
-			return fmt.Sprintf("(%d, %d, %d, %d)", workspace, number, base+number, stamp)
-		}
-		numbers, begun, finished = append(numbers, number), append(begun, row(neverWritten)), append(finished, row(day.Stamp))
+// onStaleDays is the condition that a raw row falls on one of some days of one workspace.
+func onStaleDays(days []StaleDay) string {
+	numbers := make([]int64, len(days))
+	for i, day := range days {
+		numbers[i] = DayNumber(day.Start)
 	}
-	record := func(rows []string) string {
-		return "INSERT INTO builds (workspace, day, build, stamp) VALUES " + strings.Join(rows, ", ")
-	}
-	insert := func(table, columns, query string) string {
-		return fill(`
-			INSERT INTO {table} (workspace, build, {columns})
-			SELECT {workspace} AS workspace, {base} + day AS build, {columns}
-			FROM (
-				{query}
-			) AS summarized`, with{"table": table, "columns": columns, "workspace": workspace, "base": base, "query": query})
-	}
-	where := fmt.Sprintf("workspace = %d AND %s", workspace, among("day", numbers))
-	const rollupColumns = "day, dimension, value, number, human_clicks, bot_clicks, human_visitors, bot_visitors, all_visitors"
-	statements := []string{
-		record(begun),
-		insert("slots", "day, traffic, time, clicks, arrivals, departures", b.slots(where)),
-	}
-	dimensions := storedDimensions(importedLinks)
-	for some := range slices.Chunk(dimensions, cmp.Or(b.DimensionsAtOnce, len(dimensions))) {
-		statements = append(statements, insert("rollups", rollupColumns, b.rollups(where, some)))
-	}
-	return append(statements,
-		insert("rollups", rollupColumns, b.sourceRollups(where)),
-		insert("credits", "day, link, time, domain, currency, amount, is_first,\n"+textColumns(), b.credits(where, "true")),
-		insert("earnings", "day, dimension, value, number, is_bot, currency, conversions, converted, revenue",
-			b.earnings(fmt.Sprintf("%s AND build = %d + day", where, base))),
-		record(finished),
-	)
+	return fmt.Sprintf("workspace = %d AND %s", days[0].Workspace, among("day", numbers))
 }
 
-// portion returns as many of the first days as make one rebuild.
-func (s *Store) portion(ctx context.Context, days []StaleDay) ([]StaleDay, error) {
-	var numbers []int64
-	for _, day := range days[:min(len(days), rebuildDays)] {
-		if day.Workspace != days[0].Workspace || day.Writing {
-			break
-		}
-		numbers = append(numbers, DayNumber(day.Start))
-	}
-	if len(numbers) == 0 {
-		return nil, errors.New("a day cannot be rolled up while it is being written to")
-	}
+// countRows counts the rows of a table that meet a condition, by day.
+func (s *Store) countRows(ctx context.Context, table, where string) (map[int64]int64, error) {
 	rows := map[int64]int64{}
-	sql := fmt.Sprintf("SELECT day, CAST(count(*) AS BIGINT) AS stored FROM clicks WHERE workspace = %d AND %s GROUP BY day", days[0].Workspace, among("day", numbers))
-	err := s.engine.Query(ctx, sql, nil, func(row Row) error {
+	sql := fmt.Sprintf("SELECT day, CAST(count(*) AS BIGINT) AS stored FROM %s WHERE %s GROUP BY day", table, where)
+	return rows, s.engine.Query(ctx, sql, nil, func(row Row) error {
 		var day, count int64
 		err := row.Scan(&day, &count)
 		rows[day] = count
 		return err
 	})
-	taken, total := 1, rows[numbers[0]]
-	for ; taken < len(numbers) && total+rows[numbers[taken]] <= rebuildRows; taken++ {
-		total += rows[numbers[taken]]
-	}
-	return days[:taken], err
 }
 
-// Outdated returns the builds that no new answer uses: those replaced, overtaken by a write, unfinished or crashed.
+// portion returns the first day, and as many of the next as keep their rows within a limit.
+func portion(days []StaleDay, rows map[int64]int64, limit int64) []StaleDay {
+	var total int64
+	for i, day := range days {
+		if total += rows[DayNumber(day.Start)]; i > 0 && total > limit {
+			return days[:i]
+		}
+	}
+	return days
+}
+
+// Outdated returns the builds that no new answer uses: those replaced, overtaken by a write, evicted, unfinished, crashed
+// or made by other code.
 func (s *Store) Outdated(ctx context.Context) ([]int64, error) {
 	var builds []int64
 	sql := fill(`
 		SELECT DISTINCT build FROM builds
 		WHERE build NOT IN (
-			SELECT max(built.build) AS present_build
+			SELECT max(build) AS present_build
 			FROM builds AS built
 			JOIN (
-				SELECT workspace, day, CAST(sum(begun + finished) AS BIGINT) AS stamp FROM writes GROUP BY workspace, day
+				SELECT workspace, day,
+					CAST(sum(begun + finished) AS BIGINT) AS whole_stamp,
+					{click_stamp} AS click_stamp
+				FROM writes
+				GROUP BY workspace, day
 			) AS written
-			ON written.workspace = built.workspace AND written.day = built.day AND written.stamp = built.stamp
-			GROUP BY built.workspace, built.day
-		)`, nil)
+			ON written.workspace = built.workspace AND written.day = built.day
+			WHERE {published} AND valid_at = CASE WHEN content = '{of_conversions}' THEN whole_stamp ELSE click_stamp END
+			GROUP BY built.workspace, built.day, scope, content
+		)`, with{"click_stamp": clickStamp, "published": s.published(), "of_conversions": ofConversions})
 	err := s.engine.Query(ctx, sql, nil, func(row Row) error {
 		var build int64
 		err := row.Scan(&build)
@@ -138,8 +133,13 @@ func (s *Store) Outdated(ctx context.Context) ([]int64, error) {
 
 // Discard deletes builds. Each must have been outdated for longer than TimeLimit.
 func (s *Store) Discard(ctx context.Context, builds []int64) error {
+	tables := []string{"slots", "rollups", "credits", "earnings", "scoped_slots", "scoped_rollups", "scoped_earnings", "builds"}
 	for some := range slices.Chunk(builds, eraseAtOnce) {
-		if err := s.engine.Delete(ctx, []string{"slots", "rollups", "credits", "earnings", "builds"}, among("build", some), nil); err != nil {
+		// A process of another release may still take one for present, so it loses sight of the build before the rows go.
+		if err := s.engine.Delete(ctx, []string{"builds"}, among("build", some)+" AND (valid_at <> 0 OR stamp <> 0)", nil); err != nil {
+			return err
+		}
+		if err := s.engine.Delete(ctx, tables, among("build", some), nil); err != nil {
 			return err
 		}
 	}

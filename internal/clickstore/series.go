@@ -8,46 +8,53 @@ import (
 
 // Totals counts people, and bots beside them.
 func (s *Store) Totals(ctx context.Context, q Query) (Totals, error) {
-	ctx, cancel := context.WithTimeout(ctx, TimeLimit)
-	defer cancel()
-	var totals Totals
-	q.Traffic = All
-	r, err := s.report(ctx, q)
-	if err != nil {
-		return totals, err
-	}
-	e := edgesOf(q.From, q.To)
-	rolled, raw := r.split(e.keepVisitors)
-	r.addSlots(bigint("traffic = 'bot'"), "traffic <> 'all'", e, rolled)
-	r.addClicks(bigint(r.isBot()), raw)
-	r.addEarnings("is_bot", bySlot, rolled)
-	r.addConversions(bigint(r.isBot()), raw)
-	err = sum(ctx, r, "true", "", func(bot int64, c Counts) {
-		if bot == 1 {
-			totals.Bots = c.Clicks
-		} else {
-			totals.Counts = c
+	q.Traffic, q.Omit = All, Omitted{}
+	return answer(ctx, s, q, func(ctx context.Context, r *report) (totals Totals, err error) {
+		if err := r.useRollups(ctx, ""); err != nil {
+			return totals, err
 		}
+		e := edgesOf(q.From, q.To)
+		rolled, raw := split(r.days, e.keepVisitors)
+		r.addSlots(bigint("traffic = 'bot'"), "traffic <> 'all'", e, rolled)
+		r.addClicks(bigint(r.isBot()), raw)
+		r.addEarnings(bigint(r.isBot()), earningsBy{dimension: bySlot, key: "is_bot"}, rolled)
+		err = sum(ctx, r, "true", "", func(bot int64, c Counts) {
+			if bot == 1 {
+				totals.Bots = c.Clicks
+			} else {
+				totals.Counts = c
+			}
+		})
+		return totals, err
 	})
-	return totals, err
 }
 
 // Series counts each bucket.
 func (s *Store) Series(ctx context.Context, q Query, instants []time.Time) ([]Counts, error) {
-	ctx, cancel := context.WithTimeout(ctx, TimeLimit)
-	defer cancel()
-	r, e, err := s.bucketed(ctx, q, instants)
-	if err != nil {
-		return nil, err
-	}
-	key := r.bucket("time", e)
-	rolled, raw := r.split(e.keepVisitors)
-	r.addSlots(key, r.slotsOfTraffic(), e, rolled)
-	r.addClicks(key, raw)
-	r.addEarnings(r.bucket("number", e), bySlot, rolled)
-	r.addConversions(key, raw)
-	series := make([]Counts, len(e)-1)
-	return series, sum(ctx, r, "true", "", func(bucket int64, c Counts) { series[bucket] = c })
+	return bucketed(ctx, s, q, instants, func(ctx context.Context, r *report, e edges) ([]Counts, error) {
+		if err := r.useRollups(ctx, ""); err != nil {
+			return nil, err
+		}
+		usable := e.keepVisitors
+		if q.Omit.Visitors {
+			usable = e.keepSlots
+		}
+		key := r.bucket("time", e)
+		rolled, raw := split(r.days, usable)
+		surveyed, raw, err := r.survey(ctx, raw, e.keepSlots)
+		if err != nil {
+			return nil, err
+		}
+		r.addSlots(key, r.slotsOfTraffic(), e, rolled)
+		r.addClicks(key, raw)
+		r.addEarnings(key, earningsBy{dimension: bySlot, key: r.bucket("number", e)}, rolled)
+		series := make([]Counts, len(e)-1)
+		err = sum(ctx, r, "true", "", func(bucket int64, c Counts) { series[bucket] = c })
+		for _, slot := range surveyed.slots {
+			series[e.index(slot.start)].Clicks += slot.of(q.Traffic)
+		}
+		return series, err
+	})
 }
 
 // addSlots counts clicks and visitors from the slots of days that at most one edge cuts. A slot before that edge adds
@@ -64,80 +71,62 @@ func (r *report) addSlots(key, traffic string, e edges, days []dayState) {
 			THEN arrivals
 			ELSE departures
 		END)`, with{"midnight": midnight, "first_edge": e[0], "bucket_of_midnight": r.bucket(midnight, e), "bucket_of_slot": r.bucket("time", e)})
-	r.add(part{key: key, clicks: "sum(clicks)", visitors: visitors, from: "slots", where: allOf(within(r.q), traffic, inBuilds(days))})
+	r.add(part{
+		key: key, clicks: "sum(clicks)", visitors: r.visitors(visitors),
+		from: r.shelf.table("slots"), where: allOf(r.shelf.owns(), during(r.q), traffic, inBuilds(days)),
+	})
 }
 
 // Volume counts the clicks of each bucket.
 func (s *Store) Volume(ctx context.Context, q Query, instants []time.Time) ([]int64, error) {
-	ctx, cancel := context.WithTimeout(ctx, TimeLimit)
-	defer cancel()
-	r, e, err := s.bucketed(ctx, q, instants)
-	if err != nil {
-		return nil, err
-	}
-	var parts []string
-	rolled, raw := r.split(e.keepSlots)
-	if len(rolled) > 0 {
-		parts = append(parts, fill(`
-			SELECT {bucket} AS bucket, CAST(sum(clicks) AS BIGINT) AS volume
-			FROM slots
-			WHERE {where}
-			GROUP BY bucket`, with{"bucket": r.bucket("time", e), "where": allOf(within(r.q), r.slotsOfTraffic(), inBuilds(rolled))}))
-	}
-	if len(raw) > 0 {
-		parts = append(parts, fill(`
-			SELECT {bucket} AS bucket, CAST(count(*) AS BIGINT) AS volume
-			FROM clicks{final}
-			WHERE {where}
-			GROUP BY bucket`, with{"bucket": r.bucket("time", e), "final": r.Final, "where": allOf(r.scope, onDays(raw))}))
-	}
-	volume := make([]int64, len(e)-1)
-	if len(parts) == 0 {
-		return volume, nil
-	}
-	var bucket, clicks int64
-	return volume, r.run(ctx, union(parts...), func(row Row) error {
-		if err := row.Scan(&bucket, &clicks); err != nil {
-			return err
+	q.Omit = Omitted{Visitors: true, Conversions: true}
+	return bucketed(ctx, s, q, instants, func(ctx context.Context, r *report, e edges) ([]int64, error) {
+		if err := r.useRollups(ctx, ""); err != nil {
+			return nil, err
 		}
-		volume[bucket] += clicks
-		return nil
+		rolled, raw := split(r.days, e.keepSlots)
+		surveyed, raw, err := r.survey(ctx, raw, e.keepSlots)
+		if err != nil {
+			return nil, err
+		}
+		volume := make([]int64, len(e)-1)
+		for _, slot := range surveyed.slots {
+			volume[e.index(slot.start)] += slot.of(q.Traffic)
+		}
+		var parts []string
+		add := func(clicks, table, where string) {
+			parts = append(parts, fill(`
+				SELECT {bucket} AS bucket, CAST({clicks} AS BIGINT) AS volume
+				FROM {table}
+				WHERE {where}
+				GROUP BY bucket`, with{"bucket": r.bucket("time", e), "clicks": clicks, "table": table, "where": where}))
+		}
+		if len(rolled) > 0 {
+			add("sum(clicks)", r.shelf.table("slots"), allOf(r.shelf.owns(), during(r.q), r.slotsOfTraffic(), inBuilds(rolled)))
+		}
+		for _, raw := range r.rawClicks(raw) {
+			add("count(*)", raw.table, allOf(r.scope, raw.days))
+		}
+		if len(parts) == 0 {
+			return volume, nil
+		}
+		var bucket, clicks int64
+		return volume, r.run(ctx, union(parts...), func(row Row) error {
+			if err := row.Scan(&bucket, &clicks); err != nil {
+				return err
+			}
+			volume[bucket] += clicks
+			return nil
+		})
 	})
 }
 
-// VolumeByLink counts the clicks of each bucket for each link that has any.
-func (s *Store) VolumeByLink(ctx context.Context, q Query, instants []time.Time) (map[int64][]int64, error) {
-	ctx, cancel := context.WithTimeout(ctx, TimeLimit)
-	defer cancel()
-	r, e, err := s.bucketed(ctx, q, instants)
-	if err != nil {
-		return nil, err
-	}
-	volumes := map[int64][]int64{}
-	sql := fill(`
-		SELECT link, {bucket} AS bucket, CAST(count(*) AS BIGINT) AS volume
-		FROM clicks{final}
-		WHERE {where}
-		GROUP BY link, bucket`, with{"bucket": r.bucket("time", e), "final": r.Final, "where": allOf(r.scope, onDays(r.days))})
-	return volumes, r.run(ctx, sql, func(row Row) error {
-		var link, bucket, clicks int64
-		if err := row.Scan(&link, &bucket, &clicks); err != nil {
-			return err
-		}
-		if volumes[link] == nil {
-			volumes[link] = make([]int64, len(e)-1)
-		}
-		volumes[link][bucket] = clicks
-		return nil
-	})
-}
-
-// bucketed starts a report on the part of a query's range that the edges cover.
-func (s *Store) bucketed(ctx context.Context, q Query, instants []time.Time) (*report, edges, error) {
+// bucketed answers for the part of a query's range that the edges cover.
+func bucketed[T any](ctx context.Context, s *Store, q Query, instants []time.Time, work func(context.Context, *report, edges) (T, error)) (T, error) {
 	if len(instants) < 2 {
-		return nil, nil, fmt.Errorf("a series needs at least 2 edges, not %d", len(instants))
+		var none T
+		return none, fmt.Errorf("a series needs at least 2 edges, not %d", len(instants))
 	}
 	q.From, q.To = instants[0], instants[len(instants)-1]
-	r, err := s.report(ctx, q)
-	return r, edgesOf(instants...), err
+	return answer(ctx, s, q, func(ctx context.Context, r *report) (T, error) { return work(ctx, r, edgesOf(instants...)) })
 }

@@ -1,9 +1,6 @@
 package clickstore
 
 import (
-	"context"
-	"fmt"
-	"hash/crc32"
 	"strings"
 	"sync"
 
@@ -20,16 +17,12 @@ func (c *Click) Source() string { return source.Of(c.Referrer, c.App) }
 // sourceRules are the rules of package source as SQL literals.
 type sourceRules struct {
 	pattern, sites, names string
-	// dimension marks the rows of a rollup that were named by these very rules.
-	dimension Dimension
 }
 
 var sourceSQL = sync.OnceValue(func() sourceRules {
 	list := func(texts []string) string { return "['" + strings.Join(texts, "', '") + "']" }
 	rules := source.AsRules()
-	sql := sourceRules{pattern: "'" + rules.Pattern + "'", sites: list(rules.Sites), names: list(rules.Names)}
-	sql.dimension = Dimension(fmt.Sprintf("source %08x", crc32.ChecksumIEEE([]byte(sql.pattern+sql.sites+sql.names))))
-	return sql
+	return sourceRules{pattern: "'" + rules.Pattern + "'", sites: list(rules.Sites), names: list(rules.Names)}
 })
 
 func (b *statement) sourceValues() with {
@@ -103,32 +96,6 @@ func (b *statement) sourceRollups(where string) string {
 			WHERE {where}
 		) AS named
 		GROUP BY day, source_name`, with{
-		"dimension": sourceSQL().dimension, "is_human": b.isHuman(), "name": name, "final": b.Final, "join": join, "where": where,
+		"dimension": BySource, "is_human": b.isHuman(), "name": name, "final": b.Final, "join": join, "where": where,
 	})
-}
-
-// addSources counts by source. A day whose rollup was named by other rules, or by none, is read raw.
-func (r *report) addSources(ctx context.Context) error {
-	dimension := sourceSQL().dimension
-	whole := edgesOf(r.q.From, r.q.To).keepWhole
-	named := map[int64]bool{}
-	if rolled, _ := r.split(whole); len(rolled) > 0 {
-		sql := fmt.Sprintf("SELECT DISTINCT build FROM rollups WHERE workspace = %d AND dimension = '%s' AND %s", r.q.Workspace, dimension, inBuilds(rolled))
-		err := r.engine.Query(ctx, sql, nil, func(row Row) error {
-			var build int64
-			err := row.Scan(&build)
-			named[build] = true
-			return err
-		})
-		if err != nil {
-			return err
-		}
-	}
-	rolled, raw := r.split(func(d dayState) bool { return whole(d) && named[d.build] })
-	var name string
-	name, r.join = r.sourceOfRow()
-	r.addRollups(dimension, "value", rolled)
-	r.addClicks(name, raw)
-	r.addConversions(name, r.days)
-	return nil
 }

@@ -38,7 +38,11 @@ func TestSourcesMatchAPlainCountWithAndWithoutRollups(t *testing.T) {
 		h.insert(h.referred(60, true))
 		h.compareSources()
 		// This is how a release with other names, or with no sources, left its rollups.
+		h.rebuild()
 		must(t, store.Exec(t.Context(), "TRUNCATE TABLE rollups"))
+		h.store = store.OfVersion(1)
+		h.compareSources()
+		h.rebuild()
 		h.compareSources()
 	})
 }
@@ -52,6 +56,7 @@ func (h history) compareSources() {
 		want := h.model.breakdown(q, g)
 		g.By = clickstore.BySource
 		expect(h.t, fmt.Sprintf("sources of %+v", q), want)(h.store.Breakdown(h.t.Context(), q, g))
+		h.compareNarrowedSources(q)
 
 		values := []string{"Instagram", pick(h.dice, "", "Gmail", "example.org", "instagram.com"), h.text()}
 		q.Filters = []clickstore.Filter{{Dimension: standIn, Values: values, Exclude: h.IntN(2) == 0}}
@@ -59,6 +64,19 @@ func (h history) compareSources() {
 		q.Filters[0].Dimension = clickstore.BySource
 		expect(h.t, fmt.Sprintf("totals of %+v", q), totals)(h.store.Totals(h.t.Context(), q))
 	}
+}
+
+// compareNarrowedSources filters by source too, which is done on a rollup's rows, and by something else, which takes a survey.
+func (h history) compareNarrowedSources(q clickstore.Query) {
+	h.t.Helper()
+	q.Omit.Visitors = h.IntN(3) > 0
+	q.Filters = []clickstore.Filter{{Dimension: pick[clickstore.Dimension](h.dice, standIn, "os"), Values: []string{"Instagram", ""}, Exclude: h.IntN(2) == 0}}
+	g := clickstore.Grouping{By: standIn, Limit: 100}
+	want := h.model.breakdown(q, g)
+	if g.By = clickstore.BySource; q.Filters[0].Dimension == standIn {
+		q.Filters[0].Dimension = clickstore.BySource
+	}
+	expect(h.t, fmt.Sprintf("sources of %+v", q), want)(h.store.Breakdown(h.t.Context(), q, g))
 }
 
 func TestSourcesOfRolledUpDaysNeedNoRawClicks(t *testing.T) {

@@ -1,6 +1,7 @@
 package clickstore
 
 import (
+	"cmp"
 	"context"
 	"encoding/hex"
 	"fmt"
@@ -26,6 +27,8 @@ type statement struct {
 	Dialect
 	engine Engine
 	tables []Table
+	// inline is set for a statement that goes to Exec, which takes no tables.
+	inline bool
 }
 
 func (s *Store) statement() *statement { return &statement{Dialect: s.dialect, engine: s.engine} }
@@ -51,7 +54,7 @@ func (b *statement) divide(dividend string, divisor int64) string {
 
 // idIn is the condition that a column holds one of any number of ids.
 func (b *statement) idIn(column string, ids []int64) string {
-	if len(ids) <= inlineLimit {
+	if len(ids) <= inlineLimit || b.inline {
 		return among(column, ids)
 	}
 	items := make([]uint64, len(ids))
@@ -71,30 +74,34 @@ func (b *statement) scope(q Query) (string, error) {
 	default:
 		conditions = append(conditions, b.isHuman())
 	}
-	for _, set := range q.Links {
-		conditions = append(conditions, negated(b.idIn("link", set.IDs), set.Exclude))
+	narrowing, err := b.narrowing(Scope{Filters: q.Filters, Links: q.Links}, "")
+	return allOf(append(conditions, narrowing...)...), err
+}
+
+// narrowing returns the conditions that a row is in a scope. Each tests its dimension's column, unless one is given.
+func (b *statement) narrowing(scope Scope, column string) ([]string, error) {
+	var conditions []string
+	for _, set := range scope.Links {
+		conditions = append(conditions, negated(b.idIn(cmp.Or(column, "link"), set.IDs), set.Exclude))
 	}
-	for _, filter := range q.Filters {
-		condition, err := b.filter(filter)
+	for _, filter := range scope.Filters {
+		condition, err := b.filterOn(column, filter)
 		if err != nil {
-			return "", err
+			return nil, err
 		}
 		conditions = append(conditions, negated(condition, filter.Exclude))
 	}
-	return allOf(conditions...), nil
+	return conditions, nil
 }
 
-func (b *statement) filter(f Filter) (string, error) {
+func (b *statement) filter(f Filter) (string, error) { return b.filterOn("", f) }
+
+// filterOn is the condition that a column of a rollup, or with none the dimension's own, holds one of a filter's values.
+func (b *statement) filterOn(column string, f Filter) (string, error) {
 	if f.Dimension == ByDomain {
-		var ids []int64
-		for _, value := range f.Values {
-			if id, err := strconv.ParseInt(value, 10, 64); err == nil {
-				ids = append(ids, id)
-			}
-		}
-		return among("domain", ids), nil
+		return among(cmp.Or(column, "domain"), parseIDs(f.Values)), nil
 	}
-	column, err := attribute(f.Dimension)
+	own, err := attribute(f.Dimension)
 	if err != nil && f.Dimension != BySource {
 		return "", err
 	}
@@ -109,13 +116,23 @@ func (b *statement) filter(f Filter) (string, error) {
 		return "false", nil
 	}
 	list := strings.Join(values, ", ")
-	if f.Dimension == BySource {
+	if f.Dimension == BySource && column == "" {
 		return b.sourceIn(list), nil
 	}
-	if b.Coded {
+	if b.Coded && f.Dimension != BySource {
 		list = fmt.Sprintf("SELECT code FROM (%s) WHERE value IN (%s)", textsOf(f.Dimension), list)
 	}
-	return column + " IN (" + list + ")", nil
+	return cmp.Or(column, own) + " IN (" + list + ")", nil
+}
+
+// parseIDs leaves out the values that are no number, since they match nothing.
+func parseIDs(values []string) (ids []int64) {
+	for _, value := range values {
+		if id, err := strconv.ParseInt(value, 10, 64); err == nil {
+			ids = append(ids, id)
+		}
+	}
+	return ids
 }
 
 func (d Dialect) isHuman() string {
@@ -129,7 +146,11 @@ func (d Dialect) isBot() string { return negated(d.isHuman(), true) }
 
 // within is the condition that a row is in a query's workspace and range.
 func within(q Query) string {
-	return fmt.Sprintf("workspace = %d AND time >= %d AND time < %d", q.Workspace, q.From.UnixMilli(), q.To.UnixMilli())
+	return fmt.Sprintf("workspace = %d AND %s", q.Workspace, during(q))
+}
+
+func during(q Query) string {
+	return fmt.Sprintf("time >= %d AND time < %d", q.From.UnixMilli(), q.To.UnixMilli())
 }
 
 // attribute returns the column of a text dimension.

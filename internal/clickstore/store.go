@@ -3,7 +3,8 @@
 //
 // Each UTC day of a workspace has a write counter, its stamp, which every write to the day raises. A day whose rollup was
 // built at its present stamp is read from the rollup, and any other day from the raw rows, so an answer never depends
-// on how far upkeep has got. The folder testdata shows the main queries in both dialects.
+// on how far upkeep has got. A rollup counts a scope: all clicks, or those of a view that is in use. The folder
+// testdata shows the main queries in both dialects.
 package clickstore
 
 import (
@@ -43,6 +44,9 @@ type Dialect struct {
 	DimensionsAtOnce int
 	// Forget, if set, drops the rows that the engine has cached. A long stream calls it, since it reads no row twice.
 	Forget func(context.Context) error
+	// Replicated is true if two queries may be answered from different copies of a table, of which only one has merged
+	// a repeat away.
+	Replicated bool
 	// Shared is true for a server, which other processes may be using.
 	Shared bool
 }
@@ -76,13 +80,19 @@ type Store struct {
 	engine  Engine
 	dialect Dialect
 	plain   bool
+	// version is that of the builds that the store makes and reads.
+	version int64
+	// checksRepeats is set by wary.
+	checksRepeats bool
+	surveys       *surveys
+	noted         *notedScopes
 	// hidden is set by Hiding.
 	hidden func(context.Context) ([]int64, error)
 }
 
 // New returns the store that an engine holds.
 func New(engine Engine, dialect Dialect) *Store {
-	return &Store{engine: engine, dialect: dialect}
+	return &Store{engine: engine, dialect: dialect, version: buildVersion(), surveys: &surveys{}, noted: &notedScopes{}}
 }
 
 // Plain returns a reader that scans raw rows only: the baseline that rollups are checked and timed against.

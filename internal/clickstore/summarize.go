@@ -10,7 +10,9 @@ import (
 //	slots     clicks and visitors in each slot
 //	rollups   clicks and visitors for each value of each dimension
 //	credits   each conversion, with the dimensions of its click
-//	earnings  conversions and revenue in each slot, and for each value of each dimension
+//	earnings  conversions and revenue in each slot, for each value of each dimension, and for each event
+//
+// A change to what any of them holds must raise rollupFormat.
 
 // bySlot is the dimension of earnings whose number is the start of a slot.
 const bySlot = "slot"
@@ -130,18 +132,16 @@ func (b *statement) rollups(where string, dimensions []Dimension) string {
 	})
 }
 
-// credits selects the conversions of some days whose clicks are in scope, each with the dimensions of its click.
-// Of a click's conversions one has is_first set, so the sum of is_first is the number of clicks that converted.
-// A refund never has.
-func (b *statement) credits(days, scope string) string {
-	return b.creditsOf(days, scope, "true", "link, time, click")
-}
-
-// creditsOf is credits for the conversions that meet a condition, with is_first set once for each value of some columns.
-func (b *statement) creditsOf(days, scope, wanted, once string) string {
+// credits selects the wanted conversions of some days whose clicks are in scope, each with the dimensions of its click.
+// Of a click's conversions one has is_first set, so the sum of is_first is the number of clicks that converted. Of those
+// with one name, one has is_first_of_name set. A refund has neither.
+func (b *statement) credits(days, scope, wanted string) string {
 	clicks := allOf(days, scope, "id IN (SELECT click FROM conversions WHERE "+days+")")
+	first := func(among string) string {
+		return "CAST(row_number() OVER (PARTITION BY " + among + " ORDER BY amount DESC, id) = 1 AND amount >= 0 AS BIGINT)"
+	}
 	return fill(`
-		SELECT day, link, time, domain, name, currency, amount, is_first,
+		SELECT day, link, time, domain, name, currency, amount, is_first, is_first_of_name,
 			{attributes}
 		FROM (
 			SELECT * FROM clicks{final}
@@ -149,18 +149,39 @@ func (b *statement) creditsOf(days, scope, wanted, once string) string {
 		) AS clicked
 		JOIN (
 			SELECT link AS click_link, time AS click_time, click AS click_id, name, currency, amount,
-				CAST(row_number() OVER (PARTITION BY {once} ORDER BY amount DESC, id) = 1 AND amount >= 0 AS BIGINT) AS is_first
+				{first_of_click} AS is_first,
+				{first_of_name} AS is_first_of_name
 			FROM conversions{final}
 			WHERE {days} AND {wanted}
 		) AS converted
-		ON clicked.id = converted.click_id AND clicked.link = converted.click_link AND clicked.time = converted.click_time`,
-		with{"attributes": textColumns(), "final": b.Final, "days": days, "clicks": clicks, "wanted": wanted, "once": once})
+		ON clicked.id = converted.click_id AND clicked.link = converted.click_link AND clicked.time = converted.click_time`, with{
+		"attributes": textColumns(), "final": b.Final, "days": days, "clicks": clicks, "wanted": wanted,
+		"first_of_click": first("link, time, click"), "first_of_name": first("link, time, click, name"),
+	})
 }
 
-// earnings selects the conversions of each slot, and of each value of each dimension, from credits.
+// earnings selects the conversions of each slot, of each value of each dimension, and of each event, from credits.
 func (b *statement) earnings(where string) string {
 	columns, sets := b.byDimension("day, is_bot, currency", storedDimensions(bySlot))
-	return fill(`
+	source, join := b.sourceOfRow()
+	values := with{
+		"dimension_columns": columns, "sets": sets, "is_bot": b.isBot(), "where": where,
+		"day_ms": dayMillis, "slot_of_day": b.slotOfDay(), "slot_ms": slotMillis, "slot": bySlot, "conversions": countConversions,
+	}
+	byText := func(dimension Dimension, text, join, first string) string {
+		values["dimension"], values["text"], values["join"], values["first"] = dimension, text, join, first
+		return fill(`
+			SELECT day, '{dimension}' AS dimension, label AS value, 0 AS number,
+				is_bot, currency, {conversions} AS conversions, sum({first}) AS converted, sum(amount) AS revenue
+			FROM (
+				SELECT day, currency, amount, {first}, CAST({is_bot} AS BIGINT) AS is_bot,
+					{text} AS label
+				FROM credits{join}
+				WHERE {where}
+			) AS labelled
+			GROUP BY day, is_bot, currency, label`, values)
+	}
+	return union(fill(`
 		SELECT day,
 			{dimension_columns},
 			is_bot, currency, {conversions} AS conversions, sum(is_first) AS converted, sum(amount) AS revenue
@@ -169,10 +190,7 @@ func (b *statement) earnings(where string) string {
 			FROM credits
 			WHERE {where}
 		) AS timed
-		GROUP BY {sets}`, with{
-		"dimension_columns": columns, "sets": sets, "is_bot": b.isBot(), "where": where,
-		"day_ms": dayMillis, "slot_of_day": b.slotOfDay(), "slot_ms": slotMillis, "slot": bySlot, "conversions": countConversions,
-	})
+		GROUP BY {sets}`, values), byText(BySource, source, join, "is_first"), byText(ByEvent, "name", "", "is_first_of_name"))
 }
 
 // storedDimensions returns those that are columns of a click, and one more that the caller's query works out.

@@ -92,7 +92,7 @@ func (s *Store) Usage(ctx context.Context) (Usage, error) {
 		byWorkspace[d.Workspace] = append(byWorkspace[d.Workspace], d)
 	}
 	for workspace, days := range byWorkspace {
-		if err := s.avoidRollupsOf(ctx, hidden, days); err != nil {
+		if err := s.avoidRollupsOf(ctx, hidden, shelf{workspace, everything}, days); err != nil {
 			return usage, err
 		}
 		b := s.statement()

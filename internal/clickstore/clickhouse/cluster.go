@@ -54,7 +54,14 @@ func OpenCluster(ctx context.Context, url, name string, create bool, log *slog.L
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", server, err)
 	}
-	return clickstore.New(&shardedEngine{&engine{conn: &shardedConn{c.front, c}}, c}, Dialect()), nil
+	dialect := Dialect()
+	dialect.Replicated = c.layout.replicas() > 1
+	return clickstore.New(&shardedEngine{&engine{conn: &shardedConn{c.front, c}}, c}, dialect), nil
+}
+
+func isCloud(ctx context.Context, conn ch.Conn) (cloud bool, err error) {
+	err = conn.QueryRow(ctx, "SELECT count() > 0 FROM system.settings WHERE name = 'cloud_mode' AND value = '1'").Scan(&cloud)
+	return cloud, err
 }
 
 // cluster holds the connections to a cluster's servers. The driver dials each when it is first used.
@@ -120,8 +127,8 @@ func (c *cluster) learnLayout(ctx context.Context) (err error) {
 	if err := checkVersion(c.entry); err != nil {
 		return err
 	}
-	var cloud bool
-	if err := c.entry.QueryRow(ctx, "SELECT count() > 0 FROM system.settings WHERE name = 'cloud_mode' AND value = '1'").Scan(&cloud); err != nil {
+	cloud, err := isCloud(ctx, c.entry)
+	if err != nil {
 		return err
 	}
 	if cloud {

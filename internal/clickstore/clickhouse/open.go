@@ -51,7 +51,7 @@ func open(ctx context.Context, url string, create bool, log *slog.Logger) (*clic
 	if err != nil {
 		return nil, err
 	}
-	server := "ClickHouse at " + options.Addr[0]
+	server, dialect := "ClickHouse at "+options.Addr[0], Dialect()
 	err = retry.Until(ctx, log, server, func() error {
 		err := conn.Ping(ctx)
 		if code(err) == codeUnknownDatabase {
@@ -62,6 +62,9 @@ func open(ctx context.Context, url string, create bool, log *slog.Logger) (*clic
 		}
 		if err == nil {
 			err = checkVersion(conn)
+		}
+		if err == nil {
+			dialect.Replicated, err = isCloud(ctx, conn)
 		}
 		if err == nil {
 			err = refuseSharded(ctx, conn, options.Auth.Database)
@@ -77,7 +80,7 @@ func open(ctx context.Context, url string, create bool, log *slog.Logger) (*clic
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", server, err), conn.Close())
 	}
-	return clickstore.New(&engine{conn}, Dialect()), nil
+	return clickstore.New(&engine{conn}, dialect), nil
 }
 
 func parse(url string) (*ch.Options, error) {

@@ -2,7 +2,8 @@
 
 SELECT CAST(0 + intDiv((time - (1743033600000)), 86400000) AS BIGINT) AS bucket, CAST(sum(clicks) AS BIGINT) AS volume
 FROM slots
-WHERE workspace = 1 AND time >= 1743033600000 AND time < 1743206400000
+WHERE workspace = 1
+    AND time >= 1743033600000 AND time < 1743206400000
     AND traffic = 'human'
     AND day BETWEEN 20174 AND 20174 AND build BETWEEN 1020174 AND 1020174
 GROUP BY bucket

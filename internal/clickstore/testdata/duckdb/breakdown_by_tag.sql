@@ -18,7 +18,7 @@ FROM (
                 CAST(0 AS BIGINT) AS conversions, CAST(0 AS BIGINT) AS converted,
                 '' AS revenue_currency, CAST(0 AS BIGINT) AS revenue
             FROM clicks
-            JOIN (SELECT DISTINCT CAST(item AS BIGINT) AS tagged_link, CAST(label AS BIGINT) AS tag FROM given_0) AS tags ON link = tagged_link
+            JOIN (SELECT DISTINCT CAST(item AS BIGINT) AS tagged_link, CAST(label AS BIGINT) AS tag FROM given_0) AS tags ON tagged_link = link
             WHERE workspace = 1 AND time >= 1743033600000 AND time < 1743206400000
                 AND bot = 0
                 AND day BETWEEN 20174 AND 20175
@@ -30,10 +30,11 @@ FROM (
                 CAST(sum(CASE WHEN amount < 0 THEN 0 ELSE 1 END) AS BIGINT) AS conversions, CAST(sum(is_first) AS BIGINT) AS converted,
                 currency AS revenue_currency, CAST(sum(amount) AS BIGINT) AS revenue
             FROM credits
-            JOIN (SELECT DISTINCT CAST(item AS BIGINT) AS tagged_link, CAST(label AS BIGINT) AS tag FROM given_0) AS tags ON link = tagged_link
+            JOIN (SELECT DISTINCT CAST(item AS BIGINT) AS tagged_link, CAST(label AS BIGINT) AS tag FROM given_0) AS tags ON tagged_link = link
             WHERE workspace = 1 AND time >= 1743033600000 AND time < 1743206400000
                 AND bot = 0
-                AND day BETWEEN 20174 AND 20174 AND build BETWEEN 1020174 AND 1020174
+                AND day BETWEEN 20174 AND 20174 AND build BETWEEN 2040348 AND 2040348
+                AND true
             GROUP BY currency, group_key
             UNION ALL
             SELECT tag AS group_key,
@@ -42,7 +43,7 @@ FROM (
                 CAST(sum(CASE WHEN amount < 0 THEN 0 ELSE 1 END) AS BIGINT) AS conversions, CAST(sum(is_first) AS BIGINT) AS converted,
                 currency AS revenue_currency, CAST(sum(amount) AS BIGINT) AS revenue
             FROM (
-                SELECT day, link, time, domain, name, currency, amount, is_first,
+                SELECT day, link, time, domain, name, currency, amount, is_first, is_first_of_name,
                     "destination", "rule", "variant", "trigger", "country", "region", "city", "network",
                     "language", "device", "os", "browser", "app", "referrer", "channel", "utm_source",
                     "utm_medium", "utm_campaign", "utm_term", "utm_content", "bot", "bot_reason"
@@ -55,13 +56,14 @@ FROM (
                 ) AS clicked
                 JOIN (
                     SELECT link AS click_link, time AS click_time, click AS click_id, name, currency, amount,
-                        CAST(row_number() OVER (PARTITION BY link, time, click ORDER BY amount DESC, id) = 1 AND amount >= 0 AS BIGINT) AS is_first
+                        CAST(row_number() OVER (PARTITION BY link, time, click ORDER BY amount DESC, id) = 1 AND amount >= 0 AS BIGINT) AS is_first,
+                        CAST(row_number() OVER (PARTITION BY link, time, click, name ORDER BY amount DESC, id) = 1 AND amount >= 0 AS BIGINT) AS is_first_of_name
                     FROM conversions
                     WHERE workspace = 1 AND day BETWEEN 20175 AND 20175 AND true
                 ) AS converted
                 ON clicked.id = converted.click_id AND clicked.link = converted.click_link AND clicked.time = converted.click_time
             ) AS credited
-            JOIN (SELECT DISTINCT CAST(item AS BIGINT) AS tagged_link, CAST(label AS BIGINT) AS tag FROM given_0) AS tags ON link = tagged_link
+            JOIN (SELECT DISTINCT CAST(item AS BIGINT) AS tagged_link, CAST(label AS BIGINT) AS tag FROM given_0) AS tags ON tagged_link = link
             WHERE true
             GROUP BY currency, group_key
         ) AS parts

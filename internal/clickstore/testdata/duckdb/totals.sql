@@ -23,7 +23,8 @@ FROM (
                 CAST(0 AS BIGINT) AS conversions, CAST(0 AS BIGINT) AS converted,
                 '' AS revenue_currency, CAST(0 AS BIGINT) AS revenue
             FROM slots
-            WHERE workspace = 1 AND time >= 1743033600000 AND time < 1743206400000
+            WHERE workspace = 1
+                AND time >= 1743033600000 AND time < 1743206400000
                 AND traffic <> 'all'
                 AND day BETWEEN 20174 AND 20174 AND build BETWEEN 1020174 AND 1020174
             GROUP BY group_key
@@ -38,24 +39,13 @@ FROM (
                 AND day BETWEEN 20175 AND 20175
             GROUP BY day, group_key
             UNION ALL
-            SELECT is_bot AS group_key,
-                CAST(0 AS BIGINT) AS clicks,
-                CAST(0 AS BIGINT) AS visitors,
-                CAST(sum(conversions) AS BIGINT) AS conversions, CAST(sum(converted) AS BIGINT) AS converted,
-                currency AS revenue_currency, CAST(sum(revenue) AS BIGINT) AS revenue
-            FROM earnings
-            WHERE workspace = 1 AND dimension = 'slot'
-                AND day BETWEEN 20174 AND 20174 AND build BETWEEN 1020174 AND 1020174
-                AND number >= 1743033600000 AND number < 1743206400000
-            GROUP BY currency, group_key
-            UNION ALL
             SELECT CAST(NOT (bot = 0) AS BIGINT) AS group_key,
                 CAST(0 AS BIGINT) AS clicks,
                 CAST(0 AS BIGINT) AS visitors,
                 CAST(sum(CASE WHEN amount < 0 THEN 0 ELSE 1 END) AS BIGINT) AS conversions, CAST(sum(is_first) AS BIGINT) AS converted,
                 currency AS revenue_currency, CAST(sum(amount) AS BIGINT) AS revenue
             FROM (
-                SELECT day, link, time, domain, name, currency, amount, is_first,
+                SELECT day, link, time, domain, name, currency, amount, is_first, is_first_of_name,
                     "destination", "rule", "variant", "trigger", "country", "region", "city", "network",
                     "language", "device", "os", "browser", "app", "referrer", "channel", "utm_source",
                     "utm_medium", "utm_campaign", "utm_term", "utm_content", "bot", "bot_reason"
@@ -67,13 +57,25 @@ FROM (
                 ) AS clicked
                 JOIN (
                     SELECT link AS click_link, time AS click_time, click AS click_id, name, currency, amount,
-                        CAST(row_number() OVER (PARTITION BY link, time, click ORDER BY amount DESC, id) = 1 AND amount >= 0 AS BIGINT) AS is_first
+                        CAST(row_number() OVER (PARTITION BY link, time, click ORDER BY amount DESC, id) = 1 AND amount >= 0 AS BIGINT) AS is_first,
+                        CAST(row_number() OVER (PARTITION BY link, time, click, name ORDER BY amount DESC, id) = 1 AND amount >= 0 AS BIGINT) AS is_first_of_name
                     FROM conversions
                     WHERE workspace = 1 AND day BETWEEN 20175 AND 20175 AND true
                 ) AS converted
                 ON clicked.id = converted.click_id AND clicked.link = converted.click_link AND clicked.time = converted.click_time
             ) AS credited
             WHERE true
+            GROUP BY currency, group_key
+            UNION ALL
+            SELECT is_bot AS group_key,
+                CAST(0 AS BIGINT) AS clicks,
+                CAST(0 AS BIGINT) AS visitors,
+                CAST(sum(conversions) AS BIGINT) AS conversions, CAST(sum(converted) AS BIGINT) AS converted,
+                currency AS revenue_currency, CAST(sum(revenue) AS BIGINT) AS revenue
+            FROM earnings
+            WHERE workspace = 1 AND dimension = 'slot'
+                AND day BETWEEN 20174 AND 20174 AND build BETWEEN 2040348 AND 2040348
+                AND number >= 1743033600000 AND number < 1743206400000
             GROUP BY currency, group_key
         ) AS parts
         GROUP BY group_key, revenue_currency

@@ -33,7 +33,8 @@ FROM (
             WHERE workspace = 1 AND time >= 1743033600000 AND time < 1743206400000
                 AND link IN (3, 7)
                 AND "country" IN (SELECT code FROM (SELECT code, value FROM texts WHERE attribute = 'country' UNION ALL SELECT 0 AS code, '' AS value) WHERE value IN (decode(unhex('4445'))))
-                AND day BETWEEN 20174 AND 20174 AND build BETWEEN 1020174 AND 1020174
+                AND day BETWEEN 20174 AND 20174 AND build BETWEEN 2040348 AND 2040348
+                AND true
             GROUP BY currency, group_key
             UNION ALL
             SELECT CAST(NOT (bot = 0) AS BIGINT) AS group_key,
@@ -42,7 +43,7 @@ FROM (
                 CAST(sum(CASE WHEN amount < 0 THEN 0 ELSE 1 END) AS BIGINT) AS conversions, CAST(sum(is_first) AS BIGINT) AS converted,
                 currency AS revenue_currency, CAST(sum(amount) AS BIGINT) AS revenue
             FROM (
-                SELECT day, link, time, domain, name, currency, amount, is_first,
+                SELECT day, link, time, domain, name, currency, amount, is_first, is_first_of_name,
                     "destination", "rule", "variant", "trigger", "country", "region", "city", "network",
                     "language", "device", "os", "browser", "app", "referrer", "channel", "utm_source",
                     "utm_medium", "utm_campaign", "utm_term", "utm_content", "bot", "bot_reason"
@@ -56,7 +57,8 @@ FROM (
                 ) AS clicked
                 JOIN (
                     SELECT link AS click_link, time AS click_time, click AS click_id, name, currency, amount,
-                        CAST(row_number() OVER (PARTITION BY link, time, click ORDER BY amount DESC, id) = 1 AND amount >= 0 AS BIGINT) AS is_first
+                        CAST(row_number() OVER (PARTITION BY link, time, click ORDER BY amount DESC, id) = 1 AND amount >= 0 AS BIGINT) AS is_first,
+                        CAST(row_number() OVER (PARTITION BY link, time, click, name ORDER BY amount DESC, id) = 1 AND amount >= 0 AS BIGINT) AS is_first_of_name
                     FROM conversions
                     WHERE workspace = 1 AND day BETWEEN 20175 AND 20175 AND true
                 ) AS converted
