@@ -1,4 +1,4 @@
-// Package upkeep does the click store's background work: links' totals, erasure, retention and rollups.
+// Package upkeep does the click store's background work: links' totals, erasure, retention, and the rollups of days and views.
 //
 // It keeps no state that a crash could lose. The days that are not yet rolled up are its queue, and a day is rolled up
 // only after everything else has been done for it.
@@ -8,6 +8,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/hoptrail/hoptrail/internal/account"
 	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/jobs"
 	"github.com/hoptrail/hoptrail/internal/link"
@@ -24,6 +25,14 @@ type Clicks interface {
 	Rebuild(ctx context.Context, days []clickstore.StaleDay) (int, error)
 	Outdated(ctx context.Context) ([]int64, error)
 	Discard(ctx context.Context, builds []int64) error
+	NoteMerges(ctx context.Context) error
+
+	Breakdown(ctx context.Context, q clickstore.Query, g clickstore.Grouping) ([]clickstore.Group, error)
+	ScopeUses(ctx context.Context) ([]clickstore.ScopeUse, error)
+	UsedScope(ctx context.Context, use clickstore.ScopeUse) (clickstore.Scope, bool, error)
+	ScopeSizes(ctx context.Context) (map[int64]int64, error)
+	BuildScope(ctx context.Context, scope clickstore.Scope, from time.Time) (int, error)
+	Evict(ctx context.Context, keys []int64) error
 }
 
 // Links is the link store.
@@ -33,12 +42,15 @@ type Links interface {
 	MarkErased(ctx context.Context, purgedBefore time.Time) error
 	PurgedAmong(ctx context.Context, ids []int64) ([]int64, error)
 	Horizon(ctx context.Context, now time.Time) (retention.Horizon, error)
+	Reports(ctx context.Context, workspace int64) ([]account.Report, error)
+	LinkIDsTagged(ctx context.Context, workspace int64, tags []string) ([]int64, error)
 }
 
 // Keeper does the upkeep of one click store.
 type Keeper struct {
 	recounter recounter
 	tidier    tidier
+	scoper    scoper
 }
 
 // New returns a keeper that assumes nothing about the work of earlier ones.
@@ -47,6 +59,7 @@ func New(clicks Clicks, links Links) *Keeper {
 	return &Keeper{
 		recounter: recounter{clicks: clicks, links: links, counted: counted},
 		tidier:    tidier{clicks: clicks, links: links, counted: counted},
+		scoper:    scoper{clicks: clicks, ahead: forecast{clicks: clicks, links: links, fewestClicks: fewestClicks}, refused: map[int64]time.Time{}},
 	}
 }
 
@@ -55,6 +68,7 @@ func (k *Keeper) Jobs() []jobs.Job {
 	return []jobs.Job{
 		{Name: "link_totals", Every: time.Second, Rest: 15, Run: k.recounter.round},
 		{Name: "rollups", Every: time.Second, Rest: 3, Run: k.tidier.round},
+		{Name: "views", Every: 3 * time.Second, Rest: 1, Run: k.scoper.round},
 	}
 }
 

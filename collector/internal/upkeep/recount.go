@@ -49,7 +49,7 @@ type recounter struct {
 	links   Links
 	counted *handover
 
-	// seen holds the stale days of the last round, with Quiet set to 0. A day that is in it has had no write since.
+	// seen holds the stale days of the last round, with only what tells of their clicks. A day that is in it has had no click since.
 	seen    map[clickstore.StaleDay]bool
 	horizon retention.Horizon
 	// written holds each workspace's last tallies. Most of a day's links have no new click, and need no write.
@@ -67,9 +67,9 @@ func (r *recounter) round(ctx context.Context, now time.Time) error {
 	}
 	seen, changed, active := map[clickstore.StaleDay]bool{}, map[int64][]time.Time{}, map[int64]bool{}
 	for _, day := range days {
-		day.Quiet = 0
+		day.Quiet, day.Stamp, day.Conversions = 0, 0, false
 		seen[day], active[day.Workspace] = true, true
-		if !r.seen[day] {
+		if day.Clicks && !r.seen[day] {
 			changed[day.Workspace] = append(changed[day.Workspace], day.Start)
 		}
 	}

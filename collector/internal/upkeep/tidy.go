@@ -1,6 +1,7 @@
 package upkeep
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -39,15 +40,28 @@ type tidier struct {
 	horizon                  retention.Horizon
 
 	// failed is the last day that could not be rebuilt. The days after it go first, so that it blocks none.
-	failed   clickstore.StaleDay
-	swept    time.Time
-	outdated map[int64]bool
+	failed clickstore.StaleDay
+	swept  time.Time
+	// unchanged holds since when the clicks of each stale day have been as they are.
+	unchanged map[clickState]time.Time
+	outdated  map[int64]bool
 }
 
+// clickState is the clicks of one day at one time.
+type clickState struct{ workspace, start, stamp int64 }
+
 func (t *tidier) round(ctx context.Context, now time.Time) error {
+	unchanged := map[clickState]time.Time{}
 	days, err := t.erase(ctx, now, func(day clickstore.StaleDay) bool {
-		return !day.Writing && day.Quiet >= quietBeforeRebuild && now.Sub(day.Start) >= 24*time.Hour
+		// A steady flow of late conversions must not keep a day's clicks from being rolled up.
+		state := clickState{day.Workspace, day.Start.Unix(), day.ClickStamp}
+		unchanged[state] = cmp.Or(t.unchanged[state], now)
+		quiet := day.Quiet >= quietBeforeRebuild || (day.Clicks && now.Sub(unchanged[state]) >= quietBeforeRebuild)
+		return !day.Writing && quiet && now.Sub(day.Start) >= 24*time.Hour
 	})
+	if len(unchanged) > 0 {
+		t.unchanged = unchanged
+	}
 	if err != nil {
 		return err
 	}
@@ -139,5 +153,6 @@ func (t *tidier) sweep(ctx context.Context, now time.Time) error {
 	for _, build := range builds {
 		t.outdated[build] = true
 	}
-	return t.clicks.Discard(ctx, slices.DeleteFunc(builds, func(build int64) bool { return !before[build] }))
+	builds = slices.DeleteFunc(builds, func(build int64) bool { return !before[build] })
+	return errors.Join(t.clicks.Discard(ctx, builds), t.clicks.NoteMerges(ctx))
 }

@@ -12,6 +12,7 @@ const useText = messages(
     names: {
       link_totals: "Links’ totals",
       rollups: "Rollups and erasure",
+      views: "Rollups of views in use",
       click_limits: "New click limits",
       search_index: "Search index",
       conversions: "Conversions",
@@ -35,6 +36,7 @@ const useText = messages(
     names: {
       link_totals: "链接点击总数",
       rollups: "汇总与清除",
+      views: "常用视图的汇总",
       click_limits: "新设的点击上限",
       search_index: "搜索索引",
       conversions: "转化",
