@@ -5,7 +5,6 @@ import (
 	"context"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hoptrail/hoptrail/internal/clickstore"
@@ -87,15 +86,15 @@ func (s *Service) compareRows(ctx context.Context, other clickstore.Query, g cli
 	if !other.From.Before(other.To) {
 		return rows, nil
 	}
-	queries := []clickstore.Query{other}
+	portions := [][]string{nil}
 	if len(rows) == g.Limit && g.By != clickstore.ByTag && g.By != clickstore.ByEvent {
 		// The other query's own top values may be different ones.
-		queries = narrowedTo(other, g.By, rows)
+		portions = valuesOf(rows)
 	}
 	limit := g.Limit
 	g.Limit = MaxRows
-	for _, q := range queries {
-		groups, err := s.clicks.Breakdown(ctx, q, g)
+	for _, g.Among = range portions {
+		groups, err := s.clicks.Breakdown(ctx, other, g)
 		if err != nil {
 			return nil, err
 		}
@@ -110,26 +109,14 @@ func (s *Service) compareRows(ctx context.Context, other clickstore.Query, g cli
 	return rows, nil
 }
 
-// narrowedTo returns queries that together select the rows' values, each within the limits on a filter.
-func narrowedTo(q clickstore.Query, by clickstore.Dimension, rows []Row) []clickstore.Query {
-	if by == clickstore.ByLink {
-		var set clickstore.LinkSet
-		for _, row := range rows {
-			id, _ := strconv.ParseInt(row.Value, 10, 64) // The store wrote it.
-			set.IDs = append(set.IDs, id)
-		}
-		q.Links = append(slices.Clip(q.Links), set)
-		return []clickstore.Query{q}
-	}
-	var queries []clickstore.Query
+// valuesOf returns the rows' values, in portions that are small enough to be written into a query.
+func valuesOf(rows []Row) (portions [][]string) {
 	for len(rows) > 0 {
-		f := clickstore.Filter{Dimension: by}
-		for size := 0; len(rows) > 0 && len(f.Values) < MaxFilterValues && size < maxFilterBytes; rows = rows[1:] {
-			f.Values, size = append(f.Values, rows[0].Value), size+len(rows[0].Value)
+		var values []string
+		for size := 0; len(rows) > 0 && size < maxFilterBytes; rows = rows[1:] {
+			values, size = append(values, rows[0].Value), size+len(rows[0].Value)
 		}
-		part := q
-		part.Filters = append(slices.Clip(q.Filters), f)
-		queries = append(queries, part)
+		portions = append(portions, values)
 	}
-	return queries
+	return portions
 }

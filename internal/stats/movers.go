@@ -18,6 +18,7 @@ const maxMovers = 200_000
 
 // Movers is Breakdown ranked by how far each value's measure moved from the comparison, up or down.
 func (s *Service) Movers(ctx context.Context, req Request, g clickstore.Grouping) ([]Row, error) {
+	req.Omit = req.Omit.Except(g.Sort)
 	return answer(ctx, s, req, func(ctx context.Context, v *view) (rows []Row, err error) {
 		if v.compared == nil {
 			return nil, fault.BadField("compare", "rank=change needs a comparison: add compare or versus.")

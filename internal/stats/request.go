@@ -28,6 +28,10 @@ type Request struct {
 	Traffic        clickstore.Traffic
 	// Filters may be on any dimension. A link is named by its id, slug or short URL, and a domain by its host.
 	Filters []clickstore.Filter
+	// Omit names the measures that a series or a breakdown need not count.
+	Omit clickstore.Omitted
+	// Recurring is true for a view that is likely to be asked for again. If it is slow, it is then rolled up.
+	Recurring bool
 
 	// Compare or Versus asks for a second set of numbers beside the first. Versus describes a segment of the same
 	// period: its filters take the place of those that Filters has on the same dimensions.

@@ -29,6 +29,7 @@ type Links interface {
 type Clicks interface {
 	clickstore.Reader
 	ConvertingVisitors(ctx context.Context, q clickstore.Query) (int64, error)
+	Viewed(ctx context.Context, q clickstore.Query, slow bool) error
 }
 
 // Service answers questions about clicks.
@@ -53,8 +54,12 @@ func NewService(clicks Clicks, links Links, monitor *freshness.Monitor, base lin
 func answer[T any](ctx context.Context, s *Service, req Request, work func(context.Context, *view) (T, error)) (result T, err error) {
 	err = s.ask(ctx, req.Actor, func(ctx context.Context) error {
 		v, err := s.open(ctx, req)
-		if err == nil {
-			result, err = work(ctx, v)
+		if err != nil {
+			return err
+		}
+		result, err = work(ctx, v)
+		if req.Recurring && (err == nil || ctx.Err() != nil) {
+			s.noteView(ctx, v)
 		}
 		return err
 	})

@@ -38,6 +38,7 @@ func (s *Service) open(ctx context.Context, req Request) (*view, error) {
 		return nil, err
 	}
 	all := clickstore.Query{Workspace: req.Actor.Workspace, From: v.period.From.UTC(), To: v.period.To.UTC(), Traffic: cmp.Or(req.Traffic, clickstore.Human)}
+	all.Omit = req.Omit
 	if !slices.Contains([]clickstore.Traffic{clickstore.Human, clickstore.Bots, clickstore.All}, all.Traffic) {
 		return nil, fault.BadField("traffic", "traffic must be human, bot or all, not %.60q.", req.Traffic)
 	}

@@ -2,6 +2,7 @@ package statistics
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/hoptrail/hoptrail/api/internal/rest"
@@ -57,6 +58,7 @@ func (h routes) summary(ctx context.Context, req stats.Request, _ *ComparedParam
 	if err != nil {
 		return StatsSummary{}, err
 	}
+	req.Recurring = true
 	s, err := h.service.Summary(ctx, req)
 	body := StatsSummary{PeriodTotals: totalsOf(s, rates), AsOf: s.AsOf.UTC()}
 	if s.Compared != nil {
@@ -70,8 +72,18 @@ type IntervalParam struct {
 	Interval stats.Interval `query:"interval" default:"day" enum:"minute,hour,day,week,month" doc:"A week starts on Monday."`
 }
 
+// OmitParam spares the store the measures that the caller has no use for.
+type OmitParam struct {
+	Omit []string `query:"omit" maxItems:"2" enum:"visitors,conversions" doc:"Measures that are not counted, and are 0 in the answer. conversions stands for their rate and revenue too. What a breakdown is sorted by is always counted."`
+}
+
+func (p OmitParam) omitted() clickstore.Omitted {
+	return clickstore.Omitted{Visitors: slices.Contains(p.Omit, "visitors"), Conversions: slices.Contains(p.Omit, "conversions")}
+}
+
 type timeseriesInput struct {
 	ComparedParams
+	OmitParam
 	IntervalParam
 }
 
@@ -92,6 +104,7 @@ func (h routes) timeseries(ctx context.Context, req stats.Request, in *timeserie
 	if err != nil {
 		return rest.List[SeriesBucket]{}, err
 	}
+	req.Omit, req.Recurring = in.omitted(), true
 	buckets, err := h.service.Series(ctx, req, in.Interval)
 	return rest.ListOf(buckets, "", func(b stats.Bucket) SeriesBucket {
 		item := SeriesBucket{TimedMeasures: TimedMeasures{b.Time, measuresOf(b.Counts, rates)}}
@@ -104,6 +117,7 @@ func (h routes) timeseries(ctx context.Context, req stats.Request, in *timeserie
 
 type breakdownInput struct {
 	ComparedParams
+	OmitParam
 	By     clickstore.Dimension `query:"by" required:"true" doc:"Any dimension that has a filter. With event, each row has all of the view's clicks, so its conversion_rate is that step of the funnel." example:"country"`
 	Limit  int                  `query:"limit" default:"100" minimum:"1" maximum:"10000"`
 	Sort   clickstore.Measure   `query:"sort" default:"clicks" enum:"clicks,visitors,conversions,revenue" doc:"revenue ranks by revenue_total. Without all rates, it ranks by a row's greatest share of any one currency."`
@@ -125,6 +139,7 @@ func (h routes) breakdown(ctx context.Context, req stats.Request, in *breakdownI
 	if err != nil {
 		return rest.List[BreakdownRow]{}, err
 	}
+	req.Omit, req.Recurring = in.omitted(), true
 	ranked := h.service.Breakdown
 	if in.Rank == "change" {
 		ranked = h.service.Movers
@@ -145,6 +160,7 @@ type Heatmap struct {
 }
 
 func (h routes) heatmap(ctx context.Context, req stats.Request, _ *Params) (body Heatmap, err error) {
+	req.Recurring = true
 	heat, err := h.service.Heatmap(ctx, req)
 	for _, hours := range heat {
 		body.Clicks = append(body.Clicks, hours[:])

@@ -48,7 +48,7 @@ func (p *Params) Request(actor account.Actor) (stats.Request, error) {
 // isSetting also accepts the settings of the other statistics routes, so that one query string serves them all.
 func (p *Params) isSetting(name string) bool {
 	switch name {
-	case "workspace", "report_token", "interval", "by", "limit", "sort", "search", "cursor", "format", "compare", "compare_from", "compare_to", "versus", "rank":
+	case "workspace", "report_token", "interval", "by", "limit", "sort", "search", "cursor", "format", "compare", "compare_from", "compare_to", "versus", "rank", "omit":
 		return true
 	}
 	isFilter := slices.Contains(stats.Filterable(), clickstore.Dimension(strings.TrimSuffix(name, excludeSuffix)))

@@ -2,7 +2,9 @@ package statistics
 
 import (
 	"context"
+	"fmt"
 	"net/http"
+	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -51,15 +53,22 @@ type question[In any] interface {
 	Request(account.Actor) (stats.Request, error)
 }
 
+// timedReply tells a caller what its question cost, so that it can choose how often to ask.
+type timedReply[T any] struct {
+	Timing string `header:"Server-Timing" doc:"The milliseconds that the answer took once it had its turn." example:"query;dur=12.5"`
+	Body   T
+}
+
 // ask adds a route that selects clicks and answers in JSON.
 func ask[In, Out any, Q question[In]](h routes, access rest.Access, path, id, summary string, handler func(context.Context, stats.Request, Q) (Out, error)) {
 	op := h.limited(stats.Question, WithFilters(operation(path, id, summary)))
-	rest.Handle(h.router, access, op, func(ctx context.Context, caller rest.Caller, in *In) (*rest.Reply[Out], error) {
+	rest.Handle(h.router, access, op, func(ctx context.Context, caller rest.Caller, in *In) (*timedReply[Out], error) {
 		req, err := Q(in).Request(caller.Actor)
 		if err != nil {
 			return nil, err
 		}
+		began := time.Now()
 		body, err := handler(ctx, req, in)
-		return &rest.Reply[Out]{Body: body}, err
+		return &timedReply[Out]{Timing: fmt.Sprintf("query;dur=%.1f", time.Since(began).Seconds()*1000), Body: body}, err
 	})
 }

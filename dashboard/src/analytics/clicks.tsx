@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { ChevronLeft, ChevronRight, House, Maximize2 } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import { api, body, type Schemas } from "@/api/client";
+import { api, type Schemas } from "@/api/client";
 import { queryKeys } from "@/api/query-keys";
 import { useFormat } from "@/i18n/format";
 import { language } from "@/i18n/language";
@@ -21,6 +21,7 @@ import type { Dimension } from "./filters";
 import { LiveDot } from "./freshness";
 import { MarkVisitorButton } from "./mark";
 import { localNetwork, useDimensionNames, useValueName } from "./names";
+import { costed, ownPace } from "./pace";
 import { todayIn } from "./range";
 import { useStale } from "./stale";
 import { Value, ValueIcon } from "./value";
@@ -31,9 +32,10 @@ function useClicks(limit: number, cursor: string | undefined, live: boolean) {
   const query = { ...useAnalytics().selection, limit, cursor, evidence_in: language.useValue() };
   return useQuery({
     queryKey: queryKeys.stats("clicks", query),
-    queryFn: ({ signal }) => body(api.GET("/api/v1/stats/clicks", { params: { query }, signal })),
+    queryFn: (context) =>
+      costed(context, api.GET("/api/v1/stats/clicks", { params: { query }, signal: context.signal })),
     placeholderData: keepPreviousData,
-    refetchInterval: live && 3000,
+    refetchInterval: (self) => live && ownPace(self),
   });
 }
 

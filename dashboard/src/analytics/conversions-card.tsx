@@ -12,7 +12,7 @@ import { Dimmed } from "./dimmed";
 import { Quiet } from "./empty";
 import { valuesOf } from "./filters";
 import { useRevenueOf, useShareText } from "./metric";
-import { useBreakdown, useSummary, type Row } from "./queries";
+import { useEvents, useSummary, type Row } from "./queries";
 import { useRevenueText } from "./revenue-text";
 import { useStale } from "./stale";
 import { Value } from "./value";
@@ -31,7 +31,7 @@ function Funnel() {
   const t = useRevenueText();
   const card = useCardText();
   const { reader, change } = useAnalytics();
-  const events = useBreakdown("event", { limit: mostSteps + 1, sort: "conversions" });
+  const events = useEvents(mostSteps + 1);
   const stale = useStale(events);
   return (
     <Card aria-label={t.conversions}>

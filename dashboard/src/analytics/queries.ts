@@ -1,9 +1,10 @@
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { api, body, type Schemas } from "@/api/client";
 import { ApiError } from "@/api/problem";
 import { queryKeys } from "@/api/query-keys";
 import { useAnalytics } from "./context";
 import { isAboutBots, type Dimension } from "./filters";
+import { costed, viewPace } from "./pace";
 import type { Metric } from "./view";
 
 export type Measures = Schemas["Measures"];
@@ -16,30 +17,30 @@ export function sortOf(metric: Metric): Sort {
   return metric === "bots" ? "clicks" : metric;
 }
 
-/** Milliseconds between renewals. A view of few clicks is cheap and shows each new one; a large one is neither. */
-function paceOf(summary?: Schemas["StatsSummary"]) {
-  const requests = summary ? summary.clicks + summary.bots : 0;
-  if (requests < 10_000) return 4000;
-  return requests < 1_000_000 ? 30_000 : 300_000;
+type Omitted = ("visitors" | "conversions")[];
+
+/** The measures that the server need not count for something that shows only one. They come back as 0. */
+function allBut(shown: Sort): Omitted {
+  if (shown === "clicks") return ["visitors", "conversions"];
+  return shown === "visitors" ? ["conversions"] : ["visitors"];
 }
 
-type Load<T> = (signal: AbortSignal) => Promise<{ data?: T }>;
+type Load<T> = (signal: AbortSignal) => Promise<{ data?: T; response: Response }>;
 
 /** The old numbers stay on screen until the new ones are there, and are renewed while the period runs. */
-function useRenewed<T>(route: string, query: object, load: Load<T>, pace: (data?: T) => number) {
+function useStats<T>(route: string, query: object, load: Load<T>, omit: Omitted = []) {
   const { running } = useAnalytics();
-  return useQuery({
+  const client = useQueryClient();
+  return useQuery<T>({
     queryKey: queryKeys.stats(route, query),
-    queryFn: ({ signal }) => body(load(signal)),
-    placeholderData: keepPreviousData,
-    refetchInterval: ({ state }) => running && !isRefusal(state.error) && pace(state.data),
+    queryFn: (context) => costed(context, load(context.signal)),
+    meta: { omit },
+    // Old numbers that lack what is now shown would read as zeros.
+    placeholderData: (old, from) =>
+      (from?.meta?.omit as Omitted | undefined)?.every((measure) => omit.includes(measure)) ? old : undefined,
+    refetchInterval: ({ state }) => running && !isRefusal(state.error) && viewPace(client),
     staleTime: 1000,
   });
-}
-
-function useStats<T>(route: string, query: object, load: Load<T>) {
-  const summary = useSummary().data;
-  return useRenewed(route, query, load, () => paceOf(summary));
 }
 
 /** Whether asking again would only be refused again, as with a mistyped zone or a revoked report. */
@@ -53,24 +54,39 @@ export function useSummary() {
   const nothingBefore = view.range === "all" || span.from < "2000";
   const query = { ...selection, ...(comparing || nothingBefore ? comparison : { compare: "previous" as const }) };
   const load = (signal: AbortSignal) => api.GET("/api/v1/stats/summary", { params: { query }, signal });
-  return useRenewed<Schemas["StatsSummary"]>("summary", query, load, paceOf);
+  return useStats<Schemas["StatsSummary"]>("summary", query, load);
 }
 
 export function useSeries() {
   const { selection, comparison, interval, metric } = useAnalytics();
-  const query = { ...selection, ...comparison, interval, traffic: metric === "bots" ? "bot" : selection.traffic };
-  return useStats("timeseries", query, async (signal) => {
-    const { data } = await api.GET("/api/v1/stats/timeseries", { params: { query }, signal });
+  const omit = allBut(sortOf(metric));
+  const traffic = metric === "bots" ? "bot" : selection.traffic;
+  const query = { ...selection, ...comparison, interval, traffic, omit };
+  const load = async (signal: AbortSignal) => {
+    const { data, response } = await api.GET("/api/v1/stats/timeseries", { params: { query }, signal });
     // Kept with its interval, so that the old buckets are not labelled as the new ones while those load.
-    return { data: data && { items: data.items, interval } };
-  });
+    return { data: data && { items: data.items, interval }, response };
+  };
+  return useStats("timeseries", query, load, omit);
 }
 
+/** A card's rows have only the view's metric. A table names its own sort, and gets every measure. */
 export function useBreakdown(by: Dimension, options: { limit: number; sort?: Sort; rank?: "change"; search?: string }) {
   const { selection, comparison, metric } = useAnalytics();
   const bots = isAboutBots(by) && ({ traffic: "bot", sort: "clicks" } as const);
-  const query = { ...selection, ...comparison, by, sort: sortOf(metric), ...options, ...bots };
-  return useStats("breakdown", query, (signal) => api.GET("/api/v1/stats/breakdown", { params: { query }, signal }));
+  const omit = options.sort ? [] : allBut(bots ? "clicks" : sortOf(metric));
+  const query = { ...selection, ...comparison, by, sort: sortOf(metric), omit, ...options, ...bots };
+  const load = (signal: AbortSignal) => api.GET("/api/v1/stats/breakdown", { params: { query }, signal });
+  return useStats("breakdown", query, load, omit);
+}
+
+/** The steps of the funnel, which shows no visitors. */
+export function useEvents(limit: number) {
+  const { selection } = useAnalytics();
+  const omit = allBut("conversions");
+  const query = { ...selection, by: "event", sort: "conversions" as const, limit, omit };
+  const load = (signal: AbortSignal) => api.GET("/api/v1/stats/breakdown", { params: { query }, signal });
+  return useStats("breakdown", query, load, omit);
 }
 
 export function useHeatmap() {

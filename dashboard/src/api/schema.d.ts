@@ -8634,6 +8634,8 @@ export interface operations {
                 compare_to?: string;
                 /** @description Adds the numbers of a second segment. Each value is a filter, such as channel=email or device.not=desktop, and replaces the main filters on its dimension. */
                 versus?: string[];
+                /** @description Measures that are not counted, and are 0 in the answer. conversions stands for their rate and revenue too. What a breakdown is sorted by is always counted. */
+                omit?: ("visitors" | "conversions")[];
                 /** @description Any dimension that has a filter. With event, each row has all of the view's clicks, so its conversion_rate is that step of the funnel. */
                 by: string;
                 limit?: number;
@@ -8653,6 +8655,7 @@ export interface operations {
             /** @description OK */
             200: {
                 headers: {
+                    "Server-Timing"?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -8852,6 +8855,7 @@ export interface operations {
             /** @description OK */
             200: {
                 headers: {
+                    "Server-Timing"?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -9058,6 +9062,7 @@ export interface operations {
             /** @description OK */
             200: {
                 headers: {
+                    "Server-Timing"?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -9462,6 +9467,7 @@ export interface operations {
             /** @description OK */
             200: {
                 headers: {
+                    "Server-Timing"?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -9657,6 +9663,7 @@ export interface operations {
             /** @description OK */
             200: {
                 headers: {
+                    "Server-Timing"?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -9854,6 +9861,7 @@ export interface operations {
             /** @description OK */
             200: {
                 headers: {
+                    "Server-Timing"?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -10131,6 +10139,7 @@ export interface operations {
             /** @description OK */
             200: {
                 headers: {
+                    "Server-Timing"?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -10324,6 +10333,8 @@ export interface operations {
                 compare_to?: string;
                 /** @description Adds the numbers of a second segment. Each value is a filter, such as channel=email or device.not=desktop, and replaces the main filters on its dimension. */
                 versus?: string[];
+                /** @description Measures that are not counted, and are 0 in the answer. conversions stands for their rate and revenue too. What a breakdown is sorted by is always counted. */
+                omit?: ("visitors" | "conversions")[];
                 /** @description A week starts on Monday. */
                 interval?: "minute" | "hour" | "day" | "week" | "month";
             };
@@ -10336,6 +10347,7 @@ export interface operations {
             /** @description OK */
             200: {
                 headers: {
+                    "Server-Timing"?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -10533,6 +10545,7 @@ export interface operations {
             /** @description OK */
             200: {
                 headers: {
+                    "Server-Timing"?: string;
                     [name: string]: unknown;
                 };
                 content: {
