@@ -2,22 +2,15 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"fmt"
-	"log/slog"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strconv"
 	"time"
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/hoptrail/hoptrail/e2e/cluster"
 	"github.com/hoptrail/hoptrail/e2e/harness"
-	"github.com/hoptrail/hoptrail/internal/clickstore"
-	"github.com/hoptrail/hoptrail/internal/clickstore/clickhouse"
-	"github.com/hoptrail/hoptrail/internal/clickstore/duckdb"
 )
 
 // keepSetting names a folder in which samples outlast the run, since loading one takes far longer than measuring it.
@@ -37,17 +30,20 @@ func (b *bench) sample(store string, clicks int) sample {
 // receipt is the file that marks a sample as whole. It holds the address of its ClickHouse database, if any.
 func (s sample) receipt() string { return s.data + ".loaded" }
 
-// load runs `hoptrail demo`, which also builds the rollups.
-func (s sample) load(b *bench, clickHouse string) error {
-	b.progress("loading %s clicks", humanize.Comma(int64(s.clicks)))
-	demo, err := harness.Command("demo", "--data", s.data, "--clicks", strconv.Itoa(s.clicks), "--clickhouse="+clickHouse)
+// demo runs `hoptrail demo`, which also builds the rollups.
+func (s sample) demo(b *bench, clicks int, clickHouse string) error {
+	b.progress("loading %s clicks", humanize.Comma(int64(clicks)))
+	if err := os.RemoveAll(s.data); err != nil {
+		return err
+	}
+	demo, err := harness.Command("demo", "--data", s.data, "--clicks", strconv.Itoa(clicks), "--clickhouse="+clickHouse)
 	if err != nil {
 		return err
 	}
 	if output, err := demo.CombinedOutput(); err != nil {
 		return fmt.Errorf("hoptrail demo: %w: %s", err, output[max(0, len(output)-500):])
 	}
-	return os.WriteFile(s.receipt(), []byte(clickHouse), 0o600)
+	return nil
 }
 
 // sampleFolder returns the data folder of a single machine with a year of clicks.
@@ -56,51 +52,8 @@ func sampleFolder(b *bench, clicks int) (string, error) {
 	if _, err := os.Stat(s.receipt()); err == nil {
 		return s.data, nil
 	}
-	return s.data, s.load(b, "")
-}
-
-func sampleDuckDB(b *bench, clicks int) (*clickstore.Store, error) {
-	data, err := sampleFolder(b, clicks)
-	if err != nil {
-		return nil, err
+	if err := s.demo(b, clicks, ""); err != nil {
+		return "", err
 	}
-	// These are serve's defaults.
-	options := duckdb.Options{Memory: 1 << 30, Threads: max(1, runtime.GOMAXPROCS(0)/2)}
-	return duckdb.Open(b.ctx, filepath.Join(data, "clicks.duckdb"), options)
-}
-
-func sampleClickHouse(b *bench, clicks int) (*clickstore.Store, error) {
-	newStack := b.newStack
-	if os.Getenv(keepSetting) != "" {
-		newStack = cluster.NewStack
-	}
-	stack, err := newStack()
-	if err != nil {
-		return nil, err
-	}
-	s := b.sample("clickhouse", clicks)
-	if kept, err := os.ReadFile(s.receipt()); err == nil {
-		stack.ClickHouse = string(kept)
-	} else if err := s.load(b, stack.ClickHouse); err != nil {
-		return nil, err
-	}
-	if err := awaitMerges(b, stack); err != nil {
-		return nil, err
-	}
-	ctx, cancel := context.WithTimeout(b.ctx, time.Minute)
-	defer cancel()
-	return clickhouse.Open(ctx, stack.ClickHouse, slog.Default())
-}
-
-// awaitMerges lets the server finish the merges that a load set off, which would slow both sides of a ratio.
-func awaitMerges(b *bench, stack *cluster.Stack) error {
-	db, err := stack.OpenClickHouse()
-	if err != nil {
-		return err
-	}
-	defer db.Close()
-	return b.await("ClickHouse's merges", 10*time.Minute, time.Second, func() (idle bool, err error) {
-		err = db.QueryRowContext(b.ctx, "SELECT count() = 0 FROM system.merges").Scan(&idle)
-		return idle, err
-	})
+	return s.data, os.WriteFile(s.receipt(), nil, 0o600)
 }
