@@ -31,6 +31,12 @@ export default defineConfig({
     license: { fileName: "licenses.md" },
     reportCompressedSize: false,
     chunkSizeWarningLimit: 1000,
+    rolldownOptions: {
+      output: {
+        // Every page uses most of these. Left alone they become dozens of tiny files, which load six at a time.
+        codeSplitting: { groups: [{ name: "ui", test: /src\/(ui|i18n)\/|node_modules\/lucide-react\// }] },
+      },
+    },
   },
   server: { proxy: { "^/api/(?!docs)": process.env.HOPTRAIL_ADMIN_URL ?? "http://127.0.0.1:8081" } },
 });

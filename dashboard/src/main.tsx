@@ -14,6 +14,10 @@ import { Toaster } from "./ui/toast";
 // Radix adds a style element while a dialog is open, which the Content-Security-Policy allows only with this nonce.
 setNonce(document.querySelector<HTMLMetaElement>("meta[property=csp-nonce]")?.nonce ?? "");
 
+// The router would fetch the page's code only once it knows who is signed in.
+const [opened] = router.getMatchedRoutes(location.pathname);
+for (const route of opened) void router.loadRouteChunk(route);
+
 followTheme();
 
 const declareLanguage = () => (document.documentElement.lang = localeOf(language.get()));

@@ -1,4 +1,5 @@
 import { CircleAlert } from "lucide-react";
+import { memo } from "react";
 import { useProblemText } from "@/api/problem";
 import { Button } from "@/ui/button";
 import { Card } from "@/ui/page";
@@ -11,6 +12,7 @@ import { ConversionsDialog } from "./conversion-list";
 import { ConversionsCard } from "./conversions-card";
 import { FilterBar } from "./filter-bar";
 import { PipelineWarnings } from "./freshness";
+import { HeadStart } from "./head-start";
 import { HeatmapCard } from "./heatmap";
 import { isRefusal, useSummary } from "./queries";
 import { RatesNotice } from "./rates-notice";
@@ -34,12 +36,19 @@ export function Board() {
         <PipelineWarnings />
         {data && <ErrorNotice error={error} />}
       </div>
-      {error && !data ? <Trouble error={error} retry={refetch} /> : <Numbers />}
+      {error && !data ? (
+        <Trouble error={error} retry={refetch} />
+      ) : (
+        <HeadStart>
+          <Numbers />
+        </HeadStart>
+      )}
     </div>
   );
 }
 
-function Numbers() {
+// Each renewal of the totals draws Board again, and need not draw every card.
+const Numbers = memo(function Numbers() {
   const { view, reader, change } = useAnalytics();
   const close = () => change({ table: undefined });
   return (
@@ -66,7 +75,7 @@ function Numbers() {
       )}
     </>
   );
-}
+});
 
 function Trouble({ error, retry }: { error: Error; retry: () => unknown }) {
   const t = useToolText();

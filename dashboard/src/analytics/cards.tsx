@@ -27,14 +27,23 @@ const oneLink: Tab[] = ["destination", "trigger", "variant", "rule"];
 
 const isUtm = (tab: string): tab is UtmKey => tab.startsWith("utm_");
 
-/** One of the tabbed cards of ranked bars. */
-export function BreakdownCard({ name }: { name: keyof typeof cards }) {
-  const t = useCardText();
-  const names = useDimensionNames();
-  const { view, shows, change } = useAnalytics();
+export type CardName = keyof typeof cards;
+
+/** A card's tabs, the one that is open, and how many rows that has room for. */
+export function useCardTab(name: CardName) {
+  const { view, shows } = useAnalytics();
   const tabs: Tab[] = name === "links" && soleValue(view.filters, "link") ? oneLink : cards[name];
   const own = tabs.filter((tab) => tab === "map" || shows(tab));
   const tab = own.find((each) => view.tabs.includes(each)) ?? own[0]!;
+  return { own, tab, rows: name === "bots" ? 6 : isUtm(tab) ? 7 : 8 };
+}
+
+/** One of the tabbed cards of ranked bars. */
+export function BreakdownCard({ name }: { name: CardName }) {
+  const t = useCardText();
+  const names = useDimensionNames();
+  const { view, change } = useAnalytics();
+  const { own, tab, rows } = useCardTab(name);
   const open = (next: Tab) => {
     const others = view.tabs.filter((each) => !own.includes(each as Tab));
     change({ tabs: next === own[0] ? others : [...others, next] });
@@ -43,7 +52,6 @@ export function BreakdownCard({ name }: { name: keyof typeof cards }) {
   const options = own
     .filter((each) => !isUtm(each) || each === "utm_source")
     .map((value) => ({ value, label: value === "map" ? t.map : isUtm(value) ? t.utm : names[value][1] }));
-  const rows = name === "bots" ? 6 : isUtm(tab) ? 7 : 8;
   return (
     <Card aria-label={t.cards[name]} className="flex flex-col">
       <Tabs

@@ -27,7 +27,7 @@ export function Change({ value, from, neutral, write }: ChangeProps) {
   return (
     <span
       className={cn(
-        "inline-flex items-center text-xs font-medium whitespace-nowrap tabular-nums",
+        "inline-flex items-center align-middle text-xs font-medium whitespace-nowrap tabular-nums",
         neutral || segments || share === 0 ? "text-muted" : colour,
       )}
     >

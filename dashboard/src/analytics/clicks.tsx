@@ -39,11 +39,13 @@ function useClicks(limit: number, cursor: string | undefined, live: boolean) {
   });
 }
 
+export const useLatestClicks = () => useClicks(8, undefined, useAnalytics().running);
+
 /** The view's newest clicks, renewed every few seconds while its period runs. */
 export function LatestClicks() {
   const t = useCardText();
   const { running, change } = useAnalytics();
-  const clicks = useClicks(8, undefined, running);
+  const clicks = useLatestClicks();
   const stale = useStale(clicks);
   return (
     <Card aria-label={t.latest}>

@@ -19,19 +19,26 @@ import { Value } from "./value";
 
 const mostSteps = 8;
 
-/** The funnel from clicks through each event. It takes no room in a view without conversions. */
-export function ConversionsCard() {
+export const useFunnel = () => useEvents(mostSteps + 1);
+
+/** Whether the view has anything to say about conversions. */
+export function useConverts() {
   const { view } = useAnalytics();
   const totals = useSummary().data?.selected;
   const converts = totals && (totals.conversions > 0 || Object.keys(totals.revenue).length > 0);
-  return converts || view.filters.some((filter) => filter.dimension === "event") ? <Funnel /> : null;
+  return converts || view.filters.some((filter) => filter.dimension === "event");
+}
+
+/** The funnel from clicks through each event. It takes no room in a view without conversions. */
+export function ConversionsCard() {
+  return useConverts() ? <Funnel /> : null;
 }
 
 function Funnel() {
   const t = useRevenueText();
   const card = useCardText();
   const { reader, change } = useAnalytics();
-  const events = useEvents(mostSteps + 1);
+  const events = useFunnel();
   const stale = useStale(events);
   return (
     <Card aria-label={t.conversions}>

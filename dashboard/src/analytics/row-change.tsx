@@ -17,7 +17,7 @@ export function RowChange({ row, sort, bots }: { row: Row; sort: Sort; bots: boo
   const versus = t.versus(sort === "revenue" ? revenueOf(row.compared) || "–" : f.number(row.compared[sort]));
   const [value, from] = [sizeOf(row), sizeOf(row.compared)];
   // Revenue in unlike currencies has no one change.
-  if (value === undefined || from === undefined) return versus;
+  if (value === undefined || from === undefined) return <span className="max-sm:hidden">{versus}</span>;
   const write = (amount: number) => (sort === "revenue" && currency ? f.money(amount, currency) : f.number(amount));
   return (
     <span title={versus}>

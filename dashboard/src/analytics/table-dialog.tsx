@@ -195,7 +195,7 @@ function Rows({ dimension, rows, sort, onSort }: RowsProps) {
               </Td>
             )}
             {earns && (
-              <Td numeric className={room("revenue")}>
+              <Td numeric className={cn(room("revenue"), "max-sm:min-w-28 max-sm:whitespace-normal")}>
                 {write(row, "revenue")}
               </Td>
             )}

@@ -5,9 +5,9 @@ import { Button } from "./button";
 import { cn } from "./cn";
 import { useUiText } from "./text";
 
-/** A grey shape that holds the place of something still loading. */
+/** A grey shape that holds the place of something still loading. It pulses only in a long wait, which spares a short one the painting. */
 export function Skeleton({ className }: { className?: string }) {
-  return <div className={cn("h-4 animate-pulse rounded-md bg-subtle", className)} />;
+  return <div className={cn("h-4 animate-pulse rounded-md bg-subtle [animation-delay:1s]", className)} />;
 }
 
 export function Loading({ rows = 3, className }: { rows?: number; className?: string }) {
