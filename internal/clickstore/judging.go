@@ -12,6 +12,29 @@ import (
 // This file holds what the job that judges behaviour asks in order to read few clicks: which days have changed, which
 // slices of those days, which visitors in those slices, and what those did.
 
+// Scout is the part of an engine that finds what is worth judging, in a time that follows the new clicks and not the day's.
+type Scout interface {
+	// Arrivals tells where in a day clicks have been inserted since a position that it gave earlier, or 0.
+	Arrivals(ctx context.Context, day Day, since int64) (Arrivals, error)
+	// Frequent returns at least the visitors who have so many rows in a range of one day. The range holds about that
+	// number of rows.
+	Frequent(ctx context.Context, q Query, rows int64, times int) ([]uint64, error)
+}
+
+// Arrivals names the slices of a day that may have new clicks.
+type Arrivals struct {
+	// Starts holds the starts of those slices. Anywhere is true if the engine cannot tell.
+	Starts   []time.Time
+	Anywhere bool
+	// Next is the position from which to ask the next time.
+	Next int64
+}
+
+// Arrivals tells where in a day clicks have been inserted since a position that it gave earlier, or 0.
+func (s *Store) Arrivals(ctx context.Context, day Day, since int64) (Arrivals, error) {
+	return s.engine.(Scout).Arrivals(ctx, day, since)
+}
+
 // WriteCount returns a number that rises with every write to the store.
 func (s *Store) WriteCount(ctx context.Context) (count int64, err error) {
 	const sql = "SELECT CAST(coalesce(sum(begun + finished), 0) AS BIGINT) FROM writes"
@@ -92,15 +115,20 @@ func (s Slice) Plus(other Slice) Slice {
 
 // Slices returns the slices of a day that have clicks, oldest first.
 func (s *Store) Slices(ctx context.Context, day Day) ([]Slice, error) {
+	return s.SlicesIn(ctx, day, dayStart(day.Number), dayStart(day.Number+1))
+}
+
+// SlicesIn is Slices for a part of the day, which begins and ends with a slice.
+func (s *Store) SlicesIn(ctx context.Context, day Day, from, to time.Time) ([]Slice, error) {
 	b := s.statement()
 	sql := fill(`
 		SELECT CAST({slice} AS BIGINT) AS slice_of_day, CAST(count(*) AS BIGINT) AS stored, CAST(sum({low_bits}) AS BIGINT) AS digest
 		FROM clicks
-		WHERE workspace = {workspace} AND day = {day}
+		WHERE {where}
 		GROUP BY slice_of_day
 		ORDER BY slice_of_day`, with{
 		"slice":    b.divide(fmt.Sprintf("(time - %d)", day.Number*dayMillis), SliceLength.Milliseconds()),
-		"low_bits": fmt.Sprintf(b.BitAnd, "id", digestBits), "workspace": day.Workspace, "day": day.Number,
+		"low_bits": fmt.Sprintf(b.BitAnd, "id", digestBits), "where": b.inDay(Query{Workspace: day.Workspace, From: from, To: to}),
 	})
 	var slices []Slice
 	err := b.run(ctx, sql, func(row Row) error {
@@ -114,39 +142,88 @@ func (s *Store) Slices(ctx context.Context, day Day) ([]Slice, error) {
 	return slices, err
 }
 
-// telling is the condition that a click in a range of one day says something about one client. Many people may be behind
-// a private or shared address, and of a click that was never inspected it is not known whether its address was one.
-func (d Dialect) telling(q Query) string {
-	return fmt.Sprintf("%s AND day = %d AND visitor <> 0 AND %s = %d",
-		within(q), DayNumber(q.From), fmt.Sprintf(d.BitAnd, "signs", uint32(sign.Inspected|sign.Crowd)), uint32(sign.Inspected))
+// roughly turns a condition on the table "clicks" into one that lets an engine skip rows, but that other rows may meet too.
+// ClickHouse would otherwise decompress each column that it names, which costs more than the rest of these queries.
+func (d Dialect) roughly(condition string) string {
+	if d.Final == "" {
+		return condition
+	}
+	return "indexHint(" + condition + ")"
 }
 
-// BusyVisitors returns the visitors who, in a near range of one day, made at least so many clicks and not all on one link,
-// or sent both a HEAD request and another. It adds those with a click there that shows no sign of behaviour, and one in
-// the wider range that does.
-func (s *Store) BusyVisitors(ctx context.Context, near, wider Query, clicks int) ([]uint64, error) {
-	b := s.statement()
+// around is a rough condition for the clicks in a range of one day.
+func (d Dialect) around(q Query) string {
+	return d.roughly(fmt.Sprintf("%s AND day = %d", within(q), DayNumber(q.From)))
+}
+
+// inDay is the exact one.
+func (d Dialect) inDay(q Query) string { return d.around(q) + " AND " + within(q) }
+
+func during(q Query) string {
+	return fmt.Sprintf("time >= %d AND time < %d", q.From.UnixMilli(), q.To.UnixMilli())
+}
+
+// telling is the condition that a click says something about one client. Many people may be behind a private or shared
+// address, and of a click that was never inspected it is not known whether its address was one.
+func (d Dialect) telling() string {
+	return fmt.Sprintf("visitor <> 0 AND %s = %d", fmt.Sprintf(d.BitAnd, "signs", uint32(sign.Inspected|sign.Crowd)), uint32(sign.Inspected))
+}
+
+// Busy says which visitors to look for. Its ranges lie in one day, each within the next.
+type Busy struct {
+	Changed, Near, Wider Query
+	// Rows is about how many clicks there are in Near.
+	Rows int64
+	// Clicks is how many of those make a visitor busy.
+	Clicks int
+}
+
+// BusyVisitors returns the visitors with a click in the changed range who, in the near one, were busy and not on one link
+// alone, or sent both a HEAD request and another. It adds those with a changed click that shows no sign of behaviour,
+// and one in the wider range that does. It may add a few more.
+func (s *Store) BusyVisitors(ctx context.Context, q Busy) ([]uint64, error) {
 	// Nearly every visitor clicks once. So all of them are only counted, and the rest is asked of a few.
+	suspects, err := s.engine.(Scout).Frequent(ctx, q.Near, q.Rows, q.Clicks)
+	if err != nil {
+		return nil, err
+	}
+	b := s.statement()
+	// A table must not be empty, and no visitor is 0.
+	flagged := []uint64{0}
 	sql := fill(`
+		SELECT visitor, CAST(max({found}) AS BOOLEAN) AS flagged
+		FROM clicks
+		WHERE {around} AND {head_or_found} AND {during}
+		GROUP BY visitor`, with{
+		"around": b.around(q.Wider), "during": during(q.Wider), "found": b.hasSigns(sign.Behaviour), "head_or_found": b.hasSigns(sign.Head | sign.Behaviour),
+	})
+	err = b.run(ctx, sql, func(row Row) error {
+		var visitor uint64
+		var found bool
+		err := row.Scan(&visitor, &found)
+		if suspects = append(suspects, visitor); found {
+			flagged = append(flagged, visitor)
+		}
+		return err
+	})
+	if err != nil || len(suspects) == 0 {
+		return nil, err
+	}
+	sql = fill(`
 		SELECT visitor
 		FROM clicks
-		WHERE {near} AND visitor IN (
-			SELECT visitor FROM clicks WHERE {near} GROUP BY visitor HAVING count(*) >= {clicks}
-			UNION ALL
-			SELECT visitor FROM clicks WHERE {near} AND {head}
-		)
+		WHERE {around} AND visitor IN (SELECT item FROM {suspects}) AND {near} AND {telling}
 		GROUP BY visitor
-		HAVING (count(*) >= {clicks} AND min(link) <> max(link)) OR min({head}) <> max({head})
-		UNION DISTINCT
-		SELECT visitor
-		FROM clicks
-		WHERE {near} AND NOT ({found}) AND visitor IN (SELECT visitor FROM clicks WHERE {wider} AND {found})
-		{one_core}`, with{
-		"near": b.telling(near), "wider": b.telling(wider), "clicks": clicks, "head": b.hasSigns(sign.Head), "found": b.hasSigns(sign.Behaviour),
-		"one_core": b.OneCore,
+		HAVING max({changed}) AND (
+			(count(*) >= {clicks} AND min(link) <> max(link))
+			OR min({head}) <> max({head})
+			OR (max({changed} AND NOT ({found})) AND visitor IN (SELECT item FROM {flagged}))
+		)`, with{
+		"around": b.around(q.Near), "near": during(q.Near), "changed": during(q.Changed), "telling": b.telling(), "clicks": q.Clicks,
+		"suspects": b.table(suspects, nil), "flagged": b.table(flagged, nil), "head": b.hasSigns(sign.Head), "found": b.hasSigns(sign.Behaviour),
 	})
 	var visitors []uint64
-	err := b.run(ctx, sql, func(row Row) error {
+	err = b.run(ctx, sql, func(row Row) error {
 		var visitor uint64
 		err := row.Scan(&visitor)
 		visitors = append(visitors, visitor)
@@ -175,17 +252,17 @@ func (s *Store) EachVisit(ctx context.Context, q Query, visitors []uint64, visit
 	if err != nil {
 		return err
 	}
-	wanted := allOf(b.telling(q), "visitor IN (SELECT item FROM "+b.table(visitors, nil)+")")
-	rows := "clicks"
+	theirs := "visitor IN (SELECT item FROM " + b.table(visitors, nil) + ")"
+	rows, wanted := "clicks", allOf(within(q), b.telling(), theirs)
 	if b.Final != "" {
 		// A replay may have given a click another visitor, so all the rows of its id take part.
 		rows = fill(`
 			(
-				SELECT workspace, day, link, time, id, visitor, signs, revision, imported, language, referrer, device, bot
+				SELECT workspace, link, time, id, visitor, signs, revision, imported, language, referrer, device, bot
 				FROM clicks
-				WHERE {within} AND day = {day} AND id IN (SELECT id FROM clicks WHERE {wanted})
+				WHERE {around} AND id IN (SELECT id FROM clicks WHERE {around} AND {theirs})
 				{latest}
-			) AS latest`, with{"within": within(q), "day": DayNumber(q.From), "wanted": wanted, "latest": Latest})
+			) AS latest`, with{"around": b.around(q), "theirs": theirs, "latest": Latest})
 	}
 	sql := fill(`
 		SELECT visitor, id, link, time, signs, coalesce(revision, '') AS revised,

@@ -28,6 +28,10 @@ type Judge struct {
 	// revising is held from reading clicks until their new verdicts are written.
 	revising sync.Mutex
 
+	// touched holds, by day, the starts of the slices in which revise has changed a click. ClickHouse no longer knows when
+	// such a click arrived. The lock above guards it.
+	touched map[clickstore.Day]map[time.Time]bool
+
 	// looks holds how each unjudged day was when it was last judged, so that only what is new is read again.
 	looks map[clickstore.Day]look
 	// doneAt is the store's count of writes before the last round, if that left nothing to do.
@@ -35,13 +39,16 @@ type Judge struct {
 }
 
 type look struct {
-	day  clickstore.UnjudgedDay
-	seen seen
+	day clickstore.UnjudgedDay
+	// slices holds each slice as it was last read, oldest first, and position the point from which arrivals are news.
+	slices   []clickstore.Slice
+	position int64
+	seen     seen
 }
 
 // NewJudge returns a judge that assumes nothing about the work of earlier ones.
 func NewJudge(clicks *clickstore.Store, marks MarkStore) *Judge {
-	return &Judge{clicks: clicks, marks: marks, looks: map[clickstore.Day]look{}}
+	return &Judge{clicks: clicks, marks: marks, looks: map[clickstore.Day]look{}, touched: map[clickstore.Day]map[time.Time]bool{}}
 }
 
 // Jobs returns the judge's work. The two share a lock, so they must run in one group.
@@ -122,11 +129,15 @@ func (j *Judge) judgeDays(ctx context.Context, now time.Time, hasTime func() boo
 func (j *Judge) judgeDay(ctx context.Context, day clickstore.UnjudgedDay) error {
 	ctx, cancel := context.WithTimeout(ctx, clickstore.TimeLimit)
 	defer cancel()
-	present, err := j.clicks.Slices(ctx, day.Day)
+	last, lookedBefore := j.looks[day.Day]
+	present, position, err := j.slicesNow(ctx, day.Day, last)
 	if err != nil {
 		return err
 	}
-	last, lookedBefore := j.looks[day.Day]
+	// If the rest fails, these slices are still not as they were seen.
+	if lookedBefore {
+		j.looks[day.Day] = look{slices: present, position: position, seen: last.seen}
+	}
 	if !lookedBefore {
 		if err := j.dropLostMarks(ctx, day.Day); err != nil {
 			return err
@@ -134,7 +145,7 @@ func (j *Judge) judgeDay(ctx context.Context, day clickstore.UnjudgedDay) error 
 	}
 	spans, revised := changedSpans(present, last.seen), revisions{}
 	for _, s := range slices.Backward(spans) {
-		if err := j.judgeSpan(ctx, day.Day, s, revised); err != nil {
+		if err := j.judgeSpan(ctx, day.Day, s, present, revised); err != nil {
 			return err
 		}
 	}
@@ -145,7 +156,7 @@ func (j *Judge) judgeDay(ctx context.Context, day clickstore.UnjudgedDay) error 
 			return err
 		}
 	}
-	j.looks[day.Day] = look{day, last.seen.after(present, revised)}
+	j.looks[day.Day] = look{day, present, position, last.seen.after(present, revised)}
 	return nil
 }
 
@@ -163,6 +174,7 @@ func (j *Judge) revise(ctx context.Context, q clickstore.Selection, change func(
 		revised := *c
 		if r.decide(&revised); revised != *c {
 			changed = append(changed, revised)
+			j.touch(c)
 		}
 		if len(changed) == reviseAtOnce {
 			err, changed = j.clicks.Revise(ctx, changed), changed[:0]

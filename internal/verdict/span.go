@@ -11,14 +11,18 @@ import (
 
 const (
 	// spanRows bounds the visitors that the click store counts at once.
-	spanRows = 8_000_000
+	spanRows = 12_000_000
 	// spanGap is the longest stretch of unchanged slices that is read again, to spare a query.
 	spanGap = 10 * time.Minute
 	// visitorsAtOnce is how many visitors are asked for in one query.
-	visitorsAtOnce = 10_000
+	visitorsAtOnce = 50_000
+	// changesAtOnce is how many new verdicts are held before they are written. Each write reads its whole range of time.
+	changesAtOnce = 100_000
 
 	// nearby is far enough from a new click to reach the HEAD before it, or the rest of the shortest sweep.
 	nearby = max(getAfterHead, (doubtedSweepLinks-1)*runPause)
+	// runReach is how far from a span a run is judged anew. The clicks that are read reach two crowds further.
+	runReach = gatewayWindow - 2*crowdReach
 )
 
 // span is a part of a day in which clicks have been added.
@@ -54,10 +58,19 @@ func (s span) widened(by time.Duration, day clickstore.Day) clickstore.Query {
 	return q
 }
 
-// judgeSpan judges the visitors who were busy in or near a span. The click store picks them, so most clicks are never read.
-func (j *Judge) judgeSpan(ctx context.Context, day clickstore.Day, s span, revised revisions) error {
+func (s span) holds(t time.Time) bool { return !t.Before(s.from) && t.Before(s.to) }
+
+// judgeSpan judges the visitors who clicked in a span, and were busy in or near it. The click store picks them, so most
+// clicks are never read.
+func (j *Judge) judgeSpan(ctx context.Context, day clickstore.Day, s span, present []clickstore.Slice, revised revisions) error {
 	// A lone click may show that a sweep up to crowdReach away was a crowd's, or be one more of a gateway's.
-	busy, err := j.clicks.BusyVisitors(ctx, s.widened(nearby, day), s.widened(crowdReach, day), doubtedSweepLinks)
+	q := clickstore.Busy{Changed: s.widened(0, day), Near: s.widened(nearby, day), Wider: s.widened(crowdReach, day), Clicks: doubtedSweepLinks}
+	for _, slice := range present {
+		if slice.Start.Before(q.Near.To) && slice.Start.Add(clickstore.SliceLength).After(q.Near.From) {
+			q.Rows += slice.Rows
+		}
+	}
+	busy, err := j.clicks.BusyVisitors(ctx, q)
 	if err != nil {
 		return err
 	}
@@ -69,28 +82,31 @@ func (j *Judge) judgeSpan(ctx context.Context, day clickstore.Day, s span, revis
 	return nil
 }
 
-// judgeVisitors judges the clicks that a span can bear on, by the clicks that can bear on those.
+// judgeVisitors judges the clicks that a span can bear on.
 func (j *Judge) judgeVisitors(ctx context.Context, day clickstore.Day, s span, visitors []uint64, revised revisions) error {
 	j.revising.Lock()
 	defer j.revising.Unlock()
-	judged := s.widened(gatewayWindow, day)
+	runs := span{s.from.Add(-runReach), s.to.Add(runReach)}
 	var visits []visit
-	var changed []clickstore.Click
+	// Most of these visitors are scanners with a sweep each, and growing a list of whole clicks is dear.
+	changed := make([]clickstore.Click, 0, min(changesAtOnce, 2*doubtedSweepLinks*len(visitors)))
 	judgeOne := func() error {
 		findSigns(visits)
 		for _, v := range visits {
-			if v.Millis < judged.From.UnixMilli() || v.Millis >= judged.To.UnixMilli() {
-				continue
+			// More clicks never make a gateway less of one, so its sign stays although its evidence may not have been read.
+			v.found |= v.Signs & sign.Gateway
+			if !runs.holds(time.UnixMilli(v.Millis)) {
+				v.found = v.found&sign.Gateway | v.Signs&sign.Behaviour
 			}
 			c, isChanged, err := v.revised(day.Workspace)
 			if isChanged {
 				changed = append(changed, c)
 			}
 			// A click outside the span may have arrived just now, so its slice is left to look changed.
-			if isChanged && !c.Time.Before(s.from) && c.Time.Before(s.to) {
+			if isChanged && s.holds(c.Time) {
 				revised.add(&c)
 			}
-			if len(changed) == reviseAtOnce {
+			if len(changed) == changesAtOnce {
 				err, changed = j.clicks.Revise(ctx, changed), changed[:0]
 			}
 			if err != nil {
@@ -100,7 +116,7 @@ func (j *Judge) judgeVisitors(ctx context.Context, day clickstore.Day, s span, v
 		visits = visits[:0]
 		return nil
 	}
-	err := j.clicks.EachVisit(ctx, s.widened(2*gatewayWindow, day), visitors, func(v *clickstore.Visit) (err error) {
+	err := j.clicks.EachVisit(ctx, s.widened(gatewayWindow, day), visitors, func(v *clickstore.Visit) (err error) {
 		if len(visits) > 0 && visits[0].Visitor != v.Visitor {
 			err = judgeOne()
 		}

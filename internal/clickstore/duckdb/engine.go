@@ -36,6 +36,7 @@ type engine struct {
 	writing chan struct{}
 	latest  latest
 	texts   dictionary
+	journal journal
 	// working is read-locked by every statement, so that forget can tell when none is running.
 	working sync.RWMutex
 	memory  uint64
@@ -122,9 +123,10 @@ func open(ctx context.Context, path string, options Options) (*engine, error) {
 	e := &engine{path: path, memory: options.Memory, db: sql.OpenDB(connector), queries: make(chan struct{}, concurrentQueries), writing: make(chan struct{}, 1)}
 	e.db.SetMaxIdleConns(concurrentQueries + 2)
 	e.texts.limit = int(min(options.Memory/32, mostCachedBytes))
+	e.journal.start()
 	err = migrate(ctx, e.db)
 	if err == nil {
-		err = registerArrivals(ctx, e.db)
+		err = registerFunctions(ctx, e.db)
 	}
 	if err == nil {
 		err = e.db.QueryRowContext(ctx, "SELECT coalesce(max(time), 0) + 1 FROM clicks").Scan(&e.latest.since)
@@ -136,6 +138,15 @@ func open(ctx context.Context, path string, options Options) (*engine, error) {
 		return nil, errors.Join(err, e.db.Close())
 	}
 	return e, nil
+}
+
+// registerFunctions makes the functions that are written in Go known to every connection.
+func registerFunctions(ctx context.Context, db *sql.DB) error {
+	conn, err := db.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	return errors.Join(registerBatch(conn), duck.RegisterScalarUDF(conn, "tally", &tallyFunction{}), conn.Close())
 }
 
 // take waits for a token. The caller gives it back by receiving from the channel.

@@ -99,6 +99,22 @@ func (r *reopener) Delete(ctx context.Context, tables []string, where string, da
 	return r.use(ctx, func(e *engine) error { return e.Delete(ctx, tables, where, days) })
 }
 
+func (r *reopener) Arrivals(ctx context.Context, day clickstore.Day, since int64) (arrivals clickstore.Arrivals, err error) {
+	err = r.use(ctx, func(e *engine) (err error) {
+		arrivals, err = e.Arrivals(ctx, day, since)
+		return err
+	})
+	return arrivals, err
+}
+
+func (r *reopener) Frequent(ctx context.Context, q clickstore.Query, rows int64, times int) (visitors []uint64, err error) {
+	err = r.use(ctx, func(e *engine) (err error) {
+		visitors, err = e.Frequent(ctx, q, rows, times)
+		return err
+	})
+	return visitors, err
+}
+
 func (r *reopener) Bytes(ctx context.Context) (bytes int64, err error) {
 	err = r.use(ctx, func(e *engine) (err error) {
 		bytes, err = e.Bytes(ctx)

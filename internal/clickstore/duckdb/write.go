@@ -26,6 +26,8 @@ func (e *engine) InsertClicks(ctx context.Context, clicks []*clickstore.Click) e
 		return err
 	}
 	e.latest.add(clicks)
+	// A failure does not prove that nothing was stored.
+	defer e.journal.note(clicks)
 	codes, added, err := e.texts.encode(ctx, unqueued{e}, clicks)
 	if err == nil {
 		err = e.transact(ctx, clickstore.ClickDays(clicks), 0, func(conn *sql.Conn) error {

@@ -15,18 +15,18 @@ import (
 	"github.com/hoptrail/hoptrail/internal/clickstore"
 )
 
-// Clicks reach DuckDB through the table function arrivals(), which writes each column straight into DuckDB's vectors.
+// Clicks reach DuckDB through the table function new_clicks(), which writes each column straight into DuckDB's vectors.
 // The driver's appender takes every value as an interface and copies each vector once more, at three times the cost.
 
-// arrivals is a batch of clicks as a table.
-type arrivals struct {
+// batch is some clicks as a table.
+type batch struct {
 	columns []column
 	// sent of the rows have been handed over.
 	rows, sent int
 }
 
-// arrivalsKey is where a statement's context holds its arrivals.
-type arrivalsKey struct{}
+// batchKey is where a statement's context holds its batch.
+type batchKey struct{}
 
 type column struct {
 	name string
@@ -46,19 +46,14 @@ func columnOf[Value any](name string, kind duck.Type, of func(row int) Value) co
 	}}
 }
 
-func registerArrivals(ctx context.Context, db *sql.DB) error {
-	conn, err := db.Conn(ctx)
-	if err != nil {
-		return err
-	}
-	defer conn.Close()
-	return duck.RegisterTableUDF(conn, "arrivals", duck.ChunkTableFunction{
+func registerBatch(conn *sql.Conn) error {
+	return duck.RegisterTableUDF(conn, "new_clicks", duck.ChunkTableFunction{
 		BindArgumentsContext: func(ctx context.Context, _ map[string]any, _ ...any) (duck.ChunkTableSource, error) {
-			batch, ok := ctx.Value(arrivalsKey{}).(*arrivals)
+			clicks, ok := ctx.Value(batchKey{}).(*batch)
 			if !ok {
 				return nil, errors.New("no clicks are arriving")
 			}
-			return batch, nil
+			return clicks, nil
 		},
 	})
 }
@@ -88,8 +83,8 @@ func appendClicks(ctx context.Context, conn *sql.Conn, clicks []*clickstore.Clic
 			selected = append(selected, fmt.Sprintf(`%d AS "%s"`, codes[at], name))
 		}
 	}
-	ctx = context.WithValue(ctx, arrivalsKey{}, &arrivals{columns: columns, rows: len(clicks)})
-	_, err := conn.ExecContext(ctx, "INSERT INTO clicks BY NAME SELECT "+strings.Join(selected, ", ")+" FROM arrivals()")
+	ctx = context.WithValue(ctx, batchKey{}, &batch{columns: columns, rows: len(clicks)})
+	_, err := conn.ExecContext(ctx, "INSERT INTO clicks BY NAME SELECT "+strings.Join(selected, ", ")+" FROM new_clicks()")
 	return err
 }
 
@@ -108,28 +103,28 @@ func varying(codes []uint32, width int) []bool {
 	return varies
 }
 
-func (a *arrivals) ColumnInfos() []duck.ColumnInfo {
-	infos := make([]duck.ColumnInfo, len(a.columns))
-	for i, c := range a.columns {
+func (b *batch) ColumnInfos() []duck.ColumnInfo {
+	infos := make([]duck.ColumnInfo, len(b.columns))
+	for i, c := range b.columns {
 		kind, _ := duck.NewTypeInfo(c.kind) // It fails only for nested types.
 		infos[i] = duck.ColumnInfo{Name: c.name, T: kind}
 	}
 	return infos
 }
 
-func (a *arrivals) Cardinality() *duck.CardinalityInfo {
-	return &duck.CardinalityInfo{Cardinality: uint(a.rows), Exact: true}
+func (b *batch) Cardinality() *duck.CardinalityInfo {
+	return &duck.CardinalityInfo{Cardinality: uint(b.rows), Exact: true}
 }
 
-func (a *arrivals) Init() { a.sent = 0 }
+func (b *batch) Init() { b.sent = 0 }
 
-func (a *arrivals) FillChunk(chunk duck.DataChunk) error {
-	rows := min(a.rows-a.sent, duck.GetDataChunkCapacity())
-	for place, c := range a.columns {
-		if err := c.fill(chunk, place, a.sent, rows); err != nil {
+func (b *batch) FillChunk(chunk duck.DataChunk) error {
+	rows := min(b.rows-b.sent, duck.GetDataChunkCapacity())
+	for place, c := range b.columns {
+		if err := c.fill(chunk, place, b.sent, rows); err != nil {
 			return err
 		}
 	}
-	a.sent += rows
+	b.sent += rows
 	return chunk.SetSize(rows)
 }
