@@ -163,9 +163,12 @@ func during(q Query) string {
 	return fmt.Sprintf("time >= %d AND time < %d", q.From.UnixMilli(), q.To.UnixMilli())
 }
 
-// telling is the condition that a click says something about one client. Many people may be behind a private or shared
+// telling is the condition that a click is in a range of one day, and of one client.
+func (d Dialect) telling(q Query) string { return d.inDay(q) + " AND " + d.ofOneClient() }
+
+// ofOneClient is the condition that a click says something about one client. Many people may be behind a private or shared
 // address, and of a click that was never inspected it is not known whether its address was one.
-func (d Dialect) telling() string {
+func (d Dialect) ofOneClient() string {
 	return fmt.Sprintf("visitor <> 0 AND %s = %d", fmt.Sprintf(d.BitAnd, "signs", uint32(sign.Inspected|sign.Crowd)), uint32(sign.Inspected))
 }
 
@@ -212,14 +215,14 @@ func (s *Store) BusyVisitors(ctx context.Context, q Busy) ([]uint64, error) {
 	sql = fill(`
 		SELECT visitor
 		FROM clicks
-		WHERE {around} AND visitor IN (SELECT item FROM {suspects}) AND {near} AND {telling}
+		WHERE {around} AND visitor IN (SELECT item FROM {suspects}) AND {near} AND {of_one}
 		GROUP BY visitor
 		HAVING max({changed}) AND (
 			(count(*) >= {clicks} AND min(link) <> max(link))
 			OR min({head}) <> max({head})
 			OR (max({changed} AND NOT ({found})) AND visitor IN (SELECT item FROM {flagged}))
 		)`, with{
-		"around": b.around(q.Near), "near": during(q.Near), "changed": during(q.Changed), "telling": b.telling(), "clicks": q.Clicks,
+		"around": b.around(q.Near), "near": during(q.Near), "changed": during(q.Changed), "of_one": b.ofOneClient(), "clicks": q.Clicks,
 		"suspects": b.table(suspects, nil), "flagged": b.table(flagged, nil), "head": b.hasSigns(sign.Head), "found": b.hasSigns(sign.Behaviour),
 	})
 	var visitors []uint64
@@ -253,7 +256,7 @@ func (s *Store) EachVisit(ctx context.Context, q Query, visitors []uint64, visit
 		return err
 	}
 	theirs := "visitor IN (SELECT item FROM " + b.table(visitors, nil) + ")"
-	rows, wanted := "clicks", allOf(within(q), b.telling(), theirs)
+	rows, wanted := "clicks", allOf(within(q), b.ofOneClient(), theirs)
 	if b.Final != "" {
 		// A replay may have given a click another visitor, so all the rows of its id take part.
 		rows = fill(`
