@@ -1,6 +1,7 @@
 package clickstore
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -32,7 +33,7 @@ type Arrivals struct {
 
 // Arrivals tells where in a day clicks have been inserted since a position that it gave earlier, or 0.
 func (s *Store) Arrivals(ctx context.Context, day Day, since int64) (Arrivals, error) {
-	return s.engine.(Scout).Arrivals(ctx, day, since)
+	return s.engine.Arrivals(ctx, day, since)
 }
 
 // WriteCount returns a number that rises with every write to the store.
@@ -142,24 +143,15 @@ func (s *Store) SlicesIn(ctx context.Context, day Day, from, to time.Time) ([]Sl
 	return slices, err
 }
 
-// roughly turns a condition on the table "clicks" into one that lets an engine skip rows, but that other rows may meet too.
-// ClickHouse would otherwise decompress each column that it names, which costs more than the rest of these queries.
-func (d Dialect) roughly(condition string) string {
-	if d.Final == "" {
-		return condition
-	}
-	return "indexHint(" + condition + ")"
-}
-
-// around is a rough condition for the clicks in a range of one day.
+// around is a condition that the clicks in a range of one day meet, and perhaps some others.
 func (d Dialect) around(q Query) string {
-	return d.roughly(fmt.Sprintf("%s AND day = %d", within(q), DayNumber(q.From)))
+	return fmt.Sprintf(cmp.Or(d.Roughly, "%s"), fmt.Sprintf("%s AND day = %d", within(q), DayNumber(q.From)))
 }
 
 // inDay is the exact one.
 func (d Dialect) inDay(q Query) string { return d.around(q) + " AND " + within(q) }
 
-func during(q Query) string {
+func timeIn(q Query) string {
 	return fmt.Sprintf("time >= %d AND time < %d", q.From.UnixMilli(), q.To.UnixMilli())
 }
 
@@ -186,7 +178,7 @@ type Busy struct {
 // and one in the wider range that does. It may add a few more.
 func (s *Store) BusyVisitors(ctx context.Context, q Busy) ([]uint64, error) {
 	// Nearly every visitor clicks once. So all of them are only counted, and the rest is asked of a few.
-	suspects, err := s.engine.(Scout).Frequent(ctx, q.Near, q.Rows, q.Clicks)
+	suspects, err := s.engine.Frequent(ctx, q.Near, q.Rows, q.Clicks)
 	if err != nil {
 		return nil, err
 	}
@@ -198,7 +190,7 @@ func (s *Store) BusyVisitors(ctx context.Context, q Busy) ([]uint64, error) {
 		FROM clicks
 		WHERE {around} AND {head_or_found} AND {during}
 		GROUP BY visitor`, with{
-		"around": b.around(q.Wider), "during": during(q.Wider), "found": b.hasSigns(sign.Behaviour), "head_or_found": b.hasSigns(sign.Head | sign.Behaviour),
+		"around": b.around(q.Wider), "during": timeIn(q.Wider), "found": b.hasSigns(sign.Behaviour), "head_or_found": b.hasSigns(sign.Head | sign.Behaviour),
 	})
 	err = b.run(ctx, sql, func(row Row) error {
 		var visitor uint64
@@ -222,7 +214,7 @@ func (s *Store) BusyVisitors(ctx context.Context, q Busy) ([]uint64, error) {
 			OR min({head}) <> max({head})
 			OR (max({changed} AND NOT ({found})) AND visitor IN (SELECT item FROM {flagged}))
 		)`, with{
-		"around": b.around(q.Near), "near": during(q.Near), "changed": during(q.Changed), "of_one": b.ofOneClient(), "clicks": q.Clicks,
+		"around": b.around(q.Near), "near": timeIn(q.Near), "changed": timeIn(q.Changed), "of_one": b.ofOneClient(), "clicks": q.Clicks,
 		"suspects": b.table(suspects, nil), "flagged": b.table(flagged, nil), "head": b.hasSigns(sign.Head), "found": b.hasSigns(sign.Behaviour),
 	})
 	var visitors []uint64

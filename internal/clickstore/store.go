@@ -34,8 +34,9 @@ type Dialect struct {
 	// LastUnfinished is an aggregate on the table "writes": when the latest of a day's unfinished writes began. An engine
 	// with transactions has none, and leaves it empty.
 	LastUnfinished string
-	// OneCore ends a query that counts millions of groups, which costs more in all when several cores must merge their counts.
-	OneCore string
+	// Roughly, if set, is the format of a condition that only skips the rows that an index rules out. ClickHouse otherwise
+	// decompresses each column that a condition names, which can cost more than the rest of a query.
+	Roughly string
 	// Coded is true if the columns of attributes hold codes from the table "texts", with 0 for the empty text.
 	Coded bool
 	// Page is the most rows that a stream asks for at once, or 0 if the driver streams results.
@@ -58,6 +59,7 @@ type Row interface {
 
 // Engine is a database that holds the tables.
 type Engine interface {
+	Scout
 	// Query calls each for every row of the result.
 	Query(ctx context.Context, sql string, tables []Table, each func(Row) error) error
 	// Exec runs a statement that changes no click or conversion.

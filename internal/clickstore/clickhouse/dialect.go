@@ -6,7 +6,7 @@ import "github.com/hoptrail/hoptrail/internal/clickstore"
 func Dialect() clickstore.Dialect {
 	return clickstore.Dialect{
 		Final:   " FINAL",
-		OneCore: "SETTINGS max_threads = 1",
+		Roughly: "indexHint(%s)",
 		Now:     "toUnixTimestamp64Milli(now64(3))",
 		Divide:  "intDiv(%s, %d)",
 		BitAnd:  "bitAnd(%s, %d)",
