@@ -43,6 +43,28 @@ type TagStore interface {
 	FollowTags(ctx context.Context, workspace int64, from []string, to string) error
 }
 
+// Renaming says which tags have become one.
+type Renaming struct {
+	From []string
+	// Left are those of From that are still on some links, which were hidden from whoever renamed them.
+	Left []string
+	To   string
+}
+
+// Follow returns a choice of tags that covers the same links after the renaming, and whether the renaming touched it.
+func (r Renaming) Follow(tags []string) (followed []string, touched bool) {
+	for _, tag := range tags {
+		renamed := slices.Contains(r.From, CleanTag(tag))
+		if touched = touched || renamed; !renamed || slices.Contains(r.Left, CleanTag(tag)) {
+			followed = append(followed, tag)
+		}
+	}
+	if touched && !slices.Contains(followed, r.To) {
+		followed = append(followed, r.To)
+	}
+	return followed, touched
+}
+
 // CountedTag is a tag, and how many links that are not deleted carry it.
 type CountedTag struct {
 	Name string

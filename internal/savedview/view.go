@@ -2,7 +2,6 @@
 package savedview
 
 import (
-	"slices"
 	"time"
 
 	"github.com/hoptrail/hoptrail/internal/account"
@@ -41,18 +40,13 @@ type Definition struct {
 	Interval stats.Interval
 }
 
-// RenameTags makes the filters on some tags filters on another, and reports whether there were any.
-func (d *Definition) RenameTags(from []string, to string) (changed bool) {
+// Follow brings the filters on tags up to date with a renaming, and reports whether it touched any.
+func (d *Definition) Follow(r link.Renaming) (changed bool) {
 	for _, filters := range [][]clickstore.Filter{d.Filters, d.Versus} {
 		for i, f := range filters {
-			kept := slices.DeleteFunc(slices.Clone(f.Values), func(tag string) bool { return slices.Contains(from, link.CleanTag(tag)) })
-			if f.Dimension != clickstore.ByTag || len(kept) == len(f.Values) {
-				continue
+			if tags, touched := r.Follow(f.Values); touched && f.Dimension == clickstore.ByTag {
+				filters[i].Values, changed = tags, true
 			}
-			if !slices.Contains(kept, to) {
-				kept = append(kept, to)
-			}
-			filters[i].Values, changed = kept, true
 		}
 	}
 	return changed

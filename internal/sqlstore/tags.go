@@ -61,21 +61,45 @@ func (s *Store) SomeTagged(ctx context.Context, workspace int64, hidden []int64,
 	return ids, err
 }
 
-// FollowTags implements link.TagStore. A table that keeps a tag's name adds its statement here.
+// FollowTags implements link.TagStore. A table that keeps a tag's name adds its step here.
 func (s *Store) FollowTags(ctx context.Context, workspace int64, from []string, to string) error {
+	r := link.Renaming{From: from, To: to}
+	for _, tag := range from {
+		if left, err := anyRow(s.tagged(ctx, workspace, tag)); err != nil {
+			return err
+		} else if left {
+			r.Left = append(r.Left, tag)
+		}
+	}
 	return s.changeAccounts(ctx, func(tx *gorm.DB) error {
-		var views []savedViewRow
-		if err := tx.Where("workspace_id = ?", workspace).Find(&views).Error; err != nil {
+		if err := rewriteRows(tx, workspace, "definition", func(v *savedViewRow) bool { return v.Definition.Follow(r) }); err != nil {
 			return err
 		}
-		for _, v := range views {
-			if !v.Definition.RenameTags(from, to) {
-				continue
-			}
-			if err := tx.Select("definition").Updates(&v).Error; err != nil {
-				return err
-			}
+		err := rewriteRows(tx, workspace, "choice", func(w *webhookRow) (touched bool) {
+			w.Choice.Tags, touched = r.Follow(w.Choice.Tags)
+			return touched
+		})
+		if err != nil {
+			return err
 		}
+		// A report has one tag, and its readers see none of the hidden links that the old one may be left on.
 		return tx.Exec("UPDATE reports SET tag = ? WHERE workspace_id = ? AND tag IN ?", to, workspace, from).Error
 	})
+}
+
+// rewriteRows passes each of a workspace's rows to change, and saves one column of those for which it returns true.
+func rewriteRows[Row any](tx *gorm.DB, workspace int64, column string, change func(*Row) bool) error {
+	var rows []Row
+	if err := tx.Where("workspace_id = ?", workspace).Find(&rows).Error; err != nil {
+		return err
+	}
+	for i := range rows {
+		if !change(&rows[i]) {
+			continue
+		}
+		if err := tx.Select(column).Updates(&rows[i]).Error; err != nil {
+			return err
+		}
+	}
+	return nil
 }
