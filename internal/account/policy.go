@@ -60,6 +60,14 @@ func (s *Service) requirePasswords(ctx context.Context) error {
 	return err
 }
 
+// passwordCounts refuses every password alike while passwords are off, but for a right one from the command line.
+func (s *Service) passwordCounts(ctx context.Context, user User, right bool) error {
+	if right && s.now().Before(user.RescuedUntil) {
+		return nil
+	}
+	return s.requirePasswords(ctx)
+}
+
 // Policy returns the instance's rules of sign-in.
 func (s *Service) Policy(ctx context.Context, by Actor) (p Policy, err error) {
 	if err := by.Require(Admins); err != nil {

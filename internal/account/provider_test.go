@@ -195,6 +195,7 @@ func TestPasswordsGoOffWithoutLockingAnyoneOutForGood(t *testing.T) {
 	c.expect("", c.SetPasswords(ctx, ann, false))
 
 	c.expect("only_way_in", c.Disconnect(ctx, ann))
+	c.expect("passwords_off", second(c.ChangePassword(ctx, bo, password, "another password", office)))
 	for _, email := range []string{"ann@example.com", "nobody@example.com"} {
 		c.expect("passwords_off", second(c.SignIn(ctx, email, password, "", office)))
 	}

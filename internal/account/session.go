@@ -49,10 +49,8 @@ func (s *Service) SignIn(ctx context.Context, email, plain, code string, from ne
 	if err != nil {
 		return Session{}, err
 	}
-	if rescued := right && s.now().Before(user.RescuedUntil); !rescued {
-		if err := s.requirePasswords(ctx); err != nil {
-			return Session{}, err
-		}
+	if err := s.passwordCounts(ctx, user, right); err != nil {
+		return Session{}, err
 	}
 	if !right {
 		return Session{}, fault.New(fault.Unauthenticated, "wrong_credentials", "The e-mail address or the password is wrong.")

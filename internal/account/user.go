@@ -134,6 +134,10 @@ func (s *Service) ChangePassword(ctx context.Context, by Actor, current, next st
 	if err != nil {
 		return Session{}, err
 	}
+	// The new session would otherwise keep someone in for ever whom the provider has shut out.
+	if err := s.passwordCounts(ctx, user, right); err != nil {
+		return Session{}, err
+	}
 	if !right {
 		return Session{}, fault.BadField("current_password", "This is not your current password.")
 	}

@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { api } from "@/api/client";
 import { queryKeys } from "@/api/query-keys";
-import { useSession } from "@/app/session";
+import { useInstance, useSession } from "@/app/session";
 import { messages } from "@/i18n/language";
 import { Field, Input } from "@/ui/field";
 import { toast } from "@/ui/toast";
@@ -45,10 +45,11 @@ const useText = messages(
 
 export function Account() {
   const hasPassword = useSecurity().data?.has_password ?? true;
+  const passwords = useInstance()?.sign_in.passwords ?? true;
   return (
     <>
       <Profile />
-      {hasPassword && <Password />}
+      {hasPassword && passwords && <Password />}
       <Identity />
       <TwoFactor />
       <SignIns />
