@@ -12,6 +12,7 @@ func benchmarks() []benchmark {
 		// Redirects.
 		{"redirector", benchRedirector},
 		{"serve", benchServe},
+		{"tls", benchTLS},
 		{"earlier", benchEarlier},
 		{"disturbed", benchDisturbed},
 		{"idle", benchIdle},

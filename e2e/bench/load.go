@@ -122,12 +122,12 @@ http {
   client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .; uwsgi_temp_path .; scgi_temp_path .;
   access_log access.log;
   keepalive_requests 1000000000;
-  server { listen %s; location / { return 302 %s; } }
+  server { listen %s; %s location / { return 302 %s; } }
 }
 `
 
-// startNginx runs the baseline on the server's core.
-func (b *bench) startNginx() (server, error) {
+// startNginx runs the baseline on the server's core, with any more directives for its server.
+func (b *bench) startNginx(directives ...string) (server, error) {
 	program, err := services.Tool("nginx")
 	if err != nil {
 		return server{}, err
@@ -136,7 +136,7 @@ func (b *bench) startNginx() (server, error) {
 	if err != nil {
 		return server{}, err
 	}
-	if err := os.WriteFile(filepath.Join(b.dir, "nginx.conf"), fmt.Appendf(nil, nginxConfig, address, trafficURL(0)), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(b.dir, "nginx.conf"), fmt.Appendf(nil, nginxConfig, address, strings.Join(directives, " "), trafficURL(0)), 0o600); err != nil {
 		return server{}, err
 	}
 	command := append(serverCore(), program, "-p", b.dir, "-c", "nginx.conf", "-e", "stderr")

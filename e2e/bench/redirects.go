@@ -1,6 +1,10 @@
 package main
 
-import "time"
+import (
+	"time"
+
+	"github.com/hoptrail/hoptrail/e2e/cluster"
+)
 
 // benchRedirector measures the redirector role while its Kafka is down, so that every click stays in the spool.
 func benchRedirector(b *bench) error {
@@ -17,22 +21,27 @@ func benchRedirector(b *bench) error {
 	if err != nil {
 		return err
 	}
-	redirected, err := s.redirected()
-	if err != nil {
-		return err
-	}
-	b.progress("collecting the spool")
-	s.Kill()
-	s.Args, s.Wrapper = []string{"serve", "--mysql", stack.MySQL}, nil
-	if err := s.Start(); err != nil {
-		return err
-	}
-	if err := s.checkCounted(redirected); err != nil {
+	if err := s.collectAndCheck(stack); err != nil {
 		return err
 	}
 	b.reportRate("Redirector on one core, every click spooled, beside nginx", ours, theirs, atLeast(1))
 	b.reportP99(ours, theirs, atMost(2))
 	return nil
+}
+
+// collectAndCheck is checkAllCounted for a spooling site.
+func (s *site) collectAndCheck(stack *cluster.Stack) error {
+	redirected, err := s.redirected()
+	if err != nil {
+		return err
+	}
+	s.b.progress("collecting the spool")
+	s.Kill()
+	s.Args, s.Wrapper = []string{"serve", "--mysql", stack.MySQL}, nil
+	if err := s.Start(); err != nil {
+		return err
+	}
+	return s.checkCounted(redirected)
 }
 
 // benchServe measures the whole process.

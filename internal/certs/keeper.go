@@ -40,6 +40,8 @@ type Wanted struct {
 type Keeper struct {
 	authority *Authority
 	log       *slog.Logger
+	// started is a reason for hope, since whoever mends a firewall or a setting tends to restart.
+	started time.Time
 	// Let's Encrypt takes 300 orders of an account at once, and one more every 36 seconds. Hosts that are unlikely to
 	// succeed have a small share of their own, so that any number of them keeps no other waiting.
 	likely, unlikely *rate.Limiter
@@ -48,7 +50,7 @@ type Keeper struct {
 // NewKeeper returns a keeper.
 func NewKeeper(authority *Authority, log *slog.Logger) *Keeper {
 	return &Keeper{
-		authority: authority, log: log,
+		authority: authority, log: log, started: time.Now(),
 		likely: rate.NewLimiter(rate.Every(time.Minute), 200), unlikely: rate.NewLimiter(rate.Every(3*time.Minute), 50),
 	}
 }
@@ -73,7 +75,7 @@ func (k *Keeper) Keep(ctx context.Context, wanted []Wanted, now time.Time) error
 		stored[s.Host] = s
 	}
 	due := slices.DeleteFunc(slices.Clone(wanted), func(w Wanted) bool {
-		return !Orderable(w.Host) || stored[w.Host].NextOrder(w.HopeAt).After(now)
+		return !Orderable(w.Host) || stored[w.Host].NextOrder(later(w.HopeAt, k.started)).After(now)
 	})
 	slices.SortStableFunc(due, func(a, b Wanted) int { return cmp.Compare(stored[a.Host].Failures, stored[b.Host].Failures) })
 

@@ -6,6 +6,7 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"fmt"
+	"math/rand/v2"
 	"net/netip"
 	"regexp"
 	"strings"
@@ -109,7 +110,9 @@ func (s *Service) Claim(ctx context.Context, actor account.Actor, typed string) 
 	}
 	// The links of the former holder must neither answer on the host nor take up its slugs, so the host gets a new domain.
 	taken := link.Domain{Workspace: actor.Workspace, Host: host, CreatedAt: time.Now()}
-	if err := s.Store.PassDomain(ctx, held, fmt.Sprintf("%s.lost-%d.invalid", strings.TrimRight(host[:min(len(host), 200)], ".-"), held.ID), &taken); err != nil {
+	// The number is random, or the holder could register the name beforehand and so make the claim fail.
+	lost := fmt.Sprintf("%s.lost-%d.invalid", strings.TrimRight(host[:min(len(host), 200)], ".-"), rand.Uint32())
+	if err := s.Store.PassDomain(ctx, held, lost, &taken); err != nil {
 		return Status{}, err
 	}
 	return s.checkNow(ctx, taken)

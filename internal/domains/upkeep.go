@@ -21,12 +21,17 @@ const (
 
 // LinksJob looks after the DNS and the certificates of the default domain and the registered ones.
 func (s *Service) LinksJob(keeper *certs.Keeper) jobs.Job {
-	var forgotAt time.Time
+	var forgotAt, restUntil time.Time
 	return jobs.Job{Name: "certificates", Every: time.Second, Run: func(ctx context.Context, now time.Time) error {
+		if now.Before(restUntil) {
+			return nil
+		}
 		all, err := s.Store.Domains(ctx)
 		if err != nil {
 			return err
 		}
+		// A run reads every domain's rows, so with thousands of them it comes less often.
+		restUntil = now.Add(time.Duration(len(all)) * time.Millisecond)
 		if now.Sub(forgotAt) > 24*time.Hour {
 			if err := s.Store.ForgetHosts(ctx, now.Add(-forgetAfter)); err != nil {
 				return err

@@ -32,6 +32,7 @@ export const queryKeys = {
   inspectedLink: (address: string) => [links, "inspected", address],
   tags: [links, "tags"],
   domains: [links, "domains"],
+  domainStatuses: [links, "domain-statuses"],
 
   trends: (clicksByLink: unknown[]) => ["trends", clicksByLink],
   firstClicks: (link?: string) => ["first-clicks", link],

@@ -1,7 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
-import { Globe, Pencil, Plus, Trash2 } from "lucide-react";
+import { Globe, LayoutDashboard, Pencil, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { api, body, type Schemas } from "@/api/client";
+import { ApiError } from "@/api/problem";
 import { queryKeys } from "@/api/query-keys";
 import { useInstance, useSession } from "@/app/session";
 import { messages, plural } from "@/i18n/language";
@@ -10,11 +11,13 @@ import { Button } from "@/ui/button";
 import { FormDialog } from "@/ui/dialog";
 import { Field, Input } from "@/ui/field";
 import { MenuItem } from "@/ui/menu";
-import { Notice } from "@/ui/notice";
+import { ErrorNotice, Notice } from "@/ui/notice";
 import { Card, CardHeader } from "@/ui/page";
 import { useUiText } from "@/ui/text";
+import { ClaimDomain, DomainState, useDomainStatuses } from "./domain-state";
+import { useStateText } from "./domain-text";
 import { Confirm, useFormMutation } from "./forms";
-import { LoadedRows, Row, RowIcon, RowMenu } from "./rows";
+import { LoadedRows, Row, RowIcon, RowMenu, Rows } from "./rows";
 import { useCommonText } from "./text";
 
 type Domain = Schemas["Domain"];
@@ -82,6 +85,10 @@ export function Domains() {
   const common = useCommonText();
   const { user, isOwner } = useSession();
   const domains = useQuery({ queryKey: queryKeys.domains, queryFn: () => body(api.GET("/api/v1/domains")) });
+  const words = useStateText();
+  const statuses = useDomainStatuses();
+  const statusOf = (id: string | null) => statuses.data?.items.find((status) => status.id === id);
+  const dashboard = statusOf(null);
   const [editing, setEditing] = useState<Domain | "new">();
   const [removing, setRemoving] = useState<Domain>();
   const [moving, setMoving] = useState<Domain>();
@@ -93,20 +100,25 @@ export function Domains() {
   const row = (domain: Domain) => {
     const { root_url: root, not_found_url: missing } = domain;
     const notes = [domain.default && t.shared, root && t.rootTo(root), missing && t.missingTo(missing)].filter(Boolean);
+    const status = statusOf(domain.id);
     return (
       <Row
+        whole
         key={domain.id}
         lead={<RowIcon icon={Globe} />}
         title={domain.host}
         badges={domain.default && <Badge>{t.default}</Badge>}
         detail={
-          notes.length === 0
-            ? t.plain
-            : notes.map((note, line) => (
-                <p key={line} className="truncate">
-                  {note}
-                </p>
-              ))
+          <>
+            {notes.length === 0
+              ? t.plain
+              : notes.map((note, line) => (
+                  <p key={line} className="truncate">
+                    {note}
+                  </p>
+                ))}
+            {status && <DomainState status={status} mayCheck={isOwner} />}
+          </>
         }
       >
         {isOwner && (user.admin || !domain.default) && (
@@ -144,7 +156,27 @@ export function Domains() {
         <CardHeader title={t.title} description={t.hint} actions={isOwner && add} />
         <LoadedRows query={domains}>{row}</LoadedRows>
       </Card>
-      {editing && <DomainForm old={editing === "new" ? undefined : editing} onClose={() => setEditing(undefined)} />}
+      {domains.data && <ErrorNotice error={statuses.error} />}
+      {dashboard && (
+        <Card>
+          <Rows>
+            <Row
+              whole
+              lead={<RowIcon icon={LayoutDashboard} />}
+              title={dashboard.host}
+              badges={<Badge>{words.dashboard}</Badge>}
+              detail={<DomainState status={dashboard} mayCheck={false} />}
+            />
+          </Rows>
+        </Card>
+      )}
+      {editing && (
+        <DomainForm
+          old={editing === "new" ? undefined : editing}
+          own={domains.data?.items ?? []}
+          onClose={() => setEditing(undefined)}
+        />
+      )}
       {removing && (
         <Confirm
           title={t.removeTitle(removing.host)}
@@ -171,7 +203,7 @@ export function Domains() {
   );
 }
 
-function DomainForm({ old, onClose }: { old?: Domain; onClose: () => void }) {
+function DomainForm({ old, own, onClose }: { old?: Domain; own: Domain[]; onClose: () => void }) {
   const t = useText();
   const ui = useUiText();
   const instance = useInstance();
@@ -179,14 +211,26 @@ function DomainForm({ old, onClose }: { old?: Domain; onClose: () => void }) {
   const [root, setRoot] = useState(old?.root_url ?? "");
   const [missing, setMissing] = useState(old?.not_found_url ?? "");
   const fields = { root_url: root.trim() || null, not_found_url: missing.trim() || null };
-  const save = useFormMutation(
-    () =>
-      old
-        ? api.PATCH("/api/v1/domains/{id}", { ...pathOf(old), body: fields })
-        : api.POST("/api/v1/domains", { body: { host, ...fields } }),
+  const [proof, setProof] = useState<Schemas["DNSRecord"]>();
+  const hostOf = ({ name }: Schemas["DNSRecord"]) => name.slice(name.indexOf(".") + 1);
+  const register = async () => {
+    try {
+      await api.POST("/api/v1/domains", { body: { host, ...fields } });
+    } catch (error) {
+      // If another workspace has the host, its real owner can still prove it.
+      if (error instanceof ApiError && error.code === "domain_taken") {
+        const record = await body(api.GET("/api/v1/domains/proof", { params: { query: { host } } }));
+        if (!own.some((domain) => domain.host.replace(/:\d+$/, "") === hostOf(record))) setProof(record);
+      }
+      throw error;
+    }
+  };
+  const save = useFormMutation<unknown>(
+    () => (old ? api.PATCH("/api/v1/domains/{id}", { ...pathOf(old), body: fields }) : register()),
     stale,
     onClose,
   );
+  if (proof) return <ClaimDomain host={hostOf(proof)} proof={proof} fields={fields} onClose={onClose} />;
   const address = { inputMode: "url", autoCapitalize: "none", spellCheck: false } as const;
   return (
     <FormDialog

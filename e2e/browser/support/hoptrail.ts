@@ -64,6 +64,8 @@ export class Hoptrail {
       HOPTRAIL_LISTEN: links,
       HOPTRAIL_ADMIN_LISTEN: admin,
       HOPTRAIL_INITIAL_API_KEY: this.key,
+      // No DNS is served there, so no check of a domain reaches a real resolver.
+      HOPTRAIL_DNS_RESOLVER: admin,
       HOPTRAIL_TRUSTED_PROXIES: "127.0.0.0/8",
     };
     const server = (this.server = spawn(binary, ["serve", ...args], { env }));
