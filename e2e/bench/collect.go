@@ -115,7 +115,7 @@ func (k *backlog) fill() (err error) {
 		return err
 	}
 	// The first batch is not timed, and may hold 200,000 clicks.
-	for len(k.redirects) < sized(b, 2, 5) || s.answered < 700_000 {
+	for len(k.redirects) < sized(b, 2, 5) || s.answered < 450_000 {
 		l, err := s.visit(sized(b, 2, 4))
 		if err != nil {
 			return err
@@ -149,7 +149,7 @@ func (k *backlog) intoClickHouse() (l load, err error) {
 	}
 	stores := []string{"--mysql", k.stack.MySQL, "--clickhouse", target.ClickHouse}
 	p, err := k.b.process("collector", append(stores,
-		"--kafka", k.stack.Kafka, "--kafka-topic", k.stack.Name, "--kafka-group", target.Name, "--geoip", k.cities, "--adopt", "clicks")...)
+		"--kafka", k.stack.Kafka, "--kafka-topic", k.stack.Name, "--kafka-group", target.Name, "--geoip", k.cities)...)
 	if err != nil {
 		return l, err
 	}
@@ -172,7 +172,7 @@ func (k *backlog) intoClickHouse() (l load, err error) {
 
 // intoDuckDB starts "serve" on a copy of the spool, with a new file of clicks.
 func (k *backlog) intoDuckDB() (l load, err error) {
-	p, err := k.b.process("serve", "--mysql", k.stack.MySQL, "--geoip", k.cities, "--adopt", "clicks")
+	p, err := k.b.process("serve", "--mysql", k.stack.MySQL, "--geoip", k.cities)
 	if err != nil {
 		return l, err
 	}
@@ -188,7 +188,8 @@ func (k *backlog) intoDuckDB() (l load, err error) {
 // collect runs a process on the server's core until it has stored the backlog. The clock starts with the first stored
 // batch, so that starting and joining the consumer group are left out.
 func (k *backlog) collect(p *harness.Process) (l load, err error) {
-	p.Wrapper = serverCore()
+	// Each run has a new click store. A build from before this setting would refuse it as a flag.
+	p.Wrapper, p.Env = serverCore(), append(p.Env, "HOPTRAIL_ADOPT=clicks")
 	if err := p.Start(); err != nil {
 		return l, err
 	}

@@ -151,10 +151,6 @@ func (d Dialect) around(q Query) string {
 // inDay is the exact one.
 func (d Dialect) inDay(q Query) string { return d.around(q) + " AND " + within(q) }
 
-func timeIn(q Query) string {
-	return fmt.Sprintf("time >= %d AND time < %d", q.From.UnixMilli(), q.To.UnixMilli())
-}
-
 // telling is the condition that a click is in a range of one day, and of one client.
 func (d Dialect) telling(q Query) string { return d.inDay(q) + " AND " + d.ofOneClient() }
 
@@ -190,7 +186,7 @@ func (s *Store) BusyVisitors(ctx context.Context, q Busy) ([]uint64, error) {
 		FROM clicks
 		WHERE {around} AND {head_or_found} AND {during}
 		GROUP BY visitor`, with{
-		"around": b.around(q.Wider), "during": timeIn(q.Wider), "found": b.hasSigns(sign.Behaviour), "head_or_found": b.hasSigns(sign.Head | sign.Behaviour),
+		"around": b.around(q.Wider), "during": during(q.Wider), "found": b.hasSigns(sign.Behaviour), "head_or_found": b.hasSigns(sign.Head | sign.Behaviour),
 	})
 	err = b.run(ctx, sql, func(row Row) error {
 		var visitor uint64
@@ -214,7 +210,7 @@ func (s *Store) BusyVisitors(ctx context.Context, q Busy) ([]uint64, error) {
 			OR min({head}) <> max({head})
 			OR (max({changed} AND NOT ({found})) AND visitor IN (SELECT item FROM {flagged}))
 		)`, with{
-		"around": b.around(q.Near), "near": timeIn(q.Near), "changed": timeIn(q.Changed), "of_one": b.ofOneClient(), "clicks": q.Clicks,
+		"around": b.around(q.Near), "near": during(q.Near), "changed": during(q.Changed), "of_one": b.ofOneClient(), "clicks": q.Clicks,
 		"suspects": b.table(suspects, nil), "flagged": b.table(flagged, nil), "head": b.hasSigns(sign.Head), "found": b.hasSigns(sign.Behaviour),
 	})
 	var visitors []uint64
