@@ -2,6 +2,7 @@ package webhook
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -49,8 +50,8 @@ func (f *Feeder) findLate(ctx context.Context, feed *outbox.Feed, s *lateSearch,
 	if err != nil {
 		return err
 	}
-	for number, stamp := range stamps {
-		if stamp != 0 && stamp == s.stamps[number] {
+	for _, number := range slices.Sorted(maps.Keys(stamps)) {
+		if stamp := stamps[number]; stamp != 0 && stamp == s.stamps[number] {
 			continue
 		}
 		start := time.Unix(0, 0).Add(time.Duration(number) * day)
