@@ -24,6 +24,7 @@ func benchmarks() []benchmark {
 		// Collecting clicks.
 		{"collector", benchCollector},
 		{"verdicts", benchVerdicts},
+		{"webhooks", benchWebhooks},
 
 		// Statistics.
 		{"duckdb", benchDuckDB},

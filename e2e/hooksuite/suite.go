@@ -57,13 +57,15 @@ func linkChanges(t *testing.T, c harness.Client) {
 	yourls.Expect(t, 200)
 	c.Call(t, "POST", "/links", object{"url": "https://example.com/refused", "slug": "by-rest"}).Expect(t, 409)
 	c.Call(t, "POST", "/tags/rename", object{"from": []string{"sale"}, "to": "over"}).Expect(t, 200)
+	c.Call(t, "PATCH", "/links/"+rest.ID, object{"tags": nil}).Expect(t, 200)
 	c.Call(t, "POST", "/links/bulk", object{"ids": []string{rest.ID}, "action": "delete"}).Expect(t, 204)
 	c.Call(t, "DELETE", "/links/"+rest.ID+"?purge=true", nil).Expect(t, 204)
 	c.Call(t, "DELETE", "/links/"+create(t, c, "by-purge", object{}).ID+"?purge=true", nil).Expect(t, 204)
 
 	all.Expect(t, "link.created by-rest", "link.created by-batch", "link.created by-import", "link.created by-yourls",
-		"link.updated by-rest", "link.deleted by-rest", "link.created by-purge", "link.deleted by-purge")
-	tagged.Expect(t, "link.created by-rest", "link.updated by-rest")
+		"link.updated by-rest", "link.updated by-rest", "link.deleted by-rest", "link.created by-purge", "link.deleted by-purge")
+	// It follows its tag to the new name, and still hears of the edit that takes the tag away.
+	tagged.Expect(t, "link.created by-rest", "link.updated by-rest", "link.updated by-rest")
 	named.Expect(t, "link.deleted by-rest")
 }
 

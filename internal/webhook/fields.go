@@ -10,6 +10,7 @@ import (
 
 	"github.com/hoptrail/hoptrail/internal/chat"
 	"github.com/hoptrail/hoptrail/internal/fault"
+	"github.com/hoptrail/hoptrail/internal/link"
 	"github.com/hoptrail/hoptrail/internal/outbox"
 )
 
@@ -79,7 +80,7 @@ func (s *Service) check(ctx context.Context, w outbox.Webhook, f *Fields) error 
 }
 
 func badTag(tag string) bool {
-	return strings.TrimSpace(tag) == "" || utf8.RuneCountInString(tag) > maxName
+	return link.CleanTag(tag) == "" || utf8.RuneCountInString(tag) > maxName
 }
 
 // checkLinks lets a link stay that has been purged since it was named.
@@ -106,7 +107,7 @@ func (f Fields) apply(w *outbox.Webhook, now time.Time) error {
 	set(&w.Links, f.Links, distinct)
 	set(&w.Tags, f.Tags, func(tags []string) (clean []string) {
 		for _, tag := range tags {
-			clean = append(clean, strings.TrimSpace(tag))
+			clean = append(clean, link.CleanTag(tag))
 		}
 		return distinct(clean)
 	})

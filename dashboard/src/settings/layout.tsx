@@ -13,6 +13,7 @@ import {
   ShoppingBag,
   UserCog,
   Users,
+  Webhook,
 } from "lucide-react";
 import { useSession } from "@/app/session";
 import { messages } from "@/i18n/language";
@@ -30,6 +31,7 @@ import { Members } from "./members";
 import { Privacy } from "./privacy";
 import { Reports } from "./reports";
 import { Sales } from "./sales";
+import { Webhooks } from "./webhooks/page";
 import { Workspace } from "./workspace";
 
 const useText = messages(
@@ -43,6 +45,7 @@ const useText = messages(
       reports: "Shared reports",
       sales: "Track sales",
       keys: "API keys",
+      webhooks: "Webhooks",
       privacy: "Visitor privacy",
       account: "Account",
       instance: "Volume and health",
@@ -62,6 +65,7 @@ const useText = messages(
       reports: "共享报告",
       sales: "跟踪销售",
       keys: "API 密钥",
+      webhooks: "Webhook",
       privacy: "访客隐私",
       account: "账户",
       instance: "用量与运行状况",
@@ -80,6 +84,7 @@ const sections = [
   { id: "reports", group: "workspace", needs: "editor", icon: Share2, Content: Reports },
   { id: "sales", group: "workspace", needs: "owner", icon: ShoppingBag, Content: Sales },
   { id: "keys", group: "workspace", needs: "owner", icon: KeyRound, Content: Keys },
+  { id: "webhooks", group: "workspace", needs: "owner", icon: Webhook, Content: Webhooks },
   { id: "privacy", group: "workspace", needs: "member", icon: EyeOff, Content: Privacy },
   { id: "account", group: "personal", needs: "member", icon: CircleUser, Content: Account },
   { id: "instance", group: "instance", needs: "admin", icon: Activity, Content: Overview },

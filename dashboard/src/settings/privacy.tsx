@@ -30,7 +30,10 @@ const useText = messages(
     absent: [
       ["No IP address", "It is used to find the place and the visitor number, and is not stored with the click."],
       ["No cookie", "A redirect sets no cookie and runs no script."],
-      ["No third party", "Places are looked up on this server. Nothing about a visitor is sent elsewhere."],
+      [
+        "No third party",
+        "Places are looked up on this server. Clicks are sent elsewhere only by the webhooks that an owner adds.",
+      ],
     ],
     howLong: "For how long",
     change: "Change retention",
@@ -61,7 +64,7 @@ const useText = messages(
     absent: [
       ["不保存 IP 地址", "IP 地址仅用于确定位置和访客编号，不随点击存储。"],
       ["不使用 Cookie", "跳转不设置 Cookie，也不运行脚本。"],
-      ["不涉及第三方", "位置在本服务器上查询，访客信息不会发往别处。"],
+      ["不涉及第三方", "位置在本服务器上查询，只有所有者添加的 Webhook 会把点击发往别处。"],
     ],
     howLong: "保留多久",
     change: "修改保留期",
