@@ -187,8 +187,7 @@ func clusterSettings(base ch.Settings, replicas int) ch.Settings {
 		"optimize_skip_unused_shards":   0,
 		"insert_shard_id":               0,
 		// A visitor's clicks are on several shards, so a subquery, a group and a rollup must each see all of them.
-		// The product mode "global" would do too, but fails on a subquery that reads two tables.
-		"prefer_global_in_and_join":          1,
+		"prefer_global_in_and_join":          0,
 		"distributed_product_mode":           "allow",
 		"distributed_group_by_no_merge":      0,
 		"parallel_distributed_insert_select": 0,
