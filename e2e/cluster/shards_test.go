@@ -98,7 +98,7 @@ func TestStatisticsAreRightOnTwoShards(t *testing.T) {
 	t.Run("in the store's own tests", func(t *testing.T) {
 		// One test builds the tables of an earlier release, which had no shards.
 		goTest(t, "/clickhouse (", []string{"HOPTRAIL_CLICKHOUSE=" + nodes[0].Setting, "HOPTRAIL_CLICKHOUSE_CLUSTER=" + clusterName},
-			"./internal/clickstore", "-seeds=1", "-skip", "/duckdb|//duckdb|UnderAnEarlierVersion")
+			"./internal/clickstore", "-seeds=1", "-skip", "UnderAnEarlierVersion|/duckdb|//duckdb")
 	})
 }
 
