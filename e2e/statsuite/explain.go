@@ -89,7 +89,9 @@ func explainedClicks(t *testing.T, c harness.Client) {
 	}})
 	harness.Equal(t, "the default comparison", harness.Get[explanation](t, c, "/stats/explain?from=2025-03-03&to=2025-03-03").Change, 300.0)
 	for view, want := range map[string][]map[string]string{
-		on(2):                          {},
+		on(2): {},
+		"from=2025-03-03&to=2025-03-03&compare_from=2025-03-01&compare_to=2025-03-01": {pair},
+		"from=2025-03-10&to=2025-03-10&compare=weekday&source=LinkedIn":               {{"link": links[0].ID}},
 		on(4):                          {pair},
 		on(5):                          {{"tag": "secret"}},
 		on(3) + "&link=" + links[0].ID: {{"source": "LinkedIn"}},
@@ -134,6 +136,12 @@ func explainedSales(t *testing.T, c harness.Client) {
 	harness.Equal(t, "conversions", []any{got.Change, got.filters()}, []any{32.0, want})
 	got = explained(t, c, view, "&metric=revenue&currency=eur", func(i item) float64 { return i.Revenue["EUR"] })
 	harness.Equal(t, "euros", []any{got.Change, got.Currency, got.filters()}, []any{375.0, "EUR", want})
+
+	for _, other := range []string{"compare=weekday", "compare_from=2025-03-01&compare_to=2025-03-31"} {
+		got = explained(t, c, other, "&metric=revenue&currency=EUR", func(i item) float64 { return i.Revenue["EUR"] })
+		harness.Equal(t, other, []any{got.Change, got.filters()}, []any{375.0, want})
+	}
+	harness.Equal(t, "another event", harness.Get[explanation](t, c, "/stats/explain?metric=conversions&event=lead"), explanation{Items: []cause{}})
 
 	c.Call(t, http.MethodGet, "/stats/explain?metric=revenue", nil).Expect(t, http.StatusUnprocessableEntity)
 	c.Call(t, http.MethodPatch, "/workspace", harness.Object{"currency": "EUR", "rates": harness.Object{"USD": 0.8}}).Expect(t, http.StatusOK)

@@ -54,6 +54,8 @@ func Change(ctx context.Context, statistics *stats.Service, q Question) (answer 
 	if !q.ComparesPeriods() && len(q.Versus) == 0 {
 		q.Compare = stats.PreviousPeriod
 	}
+	// The search asks hundreds of narrow questions, of which none is worth a rollup or needs another measure.
+	q.Recurring, q.Omit = false, clickstore.Omitted{Visitors: true, Conversions: q.Metric == Clicks}
 	err = statistics.InTurn(ctx, q.Actor, stats.Question, func(ctx context.Context) error {
 		ctx, cancel := context.WithTimeout(ctx, timeLimit)
 		defer cancel()
@@ -77,17 +79,25 @@ func explain(ctx context.Context, statistics *stats.Service, q Question) (Answer
 		return Answer{}, err
 	}
 	whole := m.tally(summary.Selected, summary.Compared.Selected)
-	v := &view{statistics: statistics, request: q.Request, measure: m, splits: map[string][]row{}}
+	v := &view{statistics: statistics, request: q.Request, measure: m}
+	all, err := v.cheapest(ctx, summary.Selected.Clicks+summary.Compared.Selected.Clicks)
+	if err != nil {
+		return Answer{}, err
+	}
 	dimensions := dimensionsOf(q.Request)
 	if len(q.Versus) > 0 {
-		if dimensions, err = sharedByBothSides(ctx, v, dimensions); err != nil {
+		if dimensions, err = sharedByBothSides(ctx, all, dimensions); err != nil {
 			return Answer{}, err
 		}
 	}
-	causes, err := findCauses(ctx, v, whole, dimensions, clumps[q.Metric])
+	causes, err := findCauses(ctx, all, whole, dimensions, clumps[q.Metric])
 	answer := Answer{Value: whole.now, Compared: whole.before, Change: rounded(whole.change()), Currency: m.currency}
 	for _, c := range causes {
-		answer.Causes = append(answer.Causes, Cause{Terms: c.segment, Change: rounded(c.change()), Share: c.change() / whole.change()})
+		reported, err := v.report(ctx, c.segment, whole.change())
+		if err != nil {
+			return Answer{}, err
+		}
+		answer.Causes = append(answer.Causes, reported)
 	}
 	return answer, err
 }

@@ -10,7 +10,7 @@ import (
 // Term is one value of one dimension.
 type Term struct {
 	Dimension clickstore.Dimension
-	// Value is what the dimension's filter takes, and Label is its name for people.
+	// Value is what the dimension's filter takes, and Label is its name for people. Only an answer has labels.
 	Value, Label string
 }
 
@@ -47,6 +47,10 @@ type tally struct {
 }
 
 func (t tally) change() float64 { return t.now - t.before }
+
+func (t *tally) add(other tally) {
+	t.now, t.before, t.events = t.now+other.now, t.before+other.before, t.events+other.events
+}
 
 func (t tally) minus(other tally) tally {
 	return tally{t.now - other.now, t.before - other.before, t.events - other.events}

@@ -50,10 +50,6 @@ next:
 	}
 }
 
-func (t *tally) add(other tally) {
-	t.now, t.before, t.events = t.now+other.now, t.before+other.before, t.events+other.events
-}
-
 func (cs cells) total(_ context.Context, s segment) (sum tally, _ error) {
 	cs.each(s, func(c *cell) { sum.add(c.tally) })
 	return sum, nil

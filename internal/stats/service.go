@@ -28,6 +28,7 @@ type Links interface {
 // Clicks is what statistics need from the click store.
 type Clicks interface {
 	clickstore.Reader
+	ListConversions(ctx context.Context, q clickstore.ConversionQuery, limit int) ([]clickstore.Conversion, error)
 	ConvertingVisitors(ctx context.Context, q clickstore.Query) (int64, error)
 	Viewed(ctx context.Context, q clickstore.Query, slow bool) error
 }

@@ -11,7 +11,8 @@ function watchDrawing() {
   window.drawn = new Promise((resolve) => {
     const observer = new MutationObserver(() => {
       const parts = ["main canvas", "main [data-country]", "main time", "main li data"];
-      if (!parts.every((part) => document.querySelector(part)) || document.querySelector("main div.animate-pulse")) return;
+      if (!parts.every((part) => document.querySelector(part)) || document.querySelector("main div.animate-pulse"))
+        return;
       observer.disconnect();
       resolve(performance.now());
     });
