@@ -70,7 +70,7 @@ func (s site) replacements(t *testing.T) {
 
 	harness.Equal(t, "the change", harness.Decode[harness.List[rewrite]](t, replace("new.example", false), http.StatusOK).Items, want)
 	harness.Equal(t, "the rule", get(t, s.Client, a.ID).Rules[0].URL, "http://new.example:8080/ios")
-	s.Answers(t, "/"+a.Slug, "302 https://new.example/a?x=old.example")
+	harness.Eventually(t, time.Minute, "a visit", "302 https://new.example/a?x=old.example", func() string { return s.Visit(t, "/"+a.Slug).Answer() })
 	harness.Equal(t, "a repeat", harness.Decode[harness.List[rewrite]](t, replace("new.example", false), http.StatusOK).Items, []rewrite{})
 }
 

@@ -36,7 +36,8 @@ var outsideReadings = map[string]func(*testing.T, harness.Client) harness.Reply{
 		return yourls(t, c, "action=expand&shorturl=secret-plan")
 	},
 	"Bitly's expand": func(t *testing.T, c harness.Client) harness.Reply {
-		return post(t, c, "/v4/expand", fmt.Sprintf(`{"bitlink_id":"%s/secret-plan"}`, strings.TrimPrefix(c.LinksURL, "http://")))
+		host := harness.Get[harness.List[struct{ Host string }]](t, c, "/domains").Items[0].Host
+		return post(t, c, "/v4/expand", fmt.Sprintf(`{"bitlink_id":"%s/secret-plan"}`, host))
 	},
 	"an assistant's links":  assistant("find_links", nil),
 	"an assistant's totals": assistant("get_totals", nil),

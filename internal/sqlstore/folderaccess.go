@@ -38,11 +38,15 @@ func (s *Store) TagHidden(ctx context.Context, workspace int64, tag string, hidd
 
 // tagged is a query of the links that carry a tag. It reads the tag's index first.
 func (s *Store) tagged(ctx context.Context, workspace int64, tag string) *gorm.DB {
-	join := "link_tags t CROSS JOIN links ON links.id = t.link_id"
+	return s.read(ctx).Table("link_tags t "+s.joinInOrder()+" links ON links.id = t.link_id").Where("t.workspace_id = ? AND t.tag = ?", workspace, tag)
+}
+
+// joinInOrder is a join that reads its left side first, whatever the planner thinks.
+func (s *Store) joinInOrder() string {
 	if s.mysql {
-		join = "link_tags t STRAIGHT_JOIN links ON links.id = t.link_id"
+		return "STRAIGHT_JOIN"
 	}
-	return s.read(ctx).Table(join).Where("t.workspace_id = ? AND t.tag = ?", workspace, tag)
+	return "CROSS JOIN"
 }
 
 // LinkIDsInFolders returns the links in any of the folders, in order and deleted ones included.

@@ -34,8 +34,7 @@ func (s *Store) CountLinks(ctx context.Context, q link.Query) (link.Count, error
 		}
 		count.Exact, n = n <= left, min(n, left)
 		if left -= n; n > 0 && !laneAnswers(q) {
-			// MySQL takes a LIMIT in a subquery of IN only from a derived table.
-			newest := s.read(ctx).Table("(?) AS newest", s.along(ctx, q, l).Select("id").Order("created_at DESC").Limit(n)).Select("id")
+			newest := s.along(ctx, q, l).Select("id AS named").Order("created_at DESC").Limit(n)
 			if n, err = s.countAmong(ctx, q, newest); err != nil {
 				return count, err
 			}
@@ -53,8 +52,11 @@ func laneAnswers(q link.Query) bool {
 	return unfiltered && (q.CreatedBy == "" || (q.Folder == nil && len(q.Hidden) == 0))
 }
 
+// countAmong counts a list's links among those that a subquery names, which may name one twice. Given an IN in place of
+// the join, MySQL may read every link.
 func (s *Store) countAmong(ctx context.Context, q link.Query, ids *gorm.DB) (n int, err error) {
-	err = s.among(ctx, q, ids).Select("count(*)").Scan(&n).Error
+	query := s.read(ctx).Table("(?) AS few "+s.joinInOrder()+" links ON links.id = few.named", ids)
+	err = passing(query, q).Select("count(DISTINCT links.id)").Scan(&n).Error
 	return n, err
 }
 

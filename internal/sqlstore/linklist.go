@@ -71,16 +71,16 @@ func ordering(o link.Order) (column, direction, later string) {
 // matching returns the query's page among some ids, given as a list or as a subquery.
 func (s *Store) matching(ctx context.Context, q link.Query, ids any) ([]link.Link, error) {
 	column, direction, later := ordering(q.Order)
-	query := s.among(ctx, q, ids)
+	query := passing(s.read(ctx).Table(s.linksByPrimaryKey()).Where("id IN (?)", ids), q)
 	if q.After != nil {
 		query = query.Where(fmt.Sprintf("(%s, id) %s (?, ?)", column, later), q.After.Key, q.After.ID)
 	}
 	return findLinks(query.Order(column + " " + direction + ", id " + direction).Limit(q.Limit))
 }
 
-// among is a query of those of some ids that pass all of a list's filters.
-func (s *Store) among(ctx context.Context, q link.Query, ids any) *gorm.DB {
-	query := s.read(ctx).Table(s.linksByPrimaryKey()).Where("id IN (?) AND workspace_id = ? AND shelf = ?", ids, q.Workspace, q.Shelf)
+// passing keeps those of a query's links that pass all of a list's filters.
+func passing(query *gorm.DB, q link.Query) *gorm.DB {
+	query = query.Where("workspace_id = ? AND shelf = ?", q.Workspace, q.Shelf)
 	if q.Folder != nil {
 		query = query.Where("folder_id = ?", *q.Folder)
 	}
@@ -106,7 +106,7 @@ func (s *Store) among(ctx context.Context, q link.Query, ids any) *gorm.DB {
 // walkLimit. It is nil when the list is to be walked.
 func (s *Store) narrowest(ctx context.Context, q link.Query) (lead *gorm.DB, size int, err error) {
 	if q.ExternalID != "" {
-		return s.withExternalID(ctx, q.Workspace, q.ExternalID).Select("id"), 1, nil
+		return s.withExternalID(ctx, q.Workspace, q.ExternalID).Select("id AS named"), 1, nil
 	}
 	leads := s.leads(ctx, q)
 	if len(leads) == 0 {
@@ -129,11 +129,11 @@ func (s *Store) narrowest(ctx context.Context, q link.Query) (lead *gorm.DB, siz
 	return lead, size, nil
 }
 
-// leads returns a subquery of link ids for each index that the query could use, the likeliest to be small first.
+// leads returns a subquery of link ids, in the column "named", for each index that the query could use, the likeliest to be small first.
 func (s *Store) leads(ctx context.Context, q link.Query) []*gorm.DB {
 	var leads []*gorm.DB
 	add := func(table, column, condition string, args ...any) {
-		leads = append(leads, s.read(ctx).Table(table).Select(column).Where(condition, args...).Session(&gorm.Session{}))
+		leads = append(leads, s.read(ctx).Table(table).Select(column+" AS named").Where(condition, args...).Session(&gorm.Session{}))
 	}
 	var words []string
 	for _, term := range q.Terms {
