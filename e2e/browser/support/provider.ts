@@ -1,5 +1,5 @@
 import { generateKeyPairSync } from "node:crypto";
-import { createServer } from "node:http";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { text } from "node:stream/consumers";
 import Provider from "oidc-provider";
 import { listen } from "./hoptrail";
@@ -28,7 +28,7 @@ export class IdentityProvider {
       findAccount: (_, sub) => ({ accountId: sub, claims: () => ({ sub, email: sub, email_verified: true }) }),
     });
     const protocol = provider.callback();
-    this.server.removeAllListeners("request").on("request", async (request, response) => {
+    const answer = async (request: IncomingMessage, response: ServerResponse) => {
       if (request.url === "/favicon.ico") return response.writeHead(204).end();
       if (!request.url?.startsWith("/interaction/")) return protocol(request, response);
       if (request.method === "GET") {
@@ -40,7 +40,8 @@ export class IdentityProvider {
       grant.addOIDCScope("openid email profile");
       const result = { login: { accountId }, consent: { grantId: await grant.save() } };
       return provider.interactionFinished(request, response, result);
-    });
+    };
+    this.server.removeAllListeners("request").on("request", (request, response) => void answer(request, response));
   }
 
   stop() {

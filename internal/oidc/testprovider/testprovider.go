@@ -2,7 +2,6 @@
 package testprovider
 
 import (
-	"crypto"
 	"crypto/ecdsa"
 	"crypto/elliptic"
 	"crypto/rand"
@@ -58,7 +57,7 @@ func NewKey(t testing.TB) *ecdsa.PrivateKey {
 func Start(t testing.TB) *Server {
 	s := &Server{Key: NewKey(t)}
 	published := &oidctest.Server{
-		PublicKeys: []oidctest.PublicKey{{PublicKey: crypto.PublicKey(s.Key.Public()), KeyID: "key", Algorithm: oidc.ES256}},
+		PublicKeys: []oidctest.PublicKey{{PublicKey: s.Key.Public(), KeyID: "key", Algorithm: oidc.ES256}},
 		Algorithms: []string{oidc.ES256},
 	}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
