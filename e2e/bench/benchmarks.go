@@ -30,6 +30,9 @@ func benchmarks() []benchmark {
 		{"duckdb", benchDuckDB},
 		{"clickhouse", benchClickHouse},
 
+		// The dashboard.
+		{"browser", benchPageLoad},
+
 		// Lists of links.
 		{"lists", listLinks},
 

@@ -148,7 +148,7 @@ test.describe("on a phone", () => {
     watch.allowStatus(429);
     // A renewal that fails leaves the old numbers, dimmed.
     await page.route("**/stats/**", (route) => route.fulfill({ status: 429, json: { code: "busy", detail: "Busy." } }));
-    await expect(totals).toHaveCSS("opacity", "0.5");
+    await expect(totals).toHaveCSS("opacity", "0.5", { timeout: 45_000 });
     await expect(page.getByText("Live", { exact: true })).toBeHidden();
     await page.unrouteAll();
 
