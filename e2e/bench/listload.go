@@ -6,19 +6,15 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 
 	"github.com/hoptrail/hoptrail/internal/link"
 	"github.com/hoptrail/hoptrail/internal/sqlstore"
 )
 
-// loadListedLinks writes the links of listed into a new data folder. It goes around the store, which would take many
+// loadListedLinks writes the links of listed into a data folder that has none. It goes around the store, which would take many
 // minutes: SQLite makes the rows itself, each table in the order of its key, and builds the indexes last.
 func loadListedLinks(ctx context.Context, data string, size int) error {
-	if err := os.Mkdir(data, 0o700); err != nil {
-		return err
-	}
 	path := filepath.Join(data, "links.sqlite")
 	store, err := sqlstore.OpenSQLite(ctx, path)
 	if err != nil {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -44,13 +45,17 @@ func listed(i, size int) *link.Link {
 
 // listLinks times pages of the links API on SQLite at two sizes, ten times apart.
 func listLinks(b *bench) error {
-	large := sized(b, 500_000, 5_000_000)
+	large := sized(b, 250_000, 5_000_000)
 	sizes := [2]int{large / 10, large}
 	var servers [2]*harness.Process
 	var outsiders [2]harness.Client
 	for i, size := range sizes {
 		var err error
 		if servers[i], err = b.process("serve"); err != nil {
+			return err
+		}
+		// A first start makes the click store, without which a data folder that has links does not open.
+		if err := errors.Join(servers[i].Start(), servers[i].Stop()); err != nil {
 			return err
 		}
 		started := time.Now()
