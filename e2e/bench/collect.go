@@ -1,12 +1,14 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"math/bits"
 	"net/http"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"time"
 
@@ -188,8 +190,11 @@ func (k *backlog) intoDuckDB() (l load, err error) {
 // collect runs a process on the server's core until it has stored the backlog. The clock starts with the first stored
 // batch, so that starting and joining the consumer group are left out.
 func (k *backlog) collect(p *harness.Process) (l load, err error) {
-	// Each run has a new click store. A build from before this setting would refuse it as a flag.
-	p.Wrapper, p.Env = serverCore(), append(p.Env, "HOPTRAIL_ADOPT=clicks")
+	// Each run has a new click store, which a build must be told to take if it is recent enough to notice.
+	if help, _ := exec.Command(k.program, "serve", "--help").Output(); k.program == "" || bytes.Contains(help, []byte("--adopt")) {
+		p.Args = append(p.Args, "--adopt", "clicks")
+	}
+	p.Wrapper = serverCore()
 	if err := p.Start(); err != nil {
 		return l, err
 	}
