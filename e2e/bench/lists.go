@@ -127,7 +127,7 @@ func listPages(size int) []listPage {
 		{"search for a word on 1 link in 10,000", "?search=p0042", newestBefore(size, func(l *link.Link) bool { return strings.HasSuffix(l.URL, "p0042") }), false},
 		{"an old campaign's tag", "?tag=c0001", slug(3999), false},
 		{"an external id", fmt.Sprint("?external_id=crm-", mailing), slug(mailing), false},
-		{"without the newest campaign's tag", "?tag.not=" + lastTag, slug(size - 2001), false},
+		{"without the newest campaign's tag", "?tag.not=" + lastTag, newestBefore(size, func(l *link.Link) bool { return l.Tags[0] != lastTag }), false},
 		{"one member's links", "?created_by=1", slug(mailing - 100), false},
 		{"one member's links by clicks", "?created_by=2&sort=most_clicked", newestBefore(mailing, mostClicked), false},
 		{"a folder", "?folder=1", newestBefore(mailing, func(l *link.Link) bool { return l.Folder == 1 }), false},
