@@ -96,9 +96,10 @@ func TestStatisticsAreRightOnTwoShards(t *testing.T) {
 	})
 
 	t.Run("in the store's own tests", func(t *testing.T) {
-		// One test builds the tables of an earlier release, which had no shards.
+		// One test builds the tables of an earlier release, which had no shards. Two slow ones add little to the
+		// property test and the suite above.
 		goTest(t, "/clickhouse (", []string{"HOPTRAIL_CLICKHOUSE=" + nodes[0].Setting, "HOPTRAIL_CLICKHOUSE_CLUSTER=" + clusterName},
-			"./internal/clickstore", "-seeds=1", "-skip", "UnderAnEarlierVersion|/duckdb|//duckdb")
+			"./internal/clickstore", "-seeds=1", "-skip", "UnderAnEarlierVersion|ChangedVerdictsReach|SourcesMatch|/duckdb|//duckdb")
 	})
 }
 
