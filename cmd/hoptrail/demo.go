@@ -54,5 +54,8 @@ func serveLine(node nodeFlags, clicks clickStoreFlags) string {
 	if clicks.ClickHouse != "" {
 		line += " --clickhouse <as before>"
 	}
+	if clicks.ClickHouseCluster != "" {
+		line += " --clickhouse-cluster " + clicks.ClickHouseCluster
+	}
 	return line
 }

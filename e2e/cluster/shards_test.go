@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -103,6 +104,18 @@ func TestStatisticsAreRightOnTwoShards(t *testing.T) {
 	})
 }
 
+// awaitJudgedMailing waits until the sample's scanners are found, and its links' totals have followed.
+func awaitJudgedMailing(t *testing.T, api harness.Client) {
+	t.Helper()
+	const mailing = "tag=scanned-mailing"
+	await(t, "the scanners are found", func() bool { return api.ClicksBy(t, "bot_reason", "traffic=all&"+mailing)["scanner"] > 0 })
+	await(t, "the links' totals are their people", func() bool {
+		people := api.ClicksBy(t, "link", mailing)
+		return !slices.ContainsFunc(harness.Get[harness.List[harness.Link]](t, api, "/links?"+mailing).Items,
+			func(l harness.Link) bool { return l.Clicks != people[l.ID] })
+	})
+}
+
 func TestAnInstallMovesFromOneNodeToTwoAndItsClicksStayOnTheirShards(t *testing.T) {
 	t.Parallel()
 	nodes := clickHouses(t, 3)
@@ -118,6 +131,7 @@ func TestAnInstallMovesFromOneNodeToTwoAndItsClicksStayOnTheirShards(t *testing.
 	one := stackOn(t, first, "")
 	harness.Succeeds(t, "sample data", one.Env(), "demo", "--data", t.TempDir(), "--clicks", "2000")
 	machine := one.Start(t, "serve", harness.GeoIPFlags(t)...)
+	awaitJudgedMailing(t, machine.Client)
 	install := harness.FillInstall(t, machine)
 	refused(one, "was made without --clickhouse-cluster", "--clickhouse-cluster", clusterName)
 	checkTraffic := harness.BackUpBusy(t, machine.Client, archive)
@@ -132,6 +146,7 @@ func TestAnInstallMovesFromOneNodeToTwoAndItsClicksStayOnTheirShards(t *testing.
 	}
 	harness.Succeeds(t, "Restored", two.Env(), "restore", archive)
 	p := two.Start(t, "serve", harness.GeoIPFlags(t)...)
+	awaitJudgedMailing(t, p.Client)
 	install.Check(t, p.Client)
 	checkTraffic(p.Client)
 
