@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/url"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -43,20 +44,14 @@ type multiplied struct {
 // multiplied returns a kept sample, or makes one. Its rollups may still be missing.
 func (b *bench) multiplied(engine string, clicks int) (m multiplied, err error) {
 	m.sample = b.sample(strings.ToLower(engine)+"-multiplied", clicks)
-	if kept, err := os.ReadFile(m.receipt()); err == nil {
-		m.clickHouse = string(kept)
-		return m, nil
-	}
+	kept, missing := os.ReadFile(m.receipt())
 	if engine == "ClickHouse" {
-		newStack := b.newStack
-		if os.Getenv(keepSetting) != "" {
-			newStack = cluster.NewStack
-		}
-		stack, err := newStack()
-		if err != nil {
+		if m.clickHouse, err = b.sampleDatabase(string(kept)); err != nil {
 			return m, err
 		}
-		m.clickHouse = stack.ClickHouse
+	}
+	if missing == nil {
+		return m, nil
 	}
 	copies := (clicks + mostSeedClicks - 1) / mostSeedClicks
 	if err := m.demo(b, clicks/copies, m.clickHouse); err != nil {
@@ -67,6 +62,26 @@ func (b *bench) multiplied(engine string, clicks int) (m multiplied, err error) 
 		return m, err
 	}
 	return m, os.WriteFile(m.receipt(), []byte(m.clickHouse), 0o600)
+}
+
+// sampleDatabase returns the address of a new database on the ClickHouse that runs now, or of the one that a receipt names.
+func (b *bench) sampleDatabase(kept string) (string, error) {
+	newStack := b.newStack
+	if os.Getenv(keepSetting) != "" {
+		newStack = cluster.NewStack
+	}
+	stack, err := newStack()
+	if err != nil {
+		return "", err
+	}
+	if kept == "" {
+		return stack.ClickHouse, nil
+	}
+	address, err := url.Parse(kept)
+	if err != nil {
+		return "", err
+	}
+	return strings.Replace(stack.ClickHouse, "/"+stack.Name, address.Path, 1), nil
 }
 
 // withSQL lends a plain connection. On DuckDB nothing else may have the file open.

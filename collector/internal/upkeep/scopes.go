@@ -125,7 +125,7 @@ func (s *scoper) makeRoom(ctx context.Context, now time.Time, wishes []wish) (gr
 		clicks := s.ahead.sizes[w.Workspace]
 		room, taken := clicks/clicksForEachRow, rows[w.Workspace]+sizes[w.Key]
 		delete(sizes, w.Key)
-		if now.Sub(w.Last) > unusedFor || scopes[w.Workspace] == mostScopes || taken > room {
+		if now.Sub(w.Last) > unusedFor || scopes[w.Workspace] == mostScopes || taken > room || clicks == 0 {
 			evicted, s.refused[w.Key] = append(evicted, w.Key), now
 			continue
 		}
