@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -46,8 +47,7 @@ func (r *clickReceiver) ServeHTTP(_ http.ResponseWriter, request *http.Request) 
 	}
 }
 
-// benchWebhooks times serve, on one core, from stored clicks to a receiver that has verified them. Clicks wait for
-// their verdicts, so the traffic is over before its first click is sent.
+// benchWebhooks times serve, on one core, from stored clicks to a receiver that has verified them.
 func benchWebhooks(b *bench) error {
 	s, err := b.newSite("--outbound-allow", "127.0.0.1")
 	if err != nil {
@@ -64,31 +64,25 @@ func benchWebhooks(b *bench) error {
 	if r.verifier, err = standardwebhooks.NewWebhook(webhook.Secret); err != nil {
 		return err
 	}
-	const seconds = 8
-	if _, err := s.visit(seconds); err != nil {
-		return err
-	}
-	if err := s.checkAllCounted(); err != nil {
-		return err
-	}
-	clicks, err := s.redirected()
+	clicks, err := s.storeClicksAndRest()
 	if err != nil {
 		return err
 	}
-	// The few bots ahead of the first person have no verdict to wait for, and must not start the clock.
+	// The few bots ahead of the first person had no verdict to wait for, and must not start the clock.
 	r.mu.Lock()
-	if r.clicks < 100 {
-		r.first = time.Time{}
-	}
+	r.first = time.Time{}
 	r.mu.Unlock()
-	cpuBefore, err := cpuTime(s.PID())
-	if err != nil {
+	if err := s.Start(); err != nil {
 		return err
 	}
-	err = b.await("the receiver", 5*time.Minute, 100*time.Millisecond, func() (bool, error) {
+	var cpuBefore time.Duration
+	err = b.await("the receiver", 5*time.Minute, 20*time.Millisecond, func() (_ bool, err error) {
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		return r.clicks >= clicks, r.failure
+		if r.first.IsZero() {
+			cpuBefore, err = cpuTime(s.PID())
+		}
+		return r.clicks >= clicks, errors.Join(err, r.failure)
 	})
 	if err != nil {
 		return err
@@ -102,11 +96,35 @@ func benchWebhooks(b *bench) error {
 	if r.clicks != clicks {
 		return fmt.Errorf("%d clicks arrived, of %d", r.clicks, clicks)
 	}
+	if clicks == r.untimed {
+		return fmt.Errorf("%d clicks are too few to time", clicks)
+	}
 	rate := float64(clicks-r.untimed) / r.last.Sub(r.first).Seconds()
-	b.progress("%d clicks in %d batches and %s, at %s of processor time each", clicks, len(r.seen), showBytes(r.size), showTime((cpu-cpuBefore)/time.Duration(clicks)))
+	b.progress("%d clicks in %d batches and %s, at %s of processor time each", clicks, len(r.seen), showBytes(r.size), showTime((cpu-cpuBefore)/time.Duration(clicks-r.untimed)))
 	b.report(row{
 		what: "Clicks delivered to a webhook in signed batches, by serve on one core", figure: showRate(rate),
 		target: goal(showRate(wantedClicksPerSecond)+" or more", rate >= wantedClicksPerSecond),
 	})
 	return nil
+}
+
+// storeClicksAndRest stores some seconds of traffic, and leaves the site stopped until none of its clicks has to wait
+// for what its visitor does next.
+func (s *site) storeClicksAndRest() (clicks int64, err error) {
+	const verdictWait = 21 * time.Second
+	if _, err := s.visit(8); err != nil {
+		return 0, err
+	}
+	if err := s.drain(); err != nil {
+		return 0, err
+	}
+	rested := time.Now().Add(verdictWait)
+	if clicks, err = s.redirected(); err != nil {
+		return 0, err
+	}
+	if err := errors.Join(s.checkCounted(clicks), s.Stop()); err != nil {
+		return 0, err
+	}
+	time.Sleep(time.Until(rested))
+	return clicks, nil
 }

@@ -20,6 +20,9 @@ const (
 	batchBytes  = 1_000_000
 )
 
+// linksKept bounds a packer's memory to about 20 MB.
+const linksKept = 8000
+
 // fresh is a click that has yet to be turned into messages.
 type fresh struct {
 	clickstore.Click
@@ -37,8 +40,9 @@ type shownClick struct {
 	Dimensions map[string]string `json:"dimensions"`
 }
 
-// packer turns the clicks of one step into messages. It encodes each link once, however many clicks that has.
+// packer turns clicks into messages for one turn. It reads and encodes a link once, however many clicks that has.
 type packer struct {
+	store     FeedStore
 	payloads  Payloads
 	directory *link.Directory
 	links     map[int64]link.Link
@@ -46,24 +50,40 @@ type packer struct {
 	values    map[string]string
 }
 
+func (f *Feeder) newPacker() *packer {
+	return &packer{store: f.Store, payloads: f.Payloads, links: map[int64]link.Link{}, encoded: map[int64][]byte{}, values: map[string]string{}}
+}
+
+// readLinks adds the links of some clicks to those that it has.
+func (p *packer) readLinks(ctx context.Context, clicks []fresh) error {
+	if len(p.links) > linksKept {
+		clear(p.links)
+		clear(p.encoded)
+	}
+	unread := map[int64]bool{}
+	for i := range clicks {
+		if _, known := p.links[clicks[i].Link]; !known {
+			unread[clicks[i].Link] = true
+		}
+	}
+	links, err := p.store.LinksByID(ctx, slices.Sorted(maps.Keys(unread)))
+	maps.Copy(p.links, links)
+	return err
+}
+
 // messages returns the messages of some clicks for all the webhooks that ask for them.
-func (f *Feeder) messages(ctx context.Context, workspace int64, clicks []fresh) (all []outbox.Message, err error) {
+func (p *packer) messages(ctx context.Context, workspace int64, clicks []fresh) (all []outbox.Message, err error) {
 	if len(clicks) == 0 {
 		return nil, nil
 	}
-	audience, err := f.Store.Audience(ctx, workspace)
+	audience, err := p.store.Audience(ctx, workspace)
 	if err != nil {
 		return nil, err
 	}
-	ids := map[int64]bool{}
-	for i := range clicks {
-		ids[clicks[i].Link] = true
-	}
-	p := packer{payloads: f.Payloads, encoded: map[int64][]byte{}, values: map[string]string{}}
-	if p.links, err = f.Store.LinksByID(ctx, slices.Collect(maps.Keys(ids))); err != nil {
+	if err := p.readLinks(ctx, clicks); err != nil {
 		return nil, err
 	}
-	if p.directory, err = f.Payloads.Directory(ctx); err != nil {
+	if p.directory, err = p.payloads.Directory(ctx); err != nil {
 		return nil, err
 	}
 	for _, w := range audience.Webhooks {
@@ -84,13 +104,12 @@ func (f *Feeder) messages(ctx context.Context, workspace int64, clicks []fresh) 
 
 // wanted picks a webhook's clicks. Those of a link that has been purged meanwhile go to nobody.
 func (p *packer) wanted(audience outbox.Audience, w *outbox.Webhook, clicks []fresh) (wanted []*clickstore.Click) {
-	covered := map[int64]bool{}
-	for id, l := range p.links {
-		covered[id] = audience.Wants(w, &outbox.Event{Type: outbox.Click, Subject: outbox.Subject{Link: &l}})
-	}
+	var l link.Link
+	event := outbox.Event{Type: outbox.Click, Subject: outbox.Subject{Link: &l}}
 	for i := range clicks {
 		c := &clicks[i]
-		if covered[c.Link] && !c.Time.Before(w.ClicksFrom) && (w.Bots && !c.wasBot || !w.Bots && c.Bot == "") {
+		l = p.links[c.Link]
+		if l.ID != 0 && !c.Time.Before(w.ClicksFrom) && (w.Bots && !c.wasBot || !w.Bots && c.Bot == "") && audience.Wants(w, &event) {
 			wanted = append(wanted, &c.Click)
 		}
 	}
@@ -100,7 +119,7 @@ func (p *packer) wanted(audience outbox.Audience, w *outbox.Webhook, clicks []fr
 func (p *packer) forPrograms(w *outbox.Webhook, clicks []*clickstore.Click) (messages []outbox.Message, err error) {
 	const opening, closing, envelope = `{"items":[`, `]}`, 100
 	var item []byte
-	for _, c := range clicks {
+	for i, c := range clicks {
 		if item, err = p.encode(item[:0], c); err != nil {
 			return nil, err
 		}
@@ -112,7 +131,8 @@ func (p *packer) forPrograms(w *outbox.Webhook, clicks []*clickstore.Click) (mes
 		}
 		m := outbox.NewMessage(w.Queue(), w.Workspace, outbox.Click, c.Time)
 		if w.Batch {
-			m.Data = slices.Concat([]byte(opening), item, []byte(closing))
+			m.Data = make([]byte, 0, min(batchBytes, 2*len(item)*(len(clicks)-i)))
+			m.Data = append(append(append(m.Data, opening...), item...), closing...)
 		} else {
 			m.Data = slices.Clone(item)
 		}

@@ -72,24 +72,38 @@ func (f *Feeder) Job() jobs.Job {
 			}
 			forgotten = now
 		}
-		feeds, err := f.Store.Feeds(ctx)
-		if err != nil || len(feeds) == 0 {
-			return err
-		}
-		stored, err := f.AsOf(ctx)
-		if err != nil {
-			return err
-		}
-		for _, feed := range feeds {
-			if searches[feed.Workspace] == nil {
-				searches[feed.Workspace] = newLateSearch()
-			}
-			if failure := f.turn(ctx, &feed, searches[feed.Workspace], stored, now); !errors.Is(failure, outbox.ErrFeedMoved) {
-				err = errors.Join(err, failure)
+		// A feed that is behind goes on without the job's pause. A run still ends now and then, so that its status is fresh.
+		for began := time.Now(); ; {
+			behind, err := f.round(ctx, searches, now.Add(time.Since(began)))
+			if err != nil || !behind || time.Since(began) > time.Minute {
+				return err
 			}
 		}
-		return err
 	}}
+}
+
+// round gives each feed a turn, and reports whether one has more to read.
+func (f *Feeder) round(ctx context.Context, searches map[int64]*lateSearch, now time.Time) (behind bool, err error) {
+	feeds, err := f.Store.Feeds(ctx)
+	if err != nil || len(feeds) == 0 {
+		return false, err
+	}
+	stored, err := f.AsOf(ctx)
+	if err != nil {
+		return false, err
+	}
+	for _, feed := range feeds {
+		if searches[feed.Workspace] == nil {
+			searches[feed.Workspace] = newLateSearch()
+		}
+		switch failure := f.turn(ctx, &feed, searches[feed.Workspace], stored, now); {
+		case errors.Is(failure, errTurnOver):
+			behind = true
+		case !errors.Is(failure, outbox.ErrFeedMoved):
+			err = errors.Join(err, failure)
+		}
+	}
+	return behind, err
 }
 
 func (f *Feeder) turn(ctx context.Context, feed *outbox.Feed, late *lateSearch, stored, now time.Time) error {
@@ -112,7 +126,8 @@ func (f *Feeder) turn(ctx context.Context, feed *outbox.Feed, late *lateSearch, 
 
 var errTurnOver = errors.New("the turn is over")
 
-// advance reads from the feed's position up to the first click whose verdict is still open.
+// advance reads from the feed's position up to the first click whose verdict is still open. It returns
+// errTurnOver if it has more to read.
 func (f *Feeder) advance(ctx context.Context, feed *outbox.Feed, stored time.Time) (err error) {
 	end := stored.Truncate(time.Millisecond)
 	if open := later(feed.Position, feed.Judged.Add(-verdictWait)); open.Before(end) {
@@ -124,14 +139,14 @@ func (f *Feeder) advance(ctx context.Context, feed *outbox.Feed, stored time.Tim
 		return nil
 	}
 	var clicks []fresh
-	began := time.Now()
+	p, began := f.newPacker(), time.Now()
 	err = f.Clicks.EachClick(ctx, clickstore.Query{Workspace: feed.Workspace, From: feed.Position, To: end, Traffic: clickstore.All}, func(c *clickstore.Click) error {
 		if c.Imported {
 			return nil
 		}
 		// A position is a time, so a step never ends between two clicks of one millisecond.
 		if len(clicks) >= stepClicks && c.Time.After(clicks[len(clicks)-1].Time) {
-			if err := f.step(ctx, feed, c.Time, clicks, readingsOf(clicks)); err != nil {
+			if err := p.step(ctx, feed, c.Time, clicks, readingsOf(clicks)); err != nil {
 				return err
 			}
 			if clicks = clicks[:0]; time.Since(began) > turnTime {
@@ -141,23 +156,23 @@ func (f *Feeder) advance(ctx context.Context, feed *outbox.Feed, stored time.Tim
 		clicks = append(clicks, fresh{Click: *c})
 		return nil
 	})
-	if errors.Is(err, errTurnOver) || err == nil && len(clicks) == 0 && end.Sub(feed.Position) < idleStep {
+	if err == nil && len(clicks) == 0 && end.Sub(feed.Position) < idleStep {
 		return nil
 	}
 	if err != nil {
 		return err
 	}
-	return f.step(ctx, feed, end, clicks, readingsOf(clicks))
+	return p.step(ctx, feed, end, clicks, readingsOf(clicks))
 }
 
 // step saves the messages of some clicks, the record that they were read, and the feed's position.
-func (f *Feeder) step(ctx context.Context, feed *outbox.Feed, position time.Time, clicks []fresh, readings []outbox.Reading) error {
-	messages, err := f.messages(ctx, feed.Workspace, clicks)
+func (p *packer) step(ctx context.Context, feed *outbox.Feed, position time.Time, clicks []fresh, readings []outbox.Reading) error {
+	messages, err := p.messages(ctx, feed.Workspace, clicks)
 	if err != nil {
 		return err
 	}
 	feed.Position = position
-	err = f.Store.StepFeed(ctx, *feed, readings, messages)
+	err = p.store.StepFeed(ctx, *feed, readings, messages)
 	feed.Steps++
 	return err
 }

@@ -114,13 +114,14 @@ func (f *Feeder) readAgain(ctx context.Context, feed *outbox.Feed, minute int64)
 	start := time.Unix(minute*60, 0)
 	q := clickstore.Query{Workspace: feed.Workspace, From: later(start, feed.Since), To: earlier(start.Add(time.Minute), feed.Position), Traffic: clickstore.All}
 	present, recorded := clickstore.Minute{Number: minute}, read.Minute
+	p := f.newPacker()
 	var clicks []fresh
 	send := func() error {
 		readings := readingsOf(clicks)
 		for _, r := range readings {
 			recorded = recorded.Plus(1, r.Minute)
 		}
-		err := f.step(ctx, feed, feed.Position, clicks, readings)
+		err := p.step(ctx, feed, feed.Position, clicks, readings)
 		clicks = clicks[:0]
 		return err
 	}
@@ -146,5 +147,5 @@ func (f *Feeder) readAgain(ctx context.Context, feed *outbox.Feed, minute int64)
 		return err
 	}
 	// Some clicks were erased, or have another verdict.
-	return f.step(ctx, feed, feed.Position, nil, []outbox.Reading{{Minute: present.Plus(-1, recorded)}})
+	return p.step(ctx, feed, feed.Position, nil, []outbox.Reading{{Minute: present.Plus(-1, recorded)}})
 }

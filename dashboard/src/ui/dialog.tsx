@@ -73,6 +73,11 @@ interface FormDialogProps extends Omit<DialogProps, "footer"> {
   onSubmit: () => void;
 }
 
+/** On a phone, the end of a long form is out of sight when its button is tapped. */
+function bringIntoView(element: HTMLElement | null) {
+  element?.scrollIntoView({ block: "nearest" });
+}
+
 /** A dialog with Cancel and one action: a short form, or a question before something that cannot be undone. */
 export function FormDialog({ action, danger, status, children, ...rest }: FormDialogProps) {
   const t = useUiText();
@@ -87,7 +92,11 @@ export function FormDialog({ action, danger, status, children, ...rest }: FormDi
   return (
     <Dialog {...rest} footer={footer}>
       {children}
-      <ErrorNotice error={status?.error} />
+      {status?.error && (
+        <div ref={bringIntoView}>
+          <ErrorNotice error={status.error} />
+        </div>
+      )}
     </Dialog>
   );
 }

@@ -127,7 +127,7 @@ export const useWebhookText = messages(
     narrowed: "仅部分链接",
     waiting: (count) => `${count} 个等待中`,
     failed: (count) => `${count} 个失败`,
-    gone: "接收方返回了 410 Gone，因此此 Webhook 已被关闭。",
+    gone: "接收方返回了 410 Gone，此 Webhook 已自动关闭。",
     dropped: (count, when, limit) => `已丢弃 ${count} 个事件，最近一次：${when}。最多可积压 ${limit} 个，最长 7 天。`,
     log: "日志",
     test: "发送测试",
