@@ -2,7 +2,6 @@ package chat
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
@@ -106,7 +105,7 @@ func TestGatheredEventsAreSummedUpInTheWorkspacesLanguage(t *testing.T) {
 		counts.Items = append(counts.Items, LinkClicks{ShortURL: fmt.Sprint("s/", i), Clicks: int64(100 * i), Bots: 1})
 	}
 	clicks := message(outbox.Click, "", "", counts)
-	again := message(outbox.Click, "", "", json.RawMessage(clicks.Data))
+	again := message(outbox.Click, "", "", counts)
 	refund := message(outbox.Conversion, "shop", "", nil)
 	refund.Conversion = &record.Entry{Conversion: clickstore.Conversion{Name: "refund", Amount: -12_345_000, Currency: "EUR"}}
 	messages := []outbox.Message{clicks, refund, again, message(outbox.LinkCreated, "new", "Menu", outbox.LinkChange{Actor: "Ada"})}

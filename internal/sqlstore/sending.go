@@ -103,10 +103,12 @@ func (s *Store) FinishRound(ctx context.Context, claim int64, r outbox.Round) er
 				return err
 			}
 		}
-		if r.ID == 0 {
-			return nil
+		if r.ID != 0 {
+			return noteHealth(tx, r)
 		}
-		return noteHealth(tx, r)
+		// A message to an address is never sent again, and may hold a secret, such as an invitation's link.
+		numbers := convert(r.Messages, func(m outbox.Message) int64 { return m.Number })
+		return tx.Exec("UPDATE messages SET subject = '', data = NULL WHERE id IN ? AND state <> 'pending'", numbers).Error
 	})
 }
 
