@@ -72,9 +72,9 @@ type shelvedDays struct {
 
 // slottedLinks returns those of the links that a query names whose own scopes have slots for some of the days.
 func (r *report) slottedLinks(ctx context.Context, days []dayState, e edges) (map[int64]shelvedDays, error) {
-	scope := ScopeOf(r.q)
+	scope, slotted := ScopeOf(r.q), map[int64]shelvedDays{}
 	if len(scope.Links) == 0 || scope.Links[0].Exclude || len(scope.Links[0].IDs) > inlineLimit {
-		return nil, nil
+		return slotted, nil
 	}
 	links := map[int64]int64{}
 	for _, link := range scope.Links[0].IDs {
@@ -83,7 +83,6 @@ func (r *report) slottedLinks(ctx context.Context, days []dayState, e edges) (ma
 		}
 	}
 	scoped, err := r.store.daysOfScopes(ctx, days, slices.Collect(maps.Keys(links)))
-	slotted := map[int64]shelvedDays{}
 	for key, link := range links {
 		if rolled, _ := split(scoped[key], e.keepSlots); len(rolled) > 0 {
 			slotted[link] = shelvedDays{shelf{scope.Workspace, key}, scoped[key]}

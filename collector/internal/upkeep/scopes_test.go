@@ -21,7 +21,9 @@ func (s *sharing) Reports(context.Context, int64) ([]account.Report, error) {
 	return []account.Report{{Scope: account.Scope{Tag: "spring"}}}, nil
 }
 
-func (s *sharing) LinkIDsTagged(context.Context, int64, []string) ([]int64, error) { return s.tagged, nil }
+func (s *sharing) LinkIDsTagged(context.Context, int64, []string) ([]int64, error) {
+	return s.tagged, nil
+}
 
 // withViews stores 1,000 clicks of three days ago: 900 on link 1, and 100 on link 2 from as many cities.
 func withViews(t *testing.T) (*fixture, *sharing) {
