@@ -32,7 +32,9 @@ func (threeLinks) DomainsEverUsed(context.Context, int64) ([]link.Domain, error)
 	return []link.Domain{{ID: 2, Host: "go.example.org"}}, nil
 }
 
-func (threeLinks) LinksByID(context.Context, []int64) (map[int64]link.Link, error) { return nil, nil }
+func (threeLinks) LinksByID(context.Context, []int64) (map[int64]link.Link, error) {
+	return map[int64]link.Link{}, nil
+}
 
 func TestASmallViewCountsInMemoryAsALargeOneDoesByQueries(t *testing.T) {
 	ctx, r := t.Context(), rand.New(rand.NewPCG(1, 1))

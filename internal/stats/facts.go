@@ -79,8 +79,9 @@ type clickKey struct {
 
 // earningsByClick adds up the conversions of each click that a query may select.
 func (s *Service) earningsByClick(ctx context.Context, q clickstore.Query) (map[clickKey]clickstore.Counts, error) {
+	earned := map[clickKey]clickstore.Counts{}
 	if q.Omit.Conversions {
-		return nil, nil
+		return earned, nil
 	}
 	// A conversion is reported after its click, though by another machine's clock.
 	conversions, err := s.clicks.ListConversions(ctx, clickstore.ConversionQuery{
@@ -89,7 +90,6 @@ func (s *Service) earningsByClick(ctx context.Context, q clickstore.Query) (map[
 	if len(conversions) > maxFactConversions {
 		return nil, ErrTooManyFacts
 	}
-	earned := map[clickKey]clickstore.Counts{}
 	for _, c := range conversions {
 		key, one := clickKey{c.Link, c.ClickTime.UnixMilli(), c.ClickID}, clickstore.Counts{}
 		if c.Amount >= 0 {
