@@ -82,7 +82,6 @@ export function Bars({ dimension, limit, narrow }: { dimension: Dimension; limit
 }
 
 function Ranked({ dimension, rows, narrow }: { dimension: Dimension; rows: Row[]; narrow?: boolean }) {
-  const t = useCardText();
   const f = useFormat();
   const { view, metric } = useAnalytics();
   const revenueOf = useRevenueOf();
