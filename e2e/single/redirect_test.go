@@ -177,8 +177,8 @@ func TestErrorsAreSmallPagesInTheVisitorsLanguage(t *testing.T) {
 	t.Parallel()
 	p := harness.Serve(t)
 	for accepted, want := range map[string]string{
-		"": "Link not found", "de-DE,de;q=0.9": "Link not found", "en-US,zh;q=0.5": "Link not found", ";;;": "Link not found",
-		"zh-CN,zh;q=0.9,en;q=0.8": "找不到此链接", "zh-TW": "找不到此链接",
+		"": "Link not found", "de-DE,de;q=0.9": "Link nicht gefunden", "en-US,zh;q=0.5": "Link not found", ";;;": "Link not found",
+		"zh-CN,zh;q=0.9,en;q=0.8": "找不到此链接", "zh-TW": "找不到此連結",
 	} {
 		reply := p.Visit(t, "/%3Cscript%3E", "Accept-Language", accepted).Expect(t, http.StatusNotFound)
 		if page := string(reply.Body); !strings.Contains(page, want) || strings.Contains(page, "<script") || len(page) > 2048 {
