@@ -62,6 +62,7 @@ func TestEveryMethodRefusesWhoeverLacksItsAccess(t *testing.T) {
 		"ExcludedNetworks":   {members, func(by actor) error { return second(m.ExcludedNetworks(ctx, by)) }},
 		"SetRole":            {"owner", func(by actor) error { return m.SetRole(ctx, by, unknown, account.Owner) }},
 		"RemoveMember":       {"owner", func(by actor) error { return m.RemoveMember(ctx, by, unknown) }},
+		"InviteByMail":       {"owner", func(by actor) error { return third(m.InviteByMail(ctx, by, account.Viewer, "", "new@example.com")) }},
 		"Invite":             {"owner", func(by actor) error { return third(m.Invite(ctx, by, account.Viewer, "")) }},
 		"Invitations":        {"owner", func(by actor) error { return second(m.Invitations(ctx, by)) }},
 		"RevokeInvitation":   {"owner", func(by actor) error { return m.RevokeInvitation(ctx, by, unknown) }},

@@ -39,12 +39,13 @@ type Store interface {
 
 // Service applies the rules of accounts.
 type Service struct {
-	// AdminURL starts reset links. It and the next two are set before the service is used.
+	// AdminURL starts reset links. It and the next three are set before the service is used.
 	AdminURL string
 	// Provider is nil without single sign-on.
 	Provider Provider
-	// Mailer is nil without a mail server.
-	Mailer ResetMailer
+	// Mailer and InvitationMailer are nil without a mail server.
+	Mailer           ResetMailer
+	InvitationMailer InvitationMailer
 
 	store     Store
 	passwords *password.Hasher
@@ -54,6 +55,8 @@ type Service struct {
 	requests  *throttle.Limiter[int64]
 	unsaved   *unsavedSessions
 	mailing   sync.WaitGroup
+	// invitations paces the mailed ones by workspace.
+	invitations *throttle.Limiter[int64]
 }
 
 // NewService returns a service that reads the time from now.
@@ -61,6 +64,7 @@ func NewService(store Store, log *slog.Logger, now func() time.Time) *Service {
 	return &Service{
 		store: store, passwords: password.NewHasher(), log: log, now: now,
 		guesses: throttle.New[guesser](), requests: throttle.New[int64](), unsaved: &unsavedSessions{sessions: map[string]unsavedSession{}},
+		invitations: throttle.New[int64](),
 	}
 }
 

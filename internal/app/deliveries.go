@@ -22,7 +22,11 @@ func (n *node) newWebhooks(links *link.Service) *webhook.Service {
 // formats returns every way in which the outbox delivers.
 func (n *node) formats(s *Services) []outbox.Format {
 	chats := chat.Poster{Client: n.outbound, Directory: s.Links.Directory, Now: time.Now}
-	return append(chats.Formats(), s.Webhooks.Format())
+	formats := append(chats.Formats(), s.Webhooks.Format())
+	if n.mail != nil {
+		formats = append(formats, n.mail.Format(n.log))
+	}
+	return formats
 }
 
 // startDeliveries runs beside the API, which knows the public address of a link.

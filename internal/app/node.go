@@ -16,6 +16,7 @@ import (
 	"github.com/hoptrail/hoptrail/internal/fetch"
 	"github.com/hoptrail/hoptrail/internal/ingest/freshness"
 	"github.com/hoptrail/hoptrail/internal/jobs"
+	"github.com/hoptrail/hoptrail/internal/mail"
 	"github.com/hoptrail/hoptrail/internal/redis"
 	"github.com/hoptrail/hoptrail/internal/sqlstore"
 )
@@ -35,6 +36,8 @@ type node struct {
 	https      https
 	// outbound is the only client for addresses that a member typed.
 	outbound *fetch.Client
+	// mail is nil without a mail server.
+	mail *mail.Server
 	// clicks is nil in a redirector.
 	clicks *clickstore.Store
 	// shared is nil without Redis.
@@ -69,6 +72,9 @@ func newNode(s Settings) *node {
 // open opens what every command needs.
 func (n *node) open(ctx context.Context) error {
 	if err := n.settings.checkMemory(); err != nil {
+		return err
+	}
+	if err := n.openMail(); err != nil {
 		return err
 	}
 	guard, err := fetch.ParseGuard(n.settings.OutboundAllow)

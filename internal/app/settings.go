@@ -45,6 +45,7 @@ type Settings struct {
 	Backup     BackupSettings
 	Links      LinksSettings
 	OIDC       OIDCSettings
+	Mail       MailSettings
 }
 
 // onServers reports whether both stores are on servers, so that other processes may be using them.

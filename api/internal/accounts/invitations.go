@@ -27,7 +27,8 @@ type NewInvitation struct {
 // InvitationRequest makes an invitation.
 type InvitationRequest struct {
 	RoleRequest
-	Note string `json:"note,omitempty" doc:"Whom it is for. Only owners see it."`
+	Note  string `json:"note,omitempty" doc:"Whom it is for. Only owners see it."`
+	Email string `json:"email,omitempty" doc:"Also mail the link to this address, in the workspace's language. It needs --smtp."`
 }
 
 // InvitationOffer is what the bearer of an invitation may know.
@@ -61,8 +62,14 @@ func showInvitation(i account.Invitation) Invitation {
 	return Invitation{ID: rest.ID(i.ID), Role: i.Role.String(), Note: i.Note, CreatedAt: i.CreatedAt, ExpiresAt: i.ExpiresAt}
 }
 
-func (h Routes) invite(ctx context.Context, caller rest.Caller, in *struct{ Body InvitationRequest }) (*rest.Reply[NewInvitation], error) {
-	i, token, err := h.Accounts.Invite(ctx, caller.Actor, account.ParseRole(in.Body.Role), in.Body.Note)
+func (h Routes) invite(ctx context.Context, caller rest.Caller, in *struct{ Body InvitationRequest }) (_ *rest.Reply[NewInvitation], err error) {
+	var i account.Invitation
+	var token string
+	if role := account.ParseRole(in.Body.Role); in.Body.Email == "" {
+		i, token, err = h.Accounts.Invite(ctx, caller.Actor, role, in.Body.Note)
+	} else {
+		i, token, err = h.Accounts.InviteByMail(ctx, caller.Actor, role, in.Body.Note, in.Body.Email)
+	}
 	return &rest.Reply[NewInvitation]{Body: NewInvitation{Invitation: showInvitation(i), URL: h.invitationURL(token)}}, err
 }
 

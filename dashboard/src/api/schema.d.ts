@@ -2639,6 +2639,8 @@ export interface components {
             workspace: components["schemas"]["Workspace"];
         };
         InvitationRequest: {
+            /** @description Also mail the link to this address, in the workspace's language. It needs --smtp. */
+            email?: string;
             /** @description Whom it is for. Only owners see it. */
             note?: string;
             /** @enum {string} */
