@@ -149,7 +149,9 @@ func (all openings) profile() string {
 	for _, name := range slices.Sorted(maps.Keys(all[0].costs)) {
 		times = append(times, name+" "+showTime(all.median(func(o opened) time.Duration { return o.costs[name] })))
 	}
-	return strings.Join(times, ", ")
+	slowest := slices.MaxFunc(all, func(a, b opened) int { return int(a.whole - b.whole) })
+	dearest := slices.MaxFunc(slices.Collect(maps.Keys(slowest.costs)), func(a, b string) int { return int(slowest.costs[a] - slowest.costs[b]) })
+	return fmt.Sprintf("%s; at worst %s, with %s %s", strings.Join(times, ", "), showTime(slowest.whole), dearest, showTime(slowest.costs[dearest]))
 }
 
 // numbers are the measures in an answer of the API.

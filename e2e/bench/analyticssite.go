@@ -34,11 +34,15 @@ type analyticsSite struct {
 	multiplied
 	b *bench
 
-	year, allMeasures, halfYear, halfYears, versus, link, tag, report, usedFilters analyticsPage
+	year, allMeasures, halfYear, halfYears, versus, link, tag, report, usedFilters, unseen analyticsPage
 	// reportTag is the tag that the shared report follows.
 	reportTag string
 	// clickIDs are those of some clicks of the last days.
 	clickIDs []string
+
+	server *harness.Process
+	// times holds the openings of each view, by its name.
+	times map[string]openings
 }
 
 // withFilters returns the year for two countries, without desktops. More countries that no click has make it a new view.

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"os"
 	"reflect"
+	"slices"
 	"strconv"
 	"time"
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/hoptrail/hoptrail/e2e/harness"
 	"github.com/hoptrail/hoptrail/internal/clickstore"
 )
 
@@ -50,13 +50,10 @@ func benchStatistics(b *bench, engine string, clicks int) (err error) {
 	if os.Getenv(loadSetting) != "" {
 		return nil
 	}
-	var times [2]map[string]openings
-	for i, site := range sites {
-		if times[i], err = site.measure(); err != nil {
-			return err
-		}
+	if err := measureSites(b, sites[:]); err != nil {
+		return err
 	}
-	return sites[1].reportRows(fmt.Sprintf("%s, %s clicks: ", engine, humanize.Comma(int64(clicks))), times[1], times[0])
+	return sites[1].reportRows(fmt.Sprintf("%s, %s clicks: ", engine, humanize.Comma(int64(clicks))), sites[1].times, sites[0].times)
 }
 
 func (s *analyticsSite) reportRows(prefix string, times, tenth map[string]openings) error {
@@ -89,66 +86,81 @@ func (s *analyticsSite) reportRows(prefix string, times, tenth map[string]openin
 	return err
 }
 
-// measure opens every view several times while clicks and conversions arrive, and then checks what each shows.
-func (s *analyticsSite) measure() (map[string]openings, error) {
-	if err := s.awaitMerges(s.b); err != nil {
-		return nil, err
+// measureSites opens every view several times while clicks and conversions arrive, and then checks what each shows.
+func measureSites(b *bench, sites []*analyticsSite) (err error) {
+	for _, s := range sites {
+		if err := s.awaitMerges(b); err != nil {
+			return err
+		}
+		if s.server, err = s.serve(); err != nil {
+			return err
+		}
 	}
-	server, err := s.serve()
-	if err != nil {
-		return nil, err
+	b.progress("measuring")
+	var stops []func() error
+	for _, s := range sites {
+		stops = append(stops, s.keepBusy(s.server.Client))
 	}
-	s.b.progress("measuring %s clicks", humanize.Comma(int64(s.clicks)))
-	stop := s.keepBusy(server.Client)
-	times, unseen, err := s.openPages(server.Client)
-	if err = errors.Join(err, stop()); err != nil {
-		return nil, err
+	err = openPages(b, sites)
+	for _, stop := range stops {
+		err = errors.Join(err, stop())
 	}
-	return times, s.checkPages(server, []analyticsPage{s.halfYears, s.versus, s.link, s.tag, s.report, s.usedFilters, unseen})
+	for _, s := range sites {
+		if err == nil {
+			err = s.checkPages([]analyticsPage{s.halfYears, s.versus, s.link, s.tag, s.report, s.usedFilters, s.unseen})
+		}
+	}
+	return err
 }
 
-// openPages takes the views in turns, so that what else the machine does slows them alike. New filters come last, since
-// upkeep soon starts to roll them up.
-func (s *analyticsSite) openPages(c harness.Client) (times map[string]openings, unseen analyticsPage, err error) {
-	times = map[string]openings{}
-	open := func(p analyticsPage) {
+func (s *analyticsSite) pages() []analyticsPage {
+	return []analyticsPage{s.year, s.allMeasures, s.halfYear, s.halfYears, s.versus, s.link, s.tag, s.report, s.usedFilters}
+}
+
+// openPages takes the views and the sites in turns, so that what else the machine does slows them alike. New filters
+// come last, since upkeep soon starts to roll them up.
+func openPages(b *bench, sites []*analyticsSite) (err error) {
+	open := func(s *analyticsSite, p analyticsPage) {
 		if err == nil {
 			var o opened
-			o, err = p.open(s.b, c)
-			times[p.name] = append(times[p.name], o)
+			o, err = p.open(b, s.server.Client)
+			s.times[p.name] = append(s.times[p.name], o)
 		}
 	}
-	pages := []analyticsPage{s.year, s.allMeasures, s.halfYear, s.halfYears, s.versus, s.link, s.tag, s.report, s.usedFilters}
-	for round := range 1 + sized(s.b, 3, 7) {
-		if round == 1 {
-			// The first round only fills the caches.
-			clear(times)
-		}
-		for _, p := range pages {
-			open(p)
-		}
-	}
-	for _, unused := range []string{"XA", "XB", "XC"} {
-		unseen = s.withFilters(newFilters, unused)
-		open(unseen)
-	}
-	for _, p := range append(pages, unseen) {
-		if err == nil {
-			s.b.progress("%s: %s (%s)", p.name, showTime(times[p.name].whole()), times[p.name].profile())
+	for round := range 1 + sized(b, 3, 7) {
+		for i := range sites[0].pages() {
+			for _, s := range sites {
+				// The first round only fills the caches.
+				if round <= 1 && i == 0 {
+					s.times = map[string]openings{}
+				}
+				open(s, s.pages()[i])
+			}
 		}
 	}
-	return times, unseen, err
+	for _, s := range slices.Backward(sites) {
+		for _, unused := range []string{"XA", "XB", "XC"} {
+			s.unseen = s.withFilters(newFilters, unused)
+			open(s, s.unseen)
+		}
+		for _, p := range append(s.pages(), s.unseen) {
+			if err == nil {
+				b.progress("%s clicks, %s: %s (%s)", humanize.Comma(int64(s.clicks)), p.name, showTime(s.times[p.name].whole()), s.times[p.name].profile())
+			}
+		}
+	}
+	return err
 }
 
 // checkPages waits until the pages have stopped changing, ends the server, and holds them to plain scans.
-func (s *analyticsSite) checkPages(server *harness.Process, pages []analyticsPage) error {
+func (s *analyticsSite) checkPages(pages []analyticsPage) error {
 	s.b.progress("checking the answers")
 	var last []shown
 	err := s.b.await("the answers to settle", 10*time.Minute, time.Second, func() (bool, error) {
 		before := last
 		last = nil
 		for _, p := range pages {
-			o, err := p.open(s.b, server.Client)
+			o, err := p.open(s.b, s.server.Client)
 			if err != nil {
 				return false, err
 			}
@@ -160,7 +172,7 @@ func (s *analyticsSite) checkPages(server *harness.Process, pages []analyticsPag
 		}
 		return reflect.DeepEqual(before, last), nil
 	})
-	if err = errors.Join(err, server.Stop()); err != nil {
+	if err = errors.Join(err, s.server.Stop()); err != nil {
 		return err
 	}
 	return s.withStore(s.b, func(store *clickstore.Store) error {

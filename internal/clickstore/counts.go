@@ -119,14 +119,14 @@ func (r *report) addConversions(key string, days []dayState, perEvent bool) {
 	if r.q.Omit.Conversions {
 		return
 	}
-	events := r.q.Events
-	p := part{key: key, conversions: countConversions, converted: "sum(is_first)", currency: "currency", revenue: "sum(amount)", within: "currency"}
+	events, first := r.q.Events, isFirst
 	if perEvent || keepOneName(events) {
-		p.converted = "sum(is_first_of_name)"
+		first = isFirstOfName
 	}
+	p := part{key: key, conversions: countConversions, converted: "sum(" + first + ")", currency: "currency", revenue: "sum(amount)", within: "currency"}
 	credited, raw := partition(converting(days), func(d dayState) bool {
 		// Credits cannot tell whether a click has a conversion of any of several names.
-		return d.credits != noBuild && (len(events) == 0 || perEvent || keepOneName(events))
+		return d.credits != noBuild && (len(events) == 0 || first == isFirstOfName)
 	})
 	if len(credited) > 0 {
 		p.from, p.where = "credits"+r.join, allOf(r.scope, inCredits(credited), r.named("name", events))
@@ -137,7 +137,7 @@ func (r *report) addConversions(key string, days []dayState, perEvent bool) {
 		p.from, p.where = fill(`
 			(
 				{credits}
-			) AS credited{join}`, with{"credits": r.credits(onRawDays, r.scope, r.named("name", events)), "join": r.join}), "true"
+			) AS credited{join}`, with{"credits": r.credits(onRawDays, r.scope, r.named("name", events), first), "join": r.join}), "true"
 		r.add(p)
 	}
 }

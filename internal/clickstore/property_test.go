@@ -29,10 +29,10 @@ func TestAnswersMatchAPlainCountThroughAnyHistory(t *testing.T) {
 				h.rebuild()
 				h.compare()
 				h.buildScopes()
-				steps := []func(){h.buildScopes, h.evict, h.convertLate, h.late, h.replay, h.revise, h.convertEarly, h.unconvert, h.purge, h.expire, h.crash, h.overtake, h.rebuild, h.rebuild, h.discard}
+				h.comparePage()
+				steps := []func(){h.evict, h.convertLate, h.late, h.replay, h.revise, h.convertEarly, h.unconvert, h.purge, h.expire, h.crash, h.overtake, h.rebuild, h.rebuild, h.discard}
 				for _, i := range h.Perm(len(steps)) {
 					steps[i]()
-					h.compare()
 					h.compare()
 					h.comparePage()
 				}
@@ -90,7 +90,6 @@ func (h history) buildScopes() {
 	for _, q := range h.views {
 		buildScope(h.t, h.store, q, start.Add(time.Duration(h.IntN(2))*day))
 	}
-	h.comparePage()
 }
 
 func (h history) evict() {

@@ -132,16 +132,27 @@ func (b *statement) rollups(where string, dimensions []Dimension) string {
 	})
 }
 
-// credits selects the wanted conversions of some days whose clicks are in scope, each with the dimensions of its click.
-// Of a click's conversions one has is_first set, so the sum of is_first is the number of clicks that converted. Of those
-// with one name, one has is_first_of_name set. A refund has neither.
-func (b *statement) credits(days, scope, wanted string) string {
+// Of a click's conversions one has isFirst set, so its sum is the number of clicks that converted. Of those with one
+// name, one has isFirstOfName set. A refund has neither.
+const (
+	isFirst       = "is_first"
+	isFirstOfName = "is_first_of_name"
+)
+
+// credits selects the wanted conversions of some days whose clicks are in scope, each with the dimensions of its click,
+// and with isFirst, isFirstOfName or both. Each of those takes a sort.
+func (b *statement) credits(days, scope, wanted string, firsts ...string) string {
 	clicks := allOf(days, scope, "id IN (SELECT click FROM conversions WHERE "+days+")")
-	first := func(among string) string {
-		return "CAST(row_number() OVER (PARTITION BY " + among + " ORDER BY amount DESC, id) = 1 AND amount >= 0 AS BIGINT)"
+	var marks []string
+	for _, first := range firsts {
+		once := "link, time, click"
+		if first == isFirstOfName {
+			once += ", name"
+		}
+		marks = append(marks, "CAST(row_number() OVER (PARTITION BY "+once+" ORDER BY amount DESC, id) = 1 AND amount >= 0 AS BIGINT) AS "+first)
 	}
 	return fill(`
-		SELECT day, link, time, domain, name, currency, amount, is_first, is_first_of_name,
+		SELECT day, link, time, domain, name, currency, amount, {firsts},
 			{attributes}
 		FROM (
 			SELECT * FROM clicks{final}
@@ -149,14 +160,13 @@ func (b *statement) credits(days, scope, wanted string) string {
 		) AS clicked
 		JOIN (
 			SELECT link AS click_link, time AS click_time, click AS click_id, name, currency, amount,
-				{first_of_click} AS is_first,
-				{first_of_name} AS is_first_of_name
+				{marks}
 			FROM conversions{final}
 			WHERE {days} AND {wanted}
 		) AS converted
 		ON clicked.id = converted.click_id AND clicked.link = converted.click_link AND clicked.time = converted.click_time`, with{
 		"attributes": textColumns(), "final": b.Final, "days": days, "clicks": clicks, "wanted": wanted,
-		"first_of_click": first("link, time, click"), "first_of_name": first("link, time, click, name"),
+		"firsts": strings.Join(firsts, ", "), "marks": strings.Join(marks, ",\n"),
 	})
 }
 
@@ -190,7 +200,7 @@ func (b *statement) earnings(where string) string {
 			FROM credits
 			WHERE {where}
 		) AS timed
-		GROUP BY {sets}`, values), byText(BySource, source, join, "is_first"), byText(ByEvent, "name", "", "is_first_of_name"))
+		GROUP BY {sets}`, values), byText(BySource, source, join, isFirst), byText(ByEvent, "name", "", isFirstOfName))
 }
 
 // storedDimensions returns those that are columns of a click, and one more that the caller's query works out.

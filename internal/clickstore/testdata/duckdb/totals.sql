@@ -45,7 +45,7 @@ FROM (
                 CAST(sum(CASE WHEN amount < 0 THEN 0 ELSE 1 END) AS BIGINT) AS conversions, CAST(sum(is_first) AS BIGINT) AS converted,
                 currency AS revenue_currency, CAST(sum(amount) AS BIGINT) AS revenue
             FROM (
-                SELECT day, link, time, domain, name, currency, amount, is_first, is_first_of_name,
+                SELECT day, link, time, domain, name, currency, amount, is_first,
                     "destination", "rule", "variant", "trigger", "country", "region", "city", "network",
                     "language", "device", "os", "browser", "app", "referrer", "channel", "utm_source",
                     "utm_medium", "utm_campaign", "utm_term", "utm_content", "bot", "bot_reason"
@@ -57,8 +57,7 @@ FROM (
                 ) AS clicked
                 JOIN (
                     SELECT link AS click_link, time AS click_time, click AS click_id, name, currency, amount,
-                        CAST(row_number() OVER (PARTITION BY link, time, click ORDER BY amount DESC, id) = 1 AND amount >= 0 AS BIGINT) AS is_first,
-                        CAST(row_number() OVER (PARTITION BY link, time, click, name ORDER BY amount DESC, id) = 1 AND amount >= 0 AS BIGINT) AS is_first_of_name
+                        CAST(row_number() OVER (PARTITION BY link, time, click ORDER BY amount DESC, id) = 1 AND amount >= 0 AS BIGINT) AS is_first
                     FROM conversions
                     WHERE workspace = 1 AND day BETWEEN 20175 AND 20175 AND true
                 ) AS converted
