@@ -125,6 +125,8 @@ func (r *Redirector) serveOwn(c *fasthttp.RequestCtx, path string) {
 		r.serveScript(c)
 	case ".event":
 		r.serveEvent(c)
+	case ".seen":
+		r.serveSeen(c)
 	case ".tls":
 		host, err := link.CleanHost(string(c.QueryArgs().Peek("domain")))
 		if _, known := r.links.Domains().Lookup(host); known && err == nil {

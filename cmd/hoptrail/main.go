@@ -20,6 +20,7 @@ type cli struct {
 	Collector  collectorCommand  `cmd:"" help:"Move a cluster's clicks from Kafka into ClickHouse."`
 	API        apiCommand        `cmd:"" name:"api" help:"Serve a cluster's API and dashboard."`
 	Health     healthCommand     `cmd:"" help:"Exit with 0 if the process at --admin-listen is ready, and with 1 if not."`
+	Doctor     doctorCommand     `cmd:"" help:"Check an install, given its server's settings, and say how to mend what is wrong."`
 	Version    versionCommand    `cmd:"" help:"Print the version."`
 
 	geoipCommands    `embed:""`

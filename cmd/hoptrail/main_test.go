@@ -128,7 +128,7 @@ func TestOnlyCommandsThatDownloadShowTheDownloadFlags(t *testing.T) {
 			}
 		}
 	}
-	if got := strings.Join(showing, ", "); got != "serve, serve, api, api, geoip update, geoip update" {
+	if got := strings.Join(showing, ", "); got != "serve, serve, redirector, redirector, collector, collector, api, api, doctor, doctor, geoip update, geoip update" {
 		t.Errorf("shown by %s", got)
 	}
 }

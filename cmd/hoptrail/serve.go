@@ -24,11 +24,17 @@ type serveCommand struct {
 	adoptFlag       `embed:""`
 }
 
-func (c *serveCommand) Run(ctx context.Context, term console, parsed *kong.Context) error {
+func (c *serveCommand) settings(term console, parsed *kong.Context) (app.Settings, error) {
 	settings := term.settings(
 		c.nodeFlags, c.adoptFlag, c.backupFlags, c.geoUpdateFlag, c.addressFlags, c.clickStoreFlags, c.kafkaFlags, c.redisFlags, c.redirectorFlags, c.collectorFlags, c.linkFlags, c.accountFlags,
 	)
-	if err := c.expand(&settings, parsed); err != nil {
+	err := c.expand(&settings, parsed)
+	return settings, err
+}
+
+func (c *serveCommand) Run(ctx context.Context, term console, parsed *kong.Context) error {
+	settings, err := c.settings(term, parsed)
+	if err != nil {
 		return err
 	}
 	return app.Serve(ctx, settings, term.out)

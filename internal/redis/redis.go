@@ -96,6 +96,9 @@ func (c *Cache) inCluster(ctx context.Context, pingErr error) bool {
 	return strings.Contains(c.client.Info(ctx, "cluster").Val(), "cluster_enabled:1")
 }
 
+// Ping returns an error unless the server answers.
+func (c *Cache) Ping(ctx context.Context) error { return c.client.Ping(ctx).Err() }
+
 // Close closes the connections.
 func (c *Cache) Close() error { return c.client.Close() }
 

@@ -3,6 +3,8 @@ package retry
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"log/slog"
 	"time"
 
@@ -20,14 +22,18 @@ func Until(ctx context.Context, log *slog.Logger, server string, try func() erro
 	pauses := backoff.NewExponentialBackOff()
 	pauses.InitialInterval, pauses.MaxInterval = 50*time.Millisecond, time.Second
 	var logged time.Time
+	var last error
 	_, err := backoff.Retry(ctx, func() (struct{}, error) { return struct{}{}, try() },
 		backoff.WithBackOff(pauses), backoff.WithMaxElapsedTime(0),
 		backoff.WithNotify(func(err error, _ time.Duration) {
-			if time.Since(logged) >= logEvery {
+			if last = err; time.Since(logged) >= logEvery {
 				logged = time.Now()
 				log.Warn("waiting for "+server, "error", err)
 			}
 		}))
+	if errors.Is(err, context.DeadlineExceeded) && last != nil {
+		return fmt.Errorf("%w: %w", err, last)
+	}
 	if err == nil && !logged.IsZero() {
 		log.Info(server + " answers")
 	}

@@ -157,6 +157,15 @@ func (t *Topic) Await(ctx context.Context) error {
 	return nil
 }
 
+// Ping returns an error unless the brokers answer and have the topic. It creates nothing.
+func (t *Topic) Ping(ctx context.Context) error {
+	cluster, err := t.client.Metadata(ctx, &kafka.MetadataRequest{Topics: []string{t.config.Topic}})
+	if err != nil {
+		return err
+	}
+	return cluster.Topics[0].Error
+}
+
 // partitions returns the topic's partitions from the transport's cache, and creates a topic that is missing.
 func (t *Topic) partitions(ctx context.Context) ([]kafka.Partition, error) {
 	for created := false; ; created = true {
