@@ -167,6 +167,8 @@ func (r *Redirector) serveLink(c *fasthttp.RequestCtx, slug string) {
 
 	v := newVisit(c, entry, domain.ID, &r.config)
 	switch {
+	case entry.Special != nil && entry.Special.TakenDown && domain.NotFoundURL == "":
+		page.Write(c, page.TakenDown, "")
 	case entry.Special != nil && entry.Special.State(c.Time()) == link.Missing:
 		elsewhere(c, domain.NotFoundURL)
 	case !v.methodAllowed():
