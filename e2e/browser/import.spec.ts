@@ -53,6 +53,10 @@ test("8,000 links move in from Bitly, with conflicts shown first", async ({ page
   await page.getByRole("button", { name: "Choose another file" }).click();
   await page.getByRole("button", { name: "Download: Links" }).click();
   expect(await download(page, page.getByRole("menuitem", { name: "CSV" }))).toHaveLength(1 + 8000);
+  for (const kind of ["Click history", "Conversions"]) {
+    await page.getByRole("button", { name: `Download: ${kind}` }).click();
+    expect((await download(page, page.getByRole("menuitem", { name: "Parquet" })))[0]?.[0]).toMatch(/^PAR1/);
+  }
 });
 
 test("500 influencer rows come back with short URLs, and only the failed ones are retried", async ({

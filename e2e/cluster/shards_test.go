@@ -102,6 +102,11 @@ func TestStatisticsAreRightOnTwoShards(t *testing.T) {
 		goTest(t, "/clickhouse (", []string{"HOPTRAIL_CLICKHOUSE=" + nodes[0].Setting, "HOPTRAIL_CLICKHOUSE_CLUSTER=" + clusterName},
 			"./internal/clickstore", "-seeds=1", "-skip", "UnderAnEarlierVersion|ChangedVerdictsReach|SourcesMatch|/duckdb|//duckdb")
 	})
+
+	t.Run("in exports with a cursor", func(t *testing.T) {
+		goTest(t, "/clickhouse (", []string{"HOPTRAIL_CLICKHOUSE=" + nodes[0].Setting, "HOPTRAIL_CLICKHOUSE_CLUSTER=" + clusterName},
+			"./internal/transfer", "-run", "TestACursorSendsOnlyWhatChanged/clickhouse")
+	})
 }
 
 // awaitJudgedMailing waits until the sample's scanners are found, and its links' totals have followed.

@@ -24,6 +24,7 @@ var readings = []string{
 	"/stats/explain?compare=previous",
 	"/conversions", "/conversions?customer_id=secret-buyer", "/marks", "/marks/preview?tag=shared", "/reports", "/views", "/notes",
 	"/exports/links", "/exports/clicks", "/exports/conversions", "/exports/who-clicked?tag=shared",
+	"/exports/clicks?cursor=start", "/exports/conversions?cursor=start",
 }
 
 // outsideReadings are the same for what is outside the REST API. Each gets an API key.
@@ -108,7 +109,18 @@ func (s site) hidden(t *testing.T) {
 		before[who] = observe(c)
 	}
 
+	// A marked click and a sale are among the changes, of which not even a deleted row may show.
+	cursors := map[string]string{"/exports/clicks?traffic=bot&format=ndjson&cursor=": "", "/exports/conversions?format=ndjson&cursor=": ""}
+	for path := range cursors {
+		cursors[path] = key.Call(t, http.MethodGet, path, nil).Header.Get("X-Next-Cursor")
+	}
+
 	ids, linkReader := s.fillLimitedFolder(t, members, yesterday)
+
+	for path, cursor := range cursors {
+		changes := string(call(t, key, "GET "+path+cursor, nil, http.StatusOK).Body)
+		harness.Equal(t, path+" shows the folder", strings.Contains(changes, "secret"), false)
+	}
 
 	for path, answer := range observe(insideKey) {
 		if answer == before["inside"][path] {

@@ -32,6 +32,7 @@ func Run(t *testing.T, admin harness.Client) {
 		"a shared report shows its own links and nothing else": sharedReports,
 		"scanners are found by what they do, live or imported": behaviour,
 		"marks overlap, and each can be undone":                marks,
+		"a nightly job follows marks, sales and deletions":     nightly,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, admin.NewWorkspace(t, "Statistics")) })
 	}

@@ -16,6 +16,9 @@ type ConversionQuery struct {
 	ExternalID string
 	// IDs, unless nil, are the only conversions to consider.
 	IDs []uint64
+	// Since, unless it is 0, keeps those that were stored at this Position or later. One that is stored twice is then
+	// listed twice in a row, since leaving repeats out would read all the others too.
+	Since int64
 	// After, unless its Time is zero, is the Time and ID of the last conversion of the page before.
 	After Position
 }
@@ -35,6 +38,9 @@ func (s *Store) ListConversions(ctx context.Context, q ConversionQuery, limit in
 	}
 	for _, set := range q.Links {
 		where = append(where, negated(b.idIn("link", set.IDs), set.Exclude))
+	}
+	if q.Since != 0 {
+		b.Final, where = "", append(where, fmt.Sprintf(b.Changes.Stored, q.Since))
 	}
 	if q.ExternalID != "" {
 		where = append(where, "external_id = "+b.text(q.ExternalID))

@@ -91,12 +91,21 @@ func (s *Store) EachSelected(ctx context.Context, sel Selection, visit func(*Cli
 	if err != nil {
 		return err
 	}
+	days := make([]string, len(r.days))
+	for i := range days {
+		days[i] = onDays(r.days[i : i+1])
+	}
+	return r.stream(ctx, days, visit)
+}
+
+// stream visits the report's clicks that meet each of some conditions in turn.
+func (r *report) stream(ctx context.Context, spans []string, visit func(*Click) error) error {
 	cached := 0
-	for i := range r.days {
+	for _, span := range spans {
 		for resume := "true"; ; {
 			var last Position
 			rows := 0
-			where := allOf(r.scope, onDays(r.days[i:i+1]), resume)
+			where := allOf(r.scope, span, resume)
 			err := r.eachClick(ctx, where, "time, link, id"+r.pageLimit(), func(c *Click) error {
 				last = Position{Time: c.Time, Link: c.Link, ID: c.ID}
 				rows++

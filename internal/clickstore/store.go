@@ -34,6 +34,8 @@ type Dialect struct {
 	// LastUnfinished is an aggregate on the table "writes": when the latest of a day's unfinished writes began. An engine
 	// with transactions has none, and leaves it empty.
 	LastUnfinished string
+	// Changes tells which rows are new or revised.
+	Changes ChangeClock
 	// Roughly, if set, is the format of a condition that only skips the rows that an index rules out. ClickHouse otherwise
 	// decompresses each column that a condition names, which can cost more than the rest of a query.
 	Roughly string

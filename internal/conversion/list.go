@@ -20,19 +20,41 @@ type Selection struct {
 	Customer, ExternalID string
 }
 
+// Check refuses what single conversions cannot be picked by.
+func (which Selection) Check() error {
+	if filters := which.View.Filters; len(filters) > 0 {
+		return fault.BadField("dimension", "Single conversions can be filtered by link, tag and event, and not by %s.", filters[0].Dimension)
+	}
+	if !utf8.ValidString(which.Customer + which.ExternalID) {
+		return fault.BadField("query", "An id must be UTF-8 text.")
+	}
+	return nil
+}
+
+// query puts a selection in the click store's terms, and reports whether it can have any entry.
+func (l Ledger) query(ctx context.Context, which Selection) (q clickstore.ConversionQuery, possible bool, err error) {
+	view := which.View
+	q = clickstore.ConversionQuery{Workspace: view.Workspace, From: view.From, To: view.To, Links: view.Links, Events: view.Events, ExternalID: which.ExternalID}
+	customer := strings.TrimSpace(which.Customer)
+	if customer == "" {
+		return q, true, nil
+	}
+	q.IDs, err = l.Store.CustomerConversions(ctx, view.Workspace, customer)
+	return q, len(q.IDs) > 0, err
+}
+
 // List returns a page of entries, newest first, and the cursor of the next page if there is one.
 func (s *Service) List(ctx context.Context, actor account.Actor, which Selection, cursor string, limit int) (page []record.Entry, next string, err error) {
 	if err := actor.Require(account.Members); err != nil {
 		return nil, "", err
 	}
-	if filters := which.View.Filters; len(filters) > 0 {
-		return nil, "", fault.BadField("dimension", "Single conversions can be filtered by link, tag and event, and not by %s.", filters[0].Dimension)
+	if err := which.Check(); err != nil {
+		return nil, "", err
 	}
-	if !utf8.ValidString(which.Customer + which.ExternalID) {
-		return nil, "", fault.BadField("query", "An id must be UTF-8 text.")
-	}
-	q := clickstore.ConversionQuery{
-		Workspace: actor.Workspace, From: which.View.From, To: which.View.To, Links: which.View.Links, Events: which.View.Events, ExternalID: which.ExternalID,
+	which.View.Workspace = actor.Workspace
+	q, possible, err := s.Ledger.query(ctx, which)
+	if err != nil {
+		return nil, "", err
 	}
 	if cursor != "" {
 		var millis int64
@@ -41,10 +63,8 @@ func (s *Service) List(ctx context.Context, actor account.Actor, which Selection
 		}
 		q.After.Time = time.UnixMilli(millis)
 	}
-	if customer := strings.TrimSpace(which.Customer); customer != "" {
-		if q.IDs, err = s.Ledger.Store.CustomerConversions(ctx, actor.Workspace, customer); err != nil || len(q.IDs) == 0 {
-			return nil, "", err
-		}
+	if !possible {
+		return nil, "", nil
 	}
 	// The click store is the one that is listed, since it alone has the conversions from before there was a ledger.
 	stored, err := s.Ledger.Clicks.ListConversions(ctx, q, limit+1)

@@ -27,7 +27,7 @@ type conversionRow struct {
 	Amount                 int64
 	Currency               string
 	CustomerID             string
-	DeletedAt              int64
+	DeletedAt, Correction  int64
 	// Copied is true once the click store has been seen to have the conversion, or to lack a deleted one.
 	Copied bool
 }
@@ -156,6 +156,10 @@ func (s *Store) MarkDeleted(ctx context.Context, e record.Entry) error {
 	return s.transact(ctx, func(tx *gorm.DB) error {
 		// Every entry on a click is written under the lock of its link. A purged link has no entries left to mark.
 		if links, err := lockLinks(tx, []int64{e.Link}); err != nil || len(links) == 0 {
+			return err
+		}
+		var err error
+		if row.Correction, err = nextCorrection(tx); err != nil {
 			return err
 		}
 		if err := tx.Clauses(clause.OnConflict{UpdateAll: true}).Create(&row).Error; err != nil || e.Customer == "" {

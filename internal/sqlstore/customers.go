@@ -53,7 +53,11 @@ func (s *Store) CustomerConversions(ctx context.Context, workspace int64, id str
 // It returns a NotFound fault if there was none.
 func (s *Store) EraseCustomer(ctx context.Context, workspace int64, id string) error {
 	return s.transact(ctx, func(tx *gorm.DB) error {
-		entries := tx.Model(&conversionRow{}).Where("workspace_id = ? AND customer_id = ?", workspace, id).Update("customer_id", "")
+		number, err := nextCorrection(tx)
+		if err != nil {
+			return err
+		}
+		entries := tx.Model(&conversionRow{}).Where("workspace_id = ? AND customer_id = ?", workspace, id).Updates(map[string]any{"customer_id": "", "correction": number})
 		if entries.Error != nil {
 			return entries.Error
 		}

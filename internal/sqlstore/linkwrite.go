@@ -121,6 +121,11 @@ func saveLink(tx *gorm.DB, before, after *link.Link, entry link.Entry) error {
 			return err
 		}
 	}
+	if after.Address() != before.Address() {
+		if err := noteMove(tx, after.ID); err != nil {
+			return err
+		}
+	}
 	if err := updateIndex(tx, before, after, row.SearchText); err != nil {
 		return err
 	}

@@ -210,6 +210,9 @@ func typed(rows [][]sql.NullString, types []*sql.ColumnType) ([]any, error) {
 
 // EndRestore notes that the restore is complete.
 func (s *Store) EndRestore(ctx context.Context) error {
+	if err := s.endCursors(ctx); err != nil {
+		return err
+	}
 	if err := s.restartFeeds(ctx); err != nil {
 		return err
 	}

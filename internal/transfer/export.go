@@ -3,11 +3,15 @@ package transfer
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"slices"
+	"strconv"
+	"time"
 
 	"github.com/hoptrail/hoptrail/internal/account"
 	"github.com/hoptrail/hoptrail/internal/clickstore"
+	"github.com/hoptrail/hoptrail/internal/conversion"
 	"github.com/hoptrail/hoptrail/internal/link"
 	"github.com/hoptrail/hoptrail/internal/transfer/sheet"
 )
@@ -94,32 +98,62 @@ func jsonCell[T link.Rule | link.Variant](list []T) any {
 
 // ExportClicks writes the clicks of a query, day by day from the oldest.
 func (s *Service) ExportClicks(ctx context.Context, q clickstore.Query, format sheet.Format, out io.Writer) error {
-	if err := s.checkRoom(ctx, q, format); err != nil {
-		return err
-	}
 	directory, err := s.links.Directory(ctx)
 	if err != nil {
 		return err
 	}
-	w, err := sheet.NewWriter(out, format, slices.Concat([]string{"id", "time", "domain", "slug", "visitor"}, attributeNames(), []string{"signs", "source"}))
+	return (&Export{Service: s, which: conversion.Selection{View: q}, directory: directory}).writeClicks(ctx, format, out)
+}
+
+func (e *Export) writeClicks(ctx context.Context, format sheet.Format, out io.Writer) error {
+	q := e.which.View
+	if e.since == nil {
+		if err := e.checkRoom(ctx, q, format); err != nil {
+			return err
+		}
+	}
+	columns := slices.Concat([]string{"id", "time", "domain", "slug", "visitor"}, attributeNames(), []string{"signs", "source"})
+	if e.until != nil {
+		columns = append(columns, "link_id", "key", "deleted")
+	}
+	w, err := sheet.NewTypedWriter(out, format, columns, map[string]sheet.Type{"time": sheet.Instant, "deleted": sheet.Boolean})
 	if err != nil {
 		return err
 	}
 	defer w.Close()
-	e := &clickExport{store: s.store, directory: directory, writer: w, addresses: map[int64]link.Address{}}
-	err = s.clicks.EachClick(ctx, q, func(c *clickstore.Click) error {
-		if e.waiting = append(e.waiting, *c); len(e.waiting) < clicksPerLookup {
+	file := &clickExport{store: e.store, directory: e.directory, writer: w, keyed: e.until != nil, addresses: map[int64]link.Address{}}
+	add := func(c *clickstore.Click, left bool) error {
+		if e.tooNew(c.Link) {
 			return nil
 		}
-		return e.flush(ctx)
-	})
+		if file.waiting = append(file.waiting, exportedClick{*c, left}); len(file.waiting) < clicksPerLookup {
+			return nil
+		}
+		return file.flush(ctx)
+	}
+	if e.since == nil {
+		err = e.clicks.EachClick(ctx, q, func(c *clickstore.Click) error { return add(c, false) })
+	} else {
+		err = e.clicks.EachChanged(ctx, q, e.since.Position, e.moved, add)
+	}
 	if err == nil {
-		err = e.flush(ctx)
+		err = file.flush(ctx)
 	}
 	if err != nil {
 		return err
 	}
 	return w.Finish()
+}
+
+// clickKey names a click for good. Its id alone does not, since imported clicks of two links may share one.
+func clickKey(link int64, at time.Time, id uint64) string {
+	return fmt.Sprintf("%d_%d_%016x", link, at.UnixMilli(), id)
+}
+
+type exportedClick struct {
+	clickstore.Click
+	// left is true if the click is no longer among those asked for.
+	left bool
 }
 
 // checkRoom refuses at once what a workbook would refuse after a million rows.
@@ -139,7 +173,8 @@ type clickExport struct {
 	store     Store
 	directory *link.Directory
 	writer    sheet.Writer
-	waiting   []clickstore.Click
+	keyed     bool
+	waiting   []exportedClick
 	addresses map[int64]link.Address
 }
 
@@ -149,7 +184,7 @@ func (e *clickExport) flush(ctx context.Context) error {
 	}
 	var cells []any
 	for i := range e.waiting {
-		c := &e.waiting[i]
+		c := &e.waiting[i].Click
 		address := e.addresses[c.Link]
 		if address.Slug == "" {
 			continue // The link was purged, and its clicks are about to be erased.
@@ -163,6 +198,9 @@ func (e *clickExport) flush(ctx context.Context) error {
 			cells = append(cells, *attribute.Of(c))
 		}
 		cells = append(cells, c.Signs.String(), c.Source())
+		if e.keyed {
+			cells = append(cells, strconv.FormatInt(c.Link, 10), clickKey(c.Link, c.Time, c.ID), e.waiting[i].left)
+		}
 		if err := e.writer.Write(cells...); err != nil {
 			return err
 		}

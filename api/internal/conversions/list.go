@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -17,14 +16,9 @@ import (
 	"github.com/hoptrail/hoptrail/internal/conversion"
 	"github.com/hoptrail/hoptrail/internal/fault"
 	"github.com/hoptrail/hoptrail/internal/stats"
-	"github.com/hoptrail/hoptrail/internal/transfer/sheet"
 )
 
-const (
-	tag = "Conversions"
-	// exportPage is how many rows of an export are in memory at once.
-	exportPage = 5000
-)
+const tag = "Conversions"
 
 // Ledger serves the routes with which a member checks and corrects what was reported.
 type Ledger struct {
@@ -34,22 +28,13 @@ type Ledger struct {
 
 // Mount adds the routes.
 func (h Ledger) Mount(r *rest.Router) {
-	rest.Handle(r, rest.Viewer, selecting(rest.Route(tag, "GET /conversions", http.StatusOK, "listConversions", "List single conversions and refunds, newest first")), h.list)
+	rest.Handle(r, rest.Viewer, Selecting(rest.Route(tag, "GET /conversions", http.StatusOK, "listConversions", "List single conversions and refunds, newest first")), h.list)
 	rest.Handle(r, rest.Editor, rest.Route(tag, "DELETE /conversions/{id}", http.StatusNoContent, "deleteConversion", "Delete a conversion or a refund"), h.delete)
 	rest.Handle(r, rest.Editor, rest.Route(tag, "DELETE /customers", http.StatusNoContent, "eraseCustomer", "Erase a customer's id"), h.erase)
-
-	export := selecting(rest.Route(tag, "GET /exports/conversions", http.StatusOK, "exportConversions", "Export conversions and refunds"))
-	export.Responses = map[string]*huma.Response{"200": {Description: "The file", Content: map[string]*huma.MediaType{
-		"text/csv": rest.File(), sheet.XLSX.ContentType(): rest.File(), sheet.NDJSON.ContentType(): rest.File(),
-	}}}
-	rest.Handle(r, rest.Viewer, statistics.InTurn(r, h.Stats, stats.Download, export), func(ctx context.Context, caller rest.Caller, in *exportInput) (*huma.StreamResponse, error) {
-		which, err := h.selection(ctx, caller.Actor, in.Selection)
-		return r.Stream(func(w http.ResponseWriter) error { return h.export(ctx, caller.Actor, which, in.Format, w) }), err
-	})
 }
 
-// selecting documents those filters of the statistics that a conversion has without its click.
-func selecting(op huma.Operation) huma.Operation {
+// Selecting documents those filters of the statistics that a conversion has without its click.
+func Selecting(op huma.Operation) huma.Operation {
 	op = statistics.WithFilters(op)
 	op.Parameters = slices.DeleteFunc(op.Parameters, func(p *huma.Param) bool {
 		return !slices.Contains([]string{"link", "tag", "event"}, strings.TrimSuffix(p.Name, ".not"))
@@ -71,10 +56,15 @@ type Selection struct {
 // Resolve implements huma.Resolver.
 func (s *Selection) Resolve(ctx huma.Context) []error { return s.filters.Resolve(ctx) }
 
+// Request returns the range and the filters.
+func (s Selection) Request(actor account.Actor) (stats.Request, error) {
+	s.filters.From, s.filters.To, s.filters.Zone = cmp.Or(s.From, stats.Beginning), s.To, s.Zone
+	return s.filters.Request(actor)
+}
+
 func (h Ledger) selection(ctx context.Context, actor account.Actor, in Selection) (conversion.Selection, error) {
 	which := conversion.Selection{Customer: in.CustomerID, ExternalID: in.ExternalID}
-	in.filters.From, in.filters.To, in.filters.Zone = cmp.Or(in.From, stats.Beginning), in.To, in.Zone
-	req, err := in.filters.Request(actor)
+	req, err := in.Request(actor)
 	if err == nil {
 		which.View, err = h.Stats.Resolve(ctx, req)
 	}
@@ -118,43 +108,6 @@ func (h Ledger) list(ctx context.Context, caller rest.Caller, in *listInput) (*r
 	}
 	items, next, err := h.page(ctx, caller.Actor, which, in.Cursor, in.Limit)
 	return rest.ListOf(items, next, func(c ListedConversion) ListedConversion { return c }), err
-}
-
-type exportInput struct {
-	Selection
-	Format sheet.Format `query:"format" default:"csv" enum:"csv,xlsx,ndjson"`
-}
-
-func (h Ledger) export(ctx context.Context, actor account.Actor, which conversion.Selection, format sheet.Format, w http.ResponseWriter) error {
-	w.Header().Set("Content-Type", format.ContentType())
-	w.Header().Set("Content-Disposition", `attachment; filename="hoptrail-conversions-`+time.Now().UTC().Format(time.DateOnly)+"."+string(format)+`"`)
-	file, err := sheet.NewWriter(w, format, []string{"id", "created_at", "name", "amount", "currency", "external_id", "customer_id", "clicked_at", "link_id", "short_url"})
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	for cursor := ""; ; {
-		var items []ListedConversion
-		if items, cursor, err = h.page(ctx, actor, which, cursor, exportPage); err != nil {
-			return err
-		}
-		for _, c := range items {
-			err := file.Write(c.ID, c.CreatedAt, c.Name, cell(c.Amount), cell(c.Currency), cell(c.ExternalID), cell(c.CustomerID), c.ClickedAt, c.LinkID, c.ShortURL)
-			if err != nil {
-				return err
-			}
-		}
-		if cursor == "" {
-			return file.Finish()
-		}
-	}
-}
-
-func cell[T any](value *T) any {
-	if value == nil {
-		return nil
-	}
-	return *value
 }
 
 type deleteInput struct {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"github.com/hoptrail/hoptrail/api/internal/conversions"
 	"github.com/hoptrail/hoptrail/api/internal/links"
 	"github.com/hoptrail/hoptrail/api/internal/rest"
 	"github.com/hoptrail/hoptrail/api/internal/statistics"
@@ -28,7 +29,31 @@ type linkExportParams struct {
 
 type clickExportParams struct {
 	statistics.Params
-	Format sheet.Format `query:"format" default:"csv" enum:"csv,xlsx,ndjson"`
+	RowParams
+}
+
+type conversionExportParams struct {
+	conversions.Selection
+	RowParams
+}
+
+// RowParams are what the exports of clicks and conversions share.
+type RowParams struct {
+	Format sheet.Format `query:"format" default:"csv" enum:"csv,xlsx,ndjson,parquet"`
+	Cursor string       `query:"cursor" maxLength:"200" doc:"start, or the X-Next-Cursor of the last export that arrived whole. The file then holds the rows that are new or changed since, with the columns key and deleted."`
+}
+
+// readEmptyCursor takes "cursor=" for the start, since that is what a job sends that has saved none yet.
+func (p *RowParams) readEmptyCursor(ctx huma.Context) {
+	if address := ctx.URL(); p.Cursor == "" && address.Query().Has("cursor") {
+		p.Cursor = transfer.Start
+	}
+}
+
+// Resolve implements huma.Resolver.
+func (p *conversionExportParams) Resolve(ctx huma.Context) []error {
+	p.readEmptyCursor(ctx)
+	return p.Selection.Resolve(ctx)
 }
 
 type whoClickedParams struct {
@@ -42,6 +67,7 @@ type whoClickedParams struct {
 // Resolve implements huma.Resolver. Unlike a report, an export leaves out nothing unless it is asked to.
 func (p *clickExportParams) Resolve(ctx huma.Context) []error {
 	p.From, p.Traffic = cmp.Or(p.From, stats.Beginning), cmp.Or(ctx.Query("traffic"), string(clickstore.All))
+	p.readEmptyCursor(ctx)
 	return p.Params.Resolve(ctx)
 }
 
@@ -53,11 +79,24 @@ func (h routes) exportOperation(path, id, summary, description string) huma.Oper
 	})
 }
 
+// rowsOperation describes an export that takes RowParams.
+func (h routes) rowsOperation(path, id, summary, description string) huma.Operation {
+	op := h.exportOperation(path, id, summary, description)
+	file := op.Responses["200"]
+	file.Content[sheet.Parquet.ContentType()] = rest.File()
+	file.Headers = map[string]*huma.Param{transfer.CursorHeader: {
+		Description: "The cursor of the next export, if this one was given one.", Schema: &huma.Schema{Type: huma.TypeString},
+	}}
+	return op
+}
+
 func (h routes) mountExports() {
 	rest.Handle(h.router, rest.Viewer, h.exportOperation("/exports/links", "exportLinks", "Export links",
 		"Every link that is not deleted, with its settings. A password is never exported, only the fact that there is one."), h.exportLinks)
-	rest.Handle(h.router, rest.Viewer, statistics.WithFilters(h.exportOperation("/exports/clicks", "exportClicks", "Export clicks",
+	rest.Handle(h.router, rest.Viewer, statistics.WithFilters(h.rowsOperation("/exports/clicks", "exportClicks", "Export clicks",
 		"One row for each click, with its id and dimensions. By default it holds all clicks ever, of people and of bots.")), h.exportClicks)
+	rest.Handle(h.router, rest.Viewer, conversions.Selecting(h.rowsOperation("/exports/conversions", "exportConversions", "Export conversions and refunds",
+		"One row for each conversion and refund, with its order and customer ids.")), h.exportConversions)
 	rest.Handle(h.router, rest.Viewer, h.exportOperation("/exports/who-clicked", "exportWhoClicked", "Export who clicked",
 		"One row for each link of a tag, clicked or not, with its people's clicks, the first and the last of them, and scanners and other bots apart."), h.exportWhoClicked)
 	for _, param := range h.router.API.OpenAPI().Paths[rest.Prefix+"/exports/clicks"].Get.Parameters {
@@ -86,13 +125,34 @@ func (h routes) exportClicks(ctx context.Context, caller rest.Caller, in *clickE
 	if err != nil {
 		return nil, err
 	}
-	q, err := h.stats.Resolve(ctx, req)
+	return h.exportRows(ctx, transfer.Rows{Kind: transfer.Clicks, View: req}, in.RowParams)
+}
+
+func (h routes) exportConversions(ctx context.Context, caller rest.Caller, in *conversionExportParams) (*huma.StreamResponse, error) {
+	req, err := in.Request(caller.Actor)
+	if err != nil {
+		return nil, err
+	}
+	return h.exportRows(ctx, transfer.Rows{Kind: transfer.Conversions, View: req, Customer: in.CustomerID, ExternalID: in.ExternalID}, in.RowParams)
+}
+
+func (h routes) exportRows(ctx context.Context, rows transfer.Rows, in RowParams) (*huma.StreamResponse, error) {
+	rows.Cursor = in.Cursor
+	export, err := h.transfer.Prepare(ctx, h.stats, rows)
 	if err != nil {
 		return nil, err
 	}
 	return h.router.Stream(func(w http.ResponseWriter) error {
-		attach(w, "clicks", in.Format)
-		return h.transfer.ExportClicks(ctx, q, in.Format, w)
+		attach(w, string(rows.Kind), in.Format)
+		if export.Next != "" {
+			w.Header().Set(transfer.CursorHeader, export.Next)
+		}
+		err := export.Write(ctx, in.Format, w)
+		if err != nil {
+			// An answer with no rows must not move a job on.
+			w.Header().Del(transfer.CursorHeader)
+		}
+		return err
 	}), nil
 }
 

@@ -503,7 +503,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Export conversions and refunds */
+        /**
+         * Export conversions and refunds
+         * @description One row for each conversion and refund, with its order and customer ids.
+         */
         get: operations["exportConversions"];
         put?: never;
         post?: never;
@@ -5532,7 +5535,9 @@ export interface operations {
                 tz?: string;
                 /** @description Whose clicks to export. */
                 traffic?: "human" | "bot" | "all";
-                format?: "csv" | "xlsx" | "ndjson";
+                format?: "csv" | "xlsx" | "ndjson" | "parquet";
+                /** @description start, or the X-Next-Cursor of the last export that arrived whole. The file then holds the rows that are new or changed since, with the columns key and deleted. */
+                cursor?: string;
             };
             header?: never;
             path?: never;
@@ -5543,9 +5548,12 @@ export interface operations {
             /** @description The file */
             200: {
                 headers: {
+                    /** @description The cursor of the next export, if this one was given one. */
+                    "X-Next-Cursor"?: string;
                     [name: string]: unknown;
                 };
                 content: {
+                    "application/vnd.apache.parquet": string;
                     "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": string;
                     "application/x-ndjson": string;
                     "text/csv": string;
@@ -5585,7 +5593,9 @@ export interface operations {
                 tz?: string;
                 customer_id?: string;
                 external_id?: string;
-                format?: "csv" | "xlsx" | "ndjson";
+                format?: "csv" | "xlsx" | "ndjson" | "parquet";
+                /** @description start, or the X-Next-Cursor of the last export that arrived whole. The file then holds the rows that are new or changed since, with the columns key and deleted. */
+                cursor?: string;
             };
             header?: never;
             path?: never;
@@ -5596,9 +5606,12 @@ export interface operations {
             /** @description The file */
             200: {
                 headers: {
+                    /** @description The cursor of the next export, if this one was given one. */
+                    "X-Next-Cursor"?: string;
                     [name: string]: unknown;
                 };
                 content: {
+                    "application/vnd.apache.parquet": string;
                     "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": string;
                     "application/x-ndjson": string;
                     "text/csv": string;

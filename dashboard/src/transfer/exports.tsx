@@ -1,15 +1,16 @@
-import { ChevronDown, Download, Link2, MousePointerClick } from "lucide-react";
+import { ChevronDown, Download, Link2, MousePointerClick, Receipt } from "lucide-react";
 import { apiUrl } from "@/api/client";
 import { Button } from "@/ui/button";
 import { Menu, MenuItem } from "@/ui/menu";
 import { Card, CardHeader } from "@/ui/page";
 import { useText } from "./text";
 
+const sheets = ["csv", "xlsx", "ndjson"] as const;
 const kinds = [
-  { kind: "links", Icon: Link2 },
-  { kind: "clicks", Icon: MousePointerClick },
+  { kind: "links", Icon: Link2, formats: sheets },
+  { kind: "clicks", Icon: MousePointerClick, formats: [...sheets, "parquet"] },
+  { kind: "conversions", Icon: Receipt, formats: [...sheets, "parquet"] },
 ] as const;
-const formats = ["csv", "xlsx", "ndjson"] as const;
 
 export function Exports() {
   const t = useText();
@@ -17,7 +18,7 @@ export function Exports() {
     <Card>
       <CardHeader title={t.export} description={t.exportHint} />
       <ul className="divide-y">
-        {kinds.map(({ kind, Icon }) => (
+        {kinds.map(({ kind, Icon, formats }) => (
           <li key={kind} className="flex items-center gap-3 px-4 py-3.5">
             <span className="grid size-9 shrink-0 place-items-center rounded-lg bg-subtle text-muted max-sm:hidden">
               <Icon />

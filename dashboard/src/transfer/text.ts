@@ -5,7 +5,7 @@ export const useText = messages(
     title: "Import and export",
     description: "Bring your links and their history in, and take them out at any time.",
     viewer: "Only editors and owners can import.",
-    kinds: { links: "Links", clicks: "Click history" },
+    kinds: { links: "Links", clicks: "Click history", conversions: "Conversions" },
     import: "Import",
     whatToImport: "What to import",
     importHint: {
@@ -106,19 +106,20 @@ export const useText = messages(
     truncated: "The result sheet lists the remaining rows.",
 
     export: "Export",
-    exportHint: "These files import again, here or in another Hoptrail.",
+    exportHint: "Links and clicks import again, here or in another Hoptrail. Parquet is only for data warehouses.",
     exported: {
       links: "Every link with its settings, tags and click total. Passwords are left out.",
       clicks: "One row for each click, of people and bots. Excel holds about a million.",
+      conversions: "One row for each conversion and refund, with its order and customer ids.",
     },
     download: "Download",
-    formats: { csv: "CSV", xlsx: "Excel workbook", ndjson: "NDJSON" },
+    formats: { csv: "CSV", xlsx: "Excel workbook", ndjson: "NDJSON", parquet: "Parquet" },
   },
   {
     title: "导入与导出",
     description: "迁入你的链接和点击记录，也可以随时带走。",
     viewer: "只有编辑者和所有者可以导入。",
-    kinds: { links: "链接", clicks: "点击记录" },
+    kinds: { links: "链接", clicks: "点击记录", conversions: "转化" },
     import: "导入",
     whatToImport: "导入内容",
     importHint: {
@@ -218,12 +219,13 @@ export const useText = messages(
     truncated: "其余各行请见结果表。",
 
     export: "导出",
-    exportHint: "导出的文件可以再导入此处或另一个 Hoptrail。",
+    exportHint: "链接和点击记录可以再导入此处或另一个 Hoptrail。Parquet 仅供数据仓库使用。",
     exported: {
       links: "所有链接及其设置、标签和点击总数，不含密码。",
       clicks: "每次点击一行，包括真人和机器人。Excel 最多容纳约 100 万行。",
+      conversions: "每笔转化和退款一行，包含订单号和客户 ID。",
     },
     download: "下载",
-    formats: { csv: "CSV", xlsx: "Excel 工作簿", ndjson: "NDJSON" },
+    formats: { csv: "CSV", xlsx: "Excel 工作簿", ndjson: "NDJSON", parquet: "Parquet" },
   },
 );

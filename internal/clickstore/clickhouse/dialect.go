@@ -14,6 +14,7 @@ func Dialect() clickstore.Dialect {
 		Matches: "match(%s, %s)",
 		Join:    "arrayStringConcat(groupArray(%s), ' ')",
 		Shared:  true,
+		Changes: changeClock(),
 
 		LastUnfinished: "arrayMax((began, still_open) -> if(still_open > 0, began, 0), sumMap(open_writes).1, sumMap(open_writes).2)",
 	}

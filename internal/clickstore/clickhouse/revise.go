@@ -25,7 +25,8 @@ func (e *engine) ReviseClicks(ctx context.Context, clicks []*clickstore.Click) e
 	}
 	sql := `INSERT INTO clicks
 		SELECT stored.* REPLACE (
-			new_bot AS bot, new_reason AS bot_reason, new_signs AS signs, new_revision AS revision, greatest(version, 0) + 1 AS version)
+			new_bot AS bot, new_reason AS bot_reason, new_signs AS signs, new_revision AS revision, greatest(version, 0) + 1 AS version,
+			toUnixTimestamp64Milli(now64(3)) AS revised_at)
 		FROM (
 			SELECT * FROM clicks
 			WHERE ` + clickstore.Around(clicks) + ` AND id IN (SELECT of_id FROM revised)

@@ -59,7 +59,7 @@ func registerBatch(conn *sql.Conn) error {
 }
 
 // appendClicks takes the codes of each click's attributes in turn.
-func appendClicks(ctx context.Context, conn *sql.Conn, clicks []*clickstore.Click, codes []uint32) error {
+func appendClicks(ctx context.Context, conn *sql.Conn, clicks []*clickstore.Click, codes []uint32, at int64) error {
 	columns := []column{
 		columnOf("workspace", duck.TYPE_BIGINT, func(i int) int64 { return clicks[i].Workspace }),
 		columnOf("day", duck.TYPE_BIGINT, func(i int) int64 { return clickstore.DayNumber(clicks[i].Time) }),
@@ -75,12 +75,12 @@ func appendClicks(ctx context.Context, conn *sql.Conn, clicks []*clickstore.Clic
 		columns = append(columns, columnOf("revision", duck.TYPE_VARCHAR, func(i int) any { return revisionOf(clicks[i]) }))
 	}
 	// About half of the attributes are the same in a whole batch, most of them empty. Those go into the statement.
-	selected, width := []string{"*"}, len(clickstore.Attributes)
-	for at, varies := range varying(codes, width) {
-		if name := string(clickstore.Attributes[at].Name); varies {
-			columns = append(columns, columnOf(name, duck.TYPE_UINTEGER, func(i int) uint32 { return codes[i*width+at] }))
+	selected, width := []string{"*", fmt.Sprintf("%d AS stored_at", at)}, len(clickstore.Attributes)
+	for place, varies := range varying(codes, width) {
+		if name := string(clickstore.Attributes[place].Name); varies {
+			columns = append(columns, columnOf(name, duck.TYPE_UINTEGER, func(i int) uint32 { return codes[i*width+place] }))
 		} else {
-			selected = append(selected, fmt.Sprintf(`%d AS "%s"`, codes[at], name))
+			selected = append(selected, fmt.Sprintf(`%d AS "%s"`, codes[place], name))
 		}
 	}
 	ctx = context.WithValue(ctx, batchKey{}, &batch{columns: columns, rows: len(clicks)})

@@ -28,6 +28,9 @@ const concurrentQueries = 2
 const ampleMemory = 1 << 30
 
 type engine struct {
+	// lastChange is the time of the latest write on the clock of changes, or 0 before the first. The writer owns it.
+	lastChange int64
+
 	path string
 	db   *sql.DB
 	// queries holds a token for each running query.
@@ -90,6 +93,7 @@ func advice(path string, err error) string {
 func newStore(e clickstore.Engine, forget func(context.Context) error, options Options) *clickstore.Store {
 	dialect := clickstore.Dialect{
 		Coded:   true,
+		Changes: changeClock(),
 		Now:     now,
 		Divide:  "(%s // %d)",
 		BitAnd:  "(%s & %d)",

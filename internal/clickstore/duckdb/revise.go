@@ -6,6 +6,7 @@ import (
 	"context"
 	"database/sql"
 	"database/sql/driver"
+	"strconv"
 
 	"github.com/hoptrail/hoptrail/internal/clickstore"
 )
@@ -17,11 +18,11 @@ func (e *engine) ReviseClicks(ctx context.Context, clicks []*clickstore.Click) e
 	defer func() { <-e.writing }()
 	codes, added, err := e.texts.encode(ctx, unqueued{e}, clicks)
 	if err == nil {
-		err = e.transact(ctx, clickstore.ClickDays(clicks), 0, func(conn *sql.Conn) error {
+		err = e.transact(ctx, clickstore.ClickDays(clicks), 0, func(conn *sql.Conn, at int64) error {
 			if err := appendTexts(conn, added); err != nil {
 				return err
 			}
-			return updateVerdicts(ctx, conn, clicks, codes)
+			return updateVerdicts(ctx, conn, clicks, codes, at)
 		})
 	}
 	if err != nil {
@@ -30,7 +31,7 @@ func (e *engine) ReviseClicks(ctx context.Context, clicks []*clickstore.Click) e
 	return err
 }
 
-func updateVerdicts(ctx context.Context, conn *sql.Conn, clicks []*clickstore.Click, codes []uint32) error {
+func updateVerdicts(ctx context.Context, conn *sql.Conn, clicks []*clickstore.Click, codes []uint32, at int64) error {
 	_, err := conn.ExecContext(ctx, `CREATE TEMPORARY TABLE revised AS
 		SELECT workspace AS of_workspace, link AS of_link, time AS of_time, id AS of_id,
 			bot AS new_bot, bot_reason AS new_reason, signs AS new_signs, revision AS new_revision
@@ -47,7 +48,8 @@ func updateVerdicts(ctx context.Context, conn *sql.Conn, clicks []*clickstore.Cl
 	if err != nil {
 		return err
 	}
-	_, err = conn.ExecContext(ctx, `UPDATE clicks SET bot = new_bot, bot_reason = new_reason, signs = new_signs, revision = new_revision
+	_, err = conn.ExecContext(ctx, `UPDATE clicks SET bot = new_bot, bot_reason = new_reason, signs = new_signs, revision = new_revision,
+			revised_at = `+strconv.FormatInt(at, 10)+`
 		FROM revised
 		WHERE workspace = of_workspace AND link = of_link AND time = of_time AND id = of_id AND `+clickstore.Around(clicks)+`;
 		DROP TABLE revised`)

@@ -30,11 +30,11 @@ func (e *engine) InsertClicks(ctx context.Context, clicks []*clickstore.Click) e
 	defer e.journal.note(clicks)
 	codes, added, err := e.texts.encode(ctx, unqueued{e}, clicks)
 	if err == nil {
-		err = e.transact(ctx, clickstore.ClickDays(clicks), 0, func(conn *sql.Conn) error {
+		err = e.transact(ctx, clickstore.ClickDays(clicks), 0, func(conn *sql.Conn, at int64) error {
 			if err := appendTexts(conn, added); err != nil {
 				return err
 			}
-			return appendClicks(ctx, conn, clicks, codes)
+			return appendClicks(ctx, conn, clicks, codes, at)
 		})
 	}
 	if err != nil {
@@ -55,12 +55,12 @@ func (e *engine) InsertConversions(ctx context.Context, conversions []*clickstor
 		return err
 	}
 	defer func() { <-e.writing }()
-	return e.transact(ctx, clickstore.ConversionDays(conversions), 1, func(conn *sql.Conn) error {
+	return e.transact(ctx, clickstore.ConversionDays(conversions), 1, func(conn *sql.Conn, at int64) error {
 		_, err := conn.ExecContext(ctx, "CREATE TEMPORARY TABLE arriving AS FROM conversions LIMIT 0")
 		if err == nil {
 			err = appendRows(conn, "arriving", conversions, func(row []driver.Value, c *clickstore.Conversion) []driver.Value {
 				return append(row, c.Workspace, c.ID, clickstore.DayNumber(c.ClickTime), c.Link, c.ClickTime.UnixMilli(), c.ClickID,
-					c.Time.UnixMilli(), c.Name, c.ExternalID, c.Amount, c.Currency)
+					c.Time.UnixMilli(), c.Name, c.ExternalID, c.Amount, c.Currency, at)
 			})
 		}
 		if err == nil {
@@ -75,7 +75,7 @@ func (e *engine) Delete(ctx context.Context, tables []string, where string, days
 		return err
 	}
 	defer func() { <-e.writing }()
-	return e.transact(ctx, days, clickstore.ConversionWrites(tables), func(conn *sql.Conn) error {
+	return e.transact(ctx, days, clickstore.ConversionWrites(tables), func(conn *sql.Conn, _ int64) error {
 		for _, table := range tables {
 			if _, err := conn.ExecContext(ctx, "DELETE FROM "+table+" WHERE "+where); err != nil {
 				return err
@@ -88,8 +88,9 @@ func (e *engine) Delete(ctx context.Context, tables []string, where string, days
 	})
 }
 
-// transact makes a change and stamps its days in one transaction, so no write is ever seen unfinished.
-func (e *engine) transact(ctx context.Context, days []clickstore.Day, conversions int, change func(*sql.Conn) error) error {
+// transact makes a change and stamps its days in one transaction, so no write is ever seen unfinished. The change
+// is given its time on the clock of changes.
+func (e *engine) transact(ctx context.Context, days []clickstore.Day, conversions int, change func(conn *sql.Conn, at int64) error) error {
 	e.working.RLock()
 	defer e.working.RUnlock()
 	conn, err := e.db.Conn(ctx)
@@ -102,9 +103,12 @@ func (e *engine) transact(ctx context.Context, days []clickstore.Day, conversion
 	if _, err := conn.ExecContext(steady, "BEGIN"); err != nil {
 		return err
 	}
-	err = change(conn)
+	at, err := e.nextChange(ctx, conn)
+	if err == nil {
+		err = change(conn, at)
+	}
 	if err == nil && len(days) > 0 {
-		_, err = conn.ExecContext(ctx, stamp(days, conversions))
+		_, err = conn.ExecContext(ctx, stamp(days, conversions, at))
 	}
 	if err != nil {
 		_, undone := conn.ExecContext(steady, "ROLLBACK")
@@ -114,16 +118,16 @@ func (e *engine) transact(ctx context.Context, days []clickstore.Day, conversion
 	return err
 }
 
-func stamp(days []clickstore.Day, conversions int) string {
+func stamp(days []clickstore.Day, conversions int, at int64) string {
 	values := make([]string, len(days))
 	for i, day := range days {
 		values[i] = fmt.Sprintf("(%d, %d)", day.Workspace, day.Number)
 	}
 	return fmt.Sprintf(`MERGE INTO writes USING (VALUES %[1]s) AS written (workspace, day) USING (workspace, day)
 		WHEN MATCHED THEN UPDATE SET begun = begun + 1, finished = finished + 1, conversions = conversions + %[2]d,
-			conversion_stamp = conversion_stamp + 2 * %[2]d, written_at = %[3]s
-		WHEN NOT MATCHED THEN INSERT (workspace, day, begun, finished, conversions, conversion_stamp, written_at)
-			VALUES (written.workspace, written.day, 1, 1, %[2]d, 2 * %[2]d, %[3]s)`, strings.Join(values, ", "), conversions, now)
+			conversion_stamp = conversion_stamp + 2 * %[2]d, written_at = %[3]s, changed_at = %[4]d
+		WHEN NOT MATCHED THEN INSERT (workspace, day, begun, finished, conversions, conversion_stamp, written_at, changed_at)
+			VALUES (written.workspace, written.day, 1, 1, %[2]d, 2 * %[2]d, %[3]s, %[4]d)`, strings.Join(values, ", "), conversions, now, at)
 }
 
 // appendRows fills all of a table's columns, in their order.

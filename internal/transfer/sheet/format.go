@@ -1,4 +1,4 @@
-// Package sheet reads and writes tables as CSV, workbooks and NDJSON, a row at a time.
+// Package sheet reads and writes tables as CSV, workbooks and NDJSON, a row at a time. It also writes Parquet.
 package sheet
 
 // Format is a kind of file. Its value is also the file name's extension.
@@ -9,6 +9,8 @@ const (
 	CSV    Format = "csv"
 	XLSX   Format = "xlsx"
 	NDJSON Format = "ndjson"
+	// Parquet needs the types of its columns: see NewTypedWriter.
+	Parquet Format = "parquet"
 )
 
 // ContentType returns the format's media type.
@@ -18,6 +20,8 @@ func (f Format) ContentType() string {
 		return "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 	case NDJSON:
 		return "application/x-ndjson"
+	case Parquet:
+		return "application/vnd.apache.parquet"
 	default:
 		return "text/csv; charset=utf-8"
 	}

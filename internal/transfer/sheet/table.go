@@ -103,11 +103,13 @@ func CheckSize(size int64) error {
 }
 
 func (t *Table) read(ctx context.Context, r *bufio.Reader, options Options) error {
-	magic, _ := r.Peek(4) // A read that failed fails again below.
+	magic, _ := r.Peek(5) // A read that failed fails again below.
 	switch {
-	case bytes.Equal(magic, []byte("PK\x03\x04")):
+	case bytes.HasPrefix(magic, []byte("PK\x03\x04")):
 		return t.readWorkbook(ctx, r, options)
-	case bytes.Equal(magic, []byte("\xd0\xcf\x11\xe0")):
+	case bytes.HasPrefix(magic, []byte("PAR1\x15")):
+		return unreadable("The file is Parquet, which cannot be imported. Export it as CSV or NDJSON.")
+	case bytes.HasPrefix(magic, []byte("\xd0\xcf\x11\xe0")):
 		return unreadable("The file is an old .xls workbook, or has a password. Save it as .xlsx without a password, or as CSV.")
 	default:
 		return t.readText(ctx, r, options)

@@ -38,6 +38,8 @@ func NewWriter(w io.Writer, format Format, columns []string) (Writer, error) {
 		return newWorkbookWriter(w, columns)
 	case NDJSON:
 		return newNDJSONWriter(w, columns), nil
+	case Parquet:
+		return nil, fault.BadField("format", "Only clicks and conversions can be written as Parquet. Use csv, xlsx or ndjson.")
 	default:
 		return nil, fault.BadField("format", "The format %q is not csv, xlsx or ndjson.", format)
 	}
