@@ -58,6 +58,8 @@ func (r *Redirector) sendOn(c *fasthttp.RequestCtx, https *HTTPS) {
 		} else {
 			plainText(c, fasthttp.StatusNotFound, "")
 		}
+	case link.IsFilePath(path) && r.serveFile(c, path):
+		// Those who fetch these files follow no redirect.
 	case path == ".health" || path == ".tls" || r.secureAtProxy(c):
 		r.handle(c)
 		return

@@ -101,6 +101,7 @@ func (r *Redirector) handle(c *fasthttp.RequestCtx) {
 	}()
 
 	switch slug := slugOf(c); {
+	case link.IsFilePath(slug) && r.serveFile(c, slug):
 	case strings.HasPrefix(slug, "."):
 		r.serveOwn(c, slug)
 	case slug == "robots.txt":
@@ -123,6 +124,8 @@ func (r *Redirector) serveOwn(c *fasthttp.RequestCtx, path string) {
 		plainText(c, fasthttp.StatusOK, "ok\n")
 	case ".hop.js":
 		r.serveScript(c)
+	case ".open":
+		r.serveOpen(c)
 	case ".event":
 		r.serveEvent(c)
 	case ".seen":
@@ -147,25 +150,28 @@ func (r *Redirector) serveLink(c *fasthttp.RequestCtx, slug string) {
 	}
 	address := link.Address{Domain: domain.ID, Slug: slug}
 	entry, cached := r.links.Cached(address)
+	var path string
 	if cached {
 		r.metrics.hits.Inc()
 	} else {
 		r.metrics.misses.Inc()
 		var err error
-		if entry, err = r.links.Find(address); err != nil {
+		if entry, err = r.links.Find(address); entry == nil && err == nil {
+			entry, path, err = r.findWithin(c, domain.ID, string(c.URI().PathOriginal()))
+		}
+		if err != nil {
 			r.unavailable(c, err)
 			return
 		}
 	}
 	if entry == nil {
-		if !r.unknown.Allow() {
-			time.Sleep(floodDelay)
-		}
+		r.slowFlood()
 		elsewhere(c, domain.NotFoundURL)
 		return
 	}
 
 	v := newVisit(c, entry, domain.ID, &r.config)
+	v.path = path
 	switch {
 	case entry.Special != nil && entry.Special.TakenDown && domain.NotFoundURL == "":
 		page.Write(c, page.TakenDown, "")
@@ -181,26 +187,27 @@ func (r *Redirector) serveLink(c *fasthttp.RequestCtx, slug string) {
 	}
 }
 
-// send records the click, and then redirects the visitor.
+// slowFlood delays the answer to an unknown slug while there are too many.
+func (r *Redirector) slowFlood() {
+	if !r.unknown.Allow() {
+		time.Sleep(floodDelay)
+	}
+}
+
+// send records the click, and then sends the visitor on.
 func (r *Redirector) send(v *visit, target link.Target, status int) {
 	e := &v.event
 	e.Destination, e.Rule, e.Variant = target.URL, target.Rule, target.Variant
 	if !v.repeat {
 		r.config.Record(e)
-	}
-
-	location := target.URL
-	if special := v.entry.Special; special != nil && special.PassClickID {
-		if !v.repeat {
+		if v.wantsClickID() {
 			v.clickID = r.config.Signer.Sign(e)
 		}
-		// This comes before the visit's query, so that a visitor cannot put another click's id in its place.
-		location = link.Forward(location, conversion.Parameter+"="+v.clickID)
 	}
-	if v.entry.ForwardQuery {
-		location = link.Forward(location, v.query)
+	location := v.locate(target.URL)
+	if v.entry.Special == nil || !r.openApp(v, target, location) {
+		redirect(v.request, location, status)
 	}
-	redirect(v.request, location, status)
 }
 
 func (r *Redirector) unavailable(c *fasthttp.RequestCtx, cause error) {

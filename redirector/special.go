@@ -11,10 +11,10 @@ import (
 	"github.com/hoptrail/hoptrail/redirector/internal/resolve"
 )
 
-// serveSpecial answers for a link that has started and has an expiry, a password, a limit, rules or variants.
+// serveSpecial answers for a link that has started and has an expiry, a password, a limit, rules, variants or an app.
 func (r *Redirector) serveSpecial(v *visit) {
 	l := v.entry.Special
-	if l.PasswordHash != "" || l.MaxClicks > 0 && v.pressed() {
+	if l.PasswordHash != "" || (l.MaxClicks > 0 || l.OpenApp != link.OpenApp{}) && v.pressed() {
 		// This comes first, since the first tap of a double tap may have used the link's last click.
 		if form := formOf(v); form != "" {
 			r.serveForm(v, form)
@@ -23,6 +23,9 @@ func (r *Redirector) serveSpecial(v *visit) {
 	}
 	if v.ended() {
 		r.serveExpired(v)
+		return
+	}
+	if r.sendToBrowser(v) {
 		return
 	}
 	if l.PasswordHash != "" {
@@ -46,6 +49,7 @@ func (r *Redirector) serveExpired(v *visit) {
 		page.Write(v.request, page.Gone, "")
 		return
 	}
+	v.path = "" // The fallback is one page, with nothing below it.
 	// This is always 302. After a 307, a browser would post a password that was typed too late to the fallback's site.
 	r.send(v, link.Target{URL: fallback, Rule: link.FallbackRule}, fasthttp.StatusFound)
 }
@@ -75,7 +79,7 @@ func (r *Redirector) visitor(v *visit) link.Visitor {
 	if len(l.Rules) > 0 {
 		place, info := r.config.Place(e.IP), r.agents.Parse(e.UserAgent)
 		visitor.Country, visitor.Region, visitor.Device, visitor.OS = place.Country, place.Region, info.Device, info.OS
-		visitor.Language = firstLanguage(e.Language)
+		visitor.Language, visitor.App = firstLanguage(e.Language), inApp(info)
 	}
 	return visitor
 }

@@ -78,7 +78,7 @@ func (r *Redirector) admit(v *visit, unlock link.Unlock) (link.Admission, error)
 	l := v.entry.Special
 	for giveUp := time.Now().Add(resolve.Patience); ; time.Sleep(clickIDPoll) {
 		answer, err := onceCounted(r, l, func(ctx context.Context) (link.Admission, error) { return r.config.Store.Admit(ctx, unlock) })
-		awaitsID := l.PassClickID && answer.Repeat && answer.ClickID == "" && (answer.Admitted || l.ExpiredURL != "")
+		awaitsID := v.wantsClickID() && answer.Repeat && answer.ClickID == "" && (answer.Admitted || l.ExpiredURL != "")
 		if err != nil || !awaitsID || time.Now().After(giveUp) {
 			return answer, err
 		}

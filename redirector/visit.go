@@ -3,12 +3,12 @@ package redirector
 import (
 	"bytes"
 	"math/rand/v2"
-	"net/url"
 	"strings"
 	"unsafe"
 
 	"github.com/valyala/fasthttp"
 
+	"github.com/hoptrail/hoptrail/internal/conversion"
 	"github.com/hoptrail/hoptrail/internal/link"
 	"github.com/hoptrail/hoptrail/pkg/click"
 	"github.com/hoptrail/hoptrail/redirector/internal/resolve"
@@ -35,6 +35,10 @@ type visit struct {
 	repeat bool
 	// clickID is the signed id of the visit's click, on a link that passes it on.
 	clickID string
+	// path is what followed the slug, on a link that forwards it.
+	path string
+	// opened is true if an app asks where the link leads, and not a browser.
+	opened bool
 }
 
 func newVisit(c *fasthttp.RequestCtx, entry *resolve.Entry, domain int64, config *Config) *visit {
@@ -90,6 +94,26 @@ func (v *visit) confirm() {
 	v.event.Referrer = cut(borrow(v.request.PostArgs().Peek("referrer")), maxReferrer)
 }
 
+// wantsClickID reports whether the visit's click gets a signed id.
+func (v *visit) wantsClickID() bool {
+	return v.entry.Special != nil && (v.entry.Special.PassClickID || v.opened)
+}
+
+// locate adds to a destination what the link passes on: the path, the click's id and the query.
+func (v *visit) locate(destination string) string {
+	if v.path != "" {
+		destination = link.AppendPath(destination, v.path)
+	}
+	if v.entry.Special != nil && v.entry.Special.PassClickID {
+		// This comes before the visit's query, so that a visitor cannot put another click's id in its place.
+		destination = link.Forward(destination, conversion.Parameter+"="+v.clickID)
+	}
+	if v.entry.ForwardQuery {
+		destination = link.Forward(destination, v.query)
+	}
+	return destination
+}
+
 // ended reports whether a special link has expired, or is known to be used up.
 func (v *visit) ended() bool {
 	l := v.entry.Special
@@ -107,11 +131,7 @@ func (v *visit) methodAllowed() bool {
 
 // slugOf returns the decoded path without its first slash. fasthttp's own Path merges slashes and resolves dots.
 func slugOf(c *fasthttp.RequestCtx) string {
-	slug := strings.TrimPrefix(borrow(c.URI().PathOriginal()), "/")
-	if decoded, err := url.PathUnescape(slug); err == nil {
-		return decoded
-	}
-	return slug
+	return decoded(strings.TrimPrefix(borrow(c.URI().PathOriginal()), "/"))
 }
 
 func forwardedFor(header *fasthttp.RequestHeader) string {

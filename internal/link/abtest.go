@@ -126,7 +126,7 @@ func (s *Service) PickWinner(ctx context.Context, actor account.Actor, id int64,
 		if i < 0 {
 			return fault.BadField("variant", "The link has no variant named %.60q.", variant)
 		}
-		l.URL, l.Variants = l.Variants[i].URL, nil
+		l.URL, l.Variants = l.inherit(l.Variants[i].URL), nil
 		return nil
 	}, Edit{Field: "winner", To: variant}))
 }

@@ -20,8 +20,9 @@ func (s *Service) assignCodes(ctx context.Context, links []*Link) error {
 	for _, l := range links {
 		if l.Slug == "" {
 			waiting[l.Domain] = append(waiting[l.Domain], l)
-		} else {
-			claimed[l.Address()] = true
+		}
+		for _, a := range l.Addresses() {
+			claimed[a] = true
 		}
 	}
 	assign := s.assignFromURLs

@@ -176,6 +176,7 @@ func (b *batch) plan(stored lookup) *plan {
 		same, holder, namesake := stored(l)
 		namesake = cmp.Or(byExternalID[l.ExternalID], namesake)
 		same, holder = cmp.Or(byRequest[string(l.RequestHash)], same), cmp.Or(byAddress[l.Address()], holder)
+		aliasRefusal := takenAlias(l, stored, byAddress)
 		switch {
 		case b.requests[i].Upsert && b.sees(namesake):
 			p.outcomes[i] = outcome{link: namesake}
@@ -191,6 +192,8 @@ func (b *batch) plan(stored lookup) *plan {
 			p.outcomes[i] = outcome{err: externalIDTaken(namesake, b.actor)}
 		case holder != nil:
 			p.outcomes[i] = outcome{err: slugTaken(l.Slug, b.sees(holder) && holder.Shelf() == Bin)}
+		case aliasRefusal != nil:
+			p.outcomes[i] = outcome{err: aliasRefusal}
 		default:
 			if same != nil {
 				p.release = append(p.release, same.ID)
@@ -198,8 +201,8 @@ func (b *batch) plan(stored lookup) *plan {
 			if l.RequestHash != nil {
 				byRequest[string(l.RequestHash)] = l
 			}
-			if l.Slug != "" {
-				byAddress[l.Address()] = l
+			for _, a := range l.Addresses() {
+				byAddress[a] = l
 			}
 			if l.ExternalID != "" {
 				byExternalID[l.ExternalID] = l
@@ -227,9 +230,7 @@ func (s *Service) existing(ctx context.Context, b *batch) (lookup, error) {
 		if draft.link.RequestHash != nil {
 			hashed = append(hashed, draft.link)
 		}
-		if draft.link.Slug != "" {
-			addresses = append(addresses, draft.link.Address())
-		}
+		addresses = append(addresses, draft.link.Addresses()...)
 		if draft.link.ExternalID != "" {
 			externalIDs = append(externalIDs, draft.link.ExternalID)
 		}

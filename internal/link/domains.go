@@ -18,10 +18,14 @@ const maxDomains = 10_000
 type DomainFields struct {
 	RootURL     *string
 	NotFoundURL *string
+	// Files replace all of the domain's.
+	Files *Files
 }
 
+// apply puts the destinations into the domain, and cleans the files in place.
 func (f DomainFields) apply(d *Domain, p Policy) error {
 	return cmp.Or(
+		clean(f.Files, f.Files, cleanFiles),
 		clean(&d.RootURL, f.RootURL, p.optionalDestination("root_url")),
 		clean(&d.NotFoundURL, f.NotFoundURL, p.optionalDestination("not_found_url")),
 	)
@@ -89,11 +93,13 @@ func (s *Service) AddDomain(ctx context.Context, actor account.Actor, typed stri
 	if err := f.apply(&d, policy); err != nil {
 		return Domain{}, err
 	}
-	err = s.store.AddDomain(ctx, &d)
-	return d, err
+	if err := s.store.AddDomain(ctx, &d); err != nil {
+		return Domain{}, err
+	}
+	return d, s.saveFiles(ctx, d, f.Files)
 }
 
-// UpdateDomain changes where a domain sends the visitors of its root and of unknown slugs.
+// UpdateDomain changes where a domain sends the visitors of its root and of unknown slugs, and its verification files.
 func (s *Service) UpdateDomain(ctx context.Context, actor account.Actor, id int64, f DomainFields) (Domain, error) {
 	if err := actor.Require(account.Owners); err != nil {
 		return Domain{}, err
@@ -109,7 +115,10 @@ func (s *Service) UpdateDomain(ctx context.Context, actor account.Actor, id int6
 	if err := f.apply(&d, policy); err != nil {
 		return Domain{}, err
 	}
-	return d, s.store.UpdateDomain(ctx, d, s.now())
+	if err := s.store.UpdateDomain(ctx, d, s.now()); err != nil {
+		return Domain{}, err
+	}
+	return d, s.saveFiles(ctx, d, f.Files)
 }
 
 // RemoveDomain unregisters a domain that has no links.

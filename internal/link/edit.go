@@ -35,13 +35,13 @@ func (s *Service) update(ctx context.Context, actor account.Actor, id int64, f F
 		if err := check(l); err != nil {
 			return err
 		}
-		address, limit := l.Address(), l.MaxClicks
+		before := *l
 		set(&l.PasswordHash, hash)
 		if err := f.apply(l, p, actor.Admin); err != nil {
 			return err
 		}
-		l.noteLimit(limit, s.now())
-		if l.Address() == address {
+		l.noteLimit(before.MaxClicks, s.now())
+		if l.Address() == before.Address() && len(before.AddressesBeyond(l)) == 0 {
 			return nil
 		}
 		return mayFreeSlug(actor, l)

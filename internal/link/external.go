@@ -63,7 +63,7 @@ func (s *Service) upsert(ctx context.Context, actor account.Actor, r Request, fo
 	return Result{Err: fault.New(fault.Unavailable, "busy", "Other requests kept moving the same external id. Try again.")}
 }
 
-// whatIsTaken names what made the store refuse a changed link: its external id, or else its slug.
+// whatIsTaken names what made the store refuse a changed link: its external id, or else its slug or an alias.
 func (s *Service) whatIsTaken(ctx context.Context, actor account.Actor, l *Link) error {
 	if l.ExternalID != "" {
 		holders, err := s.store.LinksByExternalID(ctx, l.Workspace, []string{l.ExternalID})
@@ -74,5 +74,5 @@ func (s *Service) whatIsTaken(ctx context.Context, actor account.Actor, l *Link)
 			return externalIDTaken(&holder, actor)
 		}
 	}
-	return slugTaken(l.Slug, false)
+	return s.addressTaken(ctx, l)
 }

@@ -13,16 +13,31 @@ import (
 // Extras are the settings that no query looks at. They are stored as one JSON object, and the API shows them as they are.
 type Extras struct {
 	Metadata Metadata `json:"metadata" doc:"Your own data about the link. Visitors never see it."`
+
+	Aliases     Aliases `json:"aliases" nullable:"false" doc:"Further slugs at which the link answers."`
+	ForwardPath bool    `json:"forward_path"`
+	InheritUTM  bool    `json:"inherit_utm"`
+	OpenApp     OpenApp `json:"open_app"`
 }
 
 // ExtraFields are the Extras that a request has sent, as in Fields. Each must be omitempty.
 type ExtraFields struct {
 	Metadata *Metadata `json:"metadata,omitempty"`
+
+	Aliases     *Aliases `json:"aliases,omitempty"`
+	ForwardPath *bool    `json:"forward_path,omitempty"`
+	InheritUTM  *bool    `json:"inherit_utm,omitempty"`
+	OpenApp     *OpenApp `json:"open_app,omitempty"`
 }
 
 // ExtraTable has a row for each of the Extras. Checks, history, exports and imports all follow from it.
 var ExtraTable = []Extra{
 	extra("metadata", func(e *Extras) *Metadata { return &e.Metadata }, func(f *ExtraFields) **Metadata { return &f.Metadata }, cleanMetadata),
+	// applyAliases checks these, since that takes the link's slug.
+	extra("aliases", func(e *Extras) *Aliases { return &e.Aliases }, func(f *ExtraFields) **Aliases { return &f.Aliases }, nil),
+	extra("forward_path", func(e *Extras) *bool { return &e.ForwardPath }, func(f *ExtraFields) **bool { return &f.ForwardPath }, nil),
+	extra("inherit_utm", func(e *Extras) *bool { return &e.InheritUTM }, func(f *ExtraFields) **bool { return &f.InheritUTM }, nil),
+	extra("open_app", func(e *Extras) *OpenApp { return &e.OpenApp }, func(f *ExtraFields) **OpenApp { return &f.OpenApp }, cleanOpenApp),
 }
 
 // Extra is one of the Extras.

@@ -49,10 +49,13 @@ type Fields struct {
 	// AddTags and RemoveTags change an existing link's tags and leave its others alone. They apply after Tags.
 	AddTags    []string `json:"-"`
 	RemoveTags []string `json:"-"`
+	// KeepSlug makes an alias of the slug that an edit replaces.
+	KeepSlug bool `json:"-"`
 }
 
 // apply checks the fields that were sent, apart from the password and the folder, and puts them into the link.
 func (f *Fields) apply(l *Link, p Policy, mayUseScarceSlug bool) error {
+	held := append([]string{l.Slug}, l.Aliases...)
 	set(&l.Archived, f.Archived)
 	set(&l.ForwardQuery, f.ForwardQuery)
 	set(&l.PassClickID, f.PassClickID)
@@ -72,6 +75,8 @@ func (f *Fields) apply(l *Link, p Policy, mayUseScarceSlug bool) error {
 		clean(&l.Variants, f.Variants, p.cleanVariants),
 		clean(&l.ExternalID, f.ExternalID, cleanExternalID),
 		f.applyTo(&l.Extras, p),
+		f.applyAliases(l, held, mayUseScarceSlug),
+		l.checkPathSlugs(),
 		l.check(),
 	)
 }
@@ -91,7 +96,7 @@ func (f *Fields) applyAddress(l *Link, p Policy, mayUseScarceSlug bool) error {
 	if err != nil {
 		return err
 	}
-	if scarce(slug) && !mayUseScarceSlug {
+	if scarce(slug) && !mayUseScarceSlug && !slices.Contains(l.Aliases, slug) {
 		return fault.BadField("slug", "Slugs of one or two characters are kept for admins and imports.")
 	}
 	l.Slug, l.Custom = slug, true
@@ -112,6 +117,9 @@ func (s *Settings) check() error {
 		if s.PasswordHash != "" || len(s.Rules)+len(s.Variants) > 0 || s.MaxClicks > 0 || !s.ExpiresAt.IsZero() {
 			return fault.BadField("redirect_status",
 				"Browsers remember a %d, so it cannot go with a password, rules, variants, a click limit or an expiry. Use 302 or 307.", s.RedirectStatus)
+		}
+		if s.OpenApp != (OpenApp{}) {
+			return fault.BadField("redirect_status", "Browsers remember a %d, so it cannot go with opening an app. Use 302 or 307.", s.RedirectStatus)
 		}
 	default:
 		return fault.BadField("redirect_status", "The redirect status must be 301, 302, 307 or 308.")

@@ -102,6 +102,7 @@ type Rule struct {
 	Regions   []string   `json:"regions,omitempty" maxItems:"250" doc:"As in the statistics, such as GB/England."`
 	Devices   []string   `json:"devices,omitempty" maxItems:"4" doc:"desktop, mobile, tablet or other."`
 	Systems   []string   `json:"os,omitempty" maxItems:"250" doc:"As in the statistics, such as iOS or Android."`
+	Apps      []string   `json:"apps,omitempty" maxItems:"250" doc:"In-app browsers as in the statistics, such as Instagram or WeChat. any is all of them."`
 	Languages []string   `json:"languages,omitempty" maxItems:"250" doc:"The visitor's first language. de also matches de-AT, and zh-CN also matches zh-Hans-CN."`
 	Query     []Param    `json:"query,omitempty" maxItems:"10" doc:"Parameters that the visit must all carry."`
 	From      *time.Time `json:"from,omitempty"`

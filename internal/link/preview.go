@@ -47,6 +47,9 @@ func (v *Preview) CreateMany(ctx context.Context, actor account.Actor, requests 
 		if l.Slug != "" || l.RequestHash != nil {
 			v.made[previewKey(l)] = previewedOf(l)
 		}
+		for _, alias := range l.Aliases {
+			v.made[previewKey(&Link{Domain: l.Domain, Slug: alias})] = previewedOf(l)
+		}
 		if l.ExternalID != "" {
 			v.made[externalKey(l)] = previewedOf(l)
 		}

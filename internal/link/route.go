@@ -37,6 +37,8 @@ type Visitor struct {
 	Region  string
 	Device  string
 	OS      string
+	// App is the app whose built-in browser made the visit, if one did.
+	App string
 	// Language is the first that the browser asks for, such as de-AT.
 	Language string
 	// Query is the raw query string.
@@ -45,6 +47,9 @@ type Visitor struct {
 	// Identity keeps a visitor with one variant. The redirector joins the address and the agent.
 	Identity string
 }
+
+// anyApp is the condition that every in-app browser meets.
+const anyApp = "any"
 
 // Target is where a visitor goes, and which rule or variant chose it.
 type Target struct {
@@ -57,7 +62,7 @@ type Target struct {
 func (l *Link) Route(v Visitor) Target {
 	for i := range l.Rules {
 		if rule := &l.Rules[i]; rule.metBy(&v) {
-			return Target{URL: rule.URL, Rule: rule.Name}
+			return Target{URL: l.inherit(rule.URL), Rule: rule.Name}
 		}
 	}
 	total := 0
@@ -70,7 +75,7 @@ func (l *Link) Route(v Visitor) Target {
 		draw := int(xxh3.HashStringSeed(v.Identity, uint64(l.ID)) >> 32 * uint64(total) >> 32)
 		for _, variant := range l.Variants {
 			if draw -= variant.Weight; draw < 0 {
-				return Target{URL: variant.URL, Variant: variant.Name}
+				return Target{URL: l.inherit(variant.URL), Variant: variant.Name}
 			}
 		}
 	}
@@ -79,7 +84,7 @@ func (l *Link) Route(v Visitor) Target {
 
 func (r *Rule) metBy(v *Visitor) bool {
 	return allows(r.Countries, v.Country) && allows(r.Regions, v.Region) && allows(r.Devices, v.Device) && allows(r.Systems, v.OS) &&
-		speaks(r.Languages, v.Language) &&
+		speaks(r.Languages, v.Language) && (allows(r.Apps, v.App) || v.App != "" && allows(r.Apps, anyApp)) &&
 		(r.From == nil || !v.Time.Before(*r.From)) && (r.Until == nil || v.Time.Before(*r.Until)) &&
 		carries(v.Query, r.Query)
 }

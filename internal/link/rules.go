@@ -39,6 +39,7 @@ func (p Policy) cleanRules(given []Rule) ([]Rule, error) {
 			cleanValues(&r.Regions, "a region such as GB/England", region),
 			cleanValues(&r.Devices, "desktop, mobile, tablet or other", device),
 			cleanValues(&r.Systems, "a system such as iOS", func(name string) (string, bool) { return name, name != "" }),
+			cleanValues(&r.Apps, "an app such as Instagram, or any", func(name string) (string, bool) { return name, name != "" }),
 			cleanValues(&r.Languages, "a language such as de or pt-BR", languageTag),
 			cleanRuleTime(&r.From),
 			cleanRuleTime(&r.Until),
@@ -80,7 +81,7 @@ func nameApart(rules []Rule) {
 }
 
 func (r *Rule) check() error {
-	if len(r.Countries)+len(r.Regions)+len(r.Devices)+len(r.Systems)+len(r.Languages)+len(r.Query) == 0 && r.From == nil && r.Until == nil {
+	if len(r.Countries)+len(r.Regions)+len(r.Devices)+len(r.Systems)+len(r.Apps)+len(r.Languages)+len(r.Query) == 0 && r.From == nil && r.Until == nil {
 		return fault.BadField("rules", "It has no condition, so it would catch every visitor.")
 	}
 	if r.From != nil && r.Until != nil && !r.Until.After(*r.From) {

@@ -17,9 +17,9 @@ const (
 	wordLength = 16
 )
 
-// SearchText returns what a search looks through: the slug, title, tags and destination, in their SearchForm.
+// SearchText returns what a search looks through: the slug, title, destination, tags and aliases, in their SearchForm.
 func (l *Link) SearchText() string {
-	return SearchForm(strings.Join(append([]string{l.Slug, l.Title, readableURL(l.URL)}, l.Tags...), " "))
+	return SearchForm(strings.Join(slices.Concat([]string{l.Slug, l.Title, readableURL(l.URL)}, l.Tags, []string(l.Aliases)), " "))
 }
 
 // plainLetters spells the Latin letters that Unicode does not split into a letter and an accent.

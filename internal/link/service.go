@@ -26,8 +26,9 @@ type Store interface {
 	TemplateStore
 	Workspace(ctx context.Context, id int64) (account.Workspace, error)
 	LinksByID(ctx context.Context, ids []int64) (map[int64]Link, error)
+	// LinkAt and LinksAt find a link by its slug or an alias.
 	LinkAt(ctx context.Context, a Address) (Link, error)
-	// SlugsLike returns up to two custom slugs of undeleted links that equal the address's, letter case aside.
+	// SlugsLike returns up to two custom slugs or aliases of different undeleted links that equal the address's, letter case aside.
 	SlugsLike(ctx context.Context, a Address) ([]string, error)
 	LinksAt(ctx context.Context, addresses []Address) (map[Address]Link, error)
 	// LinksByRequest is keyed by the hash's bytes.
@@ -55,6 +56,8 @@ type Store interface {
 	AddDomain(ctx context.Context, d *Domain) error
 	UpdateDomain(ctx context.Context, d Domain, now time.Time) error
 	RemoveDomain(ctx context.Context, id int64, now time.Time) error
+	DomainFiles(ctx context.Context, domain int64) (Files, error)
+	SetDomainFiles(ctx context.Context, d Domain, files Files, now time.Time) error
 	LinksFormerlyOn(ctx context.Context, workspace int64, host string) ([]int64, error)
 	BlockedHosts(ctx context.Context) ([]string, error)
 	BlockHost(ctx context.Context, host string) error
@@ -155,7 +158,7 @@ func (s *Service) SimilarSlug(ctx context.Context, actor account.Actor, l Link) 
 	}
 	slugs, err := s.store.SlugsLike(ctx, l.Address())
 	for _, slug := range slugs {
-		if slug == l.Slug {
+		if slug == l.Slug || slices.Contains(l.Aliases, slug) {
 			continue
 		}
 		if len(actor.Hidden) > 0 {

@@ -15,6 +15,8 @@ type Trial struct {
 	Outcome string
 	// Locked is true if the visitor would be asked for the password first.
 	Locked bool
+	// AppURL is set if an app would be tried first.
+	AppURL string
 }
 
 // Try shows where a visitor would go, and counts nothing. rules, unless nil, stand in for the link's own, so that they
@@ -48,9 +50,12 @@ func (s *Service) Try(ctx context.Context, actor account.Actor, id int64, v Visi
 		trial.Outcome = "used_up"
 	default:
 		trial = Trial{Outcome: "redirect", Target: l.Route(v), Locked: l.PasswordHash != ""}
+		if app := l.AppFor(v.OS, trial.Target); app != nil {
+			trial.AppURL = app.URL
+		}
 	}
 	if l.ForwardQuery {
-		trial.URL = Forward(trial.URL, v.Query)
+		trial.URL, trial.AppURL = Forward(trial.URL, v.Query), Forward(trial.AppURL, v.Query)
 	}
 	return trial, nil
 }

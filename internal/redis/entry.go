@@ -9,7 +9,7 @@ import (
 
 // version is part of each key. Raise it with any change to entry: during an upgrade, a release that misread another's
 // entry could skip a password or a limit.
-const version = 1
+const version = 2
 
 // entry is what a redirector needs of a link.
 type entry struct {
@@ -29,6 +29,9 @@ type entry struct {
 	PasswordHash string         `json:"password_hash,omitzero"`
 	Rules        []link.Rule    `json:"rules,omitempty"`
 	Variants     []link.Variant `json:"variants,omitempty"`
+	ForwardPath  bool           `json:"forward_path,omitzero"`
+	InheritUTM   bool           `json:"inherit_utm,omitzero"`
+	OpenApp      link.OpenApp   `json:"open_app,omitzero"`
 }
 
 func encode(l *link.Link, readAt int64) ([]byte, error) {
@@ -37,6 +40,7 @@ func encode(l *link.Link, readAt int64) ([]byte, error) {
 		ForwardQuery: l.ForwardQuery, PassClickID: l.PassClickID, TakenDown: l.TakenDown,
 		DeletedAt: l.DeletedAt, StartsAt: l.StartsAt, ExpiresAt: l.ExpiresAt, ExpiredURL: l.ExpiredURL,
 		MaxClicks: l.MaxClicks, PasswordHash: l.PasswordHash, Rules: l.Rules, Variants: l.Variants,
+		ForwardPath: l.ForwardPath, InheritUTM: l.InheritUTM, OpenApp: l.OpenApp,
 	})
 }
 
@@ -49,6 +53,7 @@ func decode(a link.Address, value []byte) (link.Link, int64, error) {
 			URL: e.URL, RedirectStatus: e.Status, ForwardQuery: e.ForwardQuery, PassClickID: e.PassClickID,
 			StartsAt: e.StartsAt, ExpiresAt: e.ExpiresAt, ExpiredURL: e.ExpiredURL,
 			MaxClicks: e.MaxClicks, PasswordHash: e.PasswordHash, Rules: e.Rules, Variants: e.Variants,
+			Extras: link.Extras{ForwardPath: e.ForwardPath, InheritUTM: e.InheritUTM, OpenApp: e.OpenApp},
 		},
 	}, e.ReadAt, err
 }

@@ -47,6 +47,10 @@ func (s *Store) AddDomain(ctx context.Context, d *link.Domain) error {
 		if err := tx.Raw("SELECT id FROM domains WHERE host = ? AND removed", d.Host).Scan(&row.ID).Error; err != nil {
 			return err
 		}
+		// Its last owner's files must not vouch for their apps on the new owner's domain.
+		if err := dropFiles(tx, row.ID); err != nil {
+			return err
+		}
 		err := tx.Save(&row).Error
 		d.ID = row.ID
 		return err
@@ -77,7 +81,10 @@ func (s *Store) RemoveDomain(ctx context.Context, id int64, now time.Time) error
 		if result.Error == nil && result.RowsAffected == 0 {
 			return fault.New(fault.Conflict, "domain_in_use", "This domain still has links. Move or purge them first, those in the bin too.")
 		}
-		return result.Error
+		if result.Error != nil {
+			return result.Error
+		}
+		return dropFiles(tx, id)
 	})
 }
 

@@ -33,7 +33,7 @@ func (s *Store) LinksByID(ctx context.Context, ids []int64) (map[int64]link.Link
 	return links, linksWith(ctx, s, ids, func(l link.Link) { links[l.ID] = l }, "id IN ?")
 }
 
-// LinksAt returns the links that have these addresses, in any workspace, deleted or not.
+// LinksAt returns the links that have these addresses as their slug or an alias, in any workspace, deleted or not.
 func (s *Store) LinksAt(ctx context.Context, addresses []link.Address) (map[link.Address]link.Link, error) {
 	slugs := map[int64][]string{}
 	for _, a := range addresses {
@@ -47,7 +47,7 @@ func (s *Store) LinksAt(ctx context.Context, addresses []link.Address) (map[link
 			return nil, err
 		}
 	}
-	return links, nil
+	return links, s.addAliased(ctx, addresses, links)
 }
 
 // LinksByRequest returns the links that have these request hashes. It leaves out dormant ones, as SQLite's index does.

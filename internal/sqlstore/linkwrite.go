@@ -27,6 +27,12 @@ func (s *Store) LeaseCodes(ctx context.Context, n int64) (last int64, err error)
 // InsertLinks stores all of the links or none, and sets their ids. The links in release lose their request hash first.
 func (s *Store) InsertLinks(ctx context.Context, links []*link.Link, release []int64, entry link.Entry) error {
 	return taken(s.transact(ctx, func(tx *gorm.DB) error {
+		// Links are locked before the counter, as in an edit, so that the two cannot deadlock.
+		if len(release) > 0 {
+			if err := tx.Exec("UPDATE links SET request_hash = NULL WHERE id IN ?", release).Error; err != nil {
+				return err
+			}
+		}
 		// Ids come from a counter, so that none is used again after a purge or a restore.
 		last, err := advance(tx, "links", int64(len(links)))
 		if err != nil {
@@ -34,11 +40,6 @@ func (s *Store) InsertLinks(ctx context.Context, links []*link.Link, release []i
 		}
 		if err := holdFolders(tx, links...); err != nil {
 			return err
-		}
-		if len(release) > 0 {
-			if err := tx.Exec("UPDATE links SET request_hash = NULL WHERE id IN ?", release).Error; err != nil {
-				return err
-			}
 		}
 		rows, history := make([]linkRow, len(links)), make([]historyRow, len(links))
 		var index linkIndex
@@ -53,6 +54,9 @@ func (s *Store) InsertLinks(ctx context.Context, links []*link.Link, release []i
 			index.add(l, rows[i].SearchText)
 		}
 		if err := insertAll(tx, rows); err != nil {
+			return err
+		}
+		if err := claimAddresses(tx, links...); err != nil {
 			return err
 		}
 		if err := insertAll(tx, history); err != nil {
@@ -91,7 +95,10 @@ func (s *Store) UpdateLinks(ctx context.Context, ids []int64, change func(*link.
 			if err := saveLink(tx, &before, l, entry); err != nil {
 				return err
 			}
-			stale[before.Address()], stale[l.Address()], now = true, true, entry.At
+			for _, a := range append(before.Addresses(), l.Addresses()...) {
+				stale[a] = true
+			}
+			now = entry.At
 			events = append(events, outbox.LinkEvent(&before, l, entry))
 		}
 		if err := publish(tx, events...); err != nil {
@@ -116,6 +123,12 @@ func saveLink(tx *gorm.DB, before, after *link.Link, entry link.Entry) error {
 	if err != nil {
 		return err
 	}
+	moved := !slices.Equal(before.Addresses(), after.Addresses())
+	if moved {
+		if err := releaseAliases(tx, after.ID); err != nil {
+			return err
+		}
+	}
 	if after.Folder != before.Folder {
 		if err := holdFolders(tx, after); err != nil {
 			return err
@@ -132,6 +145,11 @@ func saveLink(tx *gorm.DB, before, after *link.Link, entry link.Entry) error {
 	// Without Select, gorm would leave out the fields that became zero.
 	if err := tx.Select("*").Omit("id").Updates(&row).Error; err != nil {
 		return err
+	}
+	if moved {
+		if err := claimAddresses(tx, after); err != nil {
+			return err
+		}
 	}
 	return tx.Create(&history).Error
 }

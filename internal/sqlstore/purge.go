@@ -44,7 +44,9 @@ func (s *Store) purgeLinks(ctx context.Context, workspace int64, ids []int64, no
 		links = slices.DeleteFunc(links, func(l link.Link) bool { return l.Workspace != workspace })
 		found = convert(links, func(l link.Link) int64 { return l.ID })
 		var events []outbox.Event
+		var freed []link.Address
 		for i := range links {
+			freed = append(freed, links[i].Addresses()...)
 			if err := check(&links[i]); err != nil {
 				return err
 			}
@@ -62,6 +64,7 @@ func (s *Store) purgeLinks(ctx context.Context, workspace int64, ids []int64, no
 		for _, statement := range []string{
 			"DELETE FROM conversions WHERE link_id IN ?", "DELETE FROM customers WHERE link_id IN ?", "DELETE FROM notes WHERE link_id IN ?",
 			"DELETE FROM link_moves WHERE link_id IN ?",
+			"DELETE FROM link_aliases WHERE link_id IN ?",
 			"DELETE FROM link_history WHERE link_id IN ?", "DELETE FROM link_unlocks WHERE link_id IN ?", "DELETE FROM links WHERE id IN ?",
 		} {
 			if err := tx.Exec(statement, found).Error; err != nil {
@@ -71,7 +74,7 @@ func (s *Store) purgeLinks(ctx context.Context, workspace int64, ids []int64, no
 		if err := insertAll(tx, convert(found, func(id int64) purgedRow { return purgedRow{id, millis(now)} })); err != nil {
 			return err
 		}
-		return announce(tx, now, convert(links, func(l link.Link) link.Address { return l.Address() })...)
+		return announce(tx, now, freed...)
 	})
 	return found, err
 }

@@ -2,6 +2,7 @@ package sqlstore
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"gorm.io/gorm"
@@ -62,17 +63,29 @@ func (s *Store) Changes(ctx context.Context, after int64, limit int) ([]link.Cha
 	}), err
 }
 
-// LinkAt returns the link with exactly this address, deleted or not, or a NotFound fault.
+// LinkAt returns the link with exactly this slug or alias, deleted or not, or a NotFound fault. It is one statement, so
+// that a rename cannot come between the two look-ups.
 func (s *Store) LinkAt(ctx context.Context, a link.Address) (link.Link, error) {
-	return oneLink(s.read(ctx).Where("domain_id = ? AND slug = ?", a.Domain, a.Slug))
+	return oneLink(s.read(ctx).Where(`id = COALESCE((SELECT own.id FROM links own WHERE own.domain_id = ? AND own.slug = ?),
+		(SELECT other.link_id FROM link_aliases other WHERE other.domain_id = ? AND other.slug = ?))`, a.Domain, a.Slug, a.Domain, a.Slug))
 }
 
-// SlugsLike returns up to two custom slugs of undeleted links that differ from the address's only in letter case.
+// SlugsLike returns up to two custom slugs or aliases, of different undeleted links, that differ from the address's
+// only in letter case.
 func (s *Store) SlugsLike(ctx context.Context, a link.Address) ([]string, error) {
-	var slugs []string
+	var rows []aliasRow
 	folded := link.Fold(a.Slug)
-	err := s.read(ctx).Raw(`SELECT slug FROM links WHERE domain_id = ? AND slug = ? AND folded_slug = slug AND deleted_at = 0
-		UNION ALL SELECT slug FROM links WHERE domain_id = ? AND folded_slug = ? AND folded_slug <> slug AND deleted_at = 0
-		LIMIT 2`, a.Domain, folded, a.Domain, folded).Scan(&slugs).Error
+	// The limit is one more than the rows that a single link can give.
+	err := s.read(ctx).Raw(`SELECT id AS link_id, slug FROM links WHERE domain_id = ? AND slug = ? AND folded_slug = slug AND deleted_at = 0
+		UNION ALL SELECT id, slug FROM links WHERE domain_id = ? AND folded_slug = ? AND folded_slug <> slug AND deleted_at = 0
+		UNION ALL SELECT l.id, a.slug FROM link_aliases a JOIN links l ON l.id = a.link_id WHERE a.domain_id = ? AND a.folded_slug = ? AND l.deleted_at = 0
+		LIMIT ?`, a.Domain, folded, a.Domain, folded, a.Domain, folded, link.MaxAliases+2).Scan(&rows).Error
+	if len(rows) == 0 {
+		return nil, err
+	}
+	slugs := []string{rows[0].Slug}
+	if i := slices.IndexFunc(rows, func(r aliasRow) bool { return r.LinkID != rows[0].LinkID }); i >= 0 {
+		slugs = append(slugs, rows[i].Slug)
+	}
 	return slugs, err
 }

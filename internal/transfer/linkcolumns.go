@@ -5,9 +5,11 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"strconv"
 
 	"github.com/hoptrail/hoptrail/internal/account"
 	"github.com/hoptrail/hoptrail/internal/link"
+	"github.com/hoptrail/hoptrail/internal/transfer/sheet"
 )
 
 // laterFields are the columns of links that the first release neither read nor wrote. An export has them last.
@@ -68,7 +70,16 @@ func (row *linkRow) readLater(c *cells, product string) {
 	row.fields.ExternalID = sent(prose(c.record, "external_id", product))
 	row.from.Folder, row.from.FolderLimited = prose(c.record, "folder", product), c.flag("folder_limited", false)
 	for _, x := range link.ExtraTable {
-		if text := c.value(x.Name); text != "" {
+		text := c.value(x.Name)
+		// People type these, and a spreadsheet program rewrites true as TRUE.
+		switch x.Name {
+		case "aliases":
+			list, _ := json.Marshal(sheet.List(text, "|", ",", "\n")) // A list of texts always encodes.
+			text = string(list)
+		case "forward_path", "inherit_utm":
+			text = strconv.FormatBool(c.flag(x.Name, false))
+		}
+		if text != "" {
 			c.check(x.Name, x.Read(&row.fields.ExtraFields, text))
 		}
 	}

@@ -27,12 +27,15 @@ const (
 const (
 	base36 = "abcdefghijklmnopqrstuvwxyz0123456789"
 	base62 = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+	// readable keeps at most one of each set that print blurs: 0 o, 1 i l, 2 z, 5 s, 6 b, 9 g q, u v, and m against r and n.
+	readable = "acdefhjkmnptuwxy23456789"
 )
 
 // Config chooses how codes look.
 type Config struct {
 	Strategy Strategy
-	// Alphabet is "base62", "base36" or the characters themselves: letters, digits, '-', '_' and '~'.
+	// Alphabet is "base62", "base36", "readable" or the characters themselves: letters, digits, '-', '_' and '~'.
+	// "readable" is for print, and has no characters that look alike.
 	Alphabet string
 	// Length is that of the shortest code, from 3 to 12. Codes grow when a length is used up.
 	Length int
@@ -83,6 +86,8 @@ func readAlphabet(alphabet string) (string, error) {
 		return base62, nil
 	case "base36":
 		return base36, nil
+	case "readable":
+		return readable, nil
 	}
 	for i, r := range alphabet {
 		if !strings.ContainsRune(base62+"-_~", r) {

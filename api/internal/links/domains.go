@@ -18,7 +18,7 @@ func (h Routes) mountDomains(r *rest.Router) {
 	add.DefaultStatus = http.StatusCreated
 	rest.Handle(r, rest.Viewer, op(http.MethodGet, "/domains", "list-domains", "List the workspace's domains"), h.domains)
 	rest.Handle(r, rest.Owner, add, h.addDomain)
-	rest.Handle(r, rest.Owner, op(http.MethodPatch, "/domains/{id}", "update-domain", "Set a domain's root and not-found destinations"), h.updateDomain)
+	rest.Handle(r, rest.Owner, op(http.MethodPatch, "/domains/{id}", "update-domain", "Set a domain's root and not-found destinations, and its verification files"), h.updateDomain)
 	rest.Handle(r, rest.Owner, op(http.MethodDelete, "/domains/{id}", "remove-domain", "Remove a domain that has no links"), h.removeDomain)
 	rest.Handle(r, rest.Owner, op(http.MethodPost, "/domains/{id}/adopt", "adopt-links", "Move imported links back to their domain"), h.adopt)
 }
@@ -31,16 +31,20 @@ type Domain struct {
 	RootURL      *string `json:"root_url"`
 	NotFoundURL  *string `json:"not_found_url"`
 	WaitingLinks int     `json:"waiting_links" doc:"Imported links that were on this host before, and can be moved to it."`
+
+	Files link.Files `json:"files" doc:"Verification files, by path."`
 }
 
 // DomainEdit changes the fields that it sends.
 type DomainEdit struct {
 	RootURL     rest.Clearable[string] `json:"root_url,omitempty" doc:"Where visitors of the bare domain go."`
 	NotFoundURL rest.Clearable[string] `json:"not_found_url,omitempty" doc:"Where visitors of an unknown slug go."`
+
+	Files rest.Clearable[link.Files] `json:"files,omitempty" doc:"The texts of .well-known/apple-app-site-association, .well-known/assetlinks.json and WeChat's MP_verify_*.txt, by path. They replace the domain's as a whole."`
 }
 
 func (e DomainEdit) fields() link.DomainFields {
-	return link.DomainFields{RootURL: e.RootURL.Value, NotFoundURL: e.NotFoundURL.Value}
+	return link.DomainFields{RootURL: e.RootURL.Value, NotFoundURL: e.NotFoundURL.Value, Files: e.Files.Value}
 }
 
 // NewDomain registers a host.
@@ -54,10 +58,14 @@ func (h Routes) showDomain(ctx context.Context, c rest.Caller, d link.Domain, er
 	if err != nil {
 		return nil, err
 	}
+	files, err := h.Links.DomainFiles(ctx, c.Actor, d)
+	if err != nil {
+		return nil, err
+	}
 	waiting, err := h.Links.WaitingLinks(ctx, c.Actor, d)
 	return &rest.Reply[Domain]{Body: Domain{
 		ID: rest.ID(d.ID), Host: h.Base.HostOf(d), Default: d.ID == link.DefaultDomain,
-		RootURL: rest.OrNull(d.RootURL), NotFoundURL: rest.OrNull(d.NotFoundURL), WaitingLinks: waiting,
+		RootURL: rest.OrNull(d.RootURL), NotFoundURL: rest.OrNull(d.NotFoundURL), WaitingLinks: waiting, Files: files,
 	}}, err
 }
 

@@ -99,6 +99,11 @@ type LinkOptions struct {
 	FolderID   rest.Clearable[string]        `json:"folder_id,omitempty" doc:"Null is no folder."`
 	ExternalID rest.Clearable[string]        `json:"external_id,omitempty" doc:"Your own id for the link: up to 255 characters, and unique in the workspace."`
 	Metadata   rest.Clearable[link.Metadata] `json:"metadata,omitempty" doc:"Any JSON object of up to 2,048 bytes. It replaces the link's as a whole."`
+
+	Aliases     rest.Clearable[link.Aliases] `json:"aliases,omitempty" doc:"Up to 20 further slugs on the link's domain. They replace the link's as a whole."`
+	ForwardPath *bool                        `json:"forward_path,omitempty" doc:"Append what follows the slug and a slash to the destination's path."`
+	InheritUTM  *bool                        `json:"inherit_utm,omitempty" doc:"Give the URLs of rules, variants and apps the UTM values of url that they lack."`
+	OpenApp     *link.OpenApp                `json:"open_app,omitempty" doc:"On a phone, open this app, or else its store, or else the destination. An empty object opens none."`
 }
 
 func (o *LinkOptions) fields(url *string) link.Fields {
@@ -108,7 +113,10 @@ func (o *LinkOptions) fields(url *string) link.Fields {
 		MaxClicks: o.MaxClicks.Value, Password: o.Password.Value,
 		ForwardQuery: o.ForwardQuery, RedirectStatus: o.RedirectStatus, PassClickID: o.PassClickID,
 		Rules: o.Rules.Value, Variants: o.Variants.Value, Folder: folderID(o.FolderID), ExternalID: o.ExternalID.Value,
-		ExtraFields: link.ExtraFields{Metadata: o.Metadata.Value},
+		ExtraFields: link.ExtraFields{
+			Aliases: o.Aliases.Value, ForwardPath: o.ForwardPath, InheritUTM: o.InheritUTM, OpenApp: o.OpenApp,
+			Metadata: o.Metadata.Value,
+		},
 	}
 }
 
@@ -130,10 +138,11 @@ type LinkEdit struct {
 	LinkOptions
 	AddTags    []string `json:"add_tags,omitempty" maxItems:"50" doc:"Adds these and keeps the link's other tags, which tags would replace."`
 	RemoveTags []string `json:"remove_tags,omitempty" maxItems:"50" doc:"Removes these, before add_tags is applied."`
+	KeepSlug   bool     `json:"keep_slug,omitempty" doc:"If slug changes, the old one becomes an alias, and goes on working."`
 }
 
 func (e *LinkEdit) changes() link.Fields {
 	fields := e.fields(e.URL)
-	fields.AddTags, fields.RemoveTags = e.AddTags, e.RemoveTags
+	fields.AddTags, fields.RemoveTags, fields.KeepSlug = e.AddTags, e.RemoveTags, e.KeepSlug
 	return fields
 }

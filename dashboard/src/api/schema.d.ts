@@ -438,7 +438,7 @@ export interface paths {
         delete: operations["remove-domain"];
         options?: never;
         head?: never;
-        /** Set a domain's root and not-found destinations */
+        /** Set a domain's root and not-found destinations, and its verification files */
         patch: operations["update-domain"];
         trace?: never;
     };
@@ -640,7 +640,7 @@ export interface paths {
         put?: never;
         /**
          * Import links
-         * @description The body is a CSV file, a workbook or NDJSON, whatever its Content-Type. A bad row does not stop the others, nothing is overwritten, and running a file again adds nothing. The fields are url, slug, short_url, custom_url, domain, title, tags, created_at, clicks, archived, status, starts_at, expires_at, expired_url, max_clicks, password, protected, forward_query, redirect_status, pass_click_id, rules, variants, custom, former_domain, taken_down, utm_source, utm_medium, utm_campaign, utm_term, utm_content, external_id, folder, folder_limited, created_by, metadata.
+         * @description The body is a CSV file, a workbook or NDJSON, whatever its Content-Type. A bad row does not stop the others, nothing is overwritten, and running a file again adds nothing. The fields are url, slug, short_url, custom_url, domain, title, tags, created_at, clicks, archived, status, starts_at, expires_at, expired_url, max_clicks, password, protected, forward_query, redirect_status, pass_click_id, rules, variants, custom, former_domain, taken_down, utm_source, utm_medium, utm_campaign, utm_term, utm_content, external_id, folder, folder_limited, created_by, metadata, aliases, forward_path, inherit_utm, open_app.
          */
         post: operations["importLinks"];
         delete?: never;
@@ -2052,6 +2052,20 @@ export interface components {
              */
             stuck: number;
         };
+        AppTarget: {
+            /**
+             * @description Android only. With it, no other app can answer the URL.
+             * @example com.example.shop
+             */
+            package?: string;
+            /** @description Where a visitor without the app goes. Without it they go to the link's destination. */
+            store_url?: string;
+            /**
+             * @description Opens the app: a URL with the app's own scheme, or a web address that the app claims.
+             * @example shop://item/42
+             */
+            url: string;
+        };
         BackgroundJob: {
             /** Format: date-time */
             failed_at: string | null;
@@ -2326,6 +2340,10 @@ export interface components {
         Domain: {
             /** @description The default domain follows --base-url. All workspaces share it, and only the admin can change it. */
             default: boolean;
+            /** @description Verification files, by path. */
+            files: {
+                [key: string]: string;
+            };
             host: string;
             id: string;
             not_found_url: string | null;
@@ -2368,6 +2386,10 @@ export interface components {
             state: "unchecked" | "ok" | "missing" | "elsewhere" | "failed";
         };
         DomainEdit: {
+            /** @description The texts of .well-known/apple-app-site-association, .well-known/assetlinks.json and WeChat's MP_verify_*.txt, by path. They replace the domain's as a whole. */
+            files?: {
+                [key: string]: string;
+            } | null;
             /** @description Where visitors of an unknown slug go. */
             not_found_url?: string | null;
             /** @description Where visitors of the bare domain go. */
@@ -2653,6 +2675,8 @@ export interface components {
             token: string;
         };
         Link: {
+            /** @description Further slugs at which the link answers. */
+            aliases: string[];
             /** @description An archived link is listed apart, and still redirects. */
             archived: boolean;
             /**
@@ -2679,15 +2703,18 @@ export interface components {
             folder_id: string | null;
             /** @description The unregistered host that an imported link was on. */
             former_domain: string | null;
+            forward_path: boolean;
             forward_query: boolean;
             has_password: boolean;
             id: string;
+            inherit_utm: boolean;
             /** Format: int64 */
             max_clicks: number | null;
             /** @description Your own data about the link. Visitors never see it. */
             metadata: {
                 [key: string]: unknown;
             };
+            open_app: components["schemas"]["OpenApp"];
             /**
              * Format: int64
              * @description The total that an import brought along. It has no dates, so it is in no statistics.
@@ -2737,6 +2764,8 @@ export interface components {
         LinkEdit: {
             /** @description Adds these and keeps the link's other tags, which tags would replace. */
             add_tags?: string[];
+            /** @description Up to 20 further slugs on the link's domain. They replace the link's as a whole. */
+            aliases?: string[] | null;
             archived?: boolean;
             /** @description A registered host. Empty for the default domain. */
             domain?: string;
@@ -2751,8 +2780,14 @@ export interface components {
             external_id?: string | null;
             /** @description Null is no folder. */
             folder_id?: string | null;
+            /** @description Append what follows the slug and a slash to the destination's path. */
+            forward_path?: boolean;
             /** @description Append a visit's query to the destination. True by default. */
             forward_query?: boolean;
+            /** @description Give the URLs of rules, variants and apps the UTM values of url that they lack. */
+            inherit_utm?: boolean;
+            /** @description If slug changes, the old one becomes an alias, and goes on working. */
+            keep_slug?: boolean;
             /**
              * Format: int64
              * @description How many clicks by people the link allows over its life. Null or 0 is no limit.
@@ -2762,6 +2797,8 @@ export interface components {
             metadata?: {
                 [key: string]: unknown;
             } | null;
+            /** @description On a phone, open this app, or else its store, or else the destination. An empty object opens none. */
+            open_app?: components["schemas"]["OpenApp"];
             /** @description Add hop_id to the destination, for reporting conversions. */
             pass_click_id?: boolean;
             /** @description Up to 1,024 bytes. Null or empty removes it. */
@@ -3141,6 +3178,10 @@ export interface components {
             refund_of?: string;
         };
         NewDomain: {
+            /** @description The texts of .well-known/apple-app-site-association, .well-known/assetlinks.json and WeChat's MP_verify_*.txt, by path. They replace the domain's as a whole. */
+            files?: {
+                [key: string]: string;
+            } | null;
             /** @example go.example.com */
             host: string;
             /** @description Where visitors of an unknown slug go. */
@@ -3175,6 +3216,8 @@ export interface components {
             url: string;
         };
         NewLink: {
+            /** @description Up to 20 further slugs on the link's domain. They replace the link's as a whole. */
+            aliases?: string[] | null;
             archived?: boolean;
             /** @description A registered host. Empty for the default domain. */
             domain?: string;
@@ -3189,8 +3232,12 @@ export interface components {
             external_id?: string | null;
             /** @description Null is no folder. */
             folder_id?: string | null;
+            /** @description Append what follows the slug and a slash to the destination's path. */
+            forward_path?: boolean;
             /** @description Append a visit's query to the destination. True by default. */
             forward_query?: boolean;
+            /** @description Give the URLs of rules, variants and apps the UTM values of url that they lack. */
+            inherit_utm?: boolean;
             /**
              * Format: int64
              * @description How many clicks by people the link allows over its life. Null or 0 is no limit.
@@ -3200,6 +3247,8 @@ export interface components {
             metadata?: {
                 [key: string]: unknown;
             } | null;
+            /** @description On a phone, open this app, or else its store, or else the destination. An empty object opens none. */
+            open_app?: components["schemas"]["OpenApp"];
             /** @description Add hop_id to the destination, for reporting conversions. */
             pass_click_id?: boolean;
             /** @description Up to 1,024 bytes. Null or empty removes it. */
@@ -3310,6 +3359,10 @@ export interface components {
             next?: string;
             /** @description The token of a reset link. The identity is connected to its account. */
             reset?: string;
+        };
+        OpenApp: {
+            android?: components["schemas"]["AppTarget"];
+            ios?: components["schemas"]["AppTarget"];
         };
         OpenedReport: {
             /** @description Absent in the report of a tag, and once the link is purged. */
@@ -3560,6 +3613,8 @@ export interface components {
             role: "viewer" | "editor" | "owner";
         };
         Rule: {
+            /** @description In-app browsers as in the statistics, such as Instagram or WeChat. any is all of them. */
+            apps?: string[];
             /** @description ISO codes, such as DE. */
             countries?: string[];
             /** @description desktop, mobile, tablet or other. */
@@ -3884,6 +3939,8 @@ export interface components {
             taken_down: boolean;
         };
         TestResult: {
+            /** @description The app that would be tried first, if any. */
+            app_url?: string;
             /** @description Whether the visitor would be asked for the password first. */
             has_password: boolean;
             /** @enum {string} */
@@ -3895,6 +3952,11 @@ export interface components {
             variant: string | null;
         };
         TestVisit: {
+            /**
+             * @description The in-app browser.
+             * @example Instagram
+             */
+            app?: string;
             /** @example DE */
             country?: string;
             /** @enum {string} */

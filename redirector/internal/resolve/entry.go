@@ -15,6 +15,7 @@ type Entry struct {
 	URL          string
 	Status       int
 	ForwardQuery bool
+	ForwardPath  bool
 	// Special is nil for a live link that sends everyone to URL, at any time.
 	Special *Special
 }
@@ -29,12 +30,13 @@ type Special struct {
 }
 
 func newEntry(l *link.Link) *Entry {
-	e := &Entry{ID: l.ID, Workspace: l.Workspace, URL: l.URL, Status: l.RedirectStatus, ForwardQuery: l.ForwardQuery}
+	e := &Entry{ID: l.ID, Workspace: l.Workspace, URL: l.URL, Status: l.RedirectStatus, ForwardQuery: l.ForwardQuery, ForwardPath: l.ForwardPath}
 	plain := l.State(time.Now()) == link.Live && l.ExpiresAt.IsZero() && l.MaxClicks == 0 && l.PasswordHash == "" &&
-		!l.PassClickID && len(l.Rules)+len(l.Variants) == 0
+		!l.PassClickID && len(l.Rules)+len(l.Variants) == 0 && l.OpenApp == link.OpenApp{}
 	if !plain {
 		e.Special = &Special{Link: *l}
 		e.Special.Title, e.Special.Tags, e.Special.ExternalID, e.Special.Metadata = "", nil, "", nil
+		e.Special.Aliases = nil
 		e.Special.Exhausted.Store(l.UsedUp())
 	}
 	return e
@@ -47,7 +49,10 @@ func weigh(slug string, e *Entry) uint32 {
 	if l := e.Special; l != nil {
 		size += specialSize + len(l.ExpiredURL)
 		for _, rule := range l.Rules {
-			size += ruleSize*(1+len(rule.Query)) + len(rule.URL) + valueSize*(len(rule.Countries)+len(rule.Regions)+len(rule.Systems)+len(rule.Languages))
+			size += ruleSize*(1+len(rule.Query)) + len(rule.URL) + valueSize*(len(rule.Countries)+len(rule.Regions)+len(rule.Systems)+len(rule.Apps)+len(rule.Languages))
+		}
+		for _, url := range l.OpenApp.URLs() {
+			size += valueSize + len(url)
 		}
 		for _, variant := range l.Variants {
 			size += ruleSize + len(variant.URL)

@@ -127,6 +127,7 @@ func (r *Resolver) loadDomains(ctx context.Context) error {
 	domains, err := r.config.Store.Domains(ctx)
 	if err == nil {
 		r.domains.Store(link.NewDirectory(r.config.Base, domains))
+		r.edition.Add(1)
 	}
 	return err
 }

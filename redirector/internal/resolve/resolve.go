@@ -33,6 +33,7 @@ type Store interface {
 	LinkAt(ctx context.Context, a link.Address) (link.Link, error)
 	SlugsLike(ctx context.Context, a link.Address) ([]string, error)
 	Domains(ctx context.Context) ([]link.Domain, error)
+	DomainFiles(ctx context.Context, domain int64) (link.Files, error)
 	LastChange(ctx context.Context) (int64, error)
 	Changes(ctx context.Context, after int64, limit int) ([]link.Change, error)
 }
@@ -62,6 +63,9 @@ type Resolver struct {
 	links table.Table
 	// detours holds each detour, apart from links, so that no flood of unknown slugs can evict a real one.
 	detours table.Table
+	// files holds each domain's knownFiles, and edition counts the changes to domains, which outdate them.
+	files   table.Table
+	edition atomic.Int64
 	flights singleflight.Group
 	reads   chan struct{}
 
@@ -83,6 +87,7 @@ func New(ctx context.Context, config Config) (*Resolver, error) {
 		config:  config,
 		links:   table.New(config.CacheBytes, func(a table.Key, e any) uint32 { return weigh(a.Slug, e.(*Entry)) }),
 		detours: table.New(maxDetours, func(table.Key, any) uint32 { return 1 }),
+		files:   table.New(fileCacheBytes, weighFiles),
 		reads:   make(chan struct{}, parallelReads),
 	}
 	return r, retry.Until(ctx, config.Log, "the link store", func() error { return r.restart(ctx) })
@@ -189,6 +194,7 @@ func (r *Resolver) exact(ctx context.Context, a link.Address, readAt int64) (*En
 	}
 	entry, current := r.keep(a, l, readAt)
 	if current && shared != nil {
+		l.Slug = a.Slug // A link that was found by an alias is shared under that alias.
 		shared.Put(ctx, readAt, l)
 	}
 	return entry, nil
