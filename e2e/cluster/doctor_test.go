@@ -13,7 +13,7 @@ import (
 func TestTheDoctorAsksEveryServerOfACluster(t *testing.T) {
 	t.Parallel()
 	p := cluster.Fresh(t).Start(t, "serve")
-	output, ok := harness.Finish(t, p.Env, "doctor")
+	output, ok := harness.Finish(t, p.Env, "doctor", "--base-url", p.LinksURL)
 	for _, line := range []string{"Kafka answers", "ClickHouse answers", "Redis answers", "MySQL agrees", "ClickHouse agrees"} {
 		if !ok || !strings.Contains(output, line) {
 			t.Fatalf("doctor should succeed and say %q:\n%s", line, output)

@@ -34,7 +34,9 @@ func Doctor(ctx context.Context, s Settings, out io.Writer) (err error) {
 		report.OK("Server", "It is %s.", strings.TrimSpace(answer))
 	}
 	if n.checkStores(ctx, report) {
-		report.Server("Stores", "The record of domains and jobs", n.checkRecords(ctx, report, &site), "Read the link store's log.")
+		if err := n.checkRecords(ctx, report, &site); err != nil {
+			report.Fail("Stores", "The link store cannot be read: "+err.Error(), "Read its server's log, or restore a backup.")
+		}
 	}
 	report.Site(ctx, site)
 	report.Folder("--data", s.Data)
