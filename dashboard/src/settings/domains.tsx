@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { Globe, LayoutDashboard, Pencil, Plus, Trash2 } from "lucide-react";
+import { FileCheck, Globe, LayoutDashboard, Pencil, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { api, body, type Schemas } from "@/api/client";
 import { ApiError } from "@/api/problem";
@@ -14,6 +14,7 @@ import { MenuItem } from "@/ui/menu";
 import { ErrorNotice, Notice } from "@/ui/notice";
 import { Card, CardHeader } from "@/ui/page";
 import { useUiText } from "@/ui/text";
+import { DomainFiles, useFilesText } from "./domain-files";
 import { ClaimDomain, DomainState, useDomainStatuses } from "./domain-state";
 import { useStateText } from "./domain-text";
 import { Confirm, useFormMutation } from "./forms";
@@ -92,6 +93,8 @@ export function Domains() {
   const [editing, setEditing] = useState<Domain | "new">();
   const [removing, setRemoving] = useState<Domain>();
   const [moving, setMoving] = useState<Domain>();
+  const [verifying, setVerifying] = useState<Domain>();
+  const filesText = useFilesText();
   const add = (
     <Button variant="primary" icon={Plus} onClick={() => setEditing("new")}>
       {t.add}
@@ -99,7 +102,13 @@ export function Domains() {
   );
   const row = (domain: Domain) => {
     const { root_url: root, not_found_url: missing } = domain;
-    const notes = [domain.default && t.shared, root && t.rootTo(root), missing && t.missingTo(missing)].filter(Boolean);
+    const files = Object.keys(domain.files).map((path) => path.replace(".well-known/", ""));
+    const notes = [
+      domain.default && t.shared,
+      root && t.rootTo(root),
+      missing && t.missingTo(missing),
+      files.length > 0 && filesText.served(files),
+    ].filter(Boolean);
     const status = statusOf(domain.id);
     return (
       <Row
@@ -125,6 +134,9 @@ export function Domains() {
           <RowMenu name={domain.host}>
             <MenuItem icon={Pencil} onSelect={() => setEditing(domain)}>
               {common.edit}
+            </MenuItem>
+            <MenuItem icon={FileCheck} onSelect={() => setVerifying(domain)}>
+              {filesText.files}
             </MenuItem>
             {!domain.default && (
               <MenuItem danger icon={Trash2} onSelect={() => setRemoving(domain)}>
@@ -177,6 +189,7 @@ export function Domains() {
           onClose={() => setEditing(undefined)}
         />
       )}
+      {verifying && <DomainFiles domain={verifying} onClose={() => setVerifying(undefined)} />}
       {removing && (
         <Confirm
           title={t.removeTitle(removing.host)}

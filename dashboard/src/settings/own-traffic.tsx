@@ -1,13 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
-import { useState, type ComponentProps } from "react";
+import { useState } from "react";
 import { api, body, type Schemas } from "@/api/client";
 import { queryKeys } from "@/api/query-keys";
 import { useSession } from "@/app/session";
 import { messages } from "@/i18n/language";
 import { Button } from "@/ui/button";
-import { cn } from "@/ui/cn";
-import { controlClass, Field, useField } from "@/ui/field";
+import { Field, Lines } from "@/ui/field";
 import { Loaded } from "@/ui/states";
 import { toast } from "@/ui/toast";
 import { FormCard, useFormMutation } from "./forms";
@@ -86,9 +85,4 @@ function Form({ saved: { excluded_networks, caller } }: { saved: Schemas["Worksp
       )}
     </FormCard>
   );
-}
-
-function Lines(props: ComponentProps<"textarea">) {
-  const look = cn(controlClass, "h-auto py-2 font-mono");
-  return <textarea {...useField()} rows={4} spellCheck={false} autoCapitalize="none" className={look} {...props} />;
 }

@@ -48,6 +48,12 @@ export function Input({ className, ...rest }: ComponentProps<"input">) {
   return <input {...useField()} className={cn(controlClass, className)} {...rest} />;
 }
 
+/** Several lines of text for a program to read. */
+export function Lines(props: ComponentProps<"textarea">) {
+  const look = cn(controlClass, "h-auto py-2 font-mono");
+  return <textarea {...useField()} rows={4} spellCheck={false} autoCapitalize="none" className={look} {...props} />;
+}
+
 /** The browser's own select, which is the best one on a phone. Long lists go in a Combobox. */
 export function Select({ className, ...rest }: ComponentProps<"select">) {
   return (

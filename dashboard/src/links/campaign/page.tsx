@@ -56,6 +56,7 @@ export function CampaignPage() {
     title: `${name.trim()} · ${nameOf(channel)}`,
     tags: [campaign],
     pass_click_id: track,
+    inherit_utm: true,
   });
   const create = useMutation({
     meta: { inline: true },

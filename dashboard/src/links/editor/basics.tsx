@@ -6,6 +6,7 @@ import { DomainSelect } from "../domain-select";
 import { TagsInput } from "../tags";
 import { useLinkText } from "../text";
 import { LinkWarnings } from "../warnings";
+import { useAppText } from "./app-text";
 import type { Editing } from "./draft";
 import { UrlInput } from "./inputs";
 import { useEditorText } from "./text";
@@ -13,6 +14,7 @@ import { useEditorText } from "./text";
 export function Basics({ draft, set, errorOf, link }: Editing & { link?: ShortLink }) {
   const t = useEditorText();
   const words = useLinkText();
+  const appText = useAppText();
   const moved = link && (draft.slug.trim() !== link.slug || draft.domain !== link.domain);
   return (
     <Card className="flex flex-col gap-4 p-4 sm:p-5">
@@ -36,7 +38,12 @@ export function Basics({ draft, set, errorOf, link }: Editing & { link?: ShortLi
           />
         </Field>
       </div>
-      {moved && <Notice tone="warning">{t.slugChanged}</Notice>}
+      {moved &&
+        (draft.domain === link.domain ? (
+          <Notice>{appText.slugKept(link.slug)}</Notice>
+        ) : (
+          <Notice tone="warning">{t.slugChanged}</Notice>
+        ))}
       {!moved && link?.similar_slug && <Notice tone="warning">{t.similarSlug(link.similar_slug)}</Notice>}
       <Field label={t.title} error={errorOf("title")}>
         <Input

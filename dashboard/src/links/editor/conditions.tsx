@@ -18,6 +18,7 @@ import { useRuleText } from "./rule-text";
 export const blankConditions = {
   os: [],
   devices: [],
+  apps: [],
   languages: [],
   countries: [],
   regions: [],
@@ -110,7 +111,7 @@ function Values({
   return (
     <Combobox
       multiple
-      creatable={kind === "languages" || kind === "regions"}
+      creatable={kind === "languages" || kind === "regions" || kind === "apps"}
       label={t.conditions[kind]}
       placeholder={placeholder}
       options={[...optionsOf(unlisted), ...options]}

@@ -27,6 +27,10 @@ export function draftOf(link?: ShortLink) {
     /** Undefined keeps the saved password, and null removes it. */
     password: undefined as string | null | undefined,
     forward_query: link?.forward_query ?? true,
+    aliases: link?.aliases ?? [],
+    forward_path: link?.forward_path ?? false,
+    inherit_utm: link?.inherit_utm ?? true,
+    open_app: link?.open_app ?? {},
     redirect_status: Number(link?.redirect_status ?? 302),
     pass_click_id: link?.pass_click_id ?? false,
     rules: (link?.rules ?? []).map(({ from = "", until = "", ...rule }, key): RuleDraft => ({
@@ -54,7 +58,7 @@ export interface Editing {
 }
 
 export function ruleOf(
-  { name, url, countries, regions, devices, os, languages, query, time }: RuleDraft,
+  { name, url, countries, regions, devices, os, apps, languages, query, time }: RuleDraft,
   zone: string,
 ): Schemas["Rule"] {
   const times = { from: instantOf(time?.from ?? "", zone), until: instantOf(time?.until ?? "", zone) };
@@ -65,6 +69,7 @@ export function ruleOf(
     regions,
     devices,
     os,
+    apps,
     languages,
     query: query?.filter(({ key }) => key !== ""),
     ...times,
@@ -92,8 +97,10 @@ export function changesOf(draft: Draft, start: Draft, zone: string): Schemas["Li
   const before: Record<string, unknown> = fieldsOf(start, zone);
   const differs = ([name, value]: [string, unknown]) => JSON.stringify(value) !== JSON.stringify(before[name]);
   const tags = { add_tags: apartFrom(draft.tags, start.tags), remove_tags: apartFrom(start.tags, draft.tags) };
+  const renamed = start.slug !== "" && draft.slug.trim() !== start.slug;
   return Object.fromEntries([
     ...Object.entries(fieldsOf(draft, zone)).filter(differs),
     ...Object.entries(tags).filter(([, names]) => names.length > 0),
+    ...(renamed ? [["keep_slug", true]] : []),
   ]);
 }

@@ -6,9 +6,11 @@ import { cn } from "@/ui/cn";
 import { FormDialog } from "@/ui/dialog";
 import { ErrorNotice, Notice } from "@/ui/notice";
 import { Card } from "@/ui/page";
+import { AliasesFold } from "./aliases";
 import { Basics } from "./basics";
 import type { Editing } from "./draft";
 import { editorZone } from "./inputs";
+import { OpenAppFold } from "./open-app";
 import { PasswordFold, RedirectFold, ScheduleFold, UtmFold } from "./options";
 import { RulesFold } from "./rules";
 import { Tester } from "./tester";
@@ -70,6 +72,8 @@ export function LinkForm({ readOnly, aside, ...saving }: FormProps) {
             <PasswordFold {...editing} saved={link?.has_password ?? false} />
             <RulesFold {...editing} />
             <VariantsFold {...editing} running={link?.variants ?? []} />
+            <OpenAppFold {...editing} />
+            <AliasesFold {...editing} />
             <RedirectFold {...editing} />
           </Card>
         </fieldset>

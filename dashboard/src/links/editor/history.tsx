@@ -9,6 +9,7 @@ import { Card } from "@/ui/page";
 import { Empty, Loaded } from "@/ui/states";
 import { useUiText } from "@/ui/text";
 import { useLinkText } from "../text";
+import { useAppText } from "./app-text";
 import { useReportText } from "./report-text";
 import { useRuleText } from "./rule-text";
 import { useEditorText } from "./text";
@@ -93,18 +94,32 @@ function useDescribe() {
   const report = useReportText();
   const words = useLinkText();
   const ruleText = useRuleText();
+  const appText = useAppText();
   const format = useFormat();
   const onOff = (value: string) => (value === "false" ? t.off : t.on);
   const lines =
     <T,>(show: (item: T) => string, between = "\n") =>
     (value: string) =>
       (JSON.parse(value) as T[]).map(show).join(between);
-  const rule = ({ name, url, os, devices, languages, countries, regions, query, from, until }: Schemas["Rule"]) => {
+  const rule = ({
+    name,
+    url,
+    os,
+    devices,
+    apps,
+    languages,
+    countries,
+    regions,
+    query,
+    from,
+    until,
+  }: Schemas["Rule"]) => {
     const times = [from && t.from(format.dateTime(from)), until && t.until(format.dateTime(until))];
     const params = query?.map(({ key, value }) => `${key}=${value ?? "*"}`);
     const conditions = [
       os,
       devices,
+      apps,
       languages?.map(format.language),
       countries?.map(format.country),
       regions,
@@ -113,6 +128,10 @@ function useDescribe() {
     ];
     return `${name} (${conditions.flat().filter(Boolean).join(", ")}) → ${url}`;
   };
+  const openApp = (value: string) =>
+    Object.entries(JSON.parse(value) as Record<string, Schemas["AppTarget"]>)
+      .map(([system, app]) => `${system === "ios" ? "iOS" : "Android"}: ${Object.values(app).join(" · ")}`)
+      .join("\n");
   const fields: Record<string, [name: string, show?: (value: string) => string]> = {
     url: [t.url],
     slug: [t.slug],
@@ -127,6 +146,10 @@ function useDescribe() {
     opening_clicks: [words.openingBalance],
     password: [t.password, () => "••••••"],
     forward_query: [t.forward, onOff],
+    aliases: [appText.aliases, lines(String, ", ")],
+    forward_path: [appText.forwardPath, onOff],
+    inherit_utm: [appText.inheritName, onOff],
+    open_app: [appText.openApp, openApp],
     redirect_status: [t.status],
     pass_click_id: [t.clickId, onOff],
     winner: [report.winner],

@@ -4,6 +4,7 @@ import { Field, Input, Select } from "@/ui/field";
 import { Notice } from "@/ui/notice";
 import { Switch } from "@/ui/switch";
 import { readUtm, utmKeys, withUtm } from "../utm";
+import { useAppText } from "./app-text";
 import { isPermanent, type Editing } from "./draft";
 import { Fold } from "./fold";
 import { MomentInput, UrlInput, ZoneField } from "./inputs";
@@ -22,6 +23,7 @@ const statuses = [302, 307, 301, 308] as const;
 const joined = (parts: unknown[]) => parts.filter(Boolean).join(" · ");
 
 export function UtmFold({ draft, set }: Editing) {
+  const appText = useAppText();
   const t = useEditorText();
   return (
     <Fold icon={Signpost} title={t.utm} summary={joined(utmKeys.map((key) => readUtm(draft.url, key)))}>
@@ -38,6 +40,12 @@ export function UtmFold({ draft, set }: Editing) {
           </Field>
         ))}
       </div>
+      <Switch
+        label={appText.inherit}
+        hint={appText.inheritHint}
+        checked={draft.inherit_utm}
+        onCheckedChange={(inherit_utm) => set({ inherit_utm })}
+      />
     </Fold>
   );
 }

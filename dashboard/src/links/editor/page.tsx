@@ -35,7 +35,9 @@ export function NewLinkPage() {
   const pass_click_id = useTrackingDefault();
   const { canEdit } = useSession();
   const create = async ({ add_tags: tags, ...changes }: Schemas["LinkEdit"]) => {
-    const { data, response } = await api.POST("/api/v1/links", { body: { url: "", domain, tags, ...changes } });
+    const { data, response } = await api.POST("/api/v1/links", {
+      body: { url: "", domain, tags, inherit_utm: true, ...changes },
+    });
     const link = data as ShortLink;
     toast((response.status === 201 ? words.made : words.reused)(await copyText(link.short_url)));
     queries.setQueryData(queryKeys.link(link.id), link);

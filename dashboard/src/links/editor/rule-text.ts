@@ -20,6 +20,7 @@ export const useRuleText = messages(
     conditions: {
       os: "System",
       devices: "Device",
+      apps: "In-app browser",
       languages: "Language",
       countries: "Country",
       regions: "Region",
@@ -67,6 +68,7 @@ export const useRuleText = messages(
     conditions: {
       os: "系统",
       devices: "设备",
+      apps: "App 内浏览器",
       languages: "语言",
       countries: "国家/地区",
       regions: "省/州",

@@ -10,6 +10,7 @@ import { ErrorNotice } from "@/ui/notice";
 import { Card, CardHeader } from "@/ui/page";
 import { useDebounced } from "@/ui/use-debounced";
 import { readable, type ShortLink } from "../api";
+import { useAppText } from "./app-text";
 import { useChoices } from "./choices";
 import { ruleOf, type RuleDraft } from "./draft";
 import { MomentInput } from "./inputs";
@@ -27,8 +28,8 @@ interface TesterProps {
 }
 
 // A rule that is still being written cannot be saved, so it is not tried either.
-function isComplete({ url, countries, regions, devices, os, languages, query, time }: RuleDraft) {
-  const conditions = [countries, regions, devices, os, languages, query, time];
+function isComplete({ url, countries, regions, devices, os, apps, languages, query, time }: RuleDraft) {
+  const conditions = [countries, regions, devices, os, apps, languages, query, time];
   return url.trim() !== "" && conditions.some(Boolean) && !conditions.some(isUnfinished);
 }
 
@@ -42,6 +43,7 @@ export function Tester({ link, rules, zone, unsaved }: TesterProps) {
     language: "",
     country: "",
     region: "",
+    app: "",
     query: "",
     time: "",
   });
@@ -84,6 +86,17 @@ export function Tester({ link, rules, zone, unsaved }: TesterProps) {
             />
           </Field>
         ))}
+        {rules.some((rule) => rule.apps) && (
+          <Field label={t.conditions.apps} className="col-span-2">
+            <Combobox
+              creatable
+              label={t.conditions.apps}
+              options={[{ value: "", label: t.unknown }, ...choices.apps]}
+              selected={[visitor.app]}
+              onPick={(app) => set({ app })}
+            />
+          </Field>
+        )}
         {rules.some((rule) => rule.regions) && (
           <Field label={t.conditions.regions} className="col-span-2">
             <Input
@@ -114,7 +127,12 @@ export function Tester({ link, rules, zone, unsaved }: TesterProps) {
   );
 }
 
-function Verdict({ result: { outcome, rule, variant, url, has_password } }: { result: Schemas["TestResult"] }) {
+function Verdict({
+  result: { outcome, rule, variant, url, app_url, has_password },
+}: {
+  result: Schemas["TestResult"];
+}) {
+  const appText = useAppText();
   const t = useRuleText();
   return (
     <div
@@ -125,6 +143,7 @@ function Verdict({ result: { outcome, rule, variant, url, has_password } }: { re
     >
       <p className="font-medium">{rule ? t.byRule(rule) : variant ? t.byVariant(variant) : t.outcomes[outcome]}</p>
       {url && <p className="mt-0.5 line-clamp-4 text-ink">{readable(url)}</p>}
+      {app_url && <p className="mt-0.5">{appText.triesApp(app_url)}</p>}
       {has_password && <p className="mt-0.5">{t.locked}</p>}
     </div>
   );

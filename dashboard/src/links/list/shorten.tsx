@@ -27,8 +27,8 @@ export function Shorten({ onMade }: { onMade: (link: ShortLink) => void }) {
   } = useMutation({
     meta: { inline: true },
     async mutationFn(long: string) {
-      // The default domain is left unnamed, so that this is the same request as a program's for the URL.
-      const fields = { url: long, domain: domain === domains[0] ? undefined : domain };
+      // The default domain is left unnamed, so that the request stays the same if the base URL changes.
+      const fields = { url: long, domain: domain === domains[0] ? undefined : domain, inherit_utm: true };
       const { data, response } = await api.POST("/api/v1/links", { body: fields });
       const link = data as ShortLink;
       return { link, fresh: response.status === 201, copied: await copyText(link.short_url) };
