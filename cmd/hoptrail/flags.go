@@ -115,7 +115,7 @@ func (f collectorFlags) apply(s *app.Settings) { s.Collector = app.CollectorSett
 
 type linkFlags struct {
 	CodeStrategy   string        `default:"scrambled" enum:"scrambled,sequence,hashids,md5" help:"How codes are made: scrambled, sequence, hashids or md5."`
-	CodeAlphabet   string        `default:"base62" help:"Characters of codes: base62, base36, or the characters themselves."`
+	CodeAlphabet   string        `default:"base62" help:"Characters of codes: base62, base36, readable (for print, with no look-alikes), or the characters themselves."`
 	CodeLength     int           `default:"7" help:"Length of the shortest code, from 3 to 12. Codes grow when a length is used up."`
 	CodeSalt       string        `help:"Key of the scrambled and hashids strategies. A random one is stored if not set."`
 	DefaultTTL     time.Duration `name:"default-ttl" help:"Lifetime of links that name no expiry, such as 720h. None if not set."`
