@@ -121,8 +121,8 @@ func TestTheStoredFormIsPinned(t *testing.T) {
 		t.Fatal(err)
 	}
 	for query, want := range map[string]string{
-		"SELECT concat_ws(' ', workspace, day, link, time, id, domain, visitor, imported, signs, country, city) FROM clicks":                                                            "1 20240 2 1748779200000 3 4 5 true 6 1 0",
-		"SELECT concat_ws(' ', attribute, code, hash, value) FROM texts":                                                                                                                "country 1 6121635223069355563 DE",
+		"SELECT concat_ws(' ', workspace, day, link, time, id, domain, visitor, imported, signs, country, city) FROM clicks":                                                                                       "1 20240 2 1748779200000 3 4 5 true 6 1 0",
+		"SELECT concat_ws(' ', attribute, code, hash, value) FROM texts":                                                                                                                                           "country 1 6121635223069355563 DE",
 		"SELECT string_agg(column_name, ' ' ORDER BY column_index) FROM duckdb_columns() WHERE table_name = 'clicks' AND column_index > 8 AND column_name NOT IN ('signs', 'revision', 'stored_at', 'revised_at')": strings.Join(columns, " "),
 	} {
 		var got string

@@ -37,7 +37,8 @@ func NewTypedWriter(w io.Writer, format Format, columns []string, types map[stri
 	for _, name := range columns {
 		table.Group[name] = parquet.Optional(nodes[types[name]])
 	}
-	return &parquetWriter{out: parquet.NewWriter(w, parquet.NewSchema("hoptrail", table), parquet.Compression(&parquet.Zstd), parquet.MaxRowsPerRowGroup(rowGroup))}, nil
+	out := parquet.NewGenericWriter[any](w, parquet.NewSchema("hoptrail", table), parquet.Compression(&parquet.Zstd), parquet.MaxRowsPerRowGroup(rowGroup))
+	return &parquetWriter{out: out}, nil
 }
 
 // orderedGroup keeps the order of its columns, which a parquet.Group sorts by name.
@@ -53,7 +54,7 @@ func (g orderedGroup) Fields() []parquet.Field {
 }
 
 type parquetWriter struct {
-	out *parquet.Writer
+	out *parquet.GenericWriter[any]
 	row parquet.Row
 }
 
