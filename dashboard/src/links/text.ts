@@ -48,6 +48,8 @@ export const useLinkText = messages(
       untag: (count: number) => `Tags removed from ${plural(count, "link")}`,
       track: (count: number) => `Conversion tracking is on for ${plural(count, "link")}`,
       untrack: (count: number) => `Conversion tracking is off for ${plural(count, "link")}`,
+      move: (count: number) => `${plural(count, "link")} moved`,
+      expire: (count: number) => `Expiry changed on ${plural(count, "link")}`,
     },
     unchanged: {
       tag: "Nothing changed: these links already had these tags.",
@@ -109,6 +111,8 @@ export const useLinkText = messages(
       untag: (count) => `已移除 ${count} 个链接的标签`,
       track: (count) => `已为 ${count} 个链接开启转化追踪`,
       untrack: (count) => `已为 ${count} 个链接关闭转化追踪`,
+      move: (count) => `已移动 ${count} 个链接`,
+      expire: (count) => `已修改 ${count} 个链接的到期时间`,
     },
     unchanged: {
       tag: "没有变化：这些链接已带有这些标签。",
