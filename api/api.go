@@ -17,9 +17,11 @@ import (
 	"github.com/hoptrail/hoptrail/api/internal/domainstate"
 	"github.com/hoptrail/hoptrail/api/internal/geoip"
 	"github.com/hoptrail/hoptrail/api/internal/links"
+	"github.com/hoptrail/hoptrail/api/internal/mailing"
 	"github.com/hoptrail/hoptrail/api/internal/marks"
 	"github.com/hoptrail/hoptrail/api/internal/notes"
 	"github.com/hoptrail/hoptrail/api/internal/rest"
+	"github.com/hoptrail/hoptrail/api/internal/schedules"
 	"github.com/hoptrail/hoptrail/api/internal/shops"
 	"github.com/hoptrail/hoptrail/api/internal/statistics"
 	"github.com/hoptrail/hoptrail/api/internal/transfers"
@@ -31,8 +33,10 @@ import (
 	"github.com/hoptrail/hoptrail/internal/domains"
 	"github.com/hoptrail/hoptrail/internal/instance"
 	"github.com/hoptrail/hoptrail/internal/link"
+	"github.com/hoptrail/hoptrail/internal/mail"
 	"github.com/hoptrail/hoptrail/internal/note"
 	"github.com/hoptrail/hoptrail/internal/savedview"
+	"github.com/hoptrail/hoptrail/internal/scheduled"
 	"github.com/hoptrail/hoptrail/internal/shop"
 	"github.com/hoptrail/hoptrail/internal/stats"
 	"github.com/hoptrail/hoptrail/internal/transfer"
@@ -63,6 +67,8 @@ type Config struct {
 	Transfer    *transfer.Service
 	Instance    *instance.Service
 	Webhooks    *webhook.Service
+	Mail        *mail.Service
+	Scheduled   *scheduled.Service
 }
 
 // New returns the handler of the API and the dashboard.
@@ -83,6 +89,8 @@ func New(c Config) http.Handler {
 	statistics.Mount(r, c.Stats)
 	marks.Mount(r, c.Marks)
 	views.Mount(r, c.Views)
+	schedules.Mount(r, c.Scheduled, c.Dashboard)
+	mailing.Mount(r, c.Mail)
 	notes.Mount(r, c.Notes)
 	webhooks.Mount(r, c.Webhooks)
 	transfers.Mount(r, c.Transfer, c.Stats)

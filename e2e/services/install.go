@@ -24,6 +24,7 @@ const (
 var toolPackages = map[string]string{
 	"caddy":          "caddy=2.11.2",
 	"docker-compose": "docker-compose=5.5.1",
+	"mailpit":        "mailpit=1.30.1",
 	"nginx":          "nginx",
 	"redis-server":   "redis-server=8.8.0",
 	"wrk":            "wrk",
@@ -36,7 +37,7 @@ var (
 	clickHouseMain []byte
 )
 
-// Tool returns the path of caddy, docker-compose, nginx, redis-server or wrk, which it installs unless it is on PATH.
+// Tool returns the path of caddy, docker-compose, mailpit, nginx, redis-server or wrk, which it installs unless it is on PATH.
 func Tool(name string) (string, error) {
 	if path, err := exec.LookPath(name); err == nil {
 		return path, nil

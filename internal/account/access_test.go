@@ -55,7 +55,7 @@ func TestEveryMethodRefusesWhoeverLacksItsAccess(t *testing.T) {
 		"Workspace":          {members, func(by actor) error { return second(m.Workspace(ctx, by)) }},
 		"Currency":           {members, func(by actor) error { return third(m.Currency(ctx, by)) }},
 		"Members":            {members, func(by actor) error { return second(m.Members(ctx, by)) }},
-		"Share":              {editors, func(by actor) error { return second(m.Share(ctx, by, account.Scope{}, "")) }},
+		"Share":              {editors, func(by actor) error { return second(m.Share(ctx, by, account.Scope{}, "", account.Protection{})) }},
 		"Reports":            {editors, func(by actor) error { return second(m.Reports(ctx, by)) }},
 		"RevokeReport":       {editors, func(by actor) error { return m.RevokeReport(ctx, by, unknown) }},
 		"ChangeWorkspace":    {"owner", func(by actor) error { return m.ChangeWorkspace(ctx, by, account.WorkspaceChange{Name: new("Shop")}) }},
@@ -95,7 +95,7 @@ func TestEveryMethodRefusesWhoeverLacksItsAccess(t *testing.T) {
 
 	// These go by a secret that the caller presents, or tell what anyone may know, or are called as a process starts.
 	open := []string{"Authenticate", "SignIn", "SignOut", "SignUp", "SetUp", "Invitation", "Offer", "SetupNeeded", "Start", "Confine", "ActorOf"}
-	open = append(open, "PasswordsOn", "BeginProviderSignIn", "FinishProviderSignIn", "FinishWithCode", "RequestReset", "ResetOffer", "RedeemReset", "AwaitMail")
+	open = append(open, "PasswordsOn", "BeginProviderSignIn", "FinishProviderSignIn", "FinishWithCode", "RequestReset", "ResetOffer", "RedeemReset", "AwaitMail", "UnlockReport")
 	for method := range reflect.TypeOf(m.Service).Methods() {
 		if _, tried := methods[method.Name]; !tried && !slices.Contains(open, method.Name) {
 			t.Errorf("say in this test who may call %s", method.Name)

@@ -1,7 +1,11 @@
 // Package account holds users, workspaces and everything that grants access to them.
 package account
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/hoptrail/hoptrail/internal/clickstore"
+)
 
 // FirstWorkspace exists in every install.
 const FirstWorkspace int64 = 1
@@ -52,10 +56,14 @@ type Actor struct {
 // MayEdit refuses an actor who cannot change the workspace's links and clicks.
 func (a Actor) MayEdit() error { return a.Require(Editors) }
 
-// Scope is all that a shared report shows: one link or one tag.
+// Scope is all that a shared report shows: one link, one tag, one saved view or the whole workspace.
 type Scope struct {
-	Link int64
-	Tag  string
+	Link  int64
+	Tag   string
+	View  int64
+	Whole bool
+	// Filters are the view's, as they are now. The store fills them in.
+	Filters []clickstore.Filter
 }
 
 // Credentials are the secrets that came with a request. Any of them may be empty.

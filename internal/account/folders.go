@@ -83,6 +83,12 @@ func (s *Service) ActorOf(ctx context.Context, workspace int64, id string) (Acto
 
 // checkShareable refuses a report of what the actor does not see, or of a link that its readers could not.
 func (s *Service) checkShareable(ctx context.Context, by Actor, scope Scope) error {
+	if scope.Whole {
+		return nil
+	}
+	if scope.View != 0 {
+		return s.checkViewShareable(ctx, by, scope.View)
+	}
 	if scope.Tag != "" {
 		if visible, err := s.reportVisible(ctx, by, Report{Scope: scope}); err != nil || !visible {
 			return cmp.Or[error](err, fault.Missing("tag"))
@@ -103,8 +109,27 @@ func (s *Service) checkShareable(ctx context.Context, by Actor, scope Scope) err
 	return err
 }
 
-// reportVisible reports whether the actor may know of a report, which names its link or its tag.
+func (s *Service) checkViewShareable(ctx context.Context, by Actor, view int64) error {
+	if hidden, err := s.Views.Hidden(ctx, by, view); err != nil || hidden {
+		return cmp.Or[error](err, fault.Missing("saved view"))
+	}
+	reader, err := s.Confine(ctx, Actor{Workspace: by.Workspace})
+	if err != nil {
+		return err
+	}
+	hidden, err := s.Views.Hidden(ctx, reader, view)
+	if hidden {
+		return fault.BadField("view_id", "The view names something in a limited folder, and anyone who has a report's address can read it.")
+	}
+	return err
+}
+
+// reportVisible reports whether the actor may know of a report, which names its link, its tag or its view.
 func (s *Service) reportVisible(ctx context.Context, by Actor, r Report) (bool, error) {
+	if r.View != 0 {
+		hidden, err := s.Views.Hidden(ctx, by, r.View)
+		return !hidden, err
+	}
 	if r.Tag == "" || len(by.Hidden) == 0 {
 		return r.Subject == nil || by.Sees(r.Subject.Folder), nil
 	}

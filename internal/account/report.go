@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"slices"
 	"time"
 
 	"github.com/hoptrail/hoptrail/internal/fault"
 )
 
-// Report shows the statistics of one link or tag to whoever has its token.
+// Report shows the statistics of its scope to whoever has its token.
 type Report struct {
 	ID        int64
 	Workspace int64
@@ -18,8 +19,24 @@ type Report struct {
 	Name string
 	Scope
 	// Subject describes the scope's link. It is nil for a tag, and once the link is purged.
-	Subject   *Subject
-	CreatedAt time.Time
+	Subject *Subject
+	// Opening is nil unless the scope is a saved view.
+	Opening *Opening
+	// PasswordHash is empty without a password, and ExpiresAt zero without an end.
+	PasswordHash string
+	ExpiresAt    time.Time
+	CreatedAt    time.Time
+}
+
+// Opening is what the readers of a report may know about its saved view: how the page starts, and not the filters.
+type Opening struct {
+	Name, Range, From, To, Zone, Traffic, Metric, Compare, CompareFrom, CompareTo string
+}
+
+// Views knows what a saved view names.
+type Views interface {
+	// Hidden reports whether a view names a link or a folder that the actor does not see.
+	Hidden(ctx context.Context, by Actor, view int64) (bool, error)
 }
 
 // Subject is what the readers of a report may know about its link.
@@ -34,7 +51,7 @@ type Subject struct {
 
 // ReportStore keeps shared reports.
 type ReportStore interface {
-	// AddReport sets the report's id. It finds no link or tag that is not the workspace's.
+	// AddReport sets the report's id. It finds no link, tag or view that is not the workspace's.
 	AddReport(ctx context.Context, r *Report) error
 	ReportByToken(ctx context.Context, token string) (Report, error)
 	Report(ctx context.Context, workspace, id int64) (Report, error)
@@ -42,13 +59,13 @@ type ReportStore interface {
 	DeleteReport(ctx context.Context, workspace, id int64) error
 }
 
-// Share makes a report of one of the workspace's links or tags.
-func (s *Service) Share(ctx context.Context, by Actor, scope Scope, name string) (Report, error) {
+// Share makes a report of the workspace, or of one of its links, tags or saved views.
+func (s *Service) Share(ctx context.Context, by Actor, scope Scope, name string, p Protection) (Report, error) {
 	if err := by.Require(Editors); err != nil {
 		return Report{}, err
 	}
-	if (scope.Link == 0) == (scope.Tag == "") {
-		return Report{}, fault.BadField("link_id", "A report shows one link or one tag: give either link_id or tag.")
+	if given := slices.DeleteFunc([]bool{scope.Link != 0, scope.Tag != "", scope.View != 0, scope.Whole}, func(is bool) bool { return !is }); len(given) != 1 {
+		return Report{}, fault.BadField("link_id", "A report shows one thing: give one of link_id, tag, view_id and whole_workspace.")
 	}
 	name, err := cleanText("name", name)
 	if err != nil {
@@ -62,6 +79,9 @@ func (s *Service) Share(ctx context.Context, by Actor, scope Scope, name string)
 		return Report{}, err
 	}
 	r := Report{Workspace: by.Workspace, Token: rand.Text(), Name: name, Scope: scope, CreatedAt: s.now()}
+	if err := s.protect(ctx, &r, p); err != nil {
+		return Report{}, err
+	}
 	if err := s.store.AddReport(ctx, &r); err != nil {
 		return Report{}, err
 	}
@@ -116,14 +136,24 @@ func (s *Service) RevokeReport(ctx context.Context, by Actor, id int64) error {
 	return s.store.DeleteReport(ctx, by.Workspace, id)
 }
 
-func (s *Service) reportReader(ctx context.Context, token string) (Actor, error) {
-	r, err := s.store.ReportByToken(ctx, token)
+func (s *Service) reportReader(ctx context.Context, pass string) (Actor, error) {
+	r, err := s.liveReport(ctx, pass)
 	if err != nil {
-		return Actor{}, refuseUnknown(err, "This report is no longer shared.")
+		return Actor{}, err
 	}
-	reader, err := s.Confine(ctx, Actor{Workspace: r.Workspace, Share: r.ID, Report: &r.Scope})
-	if err == nil && r.Subject != nil && !reader.Sees(r.Subject.Folder) {
-		return Actor{}, fault.New(fault.Unauthenticated, "unauthenticated", "This report is no longer shared.")
+	if !r.admits(pass, s.now()) {
+		return Actor{}, errReportLocked
 	}
-	return reader, err
+	outsider, err := s.Confine(ctx, Actor{Workspace: r.Workspace})
+	if err != nil {
+		return Actor{}, err
+	}
+	// A tag's report stays open, and counts the links that are not hidden.
+	if r.Tag == "" {
+		if visible, err := s.reportVisible(ctx, outsider, r); err != nil || !visible {
+			return Actor{}, cmp.Or[error](err, errReportGone)
+		}
+	}
+	outsider.Share, outsider.Report = r.ID, &r.Scope
+	return outsider, nil
 }

@@ -69,9 +69,9 @@ func TestABadKeyOrReportNamesItsField(t *testing.T) {
 	m.expect("invalid_name", third(m.CreateKey(ctx, operator, " ", account.KeyRights{}, 10)))
 	m.expect("invalid_name", third(m.CreateKey(ctx, operator, strings.Repeat("x", 101), account.KeyRights{}, 10)))
 	m.expect("invalid_rate_limit", third(m.CreateKey(ctx, operator, "CRM", account.KeyRights{}, 0)))
-	m.expect("invalid_link_id", second(m.Share(ctx, operator, account.Scope{}, "")))
-	m.expect("invalid_link_id", second(m.Share(ctx, operator, account.Scope{Link: 1, Tag: "spring"}, "")))
-	m.expect("not_found", second(m.Share(ctx, operator, account.Scope{Link: unknown}, "")))
+	m.expect("invalid_link_id", second(m.Share(ctx, operator, account.Scope{}, "", account.Protection{})))
+	m.expect("invalid_link_id", second(m.Share(ctx, operator, account.Scope{Link: 1, Tag: "spring"}, "", account.Protection{})))
+	m.expect("not_found", second(m.Share(ctx, operator, account.Scope{Link: unknown}, "", account.Protection{})))
 }
 
 func TestAWrongKeyIsRefusedEvenBesideAGoodSession(t *testing.T) {

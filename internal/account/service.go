@@ -39,13 +39,15 @@ type Store interface {
 
 // Service applies the rules of accounts.
 type Service struct {
-	// AdminURL starts reset links. It and the next three are set before the service is used.
+	// AdminURL starts reset links. It and the other exported fields are set before the service is used.
 	AdminURL string
 	// Provider is nil without single sign-on.
 	Provider Provider
 	// Mailer and InvitationMailer are nil without a mail server.
 	Mailer           ResetMailer
 	InvitationMailer InvitationMailer
+	// Views is needed once a saved view is shared.
+	Views Views
 
 	store     Store
 	passwords *password.Hasher

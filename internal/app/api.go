@@ -7,6 +7,7 @@ import (
 	"github.com/hoptrail/hoptrail/dashboard"
 	"github.com/hoptrail/hoptrail/internal/ingest/freshness"
 	"github.com/hoptrail/hoptrail/internal/jobs"
+	"github.com/hoptrail/hoptrail/internal/mail"
 )
 
 // startAPI opens the click store, and gives the admin listener the API and the dashboard.
@@ -23,6 +24,7 @@ func (n *node) startAPI(ctx context.Context, a *admin, addrs addresses) (*Servic
 	if err != nil {
 		return nil, err
 	}
+	s.Accounts.Views = s.Views
 	if err := n.startAccounts(ctx, s.Accounts, addrs.adminURL); err != nil {
 		return nil, err
 	}
@@ -38,6 +40,7 @@ func (n *node) startAPI(ctx context.Context, a *admin, addrs addresses) (*Servic
 
 		Accounts: s.Accounts, Links: s.Links, Conversions: s.Conversions, Stats: s.Stats, Transfer: s.Transfer, Instance: s.Instance,
 		Domains: n.https.domains, Shops: s.Shops, Marks: s.Marks, Views: s.Views, Notes: s.Notes, Webhooks: s.Webhooks,
+		Mail: &mail.Service{Server: n.mail, Log: n.store}, Scheduled: n.startScheduledReports(s, addrs.adminURL),
 	})
 	return s, nil
 }

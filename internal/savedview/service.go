@@ -69,6 +69,18 @@ func (s *Service) Get(ctx context.Context, actor account.Actor, id int64) (View,
 	return v, nil
 }
 
+// Hidden implements account.Views. It reads nothing for an actor who sees every folder.
+func (s *Service) Hidden(ctx context.Context, actor account.Actor, id int64) (bool, error) {
+	if len(actor.Hidden) == 0 {
+		return false, nil
+	}
+	v, err := s.Store.View(ctx, actor.Workspace, id)
+	if err != nil {
+		return false, err
+	}
+	return s.hidden(ctx, actor, v)
+}
+
 // hidden reports whether a view is of a link or a folder that the actor does not see.
 func (s *Service) hidden(ctx context.Context, actor account.Actor, v View) (bool, error) {
 	return s.Stats.NameHidden(ctx, actor, slices.Concat(v.Filters, v.Versus))
@@ -95,7 +107,7 @@ func (s *Service) Replace(ctx context.Context, actor account.Actor, id int64, na
 	return s.save(ctx, actor, v)
 }
 
-// Delete removes a view.
+// Delete removes a view, and its shared and scheduled reports.
 func (s *Service) Delete(ctx context.Context, actor account.Actor, id int64) error {
 	if err := actor.MayEdit(); err != nil {
 		return err

@@ -1,22 +1,28 @@
 package sqlstore
 
 import (
+	"cmp"
 	"context"
 
 	"gorm.io/gorm"
 
 	"github.com/hoptrail/hoptrail/internal/account"
 	"github.com/hoptrail/hoptrail/internal/fault"
+	"github.com/hoptrail/hoptrail/internal/savedview"
 )
 
 type sharedReportRow struct {
-	ID          int64
-	WorkspaceID int64
-	Token       string
-	Name        string
-	LinkID      int64
-	Tag         string
-	CreatedAt   int64 `gorm:"autoCreateTime:false"`
+	ID           int64
+	WorkspaceID  int64
+	Token        string
+	Name         string
+	LinkID       int64
+	Tag          string
+	ViewID       int64
+	Whole        bool
+	PasswordHash string
+	ExpiresAt    int64
+	CreatedAt    int64 `gorm:"autoCreateTime:false"`
 
 	// These are read from the report's link, if it has one.
 	DomainID int64  `gorm:"->"`
@@ -24,6 +30,9 @@ type sharedReportRow struct {
 	Slug     string `gorm:"->"`
 	Title    string `gorm:"->"`
 	FolderID int64  `gorm:"->"`
+	// These are read from its saved view.
+	ViewName   string               `gorm:"->"`
+	Definition savedview.Definition `gorm:"->;serializer:json"`
 }
 
 func (sharedReportRow) TableName() string { return "reports" }
@@ -31,7 +40,14 @@ func (sharedReportRow) TableName() string { return "reports" }
 func (r sharedReportRow) report() account.Report {
 	report := account.Report{
 		ID: r.ID, Workspace: r.WorkspaceID, Token: r.Token, Name: r.Name,
-		Scope: account.Scope{Link: r.LinkID, Tag: r.Tag}, CreatedAt: instant(r.CreatedAt),
+		Scope:        account.Scope{Link: r.LinkID, Tag: r.Tag, View: r.ViewID, Whole: r.Whole, Filters: r.Definition.Filters},
+		PasswordHash: r.PasswordHash, ExpiresAt: instant(r.ExpiresAt), CreatedAt: instant(r.CreatedAt),
+	}
+	if d := r.Definition; r.ViewID != 0 {
+		report.Opening = &account.Opening{
+			Name: r.ViewName, Range: string(d.Range), From: d.From, To: d.To, Zone: d.Zone, Traffic: string(d.Traffic),
+			Metric: string(d.Metric), Compare: string(d.Compare), CompareFrom: d.CompareFrom, CompareTo: d.CompareTo,
+		}
 	}
 	if r.Slug != "" {
 		report.Subject = &account.Subject{Domain: r.DomainID, Host: r.Host, Slug: r.Slug, Title: r.Title, Folder: r.FolderID}
@@ -40,7 +56,9 @@ func (r sharedReportRow) report() account.Report {
 }
 
 func (s *Store) sharedReports(ctx context.Context) *gorm.DB {
-	return s.read(ctx).Select("reports.*, l.domain_id, d.host, l.slug, l.title, l.folder_id").
+	// Without its view a report would have no filters, and show everything.
+	return s.read(ctx).Select("reports.*, l.domain_id, d.host, l.slug, l.title, l.folder_id, v.name AS view_name, v.definition").
+		Joins("LEFT JOIN saved_views v ON v.id = reports.view_id").Where("(reports.view_id = 0 OR v.id IS NOT NULL)").
 		Joins("LEFT JOIN links l ON l.id = reports.link_id LEFT JOIN domains d ON d.id = l.domain_id")
 }
 
@@ -50,15 +68,19 @@ func (s *Store) AddReport(ctx context.Context, r *account.Report) error {
 	if r.Tag != "" {
 		thing, scope = "tag", s.read(ctx).Table("link_tags").Where("tag = ?", r.Tag)
 	}
-	found, err := anyRow(scope.Where("workspace_id = ?", r.Workspace))
-	if err != nil {
-		return err
+	if r.View != 0 {
+		thing, scope = "saved view", s.read(ctx).Table("saved_views").Where("id = ?", r.View)
 	}
-	if !found {
-		return fault.Missing(thing)
+	if !r.Whole {
+		if found, err := anyRow(scope.Where("workspace_id = ?", r.Workspace)); err != nil || !found {
+			return cmp.Or[error](err, fault.Missing(thing))
+		}
 	}
-	row := sharedReportRow{WorkspaceID: r.Workspace, Token: r.Token, Name: r.Name, LinkID: r.Link, Tag: r.Tag, CreatedAt: millis(r.CreatedAt)}
-	err = s.write(ctx).Create(&row).Error
+	row := sharedReportRow{
+		WorkspaceID: r.Workspace, Token: r.Token, Name: r.Name, LinkID: r.Link, Tag: r.Tag, ViewID: r.View, Whole: r.Whole,
+		PasswordHash: r.PasswordHash, ExpiresAt: millis(r.ExpiresAt), CreatedAt: millis(r.CreatedAt),
+	}
+	err := s.write(ctx).Create(&row).Error
 	r.ID = row.ID
 	return err
 }

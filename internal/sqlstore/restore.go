@@ -213,6 +213,9 @@ func (s *Store) EndRestore(ctx context.Context) error {
 	if err := s.endCursors(ctx); err != nil {
 		return err
 	}
+	if err := s.restartSchedules(ctx); err != nil {
+		return err
+	}
 	if err := s.restartFeeds(ctx); err != nil {
 		return err
 	}

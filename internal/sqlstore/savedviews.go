@@ -56,7 +56,21 @@ func (s *Store) Views(ctx context.Context, workspace int64) ([]savedview.View, e
 	return allRows(s.read(ctx).Where("workspace_id = ?", workspace), savedViewRow.view)
 }
 
-// DeleteView removes one of a workspace's saved views.
+// DeleteView removes one of a workspace's saved views, and its shared and scheduled reports.
 func (s *Store) DeleteView(ctx context.Context, workspace, id int64) error {
-	return matched(s.write(ctx).Exec("DELETE FROM saved_views WHERE workspace_id = ? AND id = ?", workspace, id), "saved view")
+	return s.changeAccounts(ctx, func(tx *gorm.DB) error {
+		if err := matched(tx.Exec("DELETE FROM saved_views WHERE workspace_id = ? AND id = ?", workspace, id), "saved view"); err != nil {
+			return err
+		}
+		for _, statement := range []string{
+			"DELETE FROM report_subscriptions WHERE schedule_id IN (SELECT id FROM report_schedules WHERE workspace_id = ? AND view_id = ?)",
+			"DELETE FROM report_schedules WHERE workspace_id = ? AND view_id = ?",
+			"DELETE FROM reports WHERE workspace_id = ? AND view_id = ?",
+		} {
+			if err := tx.Exec(statement, workspace, id).Error; err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }

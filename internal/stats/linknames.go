@@ -18,11 +18,15 @@ func (s *Service) ownLinks(ctx context.Context, actor account.Actor, values []st
 	if err != nil {
 		return nil, err
 	}
+	readable, err := s.readable(ctx, actor)
+	if err != nil {
+		return nil, err
+	}
 	ids := make([]int64, len(values))
 	for i, value := range values {
-		if l := byID[value]; l != nil && readable(actor, l) {
+		if l := byID[value]; l != nil && readable(l) {
 			ids[i] = l.ID
-		} else if ids[i], err = s.linkAt(ctx, actor, value); err != nil {
+		} else if ids[i], err = s.linkAt(ctx, actor, value, readable); err != nil {
 			return nil, err
 		}
 	}
@@ -30,7 +34,7 @@ func (s *Service) ownLinks(ctx context.Context, actor account.Actor, values []st
 }
 
 // linkAt finds a link by its short URL, or by its slug on any of the workspace's domains.
-func (s *Service) linkAt(ctx context.Context, actor account.Actor, name string) (int64, error) {
+func (s *Service) linkAt(ctx context.Context, actor account.Actor, name string, readable func(*link.Link) bool) (int64, error) {
 	domains, err := s.links.DomainsEverUsed(ctx, actor.Workspace)
 	if err != nil {
 		return 0, err
@@ -54,7 +58,7 @@ func (s *Service) linkAt(ctx context.Context, actor account.Actor, name string) 
 		if err != nil && fault.KindOf(err) != fault.NotFound {
 			return 0, err
 		}
-		if err == nil && readable(actor, &l) && !slices.Contains(found, l.ID) {
+		if err == nil && readable(&l) && !slices.Contains(found, l.ID) {
 			found, shortURLs = append(found, l.ID), append(shortURLs, directory.ShortURL(a))
 		}
 	}

@@ -71,17 +71,8 @@ func (s *Service) narrow(ctx context.Context, q clickstore.Query, actor account.
 	if err != nil {
 		return q, err
 	}
-	if q, err = s.withoutHidden(ctx, q, actor); err != nil {
+	if q, err = s.withinScope(ctx, q, actor); err != nil {
 		return q, err
-	}
-	if scope := actor.Report; scope != nil {
-		set := clickstore.LinkSet{IDs: []int64{scope.Link}}
-		if scope.Tag != "" {
-			if set.IDs, err = s.links.LinkIDsTagged(ctx, actor.Workspace, []string{scope.Tag}); err != nil {
-				return q, err
-			}
-		}
-		q.Links = append(q.Links, set)
 	}
 	for _, f := range filters {
 		switch f.Dimension {
@@ -116,14 +107,6 @@ func (s *Service) narrow(ctx context.Context, q clickstore.Query, actor account.
 		}
 	}
 	return q, nil
-}
-
-func readable(actor account.Actor, l *link.Link) bool {
-	return l.VisibleTo(actor) && inScope(actor.Report, l)
-}
-
-func inScope(scope *account.Scope, l *link.Link) bool {
-	return scope == nil || l.ID == scope.Link || slices.Contains(l.Tags, scope.Tag)
 }
 
 // linksNamed returns the links that exist, by their decimal id.

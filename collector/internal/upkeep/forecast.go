@@ -82,6 +82,10 @@ func (f *forecast) linkSets(ctx context.Context, workspace int64, now time.Time)
 		return nil, err
 	}
 	for _, report := range reports[:min(len(reports), mostScopes)] {
+		// The whole workspace is always rolled up, and a view once it has been slow.
+		if report.Whole || report.View != 0 {
+			continue
+		}
 		ids := []int64{report.Link}
 		if report.Tag != "" {
 			if ids, err = f.links.LinkIDsTagged(ctx, workspace, []string{report.Tag}); err != nil {

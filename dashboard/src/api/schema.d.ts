@@ -113,6 +113,23 @@ export interface paths {
         patch: operations["take-down-link"];
         trace?: never;
     };
+    "/api/v1/admin/mail": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the mail server and the latest letters */
+        get: operations["getMail"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/admin/mail-domains": {
         parameters: {
             query?: never;
@@ -142,6 +159,23 @@ export interface paths {
         post?: never;
         /** Stop letting a mail domain in */
         delete: operations["removeMailDomain"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/admin/mail/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Send a test mail */
+        post: operations["testMail"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -1423,6 +1457,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/report/unlock": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Give a report's password */
+        post: operations["unlockReport"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/reports": {
         parameters: {
             query?: never;
@@ -1433,7 +1484,7 @@ export interface paths {
         /** List the shared reports */
         get: operations["listReports"];
         put?: never;
-        /** Share the statistics of a link or tag */
+        /** Share the statistics of a link, a tag, a saved view or the workspace */
         post: operations["createReport"];
         delete?: never;
         options?: never;
@@ -1453,6 +1504,76 @@ export interface paths {
         post?: never;
         /** Revoke a shared report */
         delete: operations["revokeReport"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/scheduled-reports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the scheduled reports */
+        get: operations["listScheduledReports"];
+        put?: never;
+        /** Schedule a report of a saved view */
+        post: operations["createScheduledReport"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/scheduled-reports/chats": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the chats that a report can go to */
+        get: operations["listReportChats"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/scheduled-reports/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Change a scheduled report, and take it over */
+        put: operations["replaceScheduledReport"];
+        post?: never;
+        /** Delete a scheduled report */
+        delete: operations["deleteScheduledReport"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/scheduled-reports/{id}/send": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Send the last whole period's report now */
+        post: operations["sendScheduledReport"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -1676,6 +1797,24 @@ export interface paths {
         /** Compare the variants of a link's A/B test */
         get: operations["getVariants"];
         put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/subscription": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** See what an unsubscribe link is for */
+        get: operations["getSubscription"];
+        /** Stop or resume a mailed report */
+        put: operations["setSubscription"];
         post?: never;
         delete?: never;
         options?: never;
@@ -2927,6 +3066,11 @@ export interface components {
             /** @description Pass it as cursor for the next page. Null on the last page. */
             next_cursor: string | null;
         };
+        ListReportChat: {
+            items: components["schemas"]["ReportChat"][];
+            /** @description Pass it as cursor for the next page. Null on the last page. */
+            next_cursor: string | null;
+        };
         ListRewrite: {
             items: components["schemas"]["Rewrite"][];
             /** @description Pass it as cursor for the next page. Null on the last page. */
@@ -2934,6 +3078,11 @@ export interface components {
         };
         ListSavedView: {
             items: components["schemas"]["SavedView"][];
+            /** @description Pass it as cursor for the next page. Null on the last page. */
+            next_cursor: string | null;
+        };
+        ListScheduledReport: {
+            items: components["schemas"]["ScheduledReport"][];
             /** @description Pass it as cursor for the next page. Null on the last page. */
             next_cursor: string | null;
         };
@@ -3018,6 +3167,36 @@ export interface components {
             role: "viewer" | "editor" | "owner";
             /** @description A workspace that you own. */
             workspace_id: string;
+        };
+        MailLetter: {
+            /** @description Why the last try failed, or empty. */
+            error: string;
+            id: string;
+            /** Format: date-time */
+            queued_at: string;
+            /**
+             * @description delivered says that the mail server took it.
+             * @enum {string}
+             */
+            state: "pending" | "delivered" | "failed" | "dropped";
+            to: string;
+            /** @description Such as invitation, reset, report or alert. */
+            type: string;
+        };
+        MailStatus: {
+            from: string | null;
+            /** @description The newest 50 of the last week. */
+            letters: components["schemas"]["MailLetter"][];
+            /** @description Its host and port. Null without --smtp. */
+            server: string | null;
+        };
+        MailTestRequest: {
+            email: string;
+            /**
+             * @default en
+             * @enum {string}
+             */
+            language?: "en" | "zh";
         };
         Mark: {
             /** @enum {string} */
@@ -3365,12 +3544,20 @@ export interface components {
             ios?: components["schemas"]["AppTarget"];
         };
         OpenedReport: {
-            /** @description Absent in the report of a tag, and once the link is purged. */
+            /**
+             * Format: date-time
+             * @description When its address stops working.
+             */
+            expires_at?: string;
+            /** @description Only in the report of a link, until that is purged. */
             link?: components["schemas"]["ReportLink"];
             /** @description The report's heading. It may be empty. */
             name: string;
-            /** @description Null in the report of a link. */
+            /** @description Null unless it is the report of a tag. */
             tag: string | null;
+            /** @description Only in the report of a saved view. */
+            view?: components["schemas"]["ReportView"];
+            whole_workspace?: boolean;
             /** @description The name of the workspace that shares it. */
             workspace: string;
         };
@@ -3568,16 +3755,67 @@ export interface components {
             /** @example shop.example.com */
             to: string;
         };
+        ReportChat: {
+            format: string;
+            id: string;
+            name: string;
+        };
         ReportLink: {
             id: string;
             short_url: string;
             title: string;
         };
+        ReportPass: {
+            /** @description Send it in place of the report's token. It works for 12 hours. */
+            token: string;
+        };
         ReportRequest: {
+            /**
+             * Format: date-time
+             * @description When its address stops working.
+             */
+            expires_at?: string;
             link_id?: string;
             name?: string;
+            /** @description 8 to 256 characters. Readers give it to POST /report/unlock. */
+            password?: string;
             /** @description The report follows whichever links carry the tag. */
             tag?: string;
+            /** @description The report keeps to the view's filters as they are when it is read. Readers may choose any dates. */
+            view_id?: string;
+            /** @description Every link but those in limited folders. */
+            whole_workspace?: boolean;
+        };
+        ReportSent: {
+            /** Format: int64 */
+            mails: number;
+            /**
+             * @description Why some receivers get nothing.
+             * @enum {string}
+             */
+            problem?: "no_mail" | "chat_refused";
+            /**
+             * Format: int64
+             * @description Chats are among them.
+             */
+            webhooks: number;
+        };
+        ReportUnlockRequest: {
+            password: string;
+            token: string;
+        };
+        ReportView: {
+            compare?: string;
+            compare_from?: string;
+            compare_to?: string;
+            from?: string;
+            id: string;
+            metric: string;
+            name: string;
+            range?: string;
+            to?: string;
+            traffic: string;
+            tz: string;
         };
         ResetLink: {
             /** Format: date-time */
@@ -3679,6 +3917,59 @@ export interface components {
                 [key: string]: string[];
             };
         };
+        ScheduledReport: {
+            chat_id?: string;
+            /** Format: date-time */
+            created_at: string;
+            emails: string[];
+            /** @enum {string} */
+            every: "day" | "week" | "month";
+            /** Format: int64 */
+            hour: number;
+            id: string;
+            /** @description The view's name. */
+            name: string;
+            /**
+             * Format: date-time
+             * @description It waits longer while clicks of its period are on their way.
+             */
+            next_at: string;
+            /**
+             * @description Why the last report did not go to everyone.
+             * @enum {string}
+             */
+            problem?: "scheduler_gone" | "view_refused" | "no_mail" | "chat_refused";
+            /** @description Who saved it last. The report has their rights. */
+            scheduled_by: string;
+            /**
+             * Format: date-time
+             * @description When the schedule last put a report in the outbox.
+             */
+            sent_at: string | null;
+            tz: string;
+            /** @description Those of emails that are sent nothing, by their own choice. */
+            unsubscribed: string[];
+            view_id: string;
+        };
+        ScheduledReportRequest: {
+            /** @description One of /scheduled-reports/chats. */
+            chat_id?: string;
+            /** @description At most 50. They need --smtp. */
+            emails?: string[];
+            /**
+             * @description The period that each report covers, in place of the view's range. A week starts on Monday.
+             * @enum {string}
+             */
+            every: "day" | "week" | "month";
+            /**
+             * Format: int64
+             * @description When it is sent on the day after its period, from 0 to 23. The default is 8.
+             */
+            hour?: number;
+            /** @description The zone of the period and the hour. The default is the view's. */
+            tz?: string;
+            view_id: string;
+        };
         Security: {
             /** @description The user has an identity at the OpenID Connect provider. */
             connected: boolean;
@@ -3740,15 +4031,24 @@ export interface components {
         SharedReport: {
             /** Format: date-time */
             created_at: string;
+            /**
+             * Format: date-time
+             * @description When its address stops working.
+             */
+            expires_at?: string;
+            has_password?: boolean;
             id: string;
-            /** @description Absent in the report of a tag, and once the link is purged. */
+            /** @description Only in the report of a link, until that is purged. */
             link?: components["schemas"]["ReportLink"];
             /** @description The report's heading. It may be empty. */
             name: string;
-            /** @description Null in the report of a link. */
+            /** @description Null unless it is the report of a tag. */
             tag: string | null;
             /** @description Anyone who has it can read the report. Its last part is the token. */
             url: string;
+            /** @description Only in the report of a saved view. */
+            view?: components["schemas"]["ReportView"];
+            whole_workspace?: boolean;
         };
         SignIn: {
             /** @description Empty if unknown, as are os and ip. */
@@ -3895,6 +4195,17 @@ export interface components {
              * @description Someone who returns on another UTC day counts again.
              */
             visitors: number;
+        };
+        Subscription: {
+            email: string;
+            name: string;
+            subscribed: boolean;
+            workspace: string;
+        };
+        SubscriptionRequest: {
+            subscribed: boolean;
+            /** @description The last part of the mail's unsubscribe link. */
+            token: string;
         };
         Survey: {
             columns: components["schemas"]["Column"][];
@@ -4616,6 +4927,35 @@ export interface operations {
             };
         };
     };
+    getMail: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MailStatus"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     admitMailDomain: {
         parameters: {
             query?: never;
@@ -4659,6 +4999,37 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    testMail: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MailTestRequest"];
+            };
+        };
         responses: {
             /** @description No Content */
             204: {
@@ -8391,6 +8762,39 @@ export interface operations {
             };
         };
     };
+    unlockReport: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReportUnlockRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReportPass"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listReports: {
         parameters: {
             query?: never;
@@ -8470,6 +8874,192 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listScheduledReports: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListScheduledReport"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    createScheduledReport: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ScheduledReportRequest"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ScheduledReport"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listReportChats: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListReportChat"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    replaceScheduledReport: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ScheduledReportRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ScheduledReport"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    deleteScheduledReport: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    sendScheduledReport: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReportSent"];
+                };
             };
             /** @description Error */
             default: {
@@ -10676,6 +11266,68 @@ export interface operations {
             };
             /** @description Internal Server Error */
             500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getSubscription: {
+        parameters: {
+            query: {
+                token: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Subscription"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    setSubscription: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SubscriptionRequest"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
                 headers: {
                     [name: string]: unknown;
                 };

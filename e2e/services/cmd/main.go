@@ -1,4 +1,5 @@
 // Command cmd starts or stops the servers that the cluster tests use, and writes their settings to .cache/services.env.
+// For the browser tests, it installs Mailpit and prints its path.
 package main
 
 import (
@@ -26,12 +27,16 @@ var servers = []struct {
 
 func main() {
 	cache := filepath.Join(harness.Root(), ".cache")
-	err := errors.New("usage: go run ./e2e/services/cmd start|stop")
+	err := errors.New("usage: go run ./e2e/services/cmd start|stop|mailpit")
 	switch strings.Join(os.Args[1:], " ") {
 	case "start":
 		err = start(cache)
 	case "stop":
 		err = stop(cache)
+	case "mailpit":
+		var program string
+		program, err = services.Tool("mailpit")
+		fmt.Println(program)
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
