@@ -12,6 +12,7 @@ import (
 	"github.com/hoptrail/hoptrail/api/internal/admin"
 	"github.com/hoptrail/hoptrail/api/internal/archive"
 	"github.com/hoptrail/hoptrail/api/internal/assistant"
+	"github.com/hoptrail/hoptrail/api/internal/auditlog"
 	"github.com/hoptrail/hoptrail/api/internal/compat"
 	"github.com/hoptrail/hoptrail/api/internal/conversions"
 	"github.com/hoptrail/hoptrail/api/internal/domainstate"
@@ -99,6 +100,7 @@ func New(c Config) http.Handler {
 	admin.Routes{Accounts: c.Accounts, Instance: c.Instance}.Mount(r)
 	archive.Mount(r, c.Instance)
 	geoip.Mount(r, c.Instance)
+	auditlog.Mount(r)
 	assistant.Mount(r)
 	return engine
 }

@@ -50,6 +50,7 @@ type LinkStore interface {
 	Horizon(ctx context.Context, now time.Time) (retention.Horizon, error)
 	PurgedBetween(ctx context.Context, least, greatest int64, limit int) ([]int64, error)
 	PurgedAmong(ctx context.Context, links []int64) ([]int64, error)
+	DeletedWorkspaces(ctx context.Context) ([]int64, error)
 }
 
 // Config is what a collector works with.

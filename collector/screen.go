@@ -20,6 +20,16 @@ func (c *Collector) screen(ctx context.Context, b *batch) error {
 	if !horizon.Start.IsZero() {
 		c.drop(b, "retention", func(e click.Event) bool { return horizon.Expired(e.Time) })
 	}
+	deleted, err := c.config.Links.DeletedWorkspaces(ctx)
+	if err != nil {
+		return err
+	}
+	if len(deleted) > 0 {
+		c.drop(b, "purged", func(e click.Event) bool {
+			_, found := slices.BinarySearch(deleted, e.Workspace)
+			return found
+		})
+	}
 	purged, err := c.purged(ctx, b.events)
 	if len(purged) > 0 {
 		c.drop(b, "purged", func(e click.Event) bool {

@@ -2,9 +2,11 @@ package main
 
 import (
 	"context"
+	"errors"
 
 	"github.com/hoptrail/hoptrail/internal/account"
 	"github.com/hoptrail/hoptrail/internal/app"
+	"github.com/hoptrail/hoptrail/internal/fault"
 )
 
 type transferCommands struct {
@@ -26,6 +28,10 @@ func (f *transferFlags) withServices(ctx context.Context, term console, existing
 	settings := term.settings(f.nodeFlags, f.addressFlags, f.clickStoreFlags, f.linkFlags)
 	settings.Existing = existing
 	return orThroughServer(app.WithServices(ctx, settings, func(services *app.Services) error {
-		return use(services, account.Actor{Workspace: account.FirstWorkspace, Role: account.Owner, Admin: true, Name: "hoptrail import"})
+		operator := account.Operator("hoptrail import")
+		if _, err := services.Accounts.Workspace(ctx, operator); fault.KindOf(err) == fault.NotFound {
+			return errors.New("the first workspace has been deleted: reach another one with --server and --api-key")
+		}
+		return use(services, operator)
 	}))
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/hoptrail/hoptrail/internal/account"
+	"github.com/hoptrail/hoptrail/internal/audit"
 )
 
 // unknown is an id that nothing has, so that a call which is let through changes nothing that a later one needs.
@@ -51,6 +52,9 @@ func TestEveryMethodRefusesWhoeverLacksItsAccess(t *testing.T) {
 		"Disconnect":         {users, func(by actor) error { return m.Disconnect(ctx, by) }},
 		"Join":               {users, func(by actor) error { return m.Join(ctx, by, "token") }},
 		"Leave":              {users, func(by actor) error { return m.Leave(ctx, by, unknown) }},
+		"DeleteWorkspace":    {users, func(by actor) error { return m.DeleteWorkspace(ctx, by, unknown, "") }},
+		"AuditLog":           {"owner", func(by actor) error { return second(m.AuditLog(ctx, by, audit.Filter{}, 1)) }},
+		"InstanceAuditLog":   {"admin", func(by actor) error { return second(m.InstanceAuditLog(ctx, by, audit.Filter{}, 1)) }},
 		"OpenReport":         {"reader " + members, func(by actor) error { return third(m.OpenReport(ctx, by)) }},
 		"Workspace":          {members, func(by actor) error { return second(m.Workspace(ctx, by)) }},
 		"Currency":           {members, func(by actor) error { return third(m.Currency(ctx, by)) }},
@@ -96,6 +100,8 @@ func TestEveryMethodRefusesWhoeverLacksItsAccess(t *testing.T) {
 	// These go by a secret that the caller presents, or tell what anyone may know, or are called as a process starts.
 	open := []string{"Authenticate", "SignIn", "SignOut", "SignUp", "SetUp", "Invitation", "Offer", "SetupNeeded", "Start", "Confine", "ActorOf"}
 	open = append(open, "PasswordsOn", "BeginProviderSignIn", "FinishProviderSignIn", "FinishWithCode", "RequestReset", "ResetOffer", "RedeemReset", "AwaitMail", "UnlockReport")
+	// These only write to the audit log what another method has allowed.
+	open = append(open, "Record", "LogsOf")
 	for method := range reflect.TypeOf(m.Service).Methods() {
 		if _, tried := methods[method.Name]; !tried && !slices.Contains(open, method.Name) {
 			t.Errorf("say in this test who may call %s", method.Name)

@@ -48,9 +48,10 @@ type IdentityStore interface {
 	// the user's sessions.
 	Connect(ctx context.Context, user int64, i Identity, reset []byte) error
 	Disconnect(ctx context.Context, user int64) error
-	// AdmitIdentity returns the identity's user. For a newcomer it returns ErrNotAdmitted if no workspace takes them in,
+	// AdmitIdentity returns the identity's user, and their roles in the workspaces that they have just joined.
+	// For a newcomer it returns ErrNotAdmitted if no workspace takes them in,
 	// ErrNoAddress or ErrEmailTaken, and then nothing has changed.
-	AdmitIdentity(ctx context.Context, a Admission, now time.Time) (User, error)
+	AdmitIdentity(ctx context.Context, a Admission, now time.Time) (User, map[int64]Role, error)
 	// ConnectedUsers returns the users who have an identity at the issuer.
 	ConnectedUsers(ctx context.Context, issuer string) ([]int64, error)
 }
@@ -86,6 +87,7 @@ func (s *Service) admit(ctx context.Context, i Identity, t trip) (User, error) {
 		if err := s.store.Connect(ctx, user.ID, i, t.Reset); err != nil {
 			return User{}, ifMissing(err, errResetGone)
 		}
+		s.recordAccount(ctx, user.actor(), "account.provider_connected", user)
 	}
 	mailbox, domain, _ := strings.Cut(i.Email, "@")
 	a := Admission{Identity: i, Newcomer: User{Email: i.Email, Name: cmp.Or(i.Name, clip(mailbox, maxNameLength)), CreatedAt: s.now()}}
@@ -99,7 +101,10 @@ func (s *Service) admit(ctx context.Context, i Identity, t trip) (User, error) {
 		}
 		a.Invitation = &invitation
 	}
-	user, err := s.store.AdmitIdentity(ctx, a, s.now())
+	user, joined, err := s.store.AdmitIdentity(ctx, a, s.now())
+	for workspace, role := range joined {
+		s.recordJoining(ctx, user.ID, workspace, role)
+	}
 	if errors.Is(err, ErrNotAdmitted) {
 		s.log.Info("nothing admits someone who came through the provider", "mail_domain", domain, "verified", i.Verified)
 	}
@@ -115,7 +120,11 @@ func (s *Service) connect(ctx context.Context, user int64, session string, i Ide
 	if holder.ID != user {
 		return errStaleTrip
 	}
-	return s.store.Connect(ctx, user, i, nil)
+	if err := s.store.Connect(ctx, user, i, nil); err != nil {
+		return err
+	}
+	s.recordAccount(ctx, holder.actor(), "account.provider_connected", holder)
+	return nil
 }
 
 // Disconnect takes the signed-in user's identity away, unless they could then not sign in.

@@ -103,7 +103,11 @@ func (s *Service) Join(ctx context.Context, by Actor, token string) error {
 	if err != nil {
 		return err
 	}
-	return s.store.Redeem(ctx, i, &User{ID: by.User}, s.now())
+	if err := s.store.Redeem(ctx, i, &User{ID: by.User}, s.now()); err != nil {
+		return err
+	}
+	s.recordJoining(ctx, by.User, i.Workspace, i.Role)
+	return nil
 }
 
 // SignUp accepts an invitation for a new user, and signs them in.
@@ -122,5 +126,6 @@ func (s *Service) SignUp(ctx context.Context, token string, form SignUp) (Sessio
 	if err := s.store.Redeem(ctx, i, &user, s.now()); err != nil {
 		return Session{}, err
 	}
+	s.recordJoining(ctx, user.ID, i.Workspace, i.Role)
 	return s.openSession(ctx, user, ByPassword)
 }

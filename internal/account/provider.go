@@ -142,6 +142,9 @@ func (s *Service) FinishProviderSignIn(ctx context.Context, r Return) (Arrival, 
 	}
 	arrival.Next = t.Next
 	identity, err := s.identify(ctx, r)
+	if err != nil && user == 0 {
+		return arrival, s.recordFailure(ctx, User{}, ByProvider, err)
+	}
 	if err != nil {
 		return arrival, err
 	}
@@ -150,7 +153,7 @@ func (s *Service) FinishProviderSignIn(ctx context.Context, r Return) (Arrival, 
 	}
 	admitted, err := s.admit(ctx, identity, t)
 	if err != nil {
-		return arrival, err
+		return arrival, s.recordFailure(ctx, User{}, ByProvider, err)
 	}
 	if admitted.TwoFactor() {
 		arrival.CodeTicket, err = s.issue(ctx, Ticket{Kind: codeTicket, User: admitted.ID, ExpiresAt: s.now().Add(TripLifetime)})
@@ -213,7 +216,7 @@ func (s *Service) FinishWithCode(ctx context.Context, token, code string) (Sessi
 		return Session{}, err
 	}
 	if err := s.passSecondFactor(ctx, user, code); err != nil {
-		return Session{}, err
+		return Session{}, s.recordFailure(ctx, user, ByProvider, err)
 	}
 	if err := s.store.UseTicket(ctx, digest(token)); err != nil {
 		return Session{}, ifMissing(err, errStaleTrip)

@@ -143,7 +143,11 @@ func (s *Service) RedeemReset(ctx context.Context, token, plain string) error {
 	if user.PasswordHash, err = s.hashPassword(ctx, plain); err != nil {
 		return err
 	}
-	return ifMissing(s.store.RedeemReset(ctx, digest(token), user), errResetGone)
+	if err := s.store.RedeemReset(ctx, digest(token), user); err != nil {
+		return ifMissing(err, errResetGone)
+	}
+	s.recordAccount(ctx, user.actor(), "account.password_reset", user)
+	return nil
 }
 
 // ResetPassword gives a user a random password, which it returns, and ends their sessions. It is the way back in when
@@ -158,7 +162,11 @@ func (s *Service) ResetPassword(ctx context.Context, by Actor, email string) (st
 	if err != nil {
 		return "", err
 	}
-	return fresh, s.store.Rescue(ctx, user.ID, hash, s.now().Add(rescueLifetime))
+	if err := s.store.Rescue(ctx, user.ID, hash, s.now().Add(rescueLifetime)); err != nil {
+		return "", err
+	}
+	s.recordAccount(ctx, by, "account.password_reset", user)
+	return fresh, nil
 }
 
 // ifMissing gives a failed look-up its own words, and leaves a failure of the store as it is.

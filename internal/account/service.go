@@ -10,6 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/hoptrail/hoptrail/internal/audit"
 	"github.com/hoptrail/hoptrail/internal/fault"
 	"github.com/hoptrail/hoptrail/internal/password"
 	"github.com/hoptrail/hoptrail/internal/throttle"
@@ -35,6 +36,7 @@ type Store interface {
 	IdentityStore
 	PolicyStore
 	FolderStore
+	audit.Store
 }
 
 // Service applies the rules of accounts.
@@ -55,6 +57,7 @@ type Service struct {
 	now       func() time.Time
 	guesses   *throttle.Limiter[guesser]
 	requests  *throttle.Limiter[int64]
+	failures  *throttle.Limiter[int64]
 	unsaved   *unsavedSessions
 	mailing   sync.WaitGroup
 	// invitations paces the mailed ones by workspace.
@@ -65,7 +68,8 @@ type Service struct {
 func NewService(store Store, log *slog.Logger, now func() time.Time) *Service {
 	return &Service{
 		store: store, passwords: password.NewHasher(), log: log, now: now,
-		guesses: throttle.New[guesser](), requests: throttle.New[int64](), unsaved: &unsavedSessions{sessions: map[string]unsavedSession{}},
+		failures: throttle.New[int64](),
+		guesses:  throttle.New[guesser](), requests: throttle.New[int64](), unsaved: &unsavedSessions{sessions: map[string]unsavedSession{}},
 		invitations: throttle.New[int64](),
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hoptrail/hoptrail/internal/audit"
 	"github.com/hoptrail/hoptrail/internal/fault"
 )
 
@@ -45,20 +46,24 @@ func (s *Service) SignIn(ctx context.Context, email, plain, code string, from ne
 	if err != nil {
 		return Session{}, err
 	}
-	right, err := s.checkPassword(ctx, user, plain, from)
-	if err != nil {
-		return Session{}, err
-	}
-	if err := s.passwordCounts(ctx, user, right); err != nil {
-		return Session{}, err
-	}
-	if !right {
-		return Session{}, fault.New(fault.Unauthenticated, "wrong_credentials", "The e-mail address or the password is wrong.")
-	}
-	if err := s.passSecondFactor(ctx, user, code); err != nil {
-		return Session{}, err
+	if err := s.checkSignIn(ctx, user, plain, code, from); err != nil {
+		return Session{}, s.recordFailure(ctx, user, ByPassword, err)
 	}
 	return s.openSession(ctx, user, ByPassword)
+}
+
+func (s *Service) checkSignIn(ctx context.Context, user User, plain, code string, from netip.Addr) error {
+	right, err := s.checkPassword(ctx, user, plain, from)
+	if err != nil {
+		return err
+	}
+	if err := s.passwordCounts(ctx, user, right); err != nil {
+		return err
+	}
+	if !right {
+		return fault.New(fault.Unauthenticated, "wrong_credentials", "The e-mail address or the password is wrong.")
+	}
+	return s.passSecondFactor(ctx, user, code)
 }
 
 // SignOut ends a session, if there is one.
@@ -78,6 +83,14 @@ func (s *Service) endSession(ctx context.Context, hash []byte) error {
 
 // openSession is the end of every kind of sign-in.
 func (s *Service) openSession(ctx context.Context, user User, method Method) (Session, error) {
+	session, err := s.addSession(ctx, user, method)
+	if err == nil {
+		s.recordAccount(ctx, session.Actor(), "sign_in.succeeded", user, audit.Change{Field: "method", To: string(method)})
+	}
+	return session, err
+}
+
+func (s *Service) addSession(ctx context.Context, user User, method Method) (Session, error) {
 	session, now := Session{Token: rand.Text(), User: user}, s.now()
 	in := SignIn{Hash: digest(session.Token), Method: method, Device: deviceOf(ctx), UsedAt: now, ExpiresAt: now.Add(SessionLifetime)}
 	in.Agent = clip(in.Agent, maxAgentLength)

@@ -60,5 +60,6 @@ func (s *Service) SetUp(ctx context.Context, token string, form SignUp, workspac
 			return Session{}, err
 		}
 	}
+	s.recordJoining(ctx, user.ID, FirstWorkspace, Owner)
 	return s.openSession(ctx, user, ByPassword)
 }

@@ -129,7 +129,15 @@ func (s *Service) RemoveTwoFactor(ctx context.Context, by Actor, user int64) err
 	if user == by.User {
 		return fault.New(fault.Conflict, "own_two_factor", "Turn your own codes off under Account, which asks for one.")
 	}
-	return s.store.RemoveTOTP(ctx, user, nil)
+	before, err := s.store.User(ctx, user)
+	if err != nil {
+		return err
+	}
+	if err := s.store.RemoveTOTP(ctx, user, nil); err != nil || !before.TwoFactor() {
+		return err
+	}
+	s.recordAccount(ctx, by, "account.two_factor_off", before)
+	return nil
 }
 
 func requiresTwoFactor(m Membership) bool { return m.RequireTwoFactor }

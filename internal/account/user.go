@@ -147,7 +147,8 @@ func (s *Service) ChangePassword(ctx context.Context, by Actor, current, next st
 	if err := s.store.SetPassword(ctx, user.ID, user.PasswordHash); err != nil {
 		return Session{}, err
 	}
-	return s.openSession(ctx, user, ByPassword)
+	s.recordAccount(ctx, by, "account.password_changed", user)
+	return s.addSession(ctx, user, ByPassword)
 }
 
 func (s *Service) hashPassword(ctx context.Context, plain string) (string, error) {

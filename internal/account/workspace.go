@@ -5,6 +5,7 @@ import (
 	"net/netip"
 	"time"
 
+	"github.com/hoptrail/hoptrail/internal/audit"
 	"github.com/hoptrail/hoptrail/internal/currency"
 	"github.com/hoptrail/hoptrail/internal/fault"
 )
@@ -58,6 +59,8 @@ type WorkspaceStore interface {
 	Workspace(ctx context.Context, id int64) (Workspace, error)
 	// AddWorkspace sets the workspace's id. An owner of 0 leaves it without members.
 	AddWorkspace(ctx context.Context, w *Workspace, owner int64) error
+	// DeleteWorkspace finds no workspace unless the user owns it. It removes every way in, and leaves the rest to be erased.
+	DeleteWorkspace(ctx context.Context, id, owner int64, now time.Time) error
 	RenameWorkspace(ctx context.Context, id int64, name string) error
 	SetTrackConversions(ctx context.Context, workspace int64, on bool) error
 	SetLanguage(ctx context.Context, workspace int64, language string) error
@@ -90,8 +93,12 @@ func (s *Service) CreateWorkspace(ctx context.Context, by Actor, name string) (w
 		return w, "", err
 	}
 	w = Workspace{Name: name, CreatedAt: s.now()}
-	if err := s.store.AddWorkspace(ctx, &w, by.User); err != nil || by.User != 0 {
+	if err := s.store.AddWorkspace(ctx, &w, by.User); err != nil {
 		return w, "", err
+	}
+	s.Record(ctx, by, w.event("workspace.created"), audit.Instance, w.ID)
+	if by.User != 0 {
+		return w, "", nil
 	}
 	_, invitation, err = s.Invite(ctx, Actor{Workspace: w.ID, Role: Owner}, Owner, "")
 	return w, invitation, err
@@ -202,5 +209,9 @@ func (s *Service) Leave(ctx context.Context, by Actor, workspace int64) error {
 	if err := by.Require(SignedIn); err != nil {
 		return err
 	}
-	return s.store.SetRole(ctx, workspace, by.User, NoRole)
+	if err := s.store.SetRole(ctx, workspace, by.User, NoRole); err != nil {
+		return err
+	}
+	s.recordMember(ctx, by.User, workspace, "member.left")
+	return nil
 }

@@ -6,7 +6,9 @@ import (
 	"time"
 
 	"github.com/hoptrail/hoptrail/collector"
+	"github.com/hoptrail/hoptrail/internal/audit"
 	"github.com/hoptrail/hoptrail/internal/currency/exchange"
+	"github.com/hoptrail/hoptrail/internal/erasure"
 	"github.com/hoptrail/hoptrail/internal/jobs"
 )
 
@@ -26,7 +28,7 @@ func (n *node) newCollector(source collector.Source) *collector.Collector {
 func (n *node) startUpkeep() {
 	n.startJobs("upkeep", func() []jobs.Job {
 		return slices.Concat(collector.Upkeep(n.clicks, n.store), n.verdictJobs(), n.linkJobs(), []jobs.Job{
-			n.ledger().Job(), exchange.Job(n.store, n.settings.RatesURL),
+			n.ledger().Job(), exchange.Job(n.store, n.settings.RatesURL), erasure.Job(n.store, n.clicks), audit.Job(n.store),
 		})
 	})
 }

@@ -34,24 +34,35 @@ func (s *Service) Inspect(ctx context.Context, admin account.Actor, shortURL str
 	return s.at(ctx, a)
 }
 
-// TakeDown stops any workspace's link from redirecting, or lets it redirect again.
-func (s *Service) TakeDown(ctx context.Context, admin account.Actor, id int64, down bool) (Link, error) {
+// TakeDown stops any workspace's link from redirecting, or lets it redirect again. The reason, which may be empty, goes into
+// the link's history. It returns that entry, which has no action if the link was in that state already.
+func (s *Service) TakeDown(ctx context.Context, admin account.Actor, id int64, down bool, reason string) (Link, Entry, error) {
 	if err := admin.Require(account.Admins); err != nil {
-		return Link{}, err
+		return Link{}, Entry{}, err
 	}
-	return one(s.takeDown(ctx, admin, []int64{id}, down))
+	why, err := reasonEdits(reason)
+	if err != nil {
+		return Link{}, Entry{}, err
+	}
+	var entry Entry
+	l, err := one(s.change(ctx, admin, []int64{id}, func(l *Link) (Entry, error) {
+		if l.Workspace == account.NoWorkspace {
+			return Entry{}, fault.Missing("link")
+		}
+		entry = takeDown(l, down, why)
+		return entry, nil
+	}))
+	return l, entry, err
 }
 
-func (s *Service) takeDown(ctx context.Context, admin account.Actor, ids []int64, down bool) ([]Link, error) {
-	return s.change(ctx, admin, ids, func(l *Link) (Entry, error) {
-		if l.TakenDown == down {
-			return Entry{}, nil
-		}
-		if l.TakenDown = down; down {
-			return Entry{Action: TakenDown}, nil
-		}
-		return Entry{Action: Reinstated}, nil
-	})
+func takeDown(l *Link, down bool, why []Edit) Entry {
+	if l.TakenDown == down {
+		return Entry{}
+	}
+	if l.TakenDown = down; down {
+		return Entry{Action: TakenDown, Edits: why}
+	}
+	return Entry{Action: Reinstated, Edits: why}
 }
 
 // mayFreeSlug keeps a link that was taken down at its address, where the same link could otherwise be made again.
@@ -98,8 +109,9 @@ func (s *Service) Block(ctx context.Context, admin account.Actor, typed string) 
 	if err != nil {
 		return "", 0, err
 	}
+	why := []Edit{{Field: reasonField, To: "The host " + host + " is blocked."}}
 	for batch := range slices.Chunk(ids, MaxBatch) {
-		if _, err := s.takeDown(ctx, admin, batch, true); err != nil {
+		if _, err := s.change(ctx, admin, batch, func(l *Link) (Entry, error) { return takeDown(l, true, why), nil }); err != nil {
 			return "", 0, err
 		}
 	}

@@ -71,7 +71,7 @@ func (s *Store) ForgetHosts(ctx context.Context, before time.Time) error {
 // SeveralWorkspaces reports whether the instance has more than one.
 func (s *Store) SeveralWorkspaces(ctx context.Context) (bool, error) {
 	var ids []int64
-	err := s.read(ctx).Raw("SELECT id FROM workspaces LIMIT 2").Scan(&ids).Error
+	err := s.read(ctx).Raw("SELECT id FROM workspaces WHERE deleted_at = 0 LIMIT 2").Scan(&ids).Error
 	return len(ids) > 1, err
 }
 

@@ -65,7 +65,8 @@ func (s *Store) Disconnect(ctx context.Context, user int64) error {
 }
 
 // AdmitIdentity implements account.IdentityStore.
-func (s *Store) AdmitIdentity(ctx context.Context, a account.Admission, now time.Time) (user account.User, err error) {
+func (s *Store) AdmitIdentity(ctx context.Context, a account.Admission, now time.Time) (user account.User, joined map[int64]account.Role, err error) {
+	joined = map[int64]account.Role{}
 	err = s.changeAccounts(ctx, func(tx *gorm.DB) error {
 		var known userRow
 		if err := tx.Where("id = (SELECT user_id FROM identities WHERE issuer = ? AND subject = ?)", a.Identity.Issuer, a.Identity.Subject).Find(&known).Error; err != nil {
@@ -86,9 +87,12 @@ func (s *Store) AdmitIdentity(ctx context.Context, a account.Admission, now time
 		if err := connect(tx, user.ID, a.Identity); err != nil {
 			return err
 		}
-		return join(tx, user.ID, a.Invitation, open, now)
+		return join(tx, user.ID, a.Invitation, open, now, joined)
 	})
-	return user, err
+	if err != nil {
+		return user, nil, err
+	}
+	return user, joined, nil
 }
 
 func addNewcomer(tx *gorm.DB, u *account.User, welcome bool) error {
@@ -102,14 +106,19 @@ func addNewcomer(tx *gorm.DB, u *account.User, welcome bool) error {
 }
 
 // join takes the invitation first, since its role was chosen for this person. A member keeps the role that they have.
-func join(tx *gorm.DB, user int64, i *account.Invitation, open []mailDomainRow, now time.Time) error {
+// It notes each new role in joined.
+func join(tx *gorm.DB, user int64, i *account.Invitation, open []mailDomainRow, now time.Time, joined map[int64]account.Role) error {
 	if i != nil {
-		if err := redeem(tx, *i, user, now); err != nil && !errors.Is(err, account.ErrMember) {
+		if err := redeem(tx, *i, user, now); err == nil {
+			joined[i.Workspace] = i.Role
+		} else if !errors.Is(err, account.ErrMember) {
 			return err
 		}
 	}
 	for _, d := range open {
-		if err := addMember(tx, d.WorkspaceID, user, account.Role(d.Role), now); err != nil && !errors.Is(err, account.ErrMember) {
+		if err := addMember(tx, d.WorkspaceID, user, account.Role(d.Role), now); err == nil {
+			joined[d.WorkspaceID] = account.Role(d.Role)
+		} else if !errors.Is(err, account.ErrMember) {
 			return err
 		}
 	}

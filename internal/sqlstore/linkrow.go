@@ -118,13 +118,18 @@ func (r *linkRow) link() (link.Link, error) {
 	return l, nil
 }
 
-// oneLink runs a query for a single link.
+// oneLink runs a query for a single link. One whose workspace is deleted comes back as deleted, long before it is erased.
 func oneLink(query *gorm.DB) (link.Link, error) {
-	var row linkRow
+	var row struct {
+		Link               linkRow `gorm:"embedded"`
+		WorkspaceDeletedAt int64
+	}
+	query = query.Table("links").Select("links.*, COALESCE((SELECT w.deleted_at FROM workspaces w WHERE w.id = links.workspace_id), 0) AS workspace_deleted_at")
 	if err := query.Take(&row).Error; err != nil {
 		return link.Link{}, missing(err, "link")
 	}
-	return row.link()
+	row.Link.DeletedAt = max(row.Link.DeletedAt, row.WorkspaceDeletedAt)
+	return row.Link.link()
 }
 
 // findLinks runs a query for links.

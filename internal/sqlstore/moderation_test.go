@@ -20,7 +20,7 @@ func TestALinkThatWasTakenDownCannotGiveUpItsAddress(t *testing.T) {
 		}).Link
 		domain, err := f.AddDomain(ctx, linkOwner, "go.example", link.DomainFields{})
 		f.ok(err)
-		_, err = f.TakeDown(ctx, moderator, l.ID, true)
+		_, _, err = f.TakeDown(ctx, moderator, l.ID, true, "")
 		f.ok(err)
 
 		for _, move := range []link.Fields{{Slug: new("other")}, {Domain: new("go.example")}} {

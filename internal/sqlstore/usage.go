@@ -16,7 +16,7 @@ func (s *Store) WorkspaceUsage(ctx context.Context) ([]account.WorkspaceUsage, e
 	query := s.read(ctx).Raw(`SELECT w.*,
 		(SELECT COUNT(*) FROM members WHERE workspace_id = w.id) AS members,
 		(SELECT COUNT(*) FROM links WHERE workspace_id = w.id AND shelf < ?) AS links
-		FROM workspaces w ORDER BY w.id`, int(link.Bin))
+		FROM workspaces w WHERE w.deleted_at = 0 ORDER BY w.id`, int(link.Bin))
 	return allRows(query, func(r row) account.WorkspaceUsage {
 		return account.WorkspaceUsage{Workspace: r.Workspace.workspace(), Members: r.Members, Links: r.Links}
 	})

@@ -39,7 +39,7 @@ func (memberRow) TableName() string { return "members" }
 
 // Workspace returns a workspace.
 func (s *Store) Workspace(ctx context.Context, id int64) (account.Workspace, error) {
-	return oneRow(s.read(ctx).Where("id = ?", id), "workspace", workspaceRow.workspace)
+	return oneRow(s.read(ctx).Where("id = ? AND deleted_at = 0", id), "workspace", workspaceRow.workspace)
 }
 
 // AddWorkspace implements account.WorkspaceStore.

@@ -91,7 +91,7 @@ func TestFillingInBalancesFindsTheLinksThatRowsGotOneEach(t *testing.T) {
 func TestAnExportGoesOntoTheChosenDomainOfAnotherWorkspace(t *testing.T) {
 	in := newInstall(t)
 	in.importLinks("slug,url\nmenu,example.com/a\n,example.com/b\nspam,example.com/c\n", counts{Created: 3})
-	_, err := in.links.TakeDown(t.Context(), in.actor, in.stored()[2].ID, true)
+	_, _, err := in.links.TakeDown(t.Context(), in.actor, in.stored()[2].ID, true, "")
 	in.must(err)
 	export := in.exportLinks()
 	in.importLinks(export, counts{Unchanged: 3})

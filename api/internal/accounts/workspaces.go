@@ -44,6 +44,8 @@ type roleChange struct {
 func (h Routes) mountWorkspaces(r *rest.Router) {
 	const tag = "Workspaces"
 	rest.Handle(r, rest.Admin, rest.Route(tag, "POST /workspaces", http.StatusCreated, "createWorkspace", "Create a workspace"), h.createWorkspace)
+	rest.Handle(r, rest.User, rest.Route(tag, "DELETE /workspaces/{id}", http.StatusNoContent, "deleteWorkspace", "Delete a workspace that you own, given its name"),
+		h.deleteWorkspace)
 	rest.Handle(r, rest.Viewer, rest.Route(tag, "GET /workspace", http.StatusOK, "getWorkspace", "Get the workspace"), h.workspace)
 	rest.Handle(r, rest.Owner, rest.Route(tag, "PATCH /workspace", http.StatusOK, "renameWorkspace", "Change the workspace's settings"), h.changeWorkspace)
 	rest.Handle(r, rest.Viewer, rest.Route(tag, "GET /members", http.StatusOK, "listMembers", "List the members"), h.members)
@@ -60,6 +62,13 @@ func (h Routes) createWorkspace(ctx context.Context, caller rest.Caller, in *str
 		made.InvitationURL = new(h.invitationURL(invitation))
 	}
 	return &rest.Reply[NewWorkspace]{Body: made}, err
+}
+
+func (h Routes) deleteWorkspace(ctx context.Context, caller rest.Caller, in *struct {
+	ID   string `path:"id"`
+	Body NameRequest
+}) (*nothing, error) {
+	return nil, h.Accounts.DeleteWorkspace(ctx, caller.Actor, rest.ParseID(in.ID), in.Body.Name)
 }
 
 func (h Routes) members(ctx context.Context, caller rest.Caller, _ *nothing) (*rest.Reply[rest.List[Member]], error) {

@@ -29,6 +29,10 @@ type Router struct {
 	Proxies  clientip.Proxies
 	Log      *slog.Logger
 
+	// Observer, if set, sees the calls of every route but the GET ones.
+	Observer Observer
+
+	readers   map[string]Reader
 	crossSite *http.CrossOriginProtection
 }
 
@@ -40,7 +44,7 @@ func NewRouter(engine *gin.Engine, accounts *account.Service, proxies clientip.P
 	config.Components.SecuritySchemes = securitySchemes()
 	return &Router{
 		Engine: engine, API: humagin.New(engine, config), Accounts: accounts, Proxies: proxies, Log: log,
-		crossSite: http.NewCrossOriginProtection(),
+		readers: map[string]Reader{}, crossSite: http.NewCrossOriginProtection(),
 	}
 }
 
@@ -54,6 +58,7 @@ type callerKey struct{}
 
 // Handle adds a route, whose path is given without Prefix. Access is checked before the request's body is read.
 func Handle[In, Out any](r *Router, access Access, op huma.Operation, handler func(context.Context, Caller, *In) (*Out, error)) {
+	handler = observed(r, op, handler)
 	op.Path = Prefix + op.Path
 	documentAccess(&op, access)
 	op.Middlewares = append(huma.Middlewares{r.guard(access)}, op.Middlewares...)

@@ -146,6 +146,7 @@ export type ServerCode =
   | "invalid_rate_limit"
   | "invalid_rates"
   | "invalid_read_only"
+  | "invalid_reason"
   | "invalid_redirect_status"
   | "invalid_refund_of"
   | "invalid_request"
@@ -256,5 +257,6 @@ export type ServerCode =
   | "would_lock_out"
   | "wrong_code"
   | "wrong_credentials"
+  | "wrong_name"
   | "wrong_password"
   | "wrong_setup_token";

@@ -106,6 +106,8 @@ type InEnglish = Known<
 
 /** A code that is new on the server does not compile until it is here or in InEnglish. */
 const chinese: Record<Exclude<ServerCode, InEnglish> | OwnCode, Wording> = {
+  wrong_name: "这不是该工作区的名称，因此没有删除任何内容。",
+  invalid_reason: "原因最多 500 个字符，且不能包含控制字符。",
   slug_taken: "此短码已被占用。回收站中的链接在永久删除前也会保留短码。",
   own_link: "这是本站的短链接，请改用它的目标网址。",
   blocked_host: "管理员已禁止链接到此网站。",

@@ -14,6 +14,7 @@ export const queryKeys = {
   instance: ["instance"],
   geoip: ["geoip"],
   openapi: ["openapi"],
+  auditLog: (of: string, filter: object) => ["audit", of, filter],
   apiKeys: ["keys"],
   webhooks: ["webhooks"],
   deliveries: (webhook: string, state?: string) => ["webhooks", webhook, state],

@@ -4,6 +4,23 @@
  */
 
 export interface paths {
+    "/api/v1/admin/audit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the instance's audit log, newest first */
+        get: operations["listInstanceAuditLog"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/admin/backup": {
         parameters: {
             query?: never;
@@ -54,6 +71,23 @@ export interface paths {
         post?: never;
         /** Allow new links to a host again */
         delete: operations["unblock-host"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/admin/exports/audit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download the instance's audit log */
+        get: operations["exportInstanceAuditLog"];
+        put?: never;
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -320,6 +354,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/audit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the workspace's audit log, newest first */
+        get: operations["listAuditLog"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/conversions": {
         parameters: {
             query?: never;
@@ -504,6 +555,23 @@ export interface paths {
         put?: never;
         /** Check a domain now */
         post: operations["check-domain"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/exports/audit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download the workspace's audit log */
+        get: operations["exportAuditLog"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -2103,6 +2171,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/workspaces/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Delete a workspace that you own, given its name */
+        delete: operations["deleteWorkspace"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -2204,6 +2289,32 @@ export interface components {
              * @example shop://item/42
              */
             url: string;
+        };
+        AuditChange: {
+            /** @description As the API names it. */
+            field: string;
+            /** @description Empty for none. Lists and objects are JSON. */
+            from: string;
+            /** @description The field is a secret, so its values are left out. */
+            hidden?: boolean;
+            to: string;
+        };
+        AuditEntry: {
+            /** @description A kind of thing and what became of it, such as key.created. */
+            action: string;
+            /** @description A user's address, or the name of a key or command. Null for a failed sign-in. */
+            actor: string | null;
+            /** @description A user's id, or key- and an API key's id. */
+            actor_id: string | null;
+            /** Format: date-time */
+            at: string;
+            changes: components["schemas"]["AuditChange"][];
+            id: string;
+            ip: string | null;
+            /** @description What the thing was called then. */
+            target: string | null;
+            target_id: string | null;
+            user_agent: string | null;
         };
         BackgroundJob: {
             /** Format: date-time */
@@ -2700,6 +2811,89 @@ export interface components {
             unchanged: number;
             unregistered_domains: components["schemas"]["Unregistered"][];
         };
+        InspectedLink: {
+            /** @description Further slugs at which the link answers. */
+            aliases: string[];
+            /** @description An archived link is listed apart, and still redirects. */
+            archived: boolean;
+            /**
+             * Format: int64
+             * @description People over the link's life, with the opening balance. It follows the statistics by a few seconds.
+             */
+            clicks: number;
+            /** @description Whether used_clicks may still lack some clicks from before the limit was set. */
+            counting: boolean;
+            /** Format: date-time */
+            created_at: string;
+            /** @description A user's id, or key- and an API key's id. Null for a link that a command or an earlier release made. */
+            created_by: string | null;
+            /** @description Missing if unknown. */
+            creator?: components["schemas"]["LinkCreator"];
+            /** @description Whether someone chose the slug. */
+            custom: boolean;
+            /** Format: date-time */
+            deleted_at: string | null;
+            domain: string;
+            expired_url: string | null;
+            /** Format: date-time */
+            expires_at: string | null;
+            /** @description Your own id for the link, unique in the workspace. */
+            external_id: string | null;
+            folder_id: string | null;
+            /** @description The unregistered host that an imported link was on. */
+            former_domain: string | null;
+            forward_path: boolean;
+            forward_query: boolean;
+            has_password: boolean;
+            id: string;
+            inherit_utm: boolean;
+            /** Format: int64 */
+            max_clicks: number | null;
+            /** @description Your own data about the link. Visitors never see it. */
+            metadata: {
+                [key: string]: unknown;
+            };
+            open_app: components["schemas"]["OpenApp"];
+            /**
+             * Format: int64
+             * @description The total that an import brought along. It has no dates, so it is in no statistics.
+             */
+            opening_clicks: number;
+            pass_click_id: boolean;
+            /**
+             * Format: int64
+             * @enum {integer}
+             */
+            redirect_status: 301 | 302 | 307 | 308;
+            rules: components["schemas"]["Rule"][];
+            /** @description Whether the demo command made the link. */
+            sample: boolean;
+            short_url: string;
+            /** @description Another chosen slug on the domain that differs from this one only in letter case. Lists and batches leave it out. */
+            similar_slug?: string;
+            slug: string;
+            /** Format: date-time */
+            starts_at: string | null;
+            tags: string[];
+            /** @description Missing unless the link is down. */
+            takedown?: components["schemas"]["TakedownNote"];
+            /** @description Whether the instance's admin has stopped the link. */
+            taken_down: boolean;
+            title: string;
+            /** Format: date-time */
+            updated_at: string;
+            url: string;
+            /**
+             * Format: int64
+             * @description How much of max_clicks is used, or null with no limit. Visits sent to expired_url use none.
+             */
+            used_clicks: number | null;
+            variants: components["schemas"]["Variant"][];
+            /** @description Likely mistakes in the destinations. Left out if there are none. */
+            warnings?: components["schemas"]["Warning"][];
+            /** @description Missing if the workspace has been deleted. */
+            workspace?: components["schemas"]["LinkWorkspace"];
+        };
         Instance: {
             /** @description The address of the dashboard. */
             admin_url: string;
@@ -2900,6 +3094,11 @@ export interface components {
             /** @description Counting stops after looking at 20,000 links. False means that the list has at least count. */
             exact: boolean;
         };
+        LinkCreator: {
+            /** @description Empty for a key, a command, and someone who has left the workspace. */
+            email: string;
+            name: string;
+        };
         LinkEdit: {
             /** @description Adds these and keeps the link's other tags, which tags would replace. */
             add_tags?: string[];
@@ -2966,8 +3165,17 @@ export interface components {
             /** @description None, or from 2 to 10. They share the visitors whom no rule decides. */
             variants?: components["schemas"]["Variant"][] | null;
         };
+        LinkWorkspace: {
+            id: string;
+            name: string;
+        };
         ListAPIKey: {
             items: components["schemas"]["APIKey"][];
+            /** @description Pass it as cursor for the next page. Null on the last page. */
+            next_cursor: string | null;
+        };
+        ListAuditEntry: {
+            items: components["schemas"]["AuditEntry"][];
             /** @description Pass it as cursor for the next page. Null on the last page. */
             next_cursor: string | null;
         };
@@ -4247,7 +4455,15 @@ export interface components {
             done: boolean;
         };
         TakeDown: {
+            /** @description At most 500 characters. The link's workspace reads it, and visitors do not. */
+            reason?: string;
             taken_down: boolean;
+        };
+        TakedownNote: {
+            /** Format: date-time */
+            at: string;
+            by: string;
+            reason: string;
         };
         TestResult: {
             /** @description The app that would be tried first, if any. */
@@ -4711,6 +4927,46 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    listInstanceAuditLog: {
+        parameters: {
+            query?: {
+                /** @description An action, or the part before its dot. */
+                action?: string;
+                /** @description A part of the actor, the target or the IP address. */
+                search?: string;
+                /** @description The first instant. */
+                from?: string;
+                /** @description The instant after the last. */
+                to?: string;
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListAuditEntry"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "download-backup": {
         parameters: {
             query?: never;
@@ -4831,6 +5087,47 @@ export interface operations {
             };
         };
     };
+    exportInstanceAuditLog: {
+        parameters: {
+            query?: {
+                /** @description An action, or the part before its dot. */
+                action?: string;
+                /** @description A part of the actor, the target or the IP address. */
+                search?: string;
+                /** @description The first instant. */
+                from?: string;
+                /** @description The instant after the last. */
+                to?: string;
+                format?: "csv" | "xlsx" | "ndjson";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The file */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": string;
+                    "application/x-ndjson": string;
+                    "text/csv; charset=utf-8": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "update-geoip": {
         parameters: {
             query?: never;
@@ -4878,7 +5175,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Link"];
+                    "application/json": components["schemas"]["InspectedLink"];
                 };
             };
             /** @description Error */
@@ -4913,7 +5210,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Link"];
+                    "application/json": components["schemas"]["InspectedLink"];
                 };
             };
             /** @description Error */
@@ -5382,6 +5679,46 @@ export interface operations {
             };
         };
     };
+    listAuditLog: {
+        parameters: {
+            query?: {
+                /** @description An action, or the part before its dot. */
+                action?: string;
+                /** @description A part of the actor, the target or the IP address. */
+                search?: string;
+                /** @description The first instant. */
+                from?: string;
+                /** @description The instant after the last. */
+                to?: string;
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListAuditEntry"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listConversions: {
         parameters: {
             query?: {
@@ -5832,6 +6169,47 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["DomainStatus"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    exportAuditLog: {
+        parameters: {
+            query?: {
+                /** @description An action, or the part before its dot. */
+                action?: string;
+                /** @description A part of the actor, the target or the IP address. */
+                search?: string;
+                /** @description The first instant. */
+                from?: string;
+                /** @description The instant after the last. */
+                to?: string;
+                format?: "csv" | "xlsx" | "ndjson";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The file */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": string;
+                    "application/x-ndjson": string;
+                    "text/csv; charset=utf-8": string;
                 };
             };
             /** @description Error */
@@ -12119,6 +12497,39 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["NewWorkspace"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    deleteWorkspace: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NameRequest"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {

@@ -94,7 +94,7 @@ function NoWorkspace({ admin }: { admin: boolean }) {
   const [creating, setCreating] = useState(false);
   const signOut = useSignOut();
   return (
-    <EntryPage title={t.noWorkspace} description={t.noWorkspaceHint}>
+    <EntryPage title={t.noWorkspace} description={admin ? t.noWorkspaceAdminHint : t.noWorkspaceHint}>
       {admin && (
         <Button variant="primary" onClick={() => setCreating(true)}>
           {t.newWorkspace}

@@ -8,6 +8,7 @@ import {
   Globe,
   KeyRound,
   LogIn,
+  ScrollText,
   Share2,
   ShieldBan,
   ShoppingBag,
@@ -25,6 +26,7 @@ import { Moderation } from "./admin/moderation";
 import { Overview } from "./admin/overview";
 import { SignInPolicy } from "./admin/sign-in";
 import { AllUsers } from "./admin/users";
+import { InstanceLog, WorkspaceLog } from "./audit";
 import { Domains } from "./domains";
 import { Keys } from "./keys";
 import { Members } from "./members";
@@ -46,6 +48,8 @@ const useText = messages(
       sales: "Track sales",
       keys: "API keys",
       webhooks: "Webhooks",
+      audit: "Audit log",
+      "instance-log": "Instance log",
       privacy: "Visitor privacy",
       account: "Account",
       instance: "Volume and health",
@@ -66,6 +70,8 @@ const useText = messages(
       sales: "跟踪销售",
       keys: "API 密钥",
       webhooks: "Webhook",
+      audit: "审计日志",
+      "instance-log": "实例日志",
       privacy: "访客隐私",
       account: "账户",
       instance: "用量与运行状况",
@@ -85,12 +91,14 @@ const sections = [
   { id: "sales", group: "workspace", needs: "owner", icon: ShoppingBag, Content: Sales },
   { id: "keys", group: "workspace", needs: "owner", icon: KeyRound, Content: Keys },
   { id: "webhooks", group: "workspace", needs: "owner", icon: Webhook, Content: Webhooks },
+  { id: "audit", group: "workspace", needs: "owner", icon: ScrollText, Content: WorkspaceLog },
   { id: "privacy", group: "workspace", needs: "member", icon: EyeOff, Content: Privacy },
   { id: "account", group: "personal", needs: "member", icon: CircleUser, Content: Account },
   { id: "instance", group: "instance", needs: "admin", icon: Activity, Content: Overview },
   { id: "users", group: "instance", needs: "admin", icon: UserCog, Content: AllUsers },
   { id: "sign-in", group: "instance", needs: "admin", icon: LogIn, Content: SignInPolicy },
   { id: "moderation", group: "instance", needs: "admin", icon: ShieldBan, Content: Moderation },
+  { id: "instance-log", group: "instance", needs: "admin", icon: ScrollText, Content: InstanceLog },
   { id: "data", group: "instance", needs: "admin", icon: Database, Content: Data },
 ] as const;
 

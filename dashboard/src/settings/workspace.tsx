@@ -14,6 +14,7 @@ import { MenuItem } from "@/ui/menu";
 import { Card, CardHeader } from "@/ui/page";
 import { toast } from "@/ui/toast";
 import { Currency } from "./currency";
+import { DeleteWorkspace } from "./delete-workspace";
 import { Confirm, FormCard, useFormMutation } from "./forms";
 import { OwnTraffic } from "./own-traffic";
 import { Row, RowMenu, Rows } from "./rows";
@@ -77,6 +78,7 @@ export function Workspace() {
       <Currency />
       <OwnTraffic />
       <Memberships />
+      <DeleteWorkspace />
     </>
   );
 }

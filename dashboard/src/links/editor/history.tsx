@@ -134,6 +134,7 @@ function useDescribe() {
       .join("\n");
   const fields: Record<string, [name: string, show?: (value: string) => string]> = {
     url: [t.url],
+    reason: [report.reason],
     slug: [t.slug],
     domain: [words.domain],
     title: [t.title],

@@ -39,6 +39,7 @@ export const useReportText = messages(
     pickHint: (url: string) => `The test ends, and the destination becomes ${url}. The results stay here.`,
     pickAction: "Send everyone",
     picked: (name: string) => `Everyone now goes to variant ${name}`,
+    reason: "Reason",
     actions: {
       created: "created the link",
       imported: "imported the link",
@@ -84,6 +85,7 @@ export const useReportText = messages(
     pickHint: (url) => `测试将结束，目标网址改为 ${url}。结果会保留在这里。`,
     pickAction: "确认",
     picked: (name) => `所有访客现在都会前往版本 ${name}`,
+    reason: "原因",
     actions: {
       created: "创建了链接",
       imported: "导入了链接",

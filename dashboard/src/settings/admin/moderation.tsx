@@ -1,17 +1,19 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Ban, Link2, ShieldCheck } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import { api, body, queries } from "@/api/client";
+import { api, body, queries, type Schemas } from "@/api/client";
 import { ApiError } from "@/api/problem";
 import { queryKeys } from "@/api/query-keys";
+import { useFormat } from "@/i18n/format";
 import { messages, plural } from "@/i18n/language";
 import { Badge } from "@/ui/badge";
 import { Button } from "@/ui/button";
-import { Input } from "@/ui/field";
+import { FormDialog } from "@/ui/dialog";
+import { Field, Input } from "@/ui/field";
 import { ErrorNotice, Notice } from "@/ui/notice";
 import { Card, CardHeader } from "@/ui/page";
 import { Empty } from "@/ui/states";
-import { Confirm } from "../forms";
+import { Confirm, useFormMutation } from "../forms";
 import { LoadedRows, Row, RowIcon, Rows } from "../rows";
 
 const useText = messages(
@@ -24,6 +26,14 @@ const useText = messages(
     down: "Taken down",
     takeDown: "Take down",
     reinstate: "Reinstate",
+    workspace: "Workspace",
+    deleted: "Deleted. Its slug stays reserved.",
+    creator: "Created by",
+    nobody: "Unknown",
+    clicks: "Clicks",
+    reason: "Reason",
+    reasonHint: "The link’s workspace can read it. Visitors see only that the link was taken down.",
+    ask: (address: string) => `Take down ${address}?`,
     hosts: "Blocked hosts",
     hostsHint: "No link may lead to these hosts or their subdomains.",
     host: "Host, such as phishing.example",
@@ -43,6 +53,14 @@ const useText = messages(
     down: "已下架",
     takeDown: "下架",
     reinstate: "恢复",
+    workspace: "工作区",
+    deleted: "已删除，短码仍被保留。",
+    creator: "创建者",
+    nobody: "未知",
+    clicks: "点击",
+    reason: "原因",
+    reasonHint: "链接所在的工作区可以看到原因，访客只会看到链接已被下架。",
+    ask: (address) => `下架 ${address}？`,
     hosts: "屏蔽的域名",
     hostsHint: "任何链接都不能指向这些域名及其子域名。",
     host: "域名，例如 phishing.example",
@@ -104,9 +122,10 @@ function TakeDown() {
     enabled: address !== "",
     queryFn: () => body(api.GET("/api/v1/admin/links", { params: { query: { short_url: address } } })),
   });
-  const toggle = useMutation({
-    mutationFn: ({ id, taken_down }: { id: string; taken_down: boolean }) =>
-      api.PATCH("/api/v1/admin/links/{id}", { params: { path: { id } }, body: { taken_down: !taken_down } }),
+  const [asking, setAsking] = useState<Inspected>();
+  const reinstate = useMutation({
+    mutationFn: ({ id }: Inspected) =>
+      api.PATCH("/api/v1/admin/links/{id}", { params: { path: { id } }, body: { taken_down: false } }),
     onSuccess: () => queries.invalidateQueries({ queryKey: queryKeys.links }),
   });
   const link = found.data;
@@ -132,20 +151,79 @@ function TakeDown() {
             lead={<RowIcon icon={Link2} />}
             title={`${link.domain}/${link.slug}`}
             badges={link.taken_down && <Badge tone="danger">{t.down}</Badge>}
-            detail={link.url}
+            detail={<Facts link={link} />}
+            whole
           >
-            <Button
-              size="sm"
-              variant={link.taken_down ? "secondary" : "danger"}
-              busy={toggle.isPending}
-              onClick={() => toggle.mutate(link)}
-            >
-              {link.taken_down ? t.reinstate : t.takeDown}
-            </Button>
+            {link.workspace && (
+              <Button
+                size="sm"
+                variant={link.taken_down ? "secondary" : "danger"}
+                busy={reinstate.isPending}
+                onClick={() => (link.taken_down ? reinstate.mutate(link) : setAsking(link))}
+              >
+                {link.taken_down ? t.reinstate : t.takeDown}
+              </Button>
+            )}
           </Row>
         </Rows>
       )}
+      {asking && <AskReason link={asking} onClose={() => setAsking(undefined)} />}
     </Card>
+  );
+}
+
+type Inspected = Schemas["InspectedLink"];
+
+function Facts({ link }: { link: Inspected }) {
+  const t = useText();
+  const format = useFormat();
+  const { workspace, creator, takedown } = link;
+  const line = (...parts: (string | undefined)[]) => parts.filter(Boolean).join(" · ");
+  const facts = [
+    [t.workspace, workspace?.name ?? t.deleted],
+    [t.creator, workspace && line(creator?.name ?? t.nobody, creator?.email, format.date(link.created_at))],
+    [t.clicks, workspace && format.number(link.clicks)],
+    [t.down, takedown && line(takedown.by, format.dateTime(takedown.at))],
+    [t.reason, takedown?.reason],
+  ].filter(([, value]) => value);
+  return (
+    <>
+      <p className="line-clamp-3">{link.url}</p>
+      <dl className="mt-2 grid gap-x-4 gap-y-1 sm:grid-cols-[auto_minmax(0,1fr)]">
+        {facts.map(([name, value]) => (
+          <div key={name} className="contents">
+            <dt>{name}</dt>
+            <dd className="text-ink">{value}</dd>
+          </div>
+        ))}
+      </dl>
+    </>
+  );
+}
+
+function AskReason({ link, onClose }: { link: Inspected; onClose: () => void }) {
+  const t = useText();
+  const [reason, setReason] = useState("");
+  const takeDown = useFormMutation(
+    () =>
+      api.PATCH("/api/v1/admin/links/{id}", { params: { path: { id: link.id } }, body: { taken_down: true, reason } }),
+    [queryKeys.links],
+    onClose,
+  );
+  return (
+    <FormDialog
+      danger
+      title={t.ask(`${link.domain}/${link.slug}`)}
+      description={t.reasonHint}
+      action={t.takeDown}
+      status={takeDown}
+      onSubmit={takeDown.mutate}
+      onClose={onClose}
+    >
+      <Field label={t.reason}>
+        <Input maxLength={500} value={reason} onChange={(event) => setReason(event.target.value)} />
+      </Field>
+    </FormDialog>
   );
 }
 
