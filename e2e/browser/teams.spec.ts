@@ -19,7 +19,7 @@ test("a client reads one campaign's report until it is revoked", async ({ page, 
   await hoptrail.counted({ clicks: 3 });
 
   await page.goto("/settings/reports");
-  await page.getByRole("button", { name: "Share a tag" }).click();
+  await page.getByRole("button", { name: "Share a report" }).click();
   await page.getByLabel("Tag", { exact: true }).selectOption("spring-sale");
   await page.getByLabel("Heading").fill("Spring <b>sale</b>");
   await confirm(page, "Create report");

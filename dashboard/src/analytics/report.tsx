@@ -1,8 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
+import { Navigate, useSearch } from "@tanstack/react-router";
 import { Unlink } from "lucide-react";
-import { api, body } from "@/api/client";
+import type { ReactNode } from "react";
+import { api, body, queries, type Schemas } from "@/api/client";
+import { ApiError } from "@/api/problem";
 import { queryKeys } from "@/api/query-keys";
 import { PublicHeader } from "@/app/appearance";
+import type { Search } from "@/app/search";
 import { readable } from "@/links/api";
 import { Page, useTitle } from "@/ui/page";
 import { Empty, Loaded } from "@/ui/states";
@@ -11,7 +15,9 @@ import { AnalyticsProvider } from "./context";
 import { ExportMenu } from "./export-menu";
 import { AsOf } from "./freshness";
 import { isRefusal } from "./queries";
+import { ReportLock } from "./report-lock";
 import { useToolText } from "./text";
+import { parseView, searchOf } from "./view";
 
 /** A shared report, which anyone who has its address can read. */
 export function ReportPage() {
@@ -21,6 +27,9 @@ export function ReportPage() {
     queryFn: ({ signal }) => body(api.GET("/api/v1/report", { signal })),
     refetchInterval: 30_000,
   });
+  if (report.error instanceof ApiError && report.error.code === "report_locked") {
+    return <ReportLock onOpen={() => queries.invalidateQueries()} />;
+  }
   const gone = isRefusal(report.error);
   return (
     <div className="min-h-dvh">
@@ -34,23 +43,39 @@ export function ReportPage() {
           <Gone />
         ) : (
           <Loaded query={report}>
-            {({ name, tag, link }) => (
-              <AnalyticsProvider reader={{}}>
-                <Page
-                  title={name || tag || link?.title || readable(link?.short_url ?? t.report)}
-                  description={<AsOf />}
-                  actions={<ExportMenu />}
-                  className="gap-4 md:pt-3"
-                >
-                  <Board />
-                </Page>
-              </AnalyticsProvider>
+            {({ name, tag, link, view, whole_workspace, workspace }) => (
+              <Opening view={view}>
+                <AnalyticsProvider reader={{}}>
+                  <Page
+                    title={
+                      name ||
+                      tag ||
+                      view?.name ||
+                      (whole_workspace && workspace) ||
+                      link?.title ||
+                      readable(link?.short_url ?? t.report)
+                    }
+                    description={<AsOf />}
+                    actions={<ExportMenu />}
+                    className="gap-4 md:pt-3"
+                  >
+                    <Board />
+                  </Page>
+                </AnalyticsProvider>
+              </Opening>
             )}
           </Loaded>
         )}
       </main>
     </div>
   );
+}
+
+/** Starts the report of a saved view with its range, zone and metric, unless the address names some. */
+function Opening({ view, children }: { view?: Schemas["ReportView"]; children: ReactNode }) {
+  const search: Search = useSearch({ strict: false });
+  if (!view || search.tz) return children;
+  return <Navigate to="." search={searchOf(parseView({ ...view, ...search }))} replace />;
 }
 
 function Gone() {

@@ -14,7 +14,8 @@ export const useSavedViewText = messages(
     saved: (name: string) => `Saved the view “${name}”`,
     rename: (name: string) => `Rename “${name}”`,
     remove: (name: string) => `Delete “${name}”`,
-    removeHint: "It goes for everyone in this workspace. No clicks are deleted.",
+    removeHint:
+      "It goes for everyone in this workspace, and so do its shared and scheduled reports. No clicks are deleted.",
   },
   {
     views: "视图",
@@ -29,6 +30,6 @@ export const useSavedViewText = messages(
     saved: (name) => `已保存视图“${name}”`,
     rename: (name) => `重命名“${name}”`,
     remove: (name) => `删除“${name}”`,
-    removeHint: "此工作区的所有成员都将看不到它。点击数据不受影响。",
+    removeHint: "此工作区的所有成员都将看不到它，它的共享报告和定时报告也会删除。点击数据不受影响。",
   },
 );

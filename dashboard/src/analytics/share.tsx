@@ -4,6 +4,7 @@ import { useState } from "react";
 import { api, body, queries } from "@/api/client";
 import { queryKeys } from "@/api/query-keys";
 import { stringifySearch } from "@/app/search";
+import { ProtectionFields, protectionOf, unprotected } from "@/settings/report-protection";
 import { RevokeReport } from "@/settings/reports";
 import { Button } from "@/ui/button";
 import { CopyInput } from "@/ui/copy";
@@ -54,6 +55,7 @@ export function ShareButton() {
 function Reports({ link, tag }: { link?: string; tag?: string }) {
   const t = useToolText();
   const [name, setName] = useState("");
+  const [protection, setProtection] = useState(unprotected);
   const [revoking, setRevoking] = useState<string>();
   const reports = useQuery({
     queryKey: queryKeys.reportsOf(link, tag),
@@ -63,21 +65,22 @@ function Reports({ link, tag }: { link?: string; tag?: string }) {
     },
   });
   const create = useMutation({
-    mutationFn: () => api.POST("/api/v1/reports", { body: { link_id: link, tag, name } }),
+    mutationFn: () => api.POST("/api/v1/reports", { body: { link_id: link, tag, name, ...protectionOf(protection) } }),
     onSuccess: () => queries.invalidateQueries({ queryKey: queryKeys.reports }),
   });
   const form = (
     <form
-      className="flex items-end gap-2"
+      className="flex flex-col gap-3"
       onSubmit={(event) => {
         event.preventDefault();
         create.mutate();
       }}
     >
-      <Field label={t.reportName} className="grow">
+      <Field label={t.reportName}>
         <Input value={name} maxLength={100} placeholder={tag} onChange={(event) => setName(event.target.value)} />
       </Field>
-      <Button type="submit" variant="primary" busy={create.isPending}>
+      <ProtectionFields value={protection} onChange={setProtection} />
+      <Button type="submit" variant="primary" className="self-end" busy={create.isPending}>
         {t.createReport}
       </Button>
     </form>

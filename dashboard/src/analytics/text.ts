@@ -7,7 +7,7 @@ export const useToolText = messages(
     report: "Shared report",
     sharedBy: (workspace: string) => `Shared by ${workspace}`,
     reportGone: "This report is no longer available",
-    reportGoneHint: "Its address is incomplete, or it has been revoked. Ask whoever sent it for a new one.",
+    reportGoneHint: "Its address is incomplete, or it has ended or been revoked. Ask whoever sent it for a new one.",
     editLink: "Edit link",
     cannotShow: "This view cannot be shown",
     resetView: "Reset the view",
@@ -74,7 +74,8 @@ export const useToolText = messages(
     client: "With a client",
     clientHint: (subject: string) =>
       `A read-only report of ${subject}, with no sign-in. It shows nothing of other links, and no destinations.`,
-    clientNeedsSubject: "Filter by one link or one tag to share a read-only report that needs no sign-in.",
+    clientNeedsSubject:
+      "Filter by one link or one tag to share a read-only report that needs no sign-in. Saved views and the whole workspace are shared under Settings → Shared reports.",
     theTag: (tag: string) => `the tag “${tag}”`,
     thisLink: "this link",
     reportName: "Heading of the report",
@@ -95,7 +96,7 @@ export const useToolText = messages(
     report: "共享报告",
     sharedBy: (workspace) => `由 ${workspace} 分享`,
     reportGone: "此报告已无法查看",
-    reportGoneHint: "地址不完整，或报告已被撤销。请向分享者索取新地址。",
+    reportGoneHint: "地址不完整，或报告已到期、被撤销。请向分享者索取新地址。",
     editLink: "编辑链接",
     cannotShow: "无法显示此视图",
     resetView: "重置视图",
@@ -161,7 +162,8 @@ export const useToolText = messages(
     colleagueHint: "此工作区的成员将看到相同的日期和筛选条件。",
     client: "发给客户",
     clientHint: (subject) => `${subject}的只读报告，无需登录。报告不含其他链接，也不显示目标网址。`,
-    clientNeedsSubject: "先按单个链接或单个标签筛选，即可分享无需登录的只读报告。",
+    clientNeedsSubject:
+      "先按单个链接或单个标签筛选，即可分享无需登录的只读报告。已保存的视图和整个工作区可在“设置 → 共享报告”中共享。",
     theTag: (tag) => `标签“${tag}”`,
     thisLink: "此链接",
     reportName: "报告标题",

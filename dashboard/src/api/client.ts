@@ -15,7 +15,13 @@ export const currentWorkspace = tabPreference("workspace");
 
 // The address decides, so a shared report's token can never be sent from another page.
 function reportToken() {
-  return /^\/report\/([^/]+)/.exec(location.pathname)?.[1];
+  const token = /^\/report\/([^/]+)/.exec(location.pathname)?.[1];
+  return token && (sessionStorage.getItem(`hoptrail.report.${token}`) ?? token);
+}
+
+/** Keeps, for this tab, what stands in for the token of a report once its password was given. */
+export function keepReportPass(token: string, pass: string) {
+  sessionStorage.setItem(`hoptrail.report.${token}`, pass);
 }
 
 /** The headers that say which workspace or shared report a request is for. */
