@@ -35,7 +35,7 @@ func benchVerdicts(b *bench) error {
 		return err
 	}
 	defer embedded.Close()
-	if err := b.judgeAtFullRate("DuckDB", embedded, own); err != nil {
+	if err := b.judgeAtFullRate("DuckDB", embedded, own, func() error { return nil }); err != nil {
 		return err
 	}
 	stack, err := b.newStack()
@@ -60,10 +60,16 @@ func benchVerdicts(b *bench) error {
 		}
 		here, err := own()
 		return here + time.Duration(micros)*time.Microsecond, err
+	}, func() error {
+		return b.await("ClickHouse's merges", time.Minute, 200*time.Millisecond, func() (bool, error) {
+			var merges uint64
+			err := server.QueryRowContext(b.ctx, "SELECT count() FROM system.merges").Scan(&merges)
+			return merges == 0, err
+		})
 	})
 }
 
-func (b *bench) judgeAtFullRate(engine string, clicks *clickstore.Store, cpu func() (time.Duration, error)) error {
+func (b *bench) judgeAtFullRate(engine string, clicks *clickstore.Store, cpu func() (time.Duration, error), awaitMerges func() error) error {
 	links, err := sqlstore.OpenSQLite(b.ctx, filepath.Join(b.dir, engine+".db"))
 	if err != nil {
 		return err
@@ -76,8 +82,8 @@ func (b *bench) judgeAtFullRate(engine string, clicks *clickstore.Store, cpu fun
 	ctx, stop := context.WithCancel(b.ctx)
 	defer stop()
 	f := &flood{
-		job: verdict.NewJudge(clicks, links).Jobs()[0], cpu: cpu, stop: stop, random: rand.New(rand.NewPCG(1, 2)),
-		start: time.Now().Truncate(24 * time.Hour), length: sized(b, 30*time.Second, 2*time.Minute), lastVisit: map[[4]byte]chromeVisit{},
+		job: verdict.NewJudge(clicks, links).Jobs()[0], cpu: cpu, awaitMerges: awaitMerges, stop: stop, random: rand.New(rand.NewPCG(1, 2)),
+		start: time.Now().Truncate(24 * time.Hour), length: sized(b, 30*time.Second, 6*time.Minute), lastVisit: map[[4]byte]chromeVisit{},
 	}
 	if err := collector.New(collector.Config{
 		Source: f, Clicks: clicks, Links: links, Places: geo.Open([]string{cities}, b.dir, slog.Default()), AsideFolder: b.dir, DrainTime: time.Minute, Log: slog.Default(), Metrics: prometheus.NewRegistry(),
@@ -100,10 +106,12 @@ func (b *bench) judgeAtFullRate(engine string, clicks *clickstore.Store, cpu fun
 
 // flood is a source that always has a batch, and that runs the job between two batches whenever it is due.
 type flood struct {
-	job    jobs.Job
-	cpu    func() (time.Duration, error)
-	stop   func()
-	random *rand.Rand
+	job jobs.Job
+	cpu func() (time.Duration, error)
+	// awaitMerges comes before and after a round, so that each side pays for the merges that its own writes have caused.
+	awaitMerges func() error
+	stop        func()
+	random      *rand.Rand
 
 	// The clicks' clock runs from start, for length, and only while the collector works.
 	start              time.Time
@@ -167,14 +175,19 @@ func (f *flood) Fetch(ctx context.Context) ([][]byte, error) {
 
 func (f *flood) Commit(ctx context.Context) error {
 	f.clock += time.Since(f.handedAt)
+	due := f.clock >= min(f.due, f.length)
+	if due {
+		f.err = cmp.Or(f.err, f.awaitMerges())
+	}
 	before := f.readCPU()
 	f.collecting += before - f.handedCPU
-	if f.clock >= min(f.due, f.length) {
+	if due {
 		began := time.Now()
 		f.err = cmp.Or(f.err, f.job.Run(ctx, began))
+		took := time.Since(began)
+		f.err = cmp.Or(f.err, f.awaitMerges())
 		f.judging += f.readCPU() - before
-		// This is the pause that the runner of jobs would take.
-		f.due = f.clock + max(f.job.Every, min(time.Duration(f.job.Rest)*time.Since(began), 30*time.Second))
+		f.due = f.clock + f.job.Pause(took)
 	}
 	if f.clock >= f.length || f.err != nil {
 		f.stop()

@@ -32,11 +32,22 @@ type Job struct {
 	Every time.Duration
 	// Rest lengthens the pause to this multiple of the run's own time, which bounds the job's share of a core.
 	Rest int
+	// Within, if set, bounds that rest in place of the usual 30 s: two runs and the pause between them fit into it.
+	Within time.Duration
 	// Done, if set, returns when the work was last done, judging by what it left behind. Every then counts from that
 	// time, and a failed run is tried again within an hour, or at the next start.
 	Done func() time.Time
 	// Run does the work once. It must be safe to repeat, and to stop at any point.
 	Run func(ctx context.Context, now time.Time) error
+}
+
+// Pause returns how long the job rests after a run that took some time.
+func (j Job) Pause(took time.Duration) time.Duration {
+	longest := longestRest
+	if j.Within > 0 {
+		longest = j.Within - 2*took
+	}
+	return max(j.Every, min(time.Duration(j.Rest)*took, longest))
 }
 
 // Status is what is known of a job's runs. A time is zero if that has never happened.
@@ -130,7 +141,7 @@ func (r *Runner) repeat(ctx context.Context, job Job, status Status) {
 			recorded = time.Now()
 			r.record(ctx, status)
 		}
-		pause = max(job.Every, min(time.Duration(job.Rest)*status.Took, longestRest))
+		pause = job.Pause(status.Took)
 		if job.Done != nil && err == nil {
 			// Counting from the start keeps a long daily job at its hour. One that outlasts Every still rests.
 			pause = max(job.Every-status.Took, job.Every/2)

@@ -122,3 +122,12 @@ func TestARestartDoesNotRunADailyJobAgain(t *testing.T) {
 		t.Errorf("ran %v, and %d more", seen, len(runs))
 	}
 }
+
+func TestASlowRunShortensTheRestOfAJobThatHasADeadline(t *testing.T) {
+	job := jobs.Job{Every: 3 * time.Second, Rest: 30, Within: 50 * time.Second}
+	for took, want := range map[time.Duration]time.Duration{0: 3, 1: 30, 4: 42, 15: 20, 40: 3} {
+		if got := job.Pause(took * time.Second); got != want*time.Second {
+			t.Errorf("after %d s it rests for %v", took, got)
+		}
+	}
+}

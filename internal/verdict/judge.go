@@ -54,7 +54,8 @@ func NewJudge(clicks *clickstore.Store, marks MarkStore) *Judge {
 // Jobs returns the judge's work. The two share a lock, so they must run in one group.
 func (j *Judge) Jobs() []jobs.Job {
 	return []jobs.Job{
-		{Name: "verdicts", Every: 3 * time.Second, Rest: 40, Run: j.round},
+		// Evidence that just misses one round is judged by the end of the next, which leaves it 10 s to get here.
+		{Name: "verdicts", Every: 3 * time.Second, Rest: 30, Within: 50 * time.Second, Run: j.round},
 		{Name: "marks", Every: time.Second, Run: j.applyMarks},
 	}
 }
