@@ -80,7 +80,7 @@ func (r *Redirector) openApp(v *visit, target link.Target, web string) bool {
 	if app.StoreURL != "" {
 		links = append(links, button("app.store", app.StoreURL))
 	}
-	page.Page{Kind: page.OpenApp, Links: append(links, button("app.web", web))}.WriteOpening(v.request, inApp(agent) == "")
+	page.Page{Kind: page.OpenApp, Brand: r.brands.of(v.entry.Workspace), Links: append(links, button("app.web", web))}.WriteOpening(v.request, inApp(agent) == "")
 	return true
 }
 

@@ -41,10 +41,11 @@ type guard struct {
 	hasher  *password.Hasher
 	guesses *throttle.Limiter[guesser]
 	hashes  *rate.Limiter
+	brands  *brands
 }
 
-func newGuard() *guard {
-	return &guard{hasher: password.NewHasher(), guesses: throttle.New[guesser](), hashes: rate.NewLimiter(rate.Every(hashEvery), hashBurst)}
+func newGuard(brands *brands) *guard {
+	return &guard{hasher: password.NewHasher(), guesses: throttle.New[guesser](), hashes: rate.NewLimiter(rate.Every(hashEvery), hashBurst), brands: brands}
 }
 
 // unlock reports whether the posted password is right, and answers the visit if it is not.
@@ -55,9 +56,9 @@ func (g *guard) unlock(v *visit) bool {
 	switch {
 	case wait > 0:
 		c.Response.Header.Set(fasthttp.HeaderRetryAfter, strconv.Itoa(int(math.Ceil(wait.Seconds()))))
-		page.Write(c, page.TooManyGuesses, v.event.Referrer)
+		g.brands.show(c, v.entry.Workspace, page.Page{Kind: page.TooManyGuesses, Referrer: v.event.Referrer})
 	case !right:
-		page.Write(c, page.WrongPassword, v.event.Referrer)
+		g.brands.show(c, v.entry.Workspace, page.Page{Kind: page.WrongPassword, Referrer: v.event.Referrer})
 	}
 	return right
 }

@@ -38,6 +38,7 @@ const (
 // Store is the link store.
 type Store interface {
 	resolve.Store
+	BrandStore
 	UseClick(ctx context.Context, id int64) (bool, error)
 	Admit(ctx context.Context, u link.Unlock) (link.Admission, error)
 	KeepClickID(ctx context.Context, u link.Unlock, clickID string) error
@@ -69,6 +70,7 @@ type Redirector struct {
 	agents    *useragent.Parser
 	inspector *inspect.Inspector
 	guard     *guard
+	brands    *brands
 	unknown   *rate.Limiter
 	metrics   *metrics
 	script    string
@@ -84,8 +86,9 @@ func New(ctx context.Context, config Config) (*Redirector, error) {
 	if err != nil {
 		return nil, err
 	}
+	brands := newBrands(config.Store)
 	return &Redirector{
-		config: config, links: links, agents: useragent.NewParser(), inspector: inspect.New(), guard: newGuard(),
+		config: config, links: links, agents: useragent.NewParser(), inspector: inspect.New(), guard: newGuard(brands), brands: brands,
 		unknown: rate.NewLimiter(unknownPerSecond, unknownBurst), metrics: newMetrics(config.Metrics), script: beacon.Script(),
 	}, nil
 }
@@ -138,14 +141,16 @@ func (r *Redirector) serveOwn(c *fasthttp.RequestCtx, path string) {
 			plainText(c, fasthttp.StatusNotFound, "not registered\n")
 		}
 	default:
-		page.Write(c, page.NotFound, "")
+		if !r.serveImage(c, path) {
+			page.Write(c, page.NotFound, "")
+		}
 	}
 }
 
 func (r *Redirector) serveLink(c *fasthttp.RequestCtx, slug string) {
 	domain, _ := r.links.Domains().Lookup(borrow(c.Host()))
 	if slug == "" {
-		elsewhere(c, domain.RootURL)
+		r.elsewhere(c, domain, domain.RootURL)
 		return
 	}
 	address := link.Address{Domain: domain.ID, Slug: slug}
@@ -166,7 +171,9 @@ func (r *Redirector) serveLink(c *fasthttp.RequestCtx, slug string) {
 	}
 	if entry == nil {
 		r.slowFlood()
-		elsewhere(c, domain.NotFoundURL)
+		if !r.servePeek(c, domain, slug) {
+			r.elsewhere(c, domain, domain.NotFoundURL)
+		}
 		return
 	}
 
@@ -176,10 +183,10 @@ func (r *Redirector) serveLink(c *fasthttp.RequestCtx, slug string) {
 	case entry.Special != nil && entry.Special.TakenDown && domain.NotFoundURL == "":
 		page.Write(c, page.TakenDown, "")
 	case entry.Special != nil && entry.Special.State(c.Time()) == link.Missing:
-		elsewhere(c, domain.NotFoundURL)
+		r.elsewhere(c, domain, domain.NotFoundURL)
 	case !v.methodAllowed():
 		c.Response.Header.Set(fasthttp.HeaderAllow, "GET, HEAD")
-		page.Write(c, page.WrongMethod, "")
+		r.brands.show(c, entry.Workspace, page.Page{Kind: page.WrongMethod})
 	case entry.Special == nil:
 		r.send(v, link.Target{URL: entry.URL}, v.status)
 	default:
@@ -219,9 +226,9 @@ func (r *Redirector) unavailable(c *fasthttp.RequestCtx, cause error) {
 }
 
 // elsewhere answers a visit that belongs to no link, and so is no click.
-func elsewhere(c *fasthttp.RequestCtx, location string) {
+func (r *Redirector) elsewhere(c *fasthttp.RequestCtx, domain link.Domain, location string) {
 	if location == "" {
-		page.Write(c, page.NotFound, "")
+		r.brands.show(c, domain.Workspace, page.Page{Kind: page.NotFound})
 		return
 	}
 	redirect(c, location, fasthttp.StatusFound)

@@ -11,7 +11,7 @@ import (
 	"github.com/hoptrail/hoptrail/redirector/internal/resolve"
 )
 
-// serveSpecial answers for a link that has started and has an expiry, a password, a limit, rules, variants or an app.
+// serveSpecial answers for a link that has started and has an expiry, a password, a limit, rules, variants, an app or a preview.
 func (r *Redirector) serveSpecial(v *visit) {
 	l := v.entry.Special
 	if l.PasswordHash != "" || (l.MaxClicks > 0 || l.OpenApp != link.OpenApp{}) && v.pressed() {
@@ -23,6 +23,10 @@ func (r *Redirector) serveSpecial(v *visit) {
 	}
 	if v.ended() {
 		r.serveExpired(v)
+		return
+	}
+	if r.wantsCard(v) {
+		r.serveCard(v)
 		return
 	}
 	if r.sendToBrowser(v) {
@@ -46,7 +50,7 @@ func (r *Redirector) serveSpecial(v *visit) {
 func (r *Redirector) serveExpired(v *visit) {
 	fallback := v.entry.Special.ExpiredURL
 	if fallback == "" {
-		page.Write(v.request, page.Gone, "")
+		r.brands.show(v.request, v.entry.Workspace, page.Page{Kind: page.Gone})
 		return
 	}
 	v.path = "" // The fallback is one page, with nothing below it.
@@ -57,16 +61,27 @@ func (r *Redirector) serveExpired(v *visit) {
 // holdBack shows a page in place of the destination. It asks the store first, so that nobody is invited to open a link
 // whose last click has been used.
 func (r *Redirector) holdBack(v *visit, kind page.Kind) {
-	if l := v.entry.Special; l.MaxClicks > 0 {
-		ctx, cancel := context.WithTimeout(context.Background(), resolve.Patience)
-		defer cancel()
-		if stored, err := r.links.Reread(ctx, l.Address()); err == nil && stored.UsedUp() {
-			l.Exhausted.Store(true)
-			r.serveExpired(v)
-			return
-		}
+	if r.usedUp(v) {
+		r.serveExpired(v)
+		return
 	}
-	page.Write(v.request, kind, v.event.Referrer)
+	r.brands.show(v.request, v.entry.Workspace, page.Page{Kind: kind, Referrer: v.event.Referrer})
+}
+
+// usedUp asks the store whether the link has a limit with no click left.
+func (r *Redirector) usedUp(v *visit) bool {
+	l := v.entry.Special
+	if l.MaxClicks == 0 {
+		return false
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), resolve.Patience)
+	defer cancel()
+	stored, err := r.links.Reread(ctx, l.Address())
+	if err != nil || !stored.UsedUp() {
+		return false
+	}
+	l.Exhausted.Store(true)
+	return true
 }
 
 // visitor finds out no more than the link's rules and variants need.

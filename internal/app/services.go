@@ -6,6 +6,7 @@ import (
 
 	"github.com/hoptrail/hoptrail/internal/account"
 	"github.com/hoptrail/hoptrail/internal/backup"
+	"github.com/hoptrail/hoptrail/internal/brand"
 	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/conversion"
 	"github.com/hoptrail/hoptrail/internal/enrich"
@@ -33,6 +34,7 @@ type Services struct {
 	Views       *savedview.Service
 	Notes       *note.Service
 	Webhooks    *webhook.Service
+	Brands      *brand.Service
 }
 
 // newServices builds the services on the open stores. Short URLs on the default domain start with base.
@@ -56,6 +58,7 @@ func (n *node) newServices(ctx context.Context, base link.Origin) (*Services, er
 		Shops:       &shop.Service{Store: n.store, Conversions: conversions, Now: time.Now},
 		Marks:       &verdict.Service{Store: n.store, Stats: statistics, Clicks: clicks},
 		Views:       &savedview.Service{Store: n.store, Stats: statistics},
+		Brands:      brand.NewService(n.store, links, n.outbound, time.Now),
 		Notes:       &note.Service{Store: n.store},
 		Webhooks:    n.newWebhooks(links),
 		Transfer:    transfer.NewService(links, n.store, clicks, enrich.New(n.places, n.store).Excluding(n.store)),

@@ -18,6 +18,7 @@ type Extras struct {
 	ForwardPath bool    `json:"forward_path"`
 	InheritUTM  bool    `json:"inherit_utm"`
 	OpenApp     OpenApp `json:"open_app"`
+	Preview     Card    `json:"preview"`
 }
 
 // ExtraFields are the Extras that a request has sent, as in Fields. Each must be omitempty.
@@ -28,6 +29,7 @@ type ExtraFields struct {
 	ForwardPath *bool    `json:"forward_path,omitempty"`
 	InheritUTM  *bool    `json:"inherit_utm,omitempty"`
 	OpenApp     *OpenApp `json:"open_app,omitempty"`
+	Preview     *Card    `json:"preview,omitempty"`
 }
 
 // ExtraTable has a row for each of the Extras. Checks, history, exports and imports all follow from it.
@@ -38,6 +40,7 @@ var ExtraTable = []Extra{
 	extra("forward_path", func(e *Extras) *bool { return &e.ForwardPath }, func(f *ExtraFields) **bool { return &f.ForwardPath }, nil),
 	extra("inherit_utm", func(e *Extras) *bool { return &e.InheritUTM }, func(f *ExtraFields) **bool { return &f.InheritUTM }, nil),
 	extra("open_app", func(e *Extras) *OpenApp { return &e.OpenApp }, func(f *ExtraFields) **OpenApp { return &f.OpenApp }, cleanOpenApp),
+	extra("preview", func(e *Extras) *Card { return &e.Preview }, func(f *ExtraFields) **Card { return &f.Preview }, cleanCard),
 }
 
 // Extra is one of the Extras.

@@ -16,7 +16,7 @@ import (
 
 const (
 	// MaxFolders is how many folders a workspace may have.
-	MaxFolders    = 1000
+	MaxFolders     = 1000
 	maxLabelLength = 100
 )
 

@@ -9,7 +9,7 @@ import (
 
 // version is part of each key. Raise it with any change to entry: during an upgrade, a release that misread another's
 // entry could skip a password or a limit.
-const version = 2
+const version = 3
 
 // entry is what a redirector needs of a link.
 type entry struct {
@@ -32,6 +32,7 @@ type entry struct {
 	ForwardPath  bool           `json:"forward_path,omitzero"`
 	InheritUTM   bool           `json:"inherit_utm,omitzero"`
 	OpenApp      link.OpenApp   `json:"open_app,omitzero"`
+	Preview      link.Card      `json:"preview,omitzero"`
 }
 
 func encode(l *link.Link, readAt int64) ([]byte, error) {
@@ -40,7 +41,7 @@ func encode(l *link.Link, readAt int64) ([]byte, error) {
 		ForwardQuery: l.ForwardQuery, PassClickID: l.PassClickID, TakenDown: l.TakenDown,
 		DeletedAt: l.DeletedAt, StartsAt: l.StartsAt, ExpiresAt: l.ExpiresAt, ExpiredURL: l.ExpiredURL,
 		MaxClicks: l.MaxClicks, PasswordHash: l.PasswordHash, Rules: l.Rules, Variants: l.Variants,
-		ForwardPath: l.ForwardPath, InheritUTM: l.InheritUTM, OpenApp: l.OpenApp,
+		ForwardPath: l.ForwardPath, InheritUTM: l.InheritUTM, OpenApp: l.OpenApp, Preview: l.Preview,
 	})
 }
 
@@ -53,7 +54,7 @@ func decode(a link.Address, value []byte) (link.Link, int64, error) {
 			URL: e.URL, RedirectStatus: e.Status, ForwardQuery: e.ForwardQuery, PassClickID: e.PassClickID,
 			StartsAt: e.StartsAt, ExpiresAt: e.ExpiresAt, ExpiredURL: e.ExpiredURL,
 			MaxClicks: e.MaxClicks, PasswordHash: e.PasswordHash, Rules: e.Rules, Variants: e.Variants,
-			Extras: link.Extras{ForwardPath: e.ForwardPath, InheritUTM: e.InheritUTM, OpenApp: e.OpenApp},
+			Extras: link.Extras{ForwardPath: e.ForwardPath, InheritUTM: e.InheritUTM, OpenApp: e.OpenApp, Preview: e.Preview},
 		},
 	}, e.ReadAt, err
 }

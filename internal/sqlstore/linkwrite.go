@@ -62,6 +62,9 @@ func (s *Store) InsertLinks(ctx context.Context, links []*link.Link, release []i
 		if err := insertAll(tx, history); err != nil {
 			return err
 		}
+		if err := addLinkImages(tx, entry.Action, links...); err != nil {
+			return err
+		}
 		if err := index.insert(tx); err != nil {
 			return err
 		}
@@ -138,6 +141,9 @@ func saveLink(tx *gorm.DB, before, after *link.Link, entry link.Entry) error {
 		if err := noteMove(tx, after.ID); err != nil {
 			return err
 		}
+	}
+	if err := updateLinkImage(tx, before, after); err != nil {
+		return err
 	}
 	if err := updateIndex(tx, before, after, row.SearchText); err != nil {
 		return err

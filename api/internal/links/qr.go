@@ -8,6 +8,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	qr "github.com/piglig/go-qr"
 
+	"github.com/hoptrail/hoptrail/api/internal/brands"
 	"github.com/hoptrail/hoptrail/api/internal/rest"
 	"github.com/hoptrail/hoptrail/internal/fault"
 	"github.com/hoptrail/hoptrail/internal/link"
@@ -18,15 +19,8 @@ const quietZone = 4
 
 type qrInput struct {
 	ByID
-	Format   string `query:"format" enum:"svg,png" default:"svg"`
-	Size     int    `query:"size" minimum:"64" maximum:"4096" default:"1024" doc:"A PNG's width in pixels, rounded down so that its squares stay sharp."`
-	Download bool   `query:"download" doc:"Have the browser save the image."`
-}
-
-type qrOutput struct {
-	ContentType string `header:"Content-Type" hidden:"true"`
-	Disposition string `header:"Content-Disposition" hidden:"true"`
-	Body        []byte
+	brands.Drawing
+	Download bool `query:"download" doc:"Have the browser save the image."`
 }
 
 func withImages(op huma.Operation) huma.Operation {
@@ -36,28 +30,43 @@ func withImages(op huma.Operation) huma.Operation {
 	return op
 }
 
-func (h Routes) qr(ctx context.Context, c rest.Caller, in *qrInput) (*qrOutput, error) {
+func (h Routes) qr(ctx context.Context, c rest.Caller, in *qrInput) (*brands.File, error) {
 	shown, err := h.get(ctx, c, &in.ByID)
 	if err != nil {
 		return nil, err
 	}
-	code, err := qr.EncodeText(shown.Body.ShortURL+"?"+link.QRMark+"=1", qr.Medium)
+	printer, plain, err := in.Printer(ctx, c, h.Brands)
 	if err != nil {
-		return nil, fault.New(fault.Conflict, "too_long_for_qr", "The short URL is too long for a QR code. Choose a shorter slug.")
+		return nil, err
 	}
-
+	var out *brands.File
+	if plain {
+		out, err = plainQR(in, shown.Body.ShortURL)
+	} else {
+		out, err = in.Draw(printer, shown.Body.ShortURL)
+	}
+	if err != nil {
+		return nil, err
+	}
 	disposition := "inline"
 	if in.Download {
 		disposition = "attachment"
 	}
 	name := strings.ReplaceAll(shown.Body.Slug, "/", "-") + "." + in.Format
-	out := &qrOutput{Disposition: mime.FormatMediaType(disposition, map[string]string{"filename": name})}
-	if in.Format == "png" {
-		out.ContentType = "image/png"
-		out.Body, err = code.ToPNGBytes(qr.NewQrCodeImgConfig(max(1, in.Size/(code.Size()+2*quietZone)), quietZone))
-	} else {
-		out.ContentType = "image/svg+xml"
-		out.Body, err = code.ToSVGBytes(qr.NewQrCodeImgConfig(1, quietZone, qr.WithOptimalSVG()))
+	out.Disposition = mime.FormatMediaType(disposition, map[string]string{"filename": name})
+	return out, nil
+}
+
+// plainQR draws a code with no design. Unlike a designed one, it is refused at no size.
+func plainQR(in *qrInput, shortURL string) (*brands.File, error) {
+	code, err := qr.EncodeText(link.Scanned(shortURL), qr.Medium)
+	if err != nil {
+		return nil, fault.New(fault.Conflict, "too_long_for_qr", "The short URL is too long for a QR code. Choose a shorter slug.")
 	}
-	return out, err
+	if in.Format == "png" {
+		data, err := code.ToPNGBytes(qr.NewQrCodeImgConfig(max(1, in.Size/(code.Size()+2*quietZone)), quietZone))
+		return &brands.File{ContentType: "image/png", Body: data}, err
+	}
+	data, err := code.ToSVGBytes(qr.NewQrCodeImgConfig(1, quietZone, qr.WithOptimalSVG()))
+	return &brands.File{ContentType: "image/svg+xml", Body: data}, err
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/hoptrail/hoptrail/api/internal/rest"
+	"github.com/hoptrail/hoptrail/internal/brand"
 	"github.com/hoptrail/hoptrail/internal/link"
 )
 
@@ -19,8 +20,9 @@ const (
 
 // Routes translate between HTTP and the link service.
 type Routes struct {
-	Links *link.Service
-	Base  link.Origin
+	Links  *link.Service
+	Brands *brand.Service
+	Base   link.Origin
 }
 
 // Mount adds the routes.

@@ -96,6 +96,8 @@ type LinkOptions struct {
 	Rules    rest.Clearable[[]link.Rule]    `json:"rules,omitempty" doc:"Up to 50. The first that a visitor meets decides."`
 	Variants rest.Clearable[[]link.Variant] `json:"variants,omitempty" doc:"None, or from 2 to 10. They share the visitors whom no rule decides."`
 
+	Preview rest.Clearable[link.Card] `json:"preview,omitempty" doc:"What chats and social networks show for the link. It replaces the link's as a whole."`
+
 	FolderID   rest.Clearable[string]        `json:"folder_id,omitempty" doc:"Null is no folder."`
 	ExternalID rest.Clearable[string]        `json:"external_id,omitempty" doc:"Your own id for the link: up to 255 characters, and unique in the workspace."`
 	Metadata   rest.Clearable[link.Metadata] `json:"metadata,omitempty" doc:"Any JSON object of up to 2,048 bytes. It replaces the link's as a whole."`
@@ -115,7 +117,7 @@ func (o *LinkOptions) fields(url *string) link.Fields {
 		Rules: o.Rules.Value, Variants: o.Variants.Value, Folder: folderID(o.FolderID), ExternalID: o.ExternalID.Value,
 		ExtraFields: link.ExtraFields{
 			Aliases: o.Aliases.Value, ForwardPath: o.ForwardPath, InheritUTM: o.InheritUTM, OpenApp: o.OpenApp,
-			Metadata: o.Metadata.Value,
+			Metadata: o.Metadata.Value, Preview: o.Preview.Value,
 		},
 	}
 }

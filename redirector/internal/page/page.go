@@ -71,14 +71,18 @@ func Write(c *fasthttp.RequestCtx, kind Kind, referrer string) {
 
 // Write makes the page the response.
 func (p Page) Write(c *fasthttp.RequestCtx) {
-	c.SetStatusCode(p.Kind.status)
+	render(c, p.Kind.status, layout, view{p, languageFor(c.Request.Header.Peek(fasthttp.HeaderAcceptLanguage))})
+}
+
+func render(c *fasthttp.RequestCtx, status int, layout *template.Template, content any) {
+	c.SetStatusCode(status)
 	c.SetContentType("text/html; charset=utf-8")
 	header := &c.Response.Header
 	header.Set(fasthttp.HeaderCacheControl, "no-store")
 	// There is no form-action, since browsers apply it to the redirect that follows the form too.
 	header.Set(fasthttp.HeaderContentSecurityPolicy, "default-src 'none'; style-src 'unsafe-inline'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'")
 	header.Set(fasthttp.HeaderXContentTypeOptions, "nosniff")
-	if err := layout.Execute(c, view{p, languageFor(c.Request.Header.Peek(fasthttp.HeaderAcceptLanguage))}); err != nil {
+	if err := layout.Execute(c, content); err != nil {
 		panic(err) // The template is fixed and the response is in memory.
 	}
 }
