@@ -39,6 +39,10 @@ func FillInstall(t testing.TB, p *Process) *Install {
 	folder := p.NewFolder(t, Object{"name": "董事会", "limited": true, "members": []string{"key-1"}})
 	p.Create(t, Object{"slug": "filed", "url": "https://example.com/filed", "tags": []string{"kept"}, "folder_id": folder, "external_id": "客户-007", "metadata": Object{"plan": "pro\n"}})
 	p.Call(t, http.MethodPost, "/utm-templates", Object{"name": "春节", "utm_campaign": "🧧"}).Expect(t, http.StatusCreated)
+	logo := p.Upload(t, Drawing(t, 64, 64))
+	p.Call(t, http.MethodPut, "/brand", Object{"logo": logo, "color": "#0a7d55"}).Expect(t, http.StatusOK)
+	p.Call(t, http.MethodPut, "/qr-design", Object{"logo": logo, "style": "dots"}).Expect(t, http.StatusOK)
+	p.Call(t, http.MethodPatch, "/links/"+sale.ID, Object{"preview": Object{"title": "春节 🧧", "image": logo}}).Expect(t, http.StatusOK)
 	agency.Create(t, Object{"slug": "theirs", "url": "https://example.com/theirs"})
 	p.Create(t, Object{"slug": "busy", "url": "https://example.com/busy"})
 
@@ -93,6 +97,10 @@ func (in *Install) observe(t testing.TB, c Client) map[string]string {
 			seen[fmt.Sprint(i, route)] = passing.ReplaceAllString(string(reader.Call(t, http.MethodGet, route, nil).Expect(t, http.StatusOK).Body), "")
 		}
 	}
+	owner := in.readers[0]
+	owner.AdminURL = c.AdminURL
+	brand := Get[struct{ Logo, Color string }](t, owner, "/brand")
+	seen["brand"] = fmt.Sprint(brand, Get[Object](t, owner, "/qr-design"), c.Visit(t, brand.Logo).Expect(t, http.StatusOK).Body)
 	for _, visit := range [][2]string{{"", "春节"}, {"go.example.org", "Kq7"}, {"", "Kq7"}, {"", "once"}, {"", "locked"}, {"", "binned"}, {"", "theirs"}} {
 		reply := c.Visit(t, "/"+visit[1], "Host", visit[0], "User-Agent", "curl/8.1")
 		seen[fmt.Sprint(visit)] = fmt.Sprint(reply.Status, passing.ReplaceAllString(reply.Header.Get("Location"), ""))

@@ -34,12 +34,13 @@ func (n *node) startAPI(ctx context.Context, a *admin, addrs addresses) (*Servic
 	}
 	n.startLimitCounter()
 	n.startJobs("shops", s.Shops.Jobs)
+	n.startJobs("images", s.Brands.Jobs)
 	n.startDeliveries(s)
 	a.app = api.New(api.Config{
 		Log: n.log, Metrics: n.metrics, Proxies: addrs.proxies, Base: addrs.base, AdminURL: addrs.adminURL, Dashboard: dashboard.Handler(),
 
 		Accounts: s.Accounts, Links: s.Links, Conversions: s.Conversions, Stats: s.Stats, Transfer: s.Transfer, Instance: s.Instance,
-		Domains: n.https.domains, Shops: s.Shops, Marks: s.Marks, Views: s.Views, Notes: s.Notes, Webhooks: s.Webhooks,
+		Domains: n.https.domains, Shops: s.Shops, Marks: s.Marks, Views: s.Views, Notes: s.Notes, Brands: s.Brands, Webhooks: s.Webhooks,
 		Mail: &mail.Service{Server: n.mail, Log: n.store}, Scheduled: n.startScheduledReports(s, addrs.adminURL),
 	})
 	return s, nil

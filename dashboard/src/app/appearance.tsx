@@ -26,12 +26,12 @@ export function AppearanceItems() {
   );
 }
 
-/** The top bar of a page outside the shell. */
-export function PublicHeader({ children }: { children?: ReactNode }) {
+/** The top bar of a page outside the shell. A mark takes the place of Hoptrail's logo. */
+export function PublicHeader({ mark, children }: { mark?: ReactNode; children?: ReactNode }) {
   const t = useShellText();
   return (
     <header className="flex h-14 shrink-0 items-center gap-3 px-4 md:px-6">
-      <Logo />
+      {mark ?? <Logo />}
       <div className="flex min-w-0 grow items-center gap-3">{children}</div>
       <Menu trigger={<IconButton icon={Languages} label={t.appearance} />}>
         <AppearanceItems />

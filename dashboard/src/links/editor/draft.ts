@@ -30,6 +30,7 @@ export function draftOf(link?: ShortLink) {
     aliases: link?.aliases ?? [],
     forward_path: link?.forward_path ?? false,
     inherit_utm: link?.inherit_utm ?? true,
+    preview: link?.preview ?? {},
     open_app: link?.open_app ?? {},
     redirect_status: Number(link?.redirect_status ?? 302),
     pass_click_id: link?.pass_click_id ?? false,

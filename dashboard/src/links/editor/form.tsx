@@ -1,6 +1,7 @@
 import { useBlocker } from "@tanstack/react-router";
 import { useEffect, useRef, useState, type ReactNode } from "react";
 import { ApiError, useProblemText } from "@/api/problem";
+import { PreviewFold } from "@/brand/preview";
 import { Button } from "@/ui/button";
 import { cn } from "@/ui/cn";
 import { FormDialog } from "@/ui/dialog";
@@ -68,6 +69,7 @@ export function LinkForm({ readOnly, aside, ...saving }: FormProps) {
           <Basics {...editing} link={link} />
           <Card className="divide-y overflow-hidden">
             <UtmFold {...editing} />
+            <PreviewFold {...editing} link={link} />
             <ScheduleFold {...editing} />
             <PasswordFold {...editing} saved={link?.has_password ?? false} />
             <RulesFold {...editing} />

@@ -1,5 +1,6 @@
 import { Tag, Target } from "lucide-react";
 import { useState } from "react";
+import { CodesButton } from "@/brand/zip";
 import { Button } from "@/ui/button";
 import { cn } from "@/ui/cn";
 import { FormDialog } from "@/ui/dialog";
@@ -26,6 +27,7 @@ export function BulkActions({ links, onDone }: BulkProps) {
   const tag = { label: t.changeTags, icon: Tag, danger: false, run: () => setTagging(true) };
   return (
     <div className="flex gap-1.5">
+      {!links[0]?.deleted_at && <CodesButton ids={links.map(({ id }) => id)} />}
       {!links[0]?.deleted_at && <TrackingMenu links={links} onDone={onDone} />}
       {(links[0]?.deleted_at ? actions : [tag, ...actions]).map(({ label, icon, danger, run }) => (
         <Button key={label} size="sm" icon={icon} disabled={busy} onClick={run} className={cn(danger && "text-danger")}>
