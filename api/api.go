@@ -13,6 +13,7 @@ import (
 	"github.com/hoptrail/hoptrail/api/internal/archive"
 	"github.com/hoptrail/hoptrail/api/internal/assistant"
 	"github.com/hoptrail/hoptrail/api/internal/auditlog"
+	"github.com/hoptrail/hoptrail/api/internal/brands"
 	"github.com/hoptrail/hoptrail/api/internal/compat"
 	"github.com/hoptrail/hoptrail/api/internal/conversions"
 	"github.com/hoptrail/hoptrail/api/internal/domainstate"
@@ -29,6 +30,7 @@ import (
 	"github.com/hoptrail/hoptrail/api/internal/views"
 	"github.com/hoptrail/hoptrail/api/internal/webhooks"
 	"github.com/hoptrail/hoptrail/internal/account"
+	"github.com/hoptrail/hoptrail/internal/brand"
 	"github.com/hoptrail/hoptrail/internal/clientip"
 	"github.com/hoptrail/hoptrail/internal/conversion"
 	"github.com/hoptrail/hoptrail/internal/domains"
@@ -65,6 +67,7 @@ type Config struct {
 	Marks       *verdict.Service
 	Views       *savedview.Service
 	Notes       *note.Service
+	Brands      *brand.Service
 	Transfer    *transfer.Service
 	Instance    *instance.Service
 	Webhooks    *webhook.Service
@@ -82,7 +85,8 @@ func New(c Config) http.Handler {
 	engine.NoMethod(wrongMethod)
 	engine.NoRoute(unrouted(c.Dashboard))
 
-	links.Routes{Links: c.Links, Base: c.Base}.Mount(r)
+	brands.Routes{Brands: c.Brands, Links: c.Links, Base: c.Base}.Mount(r)
+	links.Routes{Links: c.Links, Brands: c.Brands, Base: c.Base}.Mount(r)
 	domainstate.Mount(r, c.Domains)
 	conversions.Mount(r, c.Conversions)
 	conversions.Ledger{Conversions: c.Conversions, Stats: c.Stats}.Mount(r)

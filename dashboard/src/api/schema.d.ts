@@ -371,6 +371,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/brand": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the workspace's name, logo and colour */
+        get: operations["getBrand"];
+        /** Set the workspace's logo and colour */
+        put: operations["setBrand"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/conversions": {
         parameters: {
             query?: never;
@@ -638,6 +656,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/exports/qr": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get the QR codes of up to 5,000 links in a ZIP
+         * @description Beside the codes, links.csv says which file is which link, for a mail merge.
+         */
+        get: operations["exportQRCodes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/exports/who-clicked": {
         parameters: {
             query?: never;
@@ -711,6 +749,43 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/images": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Upload an image for a preview or a logo
+         * @description The body is a PNG, JPEG, GIF or WebP file of up to 8 MB and 4096 by 4096 pixels. An image that nothing uses is removed after 7 days.
+         */
+        post: operations["uploadImage"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/images/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get an uploaded image */
+        get: operations["getImage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/imports/clicks": {
         parameters: {
             query?: never;
@@ -742,7 +817,7 @@ export interface paths {
         put?: never;
         /**
          * Import links
-         * @description The body is a CSV file, a workbook or NDJSON, whatever its Content-Type. A bad row does not stop the others, nothing is overwritten, and running a file again adds nothing. The fields are url, slug, short_url, custom_url, domain, title, tags, created_at, clicks, archived, status, starts_at, expires_at, expired_url, max_clicks, password, protected, forward_query, redirect_status, pass_click_id, rules, variants, custom, former_domain, taken_down, utm_source, utm_medium, utm_campaign, utm_term, utm_content, external_id, folder, folder_limited, created_by, metadata, aliases, forward_path, inherit_utm, open_app.
+         * @description The body is a CSV file, a workbook or NDJSON, whatever its Content-Type. A bad row does not stop the others, nothing is overwritten, and running a file again adds nothing. The fields are url, slug, short_url, custom_url, domain, title, tags, created_at, clicks, archived, status, starts_at, expires_at, expired_url, max_clicks, password, protected, forward_query, redirect_status, pass_click_id, rules, variants, custom, former_domain, taken_down, utm_source, utm_medium, utm_campaign, utm_term, utm_content, external_id, folder, folder_limited, created_by, metadata, aliases, forward_path, inherit_utm, open_app, preview.
          */
         post: operations["importLinks"];
         delete?: never;
@@ -1080,6 +1155,26 @@ export interface paths {
         get: operations["get-link-history"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/links/{id}/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Fill a link's preview and title from its destination
+         * @description Only what is empty is filled. The destination of a link with a click limit is never fetched.
+         */
+        post: operations["fillPreview"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1502,6 +1597,58 @@ export interface paths {
         put: operations["resetPassword"];
         /** Mail a reset link, if the address has an account */
         post: operations["requestReset"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/previews": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Read a page's own preview, changing no link */
+        post: operations["readPreview"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/qr-design": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the workspace's design for QR codes */
+        get: operations["getQRDesign"];
+        /** Save a design for QR codes, unless it would not scan */
+        put: operations["setQRDesign"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/qr-design/sample": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Try a design on a code of the base URL */
+        get: operations["sampleQRDesign"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -2352,6 +2499,20 @@ export interface components {
              */
             taken_down: number;
         };
+        Brand: {
+            /** @description Such as #0a7d55, or empty. */
+            color: string;
+            /** @description The path of an uploaded image, or empty. */
+            logo: string;
+            /** @description The workspace's name. Visitors see it once there is a logo or a colour. */
+            name: string;
+        };
+        BrandRequest: {
+            /** @example #0a7d55 */
+            color?: string;
+            /** @description The path of an uploaded image. */
+            logo?: string;
+        };
         BreakdownRow: {
             /** Format: int64 */
             clicks: number;
@@ -2421,6 +2582,14 @@ export interface components {
             local: boolean;
             /** @description An IPv4 address, or the /64 of an IPv6 address, whose end often changes. Empty if unknown. */
             network: string;
+        };
+        Card: {
+            /** @description Up to 500 characters. */
+            description?: string;
+            /** @description The path of an uploaded image, or the URL of one elsewhere. */
+            image?: string;
+            /** @description Up to 200 characters. */
+            title?: string;
         };
         ChangeCause: {
             /**
@@ -2727,6 +2896,11 @@ export interface components {
              */
             language?: "en" | "zh";
         };
+        FoundPreview: {
+            /** @description Why the page's image was left out. */
+            image_problem?: string;
+            preview: components["schemas"]["Card"];
+        };
         GeoIP: {
             /** @description Whether new clicks get a region and a city. */
             cities: boolean;
@@ -2764,6 +2938,19 @@ export interface components {
             at: string;
             edits: components["schemas"]["Edit"][];
             id: string;
+        };
+        Image: {
+            /** Format: int64 */
+            bytes: number;
+            /** Format: int64 */
+            height: number;
+            name: string;
+            /** @description What a preview or a logo names. Every domain of links serves it. */
+            path: string;
+            /** @description The path on the default domain. */
+            url: string;
+            /** Format: int64 */
+            width: number;
         };
         ImportEvent: {
             /**
@@ -2860,6 +3047,7 @@ export interface components {
              */
             opening_clicks: number;
             pass_click_id: boolean;
+            preview: components["schemas"]["Card"];
             /**
              * Format: int64
              * @enum {integer}
@@ -3054,6 +3242,7 @@ export interface components {
              */
             opening_clicks: number;
             pass_click_id: boolean;
+            preview: components["schemas"]["Card"];
             /**
              * Format: int64
              * @enum {integer}
@@ -3141,6 +3330,15 @@ export interface components {
             pass_click_id?: boolean;
             /** @description Up to 1,024 bytes. Null or empty removes it. */
             password?: string | null;
+            /** @description What chats and social networks show for the link. It replaces the link's as a whole. */
+            preview?: {
+                /** @description Up to 500 characters. */
+                description?: string;
+                /** @description The path of an uploaded image, or the URL of one elsewhere. */
+                image?: string;
+                /** @description Up to 200 characters. */
+                title?: string;
+            } | null;
             /**
              * Format: int64
              * @description 301, 302, 307 or 308; 302 by default. Browsers remember 301 and 308, which hides repeat clicks and later edits.
@@ -3640,6 +3838,15 @@ export interface components {
             pass_click_id?: boolean;
             /** @description Up to 1,024 bytes. Null or empty removes it. */
             password?: string | null;
+            /** @description What chats and social networks show for the link. It replaces the link's as a whole. */
+            preview?: {
+                /** @description Up to 500 characters. */
+                description?: string;
+                /** @description The path of an uploaded image, or the URL of one elsewhere. */
+                image?: string;
+                /** @description Up to 200 characters. */
+                title?: string;
+            } | null;
             /**
              * Format: int64
              * @description 301, 302, 307 or 308; 302 by default. Browsers remember 301 and 308, which hides repeat clicks and later edits.
@@ -3928,6 +4135,17 @@ export interface components {
              */
             want: number;
         };
+        PreviewRequest: {
+            /** @description The link that the preview is for, if it is saved. */
+            link_id?: string;
+            /**
+             * Format: int64
+             * @description The click limit that the link is about to get. With one, nothing is fetched.
+             */
+            max_clicks?: number;
+            /** @description The link's own by default. */
+            url?: string;
+        };
         Problem: {
             /** @description Stable, for programs to tell problems apart. */
             code: string;
@@ -3944,6 +4162,22 @@ export interface components {
             code?: string;
             /** @description May be left out within 10 minutes of a single sign-on. */
             password?: string;
+        };
+        QRDesign: {
+            /**
+             * @description White by default.
+             * @example #ffffff
+             */
+            background?: string;
+            /**
+             * @description Black by default.
+             * @example #0a4d35
+             */
+            foreground?: string;
+            /** @description The path of an uploaded image, or empty. */
+            logo?: string;
+            /** @enum {string} */
+            style?: "square" | "rounded" | "dots";
         };
         RecoveryCodes: {
             /** @description Each is good once. They are shown only now. */
@@ -5719,6 +5953,68 @@ export interface operations {
             };
         };
     };
+    getBrand: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Brand"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    setBrand: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BrandRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Brand"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listConversions: {
         parameters: {
             query?: {
@@ -6477,6 +6773,53 @@ export interface operations {
             };
         };
     };
+    exportQRCodes: {
+        parameters: {
+            query?: {
+                format?: "svg" | "png";
+                /** @description A PNG's width in pixels, rounded down so that its squares stay sharp. */
+                size?: number;
+                /** @description The design to start from: black on white, or the workspace's. */
+                design?: "plain" | "saved";
+                /** @description A colour such as 0a4d35. */
+                foreground?: string;
+                background?: string;
+                style?: "square" | "rounded" | "dots";
+                /** @description The path of an uploaded image. */
+                logo?: string;
+                /** @description Links' ids, with commas between them. Without any, the filters choose among the active links. */
+                ids?: string[];
+                tag?: string[];
+                /** @description A folder's id. */
+                folder?: string;
+                search?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The file */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     exportWhoClicked: {
         parameters: {
             query: {
@@ -6660,6 +7003,74 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["GeoIP"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    uploadImage: {
+        parameters: {
+            query?: {
+                /** @description A preview is kept at up to 1,200 pixels a side, and a logo at up to 512. */
+                use?: "preview" | "logo";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Image"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getImage: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The file */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/jpeg": string;
+                    "image/png": string;
                 };
             };
             /** @description Error */
@@ -7741,12 +8152,51 @@ export interface operations {
             };
         };
     };
+    fillPreview: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FoundPreview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "get-link-qr": {
         parameters: {
             query?: {
                 format?: "svg" | "png";
                 /** @description A PNG's width in pixels, rounded down so that its squares stay sharp. */
                 size?: number;
+                /** @description The design to start from: black on white, or the workspace's. */
+                design?: "plain" | "saved";
+                /** @description A colour such as 0a4d35. */
+                foreground?: string;
+                background?: string;
+                style?: "square" | "rounded" | "dots";
+                /** @description The path of an uploaded image. */
+                logo?: string;
                 /** @description Have the browser save the image. */
                 download?: boolean;
             };
@@ -9099,6 +9549,143 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    readPreview: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PreviewRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FoundPreview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getQRDesign: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["QRDesign"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    setQRDesign: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["QRDesign"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["QRDesign"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    sampleQRDesign: {
+        parameters: {
+            query?: {
+                format?: "svg" | "png";
+                /** @description A PNG's width in pixels, rounded down so that its squares stay sharp. */
+                size?: number;
+                /** @description The design to start from: black on white, or the workspace's. */
+                design?: "plain" | "saved";
+                /** @description A colour such as 0a4d35. */
+                foreground?: string;
+                background?: string;
+                style?: "square" | "rounded" | "dots";
+                /** @description The path of an uploaded image. */
+                logo?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The file */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/png": string;
+                    "image/svg+xml": string;
+                };
             };
             /** @description Error */
             default: {

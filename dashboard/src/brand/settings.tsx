@@ -90,7 +90,7 @@ function DesignForm({ saved }: { saved: Schemas["QRDesign"] }) {
   );
   // An image cannot say why it was refused, so the design is tried first.
   const query = JSON.parse(useDebounced(JSON.stringify(value))) as typeof value;
-  const sample = useQuery({
+  const sample = useQuery<string>({
     queryKey: brandKeys.sample(query),
     placeholderData: (last) => last,
     async queryFn({ signal }) {

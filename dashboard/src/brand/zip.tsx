@@ -13,10 +13,14 @@ const formats = ["svg", "png"] as const;
 export function CodesButton({ ids }: { ids: string[] }) {
   const t = useBrandText();
   const [open, setOpen] = useState(false);
-  return (<>
-      <Button size="sm" icon={QrCode} onClick={() => setOpen(true)}><span className="max-xl:sr-only">{t.codes}</span></Button>
+  return (
+    <>
+      <Button size="sm" icon={QrCode} onClick={() => setOpen(true)}>
+        <span className="max-xl:sr-only">{t.codes}</span>
+      </Button>
       {open && <CodesDialog ids={ids} onClose={() => setOpen(false)} />}
-  </>);
+    </>
+  );
 }
 
 function CodesDialog({ ids, onClose }: { ids: string[]; onClose: () => void }) {

@@ -14,7 +14,8 @@ export function QrPanel({ link }: { link: ShortLink }) {
   const brand = useBrandText();
   const design = useDesign();
   // The server ignores "of". It makes the browser load the image again once the short link or the design has changed.
-  const address = (query: Record<string, unknown>) => apiUrl(`/api/v1/links/${link.id}/qr`, { ...query, design: "saved" });
+  const address = (query: Record<string, unknown>) =>
+    apiUrl(`/api/v1/links/${link.id}/qr`, { ...query, design: "saved" });
   return (
     <div className="flex flex-col gap-3">
       <div className="grid place-items-center rounded-lg bg-subtle p-4">
@@ -43,7 +44,9 @@ export function QrPanel({ link }: { link: ShortLink }) {
           {t.seeScans}
         </Link>
         {" · "}
-<Link to="/settings/$section" params={{ section: "brand" }} className="link">{brand.changeDesign}</Link>
+        <Link to="/settings/$section" params={{ section: "brand" }} className="link">
+          {brand.changeDesign}
+        </Link>
       </p>
     </div>
   );

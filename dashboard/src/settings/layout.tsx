@@ -9,6 +9,7 @@ import {
   KeyRound,
   LogIn,
   ScrollText,
+  Palette,
   Share2,
   ShieldBan,
   ShoppingBag,
@@ -17,6 +18,7 @@ import {
   Webhook,
 } from "lucide-react";
 import { useSession } from "@/app/session";
+import { BrandSettings } from "@/brand/settings";
 import { messages } from "@/i18n/language";
 import { Select } from "@/ui/field";
 import { Page } from "@/ui/page";
@@ -44,6 +46,7 @@ const useText = messages(
       workspace: "General",
       members: "Members",
       domains: "Domains",
+      brand: "Brand",
       reports: "Shared reports",
       sales: "Track sales",
       keys: "API keys",
@@ -66,6 +69,7 @@ const useText = messages(
       workspace: "常规",
       members: "成员",
       domains: "域名",
+      brand: "品牌",
       reports: "共享报告",
       sales: "跟踪销售",
       keys: "API 密钥",
@@ -87,6 +91,7 @@ const sections = [
   { id: "workspace", group: "workspace", needs: "member", icon: Building2, Content: Workspace },
   { id: "members", group: "workspace", needs: "member", icon: Users, Content: Members },
   { id: "domains", group: "workspace", needs: "member", icon: Globe, Content: Domains },
+  { id: "brand", group: "workspace", needs: "member", icon: Palette, Content: BrandSettings },
   { id: "reports", group: "workspace", needs: "editor", icon: Share2, Content: Reports },
   { id: "sales", group: "workspace", needs: "owner", icon: ShoppingBag, Content: Sales },
   { id: "keys", group: "workspace", needs: "owner", icon: KeyRound, Content: Keys },
