@@ -118,6 +118,7 @@ func (s site) paths(t *testing.T) {
 	}
 	s.other.Answers(t, "/guide/intro", "302 "+docs+"/intro?v=2")
 	s.awaitClicks(t, "utm_source", l.ID, map[string]int64{"mail": 2, "": 4})
+	s.admin.Call(t, http.MethodGet, "/admin/links?short_url=guide/a/b", nil).Expect(t, http.StatusOK)
 	s.refused(t, http.MethodPatch, "/links/"+l.ID, object{"slug": "a/b/c/d/e"}, http.StatusUnprocessableEntity, "forward_path")
 	s.edit(t, l, object{"forward_path": false})
 	s.await(t, "/guide/intro", "404")
@@ -138,7 +139,7 @@ func (s site) inheritance(t *testing.T) {
 }
 
 // Whole is a link with every field of this suite.
-func Whole(slug string) object {
+func Whole(slug string) harness.Object {
 	return object{
 		"slug": slug, "url": docs, "aliases": []string{slug + ",旧", "=" + slug}, "forward_path": true, "inherit_utm": true, "open_app": shop,
 		"rules": []object{{"url": docs + "/in-app", "apps": []string{"any"}}},

@@ -31,7 +31,7 @@ func (s *Service) Inspect(ctx context.Context, admin account.Actor, shortURL str
 	if !ours {
 		a = Address{Domain: DefaultDomain, Slug: shortURL}
 	}
-	return s.at(ctx, a)
+	return s.visited(ctx, a)
 }
 
 // TakeDown stops any workspace's link from redirecting, or lets it redirect again. The reason, which may be empty, goes into

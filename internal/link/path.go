@@ -1,6 +1,7 @@
 package link
 
 import (
+	"context"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -90,6 +91,18 @@ func AppendPath(destination, path string) string {
 	}
 	end := strings.IndexAny(rest+"?", "?#")
 	return scheme + "://" + strings.TrimSuffix(rest[:end], "/") + "/" + path + rest[end:]
+}
+
+// visited returns the link at an address, or else the one that forwards its path, as a reported URL may have one.
+func (s *Service) visited(ctx context.Context, a Address) (Link, error) {
+	l, err := s.at(ctx, a)
+	parts := strings.SplitN(a.Slug, "/", MaxPathSlugParts+1)
+	for n := len(parts) - 1; n > 0 && fault.KindOf(err) == fault.NotFound; n-- {
+		if l, err = s.at(ctx, Address{Domain: a.Domain, Slug: strings.Join(parts[:n], "/")}); err == nil && !l.ForwardPath {
+			l, err = Link{}, fault.Missing("link")
+		}
+	}
+	return l, err
 }
 
 // checkPathSlugs refuses a slug below which the redirector would not look.

@@ -75,10 +75,14 @@ func (s *Store) LinkAt(ctx context.Context, a link.Address) (link.Link, error) {
 func (s *Store) SlugsLike(ctx context.Context, a link.Address) ([]string, error) {
 	var rows []aliasRow
 	folded := link.Fold(a.Slug)
+	aliases := "link_aliases a"
+	if !s.mysql {
+		aliases += " INDEXED BY link_aliases_folded" // SQLite would rather read all of the domain's aliases by their primary key.
+	}
 	// The limit is one more than the rows that a single link can give.
 	err := s.read(ctx).Raw(`SELECT id AS link_id, slug FROM links WHERE domain_id = ? AND slug = ? AND folded_slug = slug AND deleted_at = 0
 		UNION ALL SELECT id, slug FROM links WHERE domain_id = ? AND folded_slug = ? AND folded_slug <> slug AND deleted_at = 0
-		UNION ALL SELECT l.id, a.slug FROM link_aliases a JOIN links l ON l.id = a.link_id WHERE a.domain_id = ? AND a.folded_slug = ? AND l.deleted_at = 0
+		UNION ALL SELECT l.id, a.slug FROM `+aliases+` JOIN links l ON l.id = a.link_id WHERE a.domain_id = ? AND a.folded_slug = ? AND l.deleted_at = 0
 		LIMIT ?`, a.Domain, folded, a.Domain, folded, a.Domain, folded, link.MaxAliases+2).Scan(&rows).Error
 	if len(rows) == 0 {
 		return nil, err

@@ -1,4 +1,4 @@
-import { Split } from "lucide-react";
+import { Link2 } from "lucide-react";
 import { Combobox, toggled } from "@/ui/combobox";
 import { Field } from "@/ui/field";
 import { Switch } from "@/ui/switch";
@@ -14,7 +14,7 @@ export function AliasesFold({ draft, set, errorOf }: Editing) {
   const summary = [...aliases.map((alias) => `/${alias}`), ...(forward_path ? [t.forwardPath] : [])].join(" · ");
   const pathError = errorOf("forward_path");
   return (
-    <Fold icon={Split} title={t.addresses} summary={summary} refused={Boolean(errorOf("aliases") ?? pathError)}>
+    <Fold icon={Link2} title={t.addresses} summary={summary} refused={Boolean(errorOf("aliases") ?? pathError)}>
       <Field label={t.aliases} hint={t.aliasesHint} error={errorOf("aliases")}>
         <Combobox
           multiple
