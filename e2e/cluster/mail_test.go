@@ -53,6 +53,9 @@ func TestMailIsReadBackFromMailpitInACluster(t *testing.T) {
 	links, err := s.OpenMySQL()
 	harness.Must(t, err)
 	defer links.Close()
+	links.SetMaxOpenConns(1)
+	_, err = links.Exec("USE " + s.Name)
+	harness.Must(t, err)
 	mailsuite.Suite{Admin: c.Client, Inbox: inbox, Links: links}.Run(t)
 	mailsuite.SharedReports(t, c.Client)
 }

@@ -187,6 +187,14 @@ func (s Suite) rights(t *testing.T, owner harness.Client) {
 		harness.Equal(t, "the hidden link is named", strings.Contains(text, "r-merger"), false)
 	}
 
+	secret := made(t, owner, "/views", object{"name": "Board", "filters": object{"folder": []string{folder}}})
+	hidden := "/scheduled-reports/" + made(t, owner, "/scheduled-reports", object{"view_id": secret, "every": "month"})
+	harness.Equal(t, "the editor's list", len(harness.Get[harness.List[schedule]](t, editor, "/scheduled-reports").Items), 1)
+	editor.Call(t, "PUT", hidden, plan).Expect(t, 404)
+	editor.Call(t, "POST", hidden+"/send", nil).Expect(t, 404)
+	editor.Call(t, "DELETE", hidden, nil).Expect(t, 404)
+	has(t, string(owner.Call(t, "POST", hidden+"/send", nil).Body), `"webhooks":1`)
+
 	owner.Call(t, "DELETE", "/members/"+harness.Get[struct{ User struct{ ID string } }](t, editor, "/me").User.ID, nil).Expect(t, 204)
 	refused(t, owner.Call(t, "POST", path+"/send", nil), 409, "scheduler_gone")
 	MakeDue(t, s.Links, id, today)

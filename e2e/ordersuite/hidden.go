@@ -68,7 +68,7 @@ var byID = [][2]string{
 	{"POST /reports", `{"link_id":"$link"}`}, {"POST /reports", `{"tag":"secret"}`}, {"DELETE /reports/$report"},
 	{"PATCH /folders/$folder", `{"name":"Mine"}`}, {"DELETE /folders/$folder"},
 	{"POST /notes", `{"date":"2025-01-01","text":"Mine","link_id":"$link"}`}, {"PATCH /notes/$note", `{"text":"Mine"}`}, {"DELETE /notes/$note"},
-	{"DELETE /views/$view"},
+	{"DELETE /views/$view"}, {"POST /reports", `{"view_id":"$view"}`}, {"POST /scheduled-reports", `{"view_id":"$view","every":"day"}`},
 }
 
 // passing matches the parts of answers that change by themselves.
@@ -104,6 +104,7 @@ func (s site) hidden(t *testing.T) {
 		return seen
 	}
 	outsiders := map[string]harness.Client{"a member": outsider, "a key": key, "a report's reader": reader}
+	outsiders["the reader of the workspace's report"] = s.Share(t, object{"whole_workspace": true})
 	before := map[string]map[string]string{"inside": observe(insideKey)}
 	for who, c := range outsiders {
 		before[who] = observe(c)
@@ -183,6 +184,7 @@ func (s site) fillLimitedFolder(t *testing.T, members []string, yesterday time.T
 		"$note", made(t, s.Client, "/notes", object{"date": "2025-01-01", "text": "Secret", "link_id": l.ID}),
 		"$view", made(t, s.Client, "/views", object{"name": "Secret link", "filters": object{"link": []string{l.ID}}}),
 	)
+	made(t, s.Client, "/reports", object{"view_id": ids.Replace("$view")})
 	call(t, s.Client, "PATCH /folders/"+folder, object{"limited": true, "members": members}, http.StatusOK)
 	return ids, linkReader
 }

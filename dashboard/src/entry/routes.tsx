@@ -34,4 +34,9 @@ export const entryRoutes = [
     validateSearch: (search): { token?: string } => ({ token: oneValue(search.token) }),
     component: lazyRouteComponent(() => import("./setup"), "Setup"),
   }),
+  createRoute({
+    getParentRoute: () => rootRoute,
+    path: "/unsubscribe/$token",
+    component: lazyRouteComponent(() => import("./unsubscribe"), "Unsubscribe"),
+  }),
 ] as const;

@@ -2,12 +2,14 @@ import { Link, Navigate, useNavigate, useParams } from "@tanstack/react-router";
 import {
   Activity,
   Building2,
+  CalendarClock,
   CircleUser,
   Database,
   EyeOff,
   Globe,
   KeyRound,
   LogIn,
+  Mail as MailIcon,
   ScrollText,
   Palette,
   Share2,
@@ -24,6 +26,7 @@ import { Select } from "@/ui/field";
 import { Page } from "@/ui/page";
 import { Account } from "./account";
 import { Data } from "./admin/data";
+import { Mail } from "./admin/mail";
 import { Moderation } from "./admin/moderation";
 import { Overview } from "./admin/overview";
 import { SignInPolicy } from "./admin/sign-in";
@@ -35,6 +38,7 @@ import { Members } from "./members";
 import { Privacy } from "./privacy";
 import { Reports } from "./reports";
 import { Sales } from "./sales";
+import { ScheduledReports } from "./scheduled";
 import { Webhooks } from "./webhooks/page";
 import { Workspace } from "./workspace";
 
@@ -48,6 +52,7 @@ const useText = messages(
       domains: "Domains",
       brand: "Brand",
       reports: "Shared reports",
+      scheduled: "Scheduled reports",
       sales: "Track sales",
       keys: "API keys",
       webhooks: "Webhooks",
@@ -58,6 +63,7 @@ const useText = messages(
       instance: "Volume and health",
       users: "Users",
       "sign-in": "Sign-in",
+      mail: "Mail",
       moderation: "Moderation",
       data: "Data and backup",
     },
@@ -71,6 +77,7 @@ const useText = messages(
       domains: "域名",
       brand: "品牌",
       reports: "共享报告",
+      scheduled: "定时报告",
       sales: "跟踪销售",
       keys: "API 密钥",
       webhooks: "Webhook",
@@ -81,6 +88,7 @@ const useText = messages(
       instance: "用量与运行状况",
       users: "用户",
       "sign-in": "登录方式",
+      mail: "邮件",
       moderation: "链接治理",
       data: "数据与备份",
     },
@@ -93,6 +101,7 @@ const sections = [
   { id: "domains", group: "workspace", needs: "member", icon: Globe, Content: Domains },
   { id: "brand", group: "workspace", needs: "member", icon: Palette, Content: BrandSettings },
   { id: "reports", group: "workspace", needs: "editor", icon: Share2, Content: Reports },
+  { id: "scheduled", group: "workspace", needs: "editor", icon: CalendarClock, Content: ScheduledReports },
   { id: "sales", group: "workspace", needs: "owner", icon: ShoppingBag, Content: Sales },
   { id: "keys", group: "workspace", needs: "owner", icon: KeyRound, Content: Keys },
   { id: "webhooks", group: "workspace", needs: "owner", icon: Webhook, Content: Webhooks },
@@ -102,6 +111,7 @@ const sections = [
   { id: "instance", group: "instance", needs: "admin", icon: Activity, Content: Overview },
   { id: "users", group: "instance", needs: "admin", icon: UserCog, Content: AllUsers },
   { id: "sign-in", group: "instance", needs: "admin", icon: LogIn, Content: SignInPolicy },
+  { id: "mail", group: "instance", needs: "admin", icon: MailIcon, Content: Mail },
   { id: "moderation", group: "instance", needs: "admin", icon: ShieldBan, Content: Moderation },
   { id: "instance-log", group: "instance", needs: "admin", icon: ScrollText, Content: InstanceLog },
   { id: "data", group: "instance", needs: "admin", icon: Database, Content: Data },
