@@ -97,7 +97,7 @@ test("tracking is a default that the editor, a campaign, an import and a bulk ed
 
   await page.goto("/links");
   await page.getByLabel("Select all shown").check();
-  await page.getByRole("button", { name: "Tracking" }).click();
+  await page.getByRole("button", { name: "Edit", exact: true }).click();
   await page.getByRole("menuitem", { name: "Track conversions" }).click();
   await expect(page.getByText("Conversion tracking is on for 3 links")).toBeVisible();
   expect(await tracked(hoptrail)).toEqual([true, true, true, true]);

@@ -71,13 +71,28 @@ export function AnalyticsProvider({ reader, children }: { reader: Reader; childr
     () => ({ ...named, range: opening.range ?? named.range, workspace: reader.workspace }),
     [named, opening.range, reader.workspace],
   );
-  const now = useMinute();
 
   const incomplete = !opening.isLoading && (!search.tz || search.workspace !== view.workspace);
   useEffect(() => {
     if (incomplete) void navigate({ to: ".", search: searchOf(view), replace: true, resetScroll: false });
   }, [incomplete, navigate, view]);
 
+  if (opening.isLoading) return <Loading className="p-8" />;
+  const change = (patch: Partial<View>) =>
+    void navigate({ to: ".", search: searchOf({ ...view, ...patch }), resetScroll: false });
+  return (
+    <ViewProvider view={view} reader={reader} change={change}>
+      {children}
+    </ViewProvider>
+  );
+}
+
+type ViewProviderProps = Pick<Analytics, "view" | "reader" | "change"> & { children: ReactNode };
+
+/** Gives a view to the parts of a page, wherever that view is kept. */
+export function ViewProvider({ view, reader, change, children }: ViewProviderProps) {
+  const zone = useMemo(() => (isZone(view.tz) ? view.tz : "UTC"), [view.tz]);
+  const now = useMinute();
   const query = { tz: zone, traffic: "all", ...filterParams(view.filters) } as const;
   const firstDay = useQuery({
     queryKey: queryKeys.stats("first-day", query),
@@ -85,14 +100,11 @@ export function AnalyticsProvider({ reader, children }: { reader: Reader; childr
     enabled: view.range === "all",
     placeholderData: (previous) => previous,
   });
-  if (opening.isLoading) return <Loading className="p-8" />;
   if (view.range === "all" && !firstDay.data) {
     return firstDay.error ? <Failed error={firstDay.error} retry={firstDay.refetch} /> : <Loading className="p-8" />;
   }
 
   const span = typeof view.range === "string" ? spanOf(view.range, zone, now, firstDay.data?.date) : view.range;
-  const change = (patch: Partial<View>) =>
-    void navigate({ to: ".", search: searchOf({ ...view, ...patch }), resetScroll: false });
   return <AnalyticsContext value={{ ...describe(view, span, zone, now, reader), change }}>{children}</AnalyticsContext>;
 }
 

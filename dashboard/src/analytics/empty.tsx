@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { Link } from "@tanstack/react-router";
+import { Link, useMatch } from "@tanstack/react-router";
 import { Bot, Download, ListFilter, MapPin, MousePointerClick } from "lucide-react";
 import type { ReactNode } from "react";
 import { api, body, queries } from "@/api/client";
@@ -17,6 +17,7 @@ export function NoClicks() {
   const t = useCardText();
   const { view, metric, running, reader, change } = useAnalytics();
   const bots = useSummary().data?.bots ?? 0;
+  const onAnalytics = useMatch({ from: "/app/analytics", shouldThrow: false, select: () => true });
   const className = "h-full py-0";
   if (metric === "bots") return <Quiet>{t.noBots}</Quiet>;
   if (bots > 0) {
@@ -45,7 +46,7 @@ export function NoClicks() {
       />
     );
   }
-  const toLinks = reader.workspace && (
+  const toLinks = onAnalytics && (
     <Button asChild>
       <Link to="/links">{t.toLinks}</Link>
     </Button>

@@ -13,13 +13,17 @@ import { useRevenueText } from "./revenue-text";
 import { useStale } from "./stale";
 import { metrics, type Metric } from "./view";
 
-/** The five totals. Each is a button that picks what the chart plots and the cards rank by. */
-export function Tiles() {
+/**
+ * The five totals. Each is a button that picks what the chart plots and the cards rank by. With brief, conversions and
+ * revenue are left out while there are none.
+ */
+export function Tiles({ brief }: { brief?: boolean }) {
   const t = useCardText();
   const { view, metric: chosen, change } = useAnalytics();
   const totals = useSummary();
   const summary = totals.data;
   const stale = useStale(totals);
+  const sales = !brief || chosen === "conversions" || chosen === "revenue" || Boolean(summary?.conversions);
   const pick = (metric: Metric) => {
     if (metric === "bots") change({ traffic: "bot" });
     else if (view.traffic !== "bot") change({ metric });
@@ -30,9 +34,9 @@ export function Tiles() {
       stale={stale}
       role="group"
       aria-label={t.totals}
-      className="grid grid-cols-6 gap-px border-b bg-line lg:grid-cols-5"
+      className={cn("grid grid-cols-6 gap-px border-b bg-line", sales ? "lg:grid-cols-5" : "lg:grid-cols-3")}
     >
-      {metrics.map((metric, index) => (
+      {metrics.slice(0, sales ? undefined : 3).map((metric, index) => (
         <button
           key={metric}
           type="button"

@@ -6,6 +6,7 @@ import { currentWorkspace } from "@/api/client";
 import { Button } from "@/ui/button";
 import { Logo } from "@/ui/logo";
 import { EntryPage } from "./appearance";
+import { Jump } from "./jump";
 import { AccountMenu, NewWorkspace, useSignOut, WorkspaceMenu } from "./menus";
 import { meQuery, restartAt, switchWorkspace, useSession } from "./session";
 import { useShellText } from "./text";
@@ -48,6 +49,7 @@ function Frame() {
           <Logo />
         </div>
         <WorkspaceMenu />
+        <Jump />
         <Navigation />
         <AccountMenu />
       </header>

@@ -1,57 +1,32 @@
 import { useMutation } from "@tanstack/react-query";
-import { Link } from "@tanstack/react-router";
-import { Archive, ArchiveRestore, ChartLine, EllipsisVertical, Pencil, QrCode, RotateCcw, Trash2 } from "lucide-react";
+import { Link, useNavigate } from "@tanstack/react-router";
+import {
+  Archive,
+  ArchiveRestore,
+  ChartLine,
+  CopyPlus,
+  FolderInput,
+  EllipsisVertical,
+  Pencil,
+  QrCode,
+  RotateCcw,
+  Trash2,
+} from "lucide-react";
 import { useState, type ReactNode } from "react";
-import { api, type Schemas } from "@/api/client";
+import { api, body } from "@/api/client";
 import { useSession } from "@/app/session";
 import { IconButton } from "@/ui/button";
 import { FormDialog } from "@/ui/dialog";
 import { Menu, MenuItem, MenuSeparator } from "@/ui/menu";
 import { toast } from "@/ui/toast";
 import { readable, refreshLinks, type ShortLink } from "./api";
+import { useBulkChange, type Change } from "./bulk/change";
+import { BulkDialog } from "./bulk/dialogs";
+import { useFolderText } from "./folders";
 import { QrDialog } from "./qr";
 import { useLinkText } from "./text";
 
-type Change = Schemas["BulkChange"];
-
-const batchLimit = 1000;
-const opposites: Partial<Record<Change["action"], Change["action"]>> = {
-  archive: "unarchive",
-  unarchive: "archive",
-  delete: "restore",
-  restore: "delete",
-  track: "untrack",
-  untrack: "track",
-};
 const icons = { archive: Archive, unarchive: ArchiveRestore, delete: Trash2, restore: RotateCcw, purge: Trash2 };
-
-/** Returns the ids of the links that changed. The others were as asked already. */
-async function send(change: Change) {
-  const changed: string[] = [];
-  for (let start = 0; start < change.ids.length; start += batchLimit) {
-    const batch = { ...change, ids: change.ids.slice(start, start + batchLimit), report: true };
-    const { data } = await api.POST("/api/v1/links/bulk", { body: batch });
-    changed.push(...(data as Schemas["BulkReport"]).changed);
-  }
-  return changed;
-}
-
-/** Changes links, says so, and offers to undo what has an opposite. */
-export function useBulkChange(onDone?: (change: Change) => unknown) {
-  const t = useLinkText();
-  return useMutation({
-    mutationFn: send,
-    async onSuccess(ids, change) {
-      const { action } = change;
-      const opposite = opposites[action];
-      const undo = opposite && (() => send({ ids, action: opposite }).finally(() => void refreshLinks()));
-      if (ids.length > 0) toast(t.done[action](ids.length), { undo });
-      else toast(action === "tag" || action === "untag" ? t.unchanged[action] : t.unchanged.shelf);
-      await onDone?.(change);
-    },
-    onSettled: () => void refreshLinks(),
-  });
-}
 
 /** What can be done to links of one shelf, and the question that a purge asks first. */
 export function useShelfActions(links: ShortLink[], onDone?: (change: Change) => unknown) {
@@ -95,6 +70,17 @@ export function LinkMenu({ link, trigger, onOwnPage, onDone }: LinkMenuProps) {
   const { canEdit } = useSession();
   const { actions, question } = useShelfActions([link], onDone);
   const [showQr, setShowQr] = useState(false);
+  const folderText = useFolderText();
+  const [moving, setMoving] = useState(false);
+  const navigate = useNavigate();
+  const duplicate = useMutation({
+    mutationFn: () => body(api.POST("/api/v1/links/{id}/duplicate", { params: { path: { id: link.id } }, body: {} })),
+    onSuccess(copy) {
+      toast(t.duplicated(readable(copy.short_url)));
+      void refreshLinks();
+    },
+  });
+  const openCopy = ({ id }: ShortLink) => void navigate({ to: "/links/$id", params: { id } });
   return (
     <>
       <Menu trigger={trigger ?? <IconButton icon={EllipsisVertical} label={t.actionsFor(readable(link.short_url))} />}>
@@ -118,6 +104,22 @@ export function LinkMenu({ link, trigger, onOwnPage, onDone }: LinkMenuProps) {
             {canEdit && <MenuSeparator />}
           </>
         )}
+        {canEdit && !link.deleted_at && (
+          <>
+            <MenuItem
+              icon={CopyPlus}
+              disabled={duplicate.isPending}
+              onSelect={() => duplicate.mutate(undefined, { onSuccess: openCopy })}
+            >
+              {t.duplicate}
+            </MenuItem>
+            {!onOwnPage && (
+              <MenuItem icon={FolderInput} onSelect={() => setMoving(true)}>
+                {folderText.move}
+              </MenuItem>
+            )}
+          </>
+        )}
         {canEdit &&
           actions.map(({ label, run, ...look }) => (
             <MenuItem key={label} onSelect={run} {...look}>
@@ -126,6 +128,7 @@ export function LinkMenu({ link, trigger, onOwnPage, onDone }: LinkMenuProps) {
           ))}
       </Menu>
       {question}
+      {moving && <BulkDialog edit="move" links={[link]} onClose={() => setMoving(false)} />}
       {showQr && <QrDialog link={link} onClose={() => setShowQr(false)} />}
     </>
   );

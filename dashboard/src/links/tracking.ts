@@ -8,14 +8,12 @@ export const useTrackingText = messages(
     track: "Track conversions",
     hint: "Adds hop_id to each destination. Your site reports sign-ups and sales with it.",
     importHint: "Adds hop_id to each new link’s destination, unless its row says otherwise.",
-    bulk: "Tracking",
     actions: { track: "Track conversions", untrack: "Stop tracking conversions" },
   },
   {
     track: "追踪转化",
     hint: "在每个目标网址后添加 hop_id，你的网站凭它上报注册和销售。",
     importHint: "在每个新链接的目标网址后添加 hop_id，除非该行另有设置。",
-    bulk: "追踪",
     actions: { track: "追踪转化", untrack: "停止追踪转化" },
   },
 );

@@ -24,6 +24,11 @@ export function withUtm(url: string, values: Partial<Record<UtmKey, string>>) {
   return base + (pairs.length > 0 ? `?${pairs.join("&")}` : "") + fragment;
 }
 
+/** A URL without its UTM values, which are long and alike on every row of a list. */
+export function withoutUtm(url: string) {
+  return withUtm(url, Object.fromEntries(utmKeys.map((key) => [key, ""])));
+}
+
 /** One spelling for a UTM value, since reports would show "Spring Sale" and "spring-sale" as two campaigns. */
 export function tidyUtm(value: string) {
   return value.trim().toLowerCase().replace(/\s+/g, "-");

@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { Link } from "@tanstack/react-router";
+import { Link, useSearch } from "@tanstack/react-router";
 import { ChartLine } from "lucide-react";
 import { useState } from "react";
 import { api, body } from "@/api/client";
@@ -15,6 +15,7 @@ import { readable, refreshLinks, useNewDomain, type ShortLink } from "../api";
 import { BackToLinks } from "../back";
 import { DomainSelect } from "../domain-select";
 import { UrlInput } from "../editor/inputs";
+import { FolderField } from "../folders";
 import { NextSteps } from "../made";
 import { LinkWarnings } from "../warnings";
 import { useLinkText } from "../text";
@@ -37,6 +38,7 @@ export function CampaignPage() {
   const { domain, setDomain } = useNewDomain();
   const [url, setUrl] = useState("");
   const [name, setName] = useState("");
+  const [folder, setFolder] = useState(useSearch({ from: "/app/links/campaign" }).folder ?? "");
   const [channels, setChannels] = useState<Channel[]>([]);
   const [made, setMade] = useState<Made[]>([]);
   const tracking = useTrackingText();
@@ -55,6 +57,7 @@ export function CampaignPage() {
     slug: channel.slug.trim() || undefined,
     title: `${name.trim()} · ${nameOf(channel)}`,
     tags: [campaign],
+    folder_id: folder || undefined,
     pass_click_id: track,
     inherit_utm: true,
   });
@@ -99,6 +102,7 @@ export function CampaignPage() {
           <Field label={words.domain}>
             <DomainSelect value={domain} onChange={setDomain} />
           </Field>
+          <FolderField value={folder} onChange={setFolder} />
           <div className="col-span-full">
             <Switch
               label={tracking.track}

@@ -3,6 +3,7 @@ import { Notice } from "@/ui/notice";
 import { Card } from "@/ui/page";
 import { type ShortLink } from "../api";
 import { DomainSelect } from "../domain-select";
+import { FolderField } from "../folders";
 import { TagsInput } from "../tags";
 import { useLinkText } from "../text";
 import { LinkWarnings } from "../warnings";
@@ -55,6 +56,7 @@ export function Basics({ draft, set, errorOf, link }: Editing & { link?: ShortLi
       <Field label={words.tags} error={errorOf("tags")}>
         <TagsInput value={draft.tags} onChange={(tags) => set({ tags })} />
       </Field>
+      <FolderField value={draft.folder_id} error={errorOf("folder_id")} onChange={(folder_id) => set({ folder_id })} />
     </Card>
   );
 }

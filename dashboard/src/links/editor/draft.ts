@@ -1,5 +1,6 @@
 import type { Schemas } from "@/api/client";
 import type { ShortLink } from "../api";
+import { metadataText, parseMetadata } from "./metadata";
 import { instantOf, type Moment } from "./moment";
 
 /** A rule being edited. A condition that is undefined is not shown, and an empty one is shown but not sent. */
@@ -20,6 +21,9 @@ export function draftOf(link?: ShortLink) {
     slug: link?.slug ?? "",
     title: link?.title ?? "",
     tags: link?.tags ?? [],
+    folder_id: link?.folder_id ?? "",
+    external_id: link?.external_id ?? "",
+    metadata: metadataText(link?.metadata),
     starts_at: link?.starts_at ?? "",
     expires_at: link?.expires_at ?? "",
     expired_url: link?.expired_url ?? "",
@@ -82,6 +86,10 @@ function fieldsOf(draft: Draft, zone: string): Schemas["LinkEdit"] {
     ...draft,
     tags: undefined,
     slug: draft.slug.trim(),
+    folder_id: draft.folder_id || null,
+    external_id: draft.external_id.trim() || null,
+    // Text that is no object still counts as an unsaved change. Its box keeps the form from being sent.
+    metadata: draft.metadata.trim() === "" ? null : (parseMetadata(draft.metadata) ?? { text: draft.metadata }),
     starts_at: instantOf(draft.starts_at, zone) ?? null,
     expires_at: instantOf(draft.expires_at, zone) ?? null,
     max_clicks: Number(draft.max_clicks) || null,

@@ -13,6 +13,7 @@ import type { Editing } from "./draft";
 import { editorZone } from "./inputs";
 import { OpenAppFold } from "./open-app";
 import { PasswordFold, RedirectFold, ScheduleFold, UtmFold } from "./options";
+import { OwnDataFold } from "./own-data";
 import { RulesFold } from "./rules";
 import { Tester } from "./tester";
 import { useEditorText } from "./text";
@@ -77,6 +78,7 @@ export function LinkForm({ readOnly, aside, ...saving }: FormProps) {
             <OpenAppFold {...editing} />
             <AliasesFold {...editing} />
             <RedirectFold {...editing} />
+            <OwnDataFold {...editing} saved={saving.start.metadata} />
           </Card>
         </fieldset>
         {!refusedField && <ErrorNotice error={error} />}
@@ -106,7 +108,9 @@ export function LinkForm({ readOnly, aside, ...saving }: FormProps) {
       {link && (
         <div className="flex min-w-0 flex-col gap-5">
           {aside}
-          <Tester link={link} rules={draft.rules} zone={zone} unsaved={unsaved} />
+          {(draft.rules.length > 0 || link.variants.length > 0 || Object.keys(link.open_app).length > 0) && (
+            <Tester link={link} rules={draft.rules} zone={zone} unsaved={unsaved} />
+          )}
         </div>
       )}
       {leaving.status === "blocked" && (

@@ -8,8 +8,10 @@ import { Button } from "@/ui/button";
 import { Card } from "@/ui/page";
 import { Empty, Loaded } from "@/ui/states";
 import { useUiText } from "@/ui/text";
+import { useFolderName, useFolderText } from "../folders";
 import { useLinkText } from "../text";
 import { useAppText } from "./app-text";
+import { useOwnDataText } from "./own-data";
 import { useReportText } from "./report-text";
 import { useRuleText } from "./rule-text";
 import { useEditorText } from "./text";
@@ -95,6 +97,9 @@ function useDescribe() {
   const words = useLinkText();
   const ruleText = useRuleText();
   const appText = useAppText();
+  const ownData = useOwnDataText();
+  const folderText = useFolderText();
+  const folderName = useFolderName();
   const format = useFormat();
   const onOff = (value: string) => (value === "false" ? t.off : t.on);
   const lines =
@@ -138,6 +143,9 @@ function useDescribe() {
     slug: [t.slug],
     domain: [words.domain],
     title: [t.title],
+    folder_id: [folderText.folder, folderName],
+    external_id: [ownData.externalId],
+    metadata: [ownData.metadata],
     tags: [words.tags, lines(String, ", ")],
     archived: [words.labels.archived, onOff],
     starts_at: [t.starts, format.dateTime],

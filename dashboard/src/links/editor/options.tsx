@@ -3,6 +3,7 @@ import { localZone, useFormat } from "@/i18n/format";
 import { Field, Input, Select } from "@/ui/field";
 import { Notice } from "@/ui/notice";
 import { Switch } from "@/ui/switch";
+import { TemplateButtons } from "../organise/templates";
 import { readUtm, utmKeys, withUtm } from "../utm";
 import { useAppText } from "./app-text";
 import { isPermanent, type Editing } from "./draft";
@@ -40,6 +41,7 @@ export function UtmFold({ draft, set }: Editing) {
           </Field>
         ))}
       </div>
+      <TemplateButtons url={draft.url} onChange={(url) => set({ url })} />
       <Switch
         label={appText.inherit}
         hint={appText.inheritHint}

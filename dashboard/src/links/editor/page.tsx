@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link, useNavigate, useParams, useSearch } from "@tanstack/react-router";
 import { ChartLine, EllipsisVertical } from "lucide-react";
+import { lazy, Suspense } from "react";
 import { api, body, queries, type Schemas } from "@/api/client";
 import { queryKeys } from "@/api/query-keys";
 import { useSession } from "@/app/session";
@@ -10,13 +11,15 @@ import { Button, IconButton } from "@/ui/button";
 import { CopyButton, copyText } from "@/ui/copy";
 import { Notice } from "@/ui/notice";
 import { Card, CardHeader, Page } from "@/ui/page";
-import { Loaded } from "@/ui/states";
+import { Loaded, Skeleton } from "@/ui/states";
 import { Tabs } from "@/ui/tabs";
 import { useUiText } from "@/ui/text";
 import { toast } from "@/ui/toast";
 import { LinkMenu } from "../actions";
 import { readable, refreshLinks, useNewDomain, type ShortLink } from "../api";
 import { BackToLinks } from "../back";
+import { useCreatorName } from "../creators";
+import { FolderBadge } from "../folders";
 import { LinkLabels } from "../labels";
 import { QrPanel } from "../qr";
 import { editorTabs } from "../views";
@@ -28,7 +31,10 @@ import { History } from "./history";
 import { Results } from "./results";
 import { useEditorText } from "./text";
 
+const Overview = lazy(async () => ({ default: (await import("@/analytics/link-overview")).LinkOverview }));
+
 export function NewLinkPage() {
+  const { folder } = useSearch({ from: "/app/links/new" });
   const words = useLinkText();
   const navigate = useNavigate();
   const { domain, setDomain } = useNewDomain();
@@ -36,7 +42,7 @@ export function NewLinkPage() {
   const { canEdit } = useSession();
   const create = async ({ add_tags: tags, ...changes }: Schemas["LinkEdit"]) => {
     const { data, response } = await api.POST("/api/v1/links", {
-      body: { url: "", domain, tags, inherit_utm: true, ...changes },
+      body: { url: "", domain, tags, folder_id: folder, inherit_utm: true, ...changes },
     });
     const link = data as ShortLink;
     toast((response.status === 201 ? words.made : words.reused)(await copyText(link.short_url)));
@@ -51,7 +57,12 @@ export function NewLinkPage() {
   return (
     <Page title={words.newLink} above={<BackToLinks />} className="max-w-3xl">
       {!canEdit && <Notice>{words.viewer}</Notice>}
-      <LinkForm start={{ ...draftOf(), domain, pass_click_id }} readOnly={!canEdit} save={create} onSaved={open} />
+      <LinkForm
+        start={{ ...draftOf(), domain, pass_click_id, folder_id: folder ?? "" }}
+        readOnly={!canEdit}
+        save={create}
+        onSaved={open}
+      />
     </Page>
   );
 }
@@ -71,12 +82,24 @@ export function LinkPage() {
   );
 }
 
+/** Whether the link has an A/B test, or the results of one that has ended. */
+function useTested({ id, variants }: ShortLink) {
+  const past = useQuery({
+    queryKey: [...queryKeys.linkVariants(id), undefined],
+    enabled: variants.length === 0,
+    queryFn: ({ signal }) => body(api.GET("/api/v1/stats/variants", { signal, params: { query: { link: [id] } } })),
+  });
+  return variants.length > 0 || Boolean(past.data?.test ?? past.error);
+}
+
 function Details({ link }: { link: ShortLink }) {
   const t = useEditorText();
   const words = useLinkText();
   const { canEdit } = useSession();
   const { tab = "settings" } = useSearch({ from: "/app/links/$id" });
   const navigate = useNavigate({ from: "/links/$id" });
+  const tested = useTested(link);
+  const tabs = editorTabs.filter((each) => each !== "results" || tested || each === tab);
   const readOnly = !canEdit || Boolean(link.deleted_at);
   const update = async (changes: Schemas["LinkEdit"]) => {
     const saved = await body(api.PATCH("/api/v1/links/{id}", { params: { path: { id: link.id } }, body: changes }));
@@ -103,10 +126,15 @@ function Details({ link }: { link: ShortLink }) {
       {link.deleted_at && <Notice tone="warning">{t.inBin}</Notice>}
       {link.taken_down && <Notice tone="danger">{t.takenDown}</Notice>}
       {link.counting && <Notice tone="warning">{t.counting}</Notice>}
+      {link.clicks > link.opening_clicks && (
+        <Suspense fallback={<Skeleton className="h-120 rounded-xl" />}>
+          <Overview id={link.id} />
+        </Suspense>
+      )}
       <Tabs
         label={t.sections}
         value={tab}
-        options={editorTabs.map((value) => ({ value, label: t.tabs[value] }))}
+        options={tabs.map((value) => ({ value, label: t.tabs[value] }))}
         onChange={(next) => void navigate({ search: { tab: next }, replace: true })}
         className="-mt-2 mb-5"
       >
@@ -124,11 +152,22 @@ function Facts({ link }: { link: ShortLink }) {
   const t = useEditorText();
   const words = useLinkText();
   const format = useFormat();
+  const creator = useCreatorName(link.created_by);
   return (
     <div className="flex flex-wrap items-center gap-1.5 text-[13px]">
       <span className="mr-1">
         {format.number(link.clicks)} {words.clicks(link.clicks)} · {t.created(format.date(link.created_at))}
       </span>
+      {creator && (
+        <Link
+          to="/links"
+          search={{ created_by: link.created_by! }}
+          className="mr-1 -ml-1.5 truncate underline decoration-line-strong underline-offset-2 hover:text-ink"
+        >
+          {t.by(creator)}
+        </Link>
+      )}
+      {link.folder_id && <FolderBadge id={link.folder_id} />}
       {link.opening_clicks > 0 && (
         <Badge title={words.openingHint}>{words.opening(format.number(link.opening_clicks))}</Badge>
       )}

@@ -24,6 +24,7 @@ export const useEditorText = messages(
     counting:
       "Earlier clicks are still being counted against the new limit. Until that is done, the link may let more people through than the limit allows.",
     created: (date: string) => `Created ${date}`,
+    by: (name: string) => `by ${name}`,
     url: "Destination URL",
     urlUnused: "While the A/B test runs, visitors go to its variants.",
     slug: "Slug",
@@ -104,6 +105,7 @@ export const useEditorText = messages(
     takenDown: "此链接已被实例管理员下架，不再跳转。",
     counting: "正在把之前的点击计入新的上限，完成前，此链接放行的人数可能超过上限。",
     created: (date) => `创建于 ${date}`,
+    by: (name) => `创建者 ${name}`,
     url: "目标网址",
     urlUnused: "A/B 测试期间，访客会前往各个版本的网址。",
     slug: "短码",

@@ -1,14 +1,17 @@
-import { Tag, Target } from "lucide-react";
+import { CalendarClock, FolderInput, Pencil, Replace, Tag } from "lucide-react";
 import { useState } from "react";
 import { CodesButton } from "@/brand/zip";
 import { Button } from "@/ui/button";
 import { cn } from "@/ui/cn";
 import { FormDialog } from "@/ui/dialog";
 import { Field } from "@/ui/field";
-import { Menu, MenuItem } from "@/ui/menu";
+import { Menu, MenuItem, MenuSeparator } from "@/ui/menu";
 import { Segmented } from "@/ui/tabs";
-import { useBulkChange, useShelfActions } from "../actions";
+import { useShelfActions } from "../actions";
 import type { ShortLink } from "../api";
+import { useBulkChange } from "../bulk/change";
+import { BulkDialog, type BulkEdit } from "../bulk/dialogs";
+import { useFolderText } from "../folders";
 import { TagsInput } from "../tags";
 import { useLinkText } from "../text";
 import { useTrackingText } from "../tracking";
@@ -28,7 +31,7 @@ export function BulkActions({ links, onDone }: BulkProps) {
   return (
     <div className="flex gap-1.5">
       {!links[0]?.deleted_at && <CodesButton ids={links.map(({ id }) => id)} />}
-      {!links[0]?.deleted_at && <TrackingMenu links={links} onDone={onDone} />}
+      {!links[0]?.deleted_at && <EditMenu links={links} onDone={onDone} />}
       {(links[0]?.deleted_at ? actions : [tag, ...actions]).map(({ label, icon, danger, run }) => (
         <Button key={label} size="sm" icon={icon} disabled={busy} onClick={run} className={cn(danger && "text-danger")}>
           <span className="max-sm:sr-only">{label}</span>
@@ -40,22 +43,39 @@ export function BulkActions({ links, onDone }: BulkProps) {
   );
 }
 
-function TrackingMenu({ links, onDone }: BulkProps) {
-  const t = useTrackingText();
+function EditMenu({ links, onDone }: BulkProps) {
+  const t = useListText();
+  const words = useLinkText();
+  const tracking = useTrackingText();
+  const folderText = useFolderText();
+  const [edit, setEdit] = useState<BulkEdit>();
   const change = useBulkChange(onDone);
   const trigger = (
-    <Button size="sm" icon={Target} disabled={change.isPending}>
-      <span className="max-sm:sr-only">{t.bulk}</span>
+    <Button size="sm" icon={Pencil} disabled={change.isPending}>
+      <span className="max-sm:sr-only">{words.edit}</span>
     </Button>
   );
   return (
-    <Menu trigger={trigger}>
-      {(["track", "untrack"] as const).map((action) => (
-        <MenuItem key={action} onSelect={() => change.mutate({ action, ids: links.map(({ id }) => id) })}>
-          {t.actions[action]}
+    <>
+      <Menu trigger={trigger}>
+        <MenuItem icon={FolderInput} onSelect={() => setEdit("move")}>
+          {folderText.move}
         </MenuItem>
-      ))}
-    </Menu>
+        <MenuItem icon={CalendarClock} onSelect={() => setEdit("expire")}>
+          {t.expire}
+        </MenuItem>
+        <MenuItem icon={Replace} onSelect={() => setEdit("replace")}>
+          {t.replace}
+        </MenuItem>
+        <MenuSeparator />
+        {(["track", "untrack"] as const).map((action) => (
+          <MenuItem key={action} onSelect={() => change.mutate({ action, ids: links.map(({ id }) => id) })}>
+            {tracking.actions[action]}
+          </MenuItem>
+        ))}
+      </Menu>
+      {edit && <BulkDialog edit={edit} links={links} onDone={onDone} onClose={() => setEdit(undefined)} />}
+    </>
   );
 }
 

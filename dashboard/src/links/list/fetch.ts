@@ -2,15 +2,19 @@ import { api, body } from "@/api/client";
 import type { ShortLink } from "../api";
 import type { ListView } from "../views";
 
+/** A view's filters as the API names them. The router hands over parameters that it does not know too. */
+function filtersOf({ search, tag, without, folder, created_by, domain, status }: ListView) {
+  return { search, tag, "tag.not": without, folder, created_by, domain, status };
+}
+
 /** One page of a list. The first has an empty cursor. */
-export function fetchLinks(
-  { search, tag, domain, status, sort }: ListView,
-  limit: number,
-  cursor: string,
-  signal?: AbortSignal,
-) {
-  const query = { search, tag, domain, status, sort, limit, cursor: cursor || undefined };
+export function fetchLinks(view: ListView, limit: number, cursor: string, signal?: AbortSignal) {
+  const query = { ...filtersOf(view), sort: view.sort, limit, cursor: cursor || undefined };
   return body(api.GET("/api/v1/links", { signal, params: { query } }));
+}
+
+export function fetchCount(view: ListView, signal: AbortSignal) {
+  return body(api.GET("/api/v1/links/count", { signal, params: { query: filtersOf(view) } }));
 }
 
 /** The first of the other two lists that has a link. */

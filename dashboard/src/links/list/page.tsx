@@ -1,6 +1,6 @@
 import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
 import { Link, useNavigate, useSearch } from "@tanstack/react-router";
-import { Archive, Link2, Megaphone, Plus, SearchX, Trash2 } from "lucide-react";
+import { Archive, FolderCog, Link2, Megaphone, Plus, SearchX, Trash2 } from "lucide-react";
 import { useCallback, useEffect } from "react";
 import { queryKeys } from "@/api/query-keys";
 import { preference } from "@/app/preference";
@@ -28,7 +28,8 @@ const shelfIcons = { active: Link2, archived: Archive, deleted: Trash2 };
 /** The id of the link that the first run's guide follows, until it is hidden. */
 const guided = preference<string>("guided-link", "");
 
-const isFiltered = (view: ListView) => Boolean(view.search || view.tag?.length || view.domain);
+const isFiltered = (view: ListView) =>
+  Boolean(view.search || view.tag?.length || view.without?.length || view.folder || view.created_by || view.domain);
 
 function useLinks(query: ListView) {
   return useInfiniteQuery({
@@ -73,20 +74,36 @@ export function LinksPage() {
   const firstRun = canEdit && none && !elsewhere && !filtered && shelf === "active" && !list.isPlaceholderData;
   const guidedLink = filtered || shelf !== "active" ? undefined : pages[0]?.find(({ id }) => id === guidedId);
 
-  const actions = canEdit && (
+  // A link that is made while a folder is open goes into it.
+  const folder = view.folder === "none" ? undefined : view.folder;
+
+  const actions = (
     <>
-      <Button asChild icon={Megaphone}>
-        <Link to="/links/campaign">
-          <span className="max-sm:sr-only">{words.campaign}</span>
+      <Button asChild variant="ghost" icon={FolderCog} title={words.organiseHint} className="max-sm:px-2.5">
+        <Link to="/links/organise">
+          <span className="max-sm:sr-only">{words.organise}</span>
         </Link>
       </Button>
-      <Button asChild icon={Plus}>
-        <Link to="/links/new">{words.newLink}</Link>
-      </Button>
+      {canEdit && (
+        <>
+          <Button asChild icon={Megaphone} className="max-sm:px-2.5">
+            <Link to="/links/campaign" search={{ folder }}>
+              <span className="max-sm:sr-only">{words.campaign}</span>
+            </Link>
+          </Button>
+          <Button asChild icon={Plus} className="max-sm:px-2.5">
+            <Link to="/links/new" search={{ folder }}>
+              <span className="max-sm:sr-only">{words.newLink}</span>
+            </Link>
+          </Button>
+        </>
+      )}
     </>
   );
   const clear = (
-    <Button onClick={() => change({ search: undefined, tag: undefined, domain: undefined })}>{t.clearFilters}</Button>
+    <Button onClick={() => void navigate({ search: { status: view.status, sort: view.sort }, resetScroll: false })}>
+      {t.clearFilters}
+    </Button>
   );
   const empty = filtered ? (
     <Empty icon={SearchX} title={t.noMatch} action={clear}>
@@ -106,7 +123,7 @@ export function LinksPage() {
   return (
     <Page title={words.links} actions={actions}>
       {instance?.forwarding_ignored && <FlagHint kind="forwarding" />}
-      {canEdit && <Shorten onMade={({ id }) => firstRun && guided.set(id)} />}
+      {canEdit && <Shorten folder={folder} onMade={({ id }) => firstRun && guided.set(id)} />}
       {(firstRun || guidedLink) && <Guide link={guidedLink} onHide={() => guided.set("")} />}
       <div className="flex flex-col gap-3">
         <Toolbar view={view} onChange={change} />

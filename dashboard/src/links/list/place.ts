@@ -13,7 +13,7 @@ interface List {
   fetchNextPage: () => unknown;
 }
 
-const nameOf = ({ search, tag, domain, status, sort }: ListView) => JSON.stringify([search, tag, domain, status, sort]);
+const nameOf = (view: ListView) => JSON.stringify(view, Object.keys(view).sort());
 
 /** On coming back to the same view, shows as many rows as before and scrolls to the same place. */
 export function useKeptPlace(listView: ListView, { data, hasNextPage, isFetching, isError, fetchNextPage }: List) {

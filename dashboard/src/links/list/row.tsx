@@ -1,25 +1,34 @@
 import { Link } from "@tanstack/react-router";
 import { CornerDownRight } from "lucide-react";
-import { memo } from "react";
+import { lazy, memo, Suspense } from "react";
+import { Destination } from "@/analytics/destination";
+import type { Schemas } from "@/api/client";
 import { useFormat } from "@/i18n/format";
-import { Avatar } from "@/ui/avatar";
 import { Badge } from "@/ui/badge";
 import { cn } from "@/ui/cn";
 import { CopyButton } from "@/ui/copy";
 import { Checkbox } from "@/ui/field";
 import { LinkMenu } from "../actions";
 import { readable, type ShortLink } from "../api";
+import { FolderBadge } from "../folders";
 import { LinkLabels } from "../labels";
 import { tagClass } from "../tags";
 import { useLinkText } from "../text";
+import { withoutUtm } from "../utm";
+import { ChannelIcon } from "./channel-icon";
 import { Sparkline } from "./sparkline";
 import { useListText } from "./text";
+
+// It shares code with the Analytics page, which a list without conversions need not fetch.
+const SalesNote = lazy(() => import("./sales-note"));
 
 const shownTags = 2;
 
 interface RowProps {
   link: ShortLink;
   trend?: number[];
+  sales?: Schemas["BreakdownRow"];
+  showFolder: boolean;
   /** Undefined for someone who cannot edit. */
   selected?: boolean;
   onSelect: (id: string) => void;
@@ -27,15 +36,24 @@ interface RowProps {
 }
 
 /** One link. The whole row opens it, apart from the controls that lie above. */
-export const Row = memo(function Row({ link, trend, selected, onSelect, onTag }: RowProps) {
+export const Row = memo(function Row({ link, trend, sales, showFolder, selected, onSelect, onTag }: RowProps) {
   const t = useListText();
   const words = useLinkText();
   const format = useFormat();
   const name = readable(link.short_url);
-  const destination = readable(link.url).replace(/^www\./, "");
+  const destination = readable(withoutUtm(link.url)).replace(/^www\./, "");
   // The demo also tags its links, which the label already says.
   const tags = link.tags.filter((tag) => !(link.sample && tag === "sample"));
   const hostEnd = name.indexOf("/") + 1;
+  const shortLink = (
+    <>
+      <span className="min-w-14 truncate font-normal text-muted">{name.slice(0, hostEnd)}</span>
+      <span className="max-w-[calc(100%-3.5rem)] shrink-0 truncate">{name.slice(hostEnd)}</span>
+    </>
+  );
+  const copy = (
+    <CopyButton text={link.short_url} label={words.copyLink} className="relative h-6 rounded-md [&>svg]:size-3.5" />
+  );
   return (
     <li
       className={cn(
@@ -48,7 +66,7 @@ export const Row = memo(function Row({ link, trend, selected, onSelect, onTag }:
           <Checkbox aria-label={t.select(name)} checked={selected} onChange={() => onSelect(link.id)} />
         </label>
       )}
-      <Avatar name={destination.split("/")[0] ?? ""} className="size-9 text-sm max-sm:hidden" />
+      <ChannelIcon url={link.url} />
       <div className="flex min-w-0 grow gap-x-3 gap-y-1.5 max-lg:flex-col lg:items-center">
         <div className="min-w-0 grow">
           <div className="flex flex-wrap items-center gap-x-1.5 gap-y-1">
@@ -56,27 +74,30 @@ export const Row = memo(function Row({ link, trend, selected, onSelect, onTag }:
               <Link
                 to="/links/$id"
                 params={{ id: link.id }}
-                title={name}
+                title={link.title || name}
                 className="flex min-w-0 rounded-xs font-semibold after:absolute after:inset-0"
               >
-                <span className="min-w-14 truncate font-normal text-muted">{name.slice(0, hostEnd)}</span>
-                <span className="max-w-[calc(100%-3.5rem)] shrink-0 truncate">{name.slice(hostEnd)}</span>
+                {link.title ? <span className="truncate">{link.title}</span> : shortLink}
               </Link>
-              <CopyButton
-                text={link.short_url}
-                label={words.copyLink}
-                className="relative h-6 rounded-md [&>svg]:size-3.5"
-              />
+              {!link.title && copy}
             </span>
             <LinkLabels link={link} />
           </div>
-          <p className="mt-0.5 flex items-center gap-1.5 text-[13px] text-muted">
-            <CornerDownRight className="size-3 text-faint" />
-            {link.title && <span className="max-w-[90%] shrink-0 truncate text-ink sm:max-w-3/5">{link.title}</span>}
-            <span className={cn("truncate", link.title && "max-sm:hidden")}>{destination}</span>
+          <p className="mt-0.5 flex gap-x-1.5 text-[13px] max-sm:flex-col sm:items-center">
+            {link.title && (
+              <span className="flex min-w-0 shrink-0 items-center gap-0.5 sm:max-w-3/5">
+                <span className="flex min-w-0">{shortLink}</span>
+                {copy}
+              </span>
+            )}
+            <span className="flex min-w-0 items-center gap-1.5 text-muted">
+              <CornerDownRight className="size-3 text-faint" />
+              <Destination url={destination} />
+            </span>
           </p>
         </div>
-        <div className="flex shrink-0 gap-1 empty:hidden">
+        <div className="flex shrink-0 items-center gap-1 empty:hidden max-lg:flex-wrap">
+          {showFolder && link.folder_id && <FolderBadge id={link.folder_id} />}
           {tags.slice(0, shownTags).map((tag) => (
             <button
               key={tag}
@@ -94,6 +115,7 @@ export const Row = memo(function Row({ link, trend, selected, onSelect, onTag }:
             </Badge>
           )}
         </div>
+        <Suspense>{sales && <SalesNote sales={sales} />}</Suspense>
       </div>
       <time
         dateTime={link.created_at}

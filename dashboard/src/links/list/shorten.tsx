@@ -15,7 +15,7 @@ import { useListText } from "./text";
 const wholeUrl = /^https?:\/\/\S+$/i;
 
 /** Shortens a URL and copies the result. A paste is enough, in the box or anywhere else on the page. */
-export function Shorten({ onMade }: { onMade: (link: ShortLink) => void }) {
+export function Shorten({ folder, onMade }: { folder?: string; onMade: (link: ShortLink) => void }) {
   const t = useListText();
   const words = useLinkText();
   const [url, setUrl] = useState("");
@@ -28,7 +28,12 @@ export function Shorten({ onMade }: { onMade: (link: ShortLink) => void }) {
     meta: { inline: true },
     async mutationFn(long: string) {
       // The default domain is left unnamed, so that the request stays the same if the base URL changes.
-      const fields = { url: long, domain: domain === domains[0] ? undefined : domain, inherit_utm: true };
+      const fields = {
+        url: long,
+        domain: domain === domains[0] ? undefined : domain,
+        folder_id: folder,
+        inherit_utm: true,
+      };
       const { data, response } = await api.POST("/api/v1/links", { body: fields });
       const link = data as ShortLink;
       return { link, fresh: response.status === 201, copied: await copyText(link.short_url) };

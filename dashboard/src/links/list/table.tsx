@@ -1,4 +1,4 @@
-import { useQueries } from "@tanstack/react-query";
+import { useQueries, useQuery } from "@tanstack/react-query";
 import { api, body } from "@/api/client";
 import { queryKeys } from "@/api/query-keys";
 import { useSession } from "@/app/session";
@@ -6,9 +6,12 @@ import { localZone } from "@/i18n/format";
 import { Button } from "@/ui/button";
 import { Checkbox } from "@/ui/field";
 import type { ShortLink } from "../api";
+import { useLinkText } from "../text";
 import type { ListView } from "../views";
 import { BulkActions } from "./bulk";
+import { fetchCount } from "./fetch";
 import { Row } from "./row";
+import { useSales } from "./sales";
 import { useSelection } from "./selection";
 import { useListText } from "./text";
 
@@ -42,9 +45,17 @@ interface LinkTableProps {
 export function LinkTable({ pages, view, more, onTag }: LinkTableProps) {
   const t = useListText();
   const { canEdit } = useSession();
+  const words = useLinkText();
   const trends = useTrends(pages);
+  const sales = useSales(pages);
   // A link whose clicks changed between two pages can be on both.
   const links = [...new Map(pages.flat().map((link) => [link.id, link])).values()];
+  const counted = useQuery({
+    queryKey: queryKeys.linkCount(view),
+    enabled: more,
+    queryFn: ({ signal }) => fetchCount(view, signal),
+  });
+  const total = more ? counted.data : { count: links.length, exact: true };
   const { ids, selected, all, ...selection } = useSelection(links, view);
   return (
     <>
@@ -63,11 +74,17 @@ export function LinkTable({ pages, view, more, onTag }: LinkTableProps) {
             <BulkActions links={selected} onDone={selection.clear} />
           </div>
         ) : (
-          <div aria-hidden className="flex grow gap-2 pr-11">
-            <span className="grow">{t.linkColumn}</span>
-            <span className="mr-3 max-xl:hidden">{t.createdColumn}</span>
-            <span className="w-24 max-sm:hidden">{t.trendColumn}</span>
-            <span className="w-20 text-right">{t.clicksColumn}</span>
+          <div className="flex grow gap-2 pr-11">
+            <span className="grow">{total ? words.count(total.count, total.exact) : t.linkColumn}</span>
+            <span aria-hidden className="mr-3 max-xl:hidden">
+              {t.createdColumn}
+            </span>
+            <span aria-hidden className="w-24 max-sm:hidden">
+              {t.trendColumn}
+            </span>
+            <span aria-hidden className="w-20 text-right">
+              {t.clicksColumn}
+            </span>
           </div>
         )}
       </div>
@@ -90,6 +107,8 @@ export function LinkTable({ pages, view, more, onTag }: LinkTableProps) {
             key={link.id}
             link={link}
             trend={trends.get(link.id)}
+            sales={sales.get(link.id)}
+            showFolder={!view.folder}
             selected={canEdit ? ids.has(link.id) : undefined}
             onSelect={selection.toggle}
             onTag={onTag}

@@ -1,4 +1,4 @@
-import { messages } from "@/i18n/language";
+import { messages, plural } from "@/i18n/language";
 
 export const useListText = messages(
   {
@@ -10,6 +10,15 @@ export const useListText = messages(
     sort: "Sort",
     orders: { newest: "Newest", oldest: "Oldest", most_clicked: "Most clicks", least_clicked: "Fewest clicks" },
     allDomains: "All domains",
+    mine: "My links",
+    madeByMe: "Made by me",
+    madeBy: (name: string) => `Made by ${name}`,
+    without: (tag: string) => `Not tagged ${tag}`,
+    onlyTag: (tag: string) => `Show only links tagged ${tag}`,
+    folderAnalytics: "Analytics of this folder",
+    conversions: (count: number) => plural(count, "conversion"),
+    expire: "Set an expiry",
+    replace: "Replace in destinations",
     clearFilters: "Clear filters",
     tagAnalytics: "Analytics of this tag",
     filterBy: (tag: string) => `Show links tagged ${tag}`,
@@ -71,6 +80,15 @@ export const useListText = messages(
     sort: "排序",
     orders: { newest: "最新", oldest: "最早", most_clicked: "点击最多", least_clicked: "点击最少" },
     allDomains: "全部域名",
+    mine: "我的链接",
+    madeByMe: "由我创建",
+    madeBy: (name) => `由 ${name} 创建`,
+    without: (tag) => `不含标签 ${tag}`,
+    onlyTag: (tag) => `只显示带有标签 ${tag} 的链接`,
+    folderAnalytics: "此文件夹的数据分析",
+    conversions: (count) => `${count.toLocaleString("zh")} 次转化`,
+    expire: "设置到期时间",
+    replace: "替换目标网址",
     clearFilters: "清除筛选",
     tagAnalytics: "此标签的数据分析",
     filterBy: (tag) => `显示带有标签 ${tag} 的链接`,

@@ -1,27 +1,22 @@
-import { Link } from "@tanstack/react-router";
-import { ArrowUpDown, Globe, Tag } from "lucide-react";
+import { ArrowUpDown, Globe } from "lucide-react";
 import { useState } from "react";
-import { Button } from "@/ui/button";
-import { Combobox, toggled } from "@/ui/combobox";
 import { SearchInput } from "@/ui/field";
 import { Menu, MenuChoice } from "@/ui/menu";
 import { Segmented } from "@/ui/tabs";
-import { useDomains, useTags } from "../api";
-import { orders, shelves, type ListView } from "../views";
-import { optionsOf, RemovableTag } from "../tags";
+import { useDomains } from "../api";
+import { orders, shelves } from "../views";
+import { optionsOf } from "../tags";
 import { useLinkText } from "../text";
+import { Chosen, FolderFilter, MineFilter, TagFilter, ToolButton, type FilterProps } from "./filters";
 import { useListText } from "./text";
-import { WhoClicked } from "./who-clicked";
 
-export function Toolbar({ view, onChange }: { view: ListView; onChange: (change: ListView) => void }) {
+export function Toolbar({ view, onChange }: FilterProps) {
   const t = useListText();
   const words = useLinkText();
-  const tags = useTags();
   const domains = useDomains();
   // The address follows a moment later, which would break an input method's composition if it fed the box.
   const [typing, setTyping] = useState<string>();
-  const { tag = [], sort = "newest", status: shelf = "active", domain = "" } = view;
-  const toggleTag = (name: string) => onChange({ tag: toggled(tag, name) });
+  const { sort = "newest", status: shelf = "active", domain = "" } = view;
   return (
     <div className="flex flex-col gap-2.5">
       <div className="flex flex-wrap gap-2">
@@ -33,27 +28,18 @@ export function Toolbar({ view, onChange }: { view: ListView; onChange: (change:
             onChange({ search: event.target.value || undefined });
           }}
           onBlur={() => setTyping(undefined)}
-          className="grow basis-full sm:max-w-72 sm:basis-40"
+          className="grow basis-28 sm:max-w-72 sm:basis-40"
         />
-        <Combobox
-          multiple
-          label={words.tags}
-          options={optionsOf(tags)}
-          selected={tag}
-          onPick={toggleTag}
-          trigger={
-            <Button icon={Tag} className="max-sm:grow">
-              {words.tags}
-            </Button>
-          }
-        />
+        <FolderFilter view={view} onChange={onChange} />
+        <TagFilter view={view} onChange={onChange} />
+        <MineFilter view={view} onChange={onChange} />
         {domains.length > 1 && (
           <Menu
             align="start"
             trigger={
-              <Button icon={Globe} className="max-w-56 max-sm:grow">
-                <span className="truncate">{domain || words.domain}</span>
-              </Button>
+              <ToolButton icon={Globe} on={domain !== ""}>
+                {words.domain}
+              </ToolButton>
             }
           >
             <MenuChoice
@@ -66,9 +52,9 @@ export function Toolbar({ view, onChange }: { view: ListView; onChange: (change:
         <Menu
           align="start"
           trigger={
-            <Button icon={ArrowUpDown} aria-label={`${t.sort}: ${t.orders[sort]}`} className="max-sm:grow">
+            <ToolButton icon={ArrowUpDown} aria-label={`${t.sort}: ${t.orders[sort]}`}>
               {t.orders[sort]}
-            </Button>
+            </ToolButton>
           }
         >
           <MenuChoice
@@ -85,19 +71,7 @@ export function Toolbar({ view, onChange }: { view: ListView; onChange: (change:
           className="max-sm:w-full sm:ml-auto"
         />
       </div>
-      {tag.length > 0 && (
-        <div className="flex flex-wrap items-center gap-2">
-          {tag.map((name) => (
-            <RemovableTag key={name} tag={name} onRemove={() => toggleTag(name)} />
-          ))}
-          {tag.length === 1 && (
-            <Link to="/analytics" search={{ tag }} className="link ml-1 text-[13px]">
-              {t.tagAnalytics}
-            </Link>
-          )}
-          {tag.length === 1 && <WhoClicked tag={tag[0]!} />}
-        </div>
-      )}
+      <Chosen view={view} onChange={onChange} />
     </div>
   );
 }
