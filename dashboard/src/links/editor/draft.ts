@@ -110,6 +110,6 @@ export function changesOf(draft: Draft, start: Draft, zone: string): Schemas["Li
   return Object.fromEntries([
     ...Object.entries(fieldsOf(draft, zone)).filter(differs),
     ...Object.entries(tags).filter(([, names]) => names.length > 0),
-    ...(renamed ? [["keep_slug", true]] : []),
+    ...(renamed ? [["keep_slug", true] as const] : []),
   ]);
 }
