@@ -10,6 +10,7 @@ import (
 
 	"github.com/hoptrail/hoptrail/api/internal/accounts"
 	"github.com/hoptrail/hoptrail/api/internal/admin"
+	"github.com/hoptrail/hoptrail/api/internal/alerts"
 	"github.com/hoptrail/hoptrail/api/internal/archive"
 	"github.com/hoptrail/hoptrail/api/internal/assistant"
 	"github.com/hoptrail/hoptrail/api/internal/auditlog"
@@ -30,6 +31,7 @@ import (
 	"github.com/hoptrail/hoptrail/api/internal/views"
 	"github.com/hoptrail/hoptrail/api/internal/webhooks"
 	"github.com/hoptrail/hoptrail/internal/account"
+	"github.com/hoptrail/hoptrail/internal/alert"
 	"github.com/hoptrail/hoptrail/internal/brand"
 	"github.com/hoptrail/hoptrail/internal/clientip"
 	"github.com/hoptrail/hoptrail/internal/conversion"
@@ -71,6 +73,7 @@ type Config struct {
 	Transfer    *transfer.Service
 	Instance    *instance.Service
 	Webhooks    *webhook.Service
+	Alerts      *alert.Service
 	Mail        *mail.Service
 	Scheduled   *scheduled.Service
 }
@@ -98,6 +101,7 @@ func New(c Config) http.Handler {
 	mailing.Mount(r, c.Mail)
 	notes.Mount(r, c.Notes)
 	webhooks.Mount(r, c.Webhooks)
+	alerts.Mount(r, c.Alerts)
 	transfers.Mount(r, c.Transfer, c.Stats)
 	compat.Mount(r, c.Links, c.Stats)
 	accounts.Routes{Accounts: c.Accounts, Instance: c.Instance, Base: c.Base, AdminURL: c.AdminURL}.Mount(r)

@@ -112,6 +112,8 @@ func (r *Redirector) handle(c *fasthttp.RequestCtx) {
 		plainText(c, fasthttp.StatusOK, "User-agent: *\nAllow: /\n")
 	case slug == "favicon.ico":
 		plainText(c, fasthttp.StatusNotFound, "")
+	case borrow(c.UserAgent()) == link.CheckerAgent:
+		plainText(c, fasthttp.StatusForbidden, "Short links are not checked.\n")
 	case prefetch(&c.Request.Header):
 		// A browser shows a prefetched page without asking again, so the visit could be neither counted nor left out.
 		plainText(c, fasthttp.StatusServiceUnavailable, "Short links are not prefetched.\n")
@@ -204,6 +206,10 @@ func (r *Redirector) slowFlood() {
 // send records the click, and then sends the visitor on.
 func (r *Redirector) send(v *visit, target link.Target, status int) {
 	e := &v.event
+	if target.Rule == link.BrokenRule && (status == fasthttp.StatusMovedPermanently || status == fasthttp.StatusPermanentRedirect) {
+		// A browser would remember the fallback for good.
+		status = fasthttp.StatusFound
+	}
 	e.Destination, e.Rule, e.Variant = target.URL, target.Rule, target.Variant
 	if !v.repeat {
 		r.config.Record(e)

@@ -133,12 +133,14 @@ func (f adoptFlag) apply(s *app.Settings) { s.Adopt = f.Adopt }
 type accountFlags struct {
 	InitialAPIKey string `name:"initial-api-key" placeholder:"KEY" help:"On the first start only, becomes an API key with full rights in the first workspace and over the instance."`
 
-	oidcFlags `embed:""`
-	mailFlags `embed:""`
+	oidcFlags  `embed:""`
+	mailFlags  `embed:""`
+	alertFlags `embed:""`
 }
 
 func (f accountFlags) apply(s *app.Settings) {
 	s.InitialAPIKey = f.InitialAPIKey
 	f.oidcFlags.apply(s)
 	f.mailFlags.apply(s)
+	f.alertFlags.apply(s)
 }

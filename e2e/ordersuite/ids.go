@@ -78,7 +78,7 @@ func (s site) roundTrip(t *testing.T) {
 	creator := idOf(t, member)
 	for _, format := range []string{"csv", "xlsx", "ndjson"} {
 		folder := s.NewFolder(t, object{"name": "=董事会, 2026", "limited": true, "members": []string{creator}})
-		l := member.Create(t, object{"url": page, "tags": []string{"mailing"}, "folder_id": folder, "external_id": "-007", "metadata": json.RawMessage(metadata)})
+		l := member.Create(t, object{"url": page, "tags": []string{"mailing"}, "folder_id": folder, "external_id": "-007", "fallback_url": page + "/spare", "metadata": json.RawMessage(metadata)})
 		want := get(t, s.Client, l.ID)
 		file := string(call(t, s.Client, "GET /exports/links?format="+format, nil, http.StatusOK).Body)
 		harness.Equal(t, "unchanged links from "+format, importLinks(t, s.Client, "", file).Unchanged, 1)

@@ -49,6 +49,7 @@ type link struct {
 	CreatedBy            string `json:"created_by"`
 	ExpiresAt            string `json:"expires_at"`
 	HasPassword          bool   `json:"has_password"`
+	FallbackURL          string `json:"fallback_url"`
 	Metadata             rawJSON
 	Rules                []struct{ URL string }
 }

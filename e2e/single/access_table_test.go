@@ -61,6 +61,10 @@ var accessTable = []accessRow{
 	{"DELETE /customers?customer_id=ada", "", 401, 403, 403, 403, 404, allowed},
 	{"POST /conversions", `{"click_id":"$click","name":"sale"}`, 401, 403, 403, 403, 422, allowed},
 
+	{"GET /alerts", "", 401, 200, 200, 403, 200, allowed},
+	{"PATCH /alerts", `{"expiry":true}`, 401, 403, 403, 403, 200, 403},
+	{"PUT /alerts/mail", `{"enabled":false}`, 401, 200, 403, 403, 200, allowed},
+
 	{"GET /domains", "", 401, 200, 200, 403, 200, allowed},
 	{"POST /domains", `{"host":"new.example"}`, 401, 403, 403, 403, 201, 403},
 	{"PATCH /domains/$domain", `{"root_url":"https://example.com/"}`, 401, 403, 403, 403, 404, 403},

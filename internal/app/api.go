@@ -16,6 +16,10 @@ func (n *node) startAPI(ctx context.Context, a *admin, addrs addresses) (*Servic
 	if err := n.serveDashboardOverHTTPS(ctx, a); err != nil {
 		return nil, err
 	}
+	alerts, err := n.startTelling(ctx, addrs)
+	if err != nil {
+		return nil, err
+	}
 	a.awaited.Store("the click store")
 	if err := n.openClickStore(ctx); err != nil {
 		return nil, err
@@ -35,13 +39,15 @@ func (n *node) startAPI(ctx context.Context, a *admin, addrs addresses) (*Servic
 	n.startLimitCounter()
 	n.startJobs("shops", s.Shops.Jobs)
 	n.startJobs("images", s.Brands.Jobs)
-	n.startDeliveries(s)
+	n.startClickEvents(s)
+	n.startJobs("traffic", func() []jobs.Job { return []jobs.Job{alerts.TrafficJob(n.visibleClicks().Volume)} })
 	a.app = api.New(api.Config{
 		Log: n.log, Metrics: n.metrics, Proxies: addrs.proxies, Base: addrs.base, AdminURL: addrs.adminURL, Dashboard: dashboard.Handler(),
 
 		Accounts: s.Accounts, Links: s.Links, Conversions: s.Conversions, Stats: s.Stats, Transfer: s.Transfer, Instance: s.Instance,
 		Domains: n.https.domains, Shops: s.Shops, Marks: s.Marks, Views: s.Views, Notes: s.Notes, Brands: s.Brands, Webhooks: s.Webhooks,
-		Mail: &mail.Service{Server: n.mail, Log: n.store}, Scheduled: n.startScheduledReports(s, addrs.adminURL),
+		Alerts: alerts,
+		Mail:   &mail.Service{Server: n.mail, Log: n.store}, Scheduled: n.startScheduledReports(s, addrs.adminURL),
 	})
 	return s, nil
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/hoptrail/hoptrail/api"
+	"github.com/hoptrail/hoptrail/internal/alert"
 	"github.com/hoptrail/hoptrail/internal/chat"
 	"github.com/hoptrail/hoptrail/internal/jobs"
 	"github.com/hoptrail/hoptrail/internal/link"
@@ -20,21 +21,35 @@ func (n *node) newWebhooks(links *link.Service) *webhook.Service {
 }
 
 // formats returns every way in which the outbox delivers.
-func (n *node) formats(s *Services) []outbox.Format {
-	chats := chat.Poster{Client: n.outbound, Directory: s.Links.Directory, Now: time.Now}
-	formats := append(chats.Formats(), s.Webhooks.Format())
+func (n *node) formats(links *link.Service) []outbox.Format {
+	chats := chat.Poster{Client: n.outbound, Directory: links.Directory, Now: time.Now}
+	formats := append(chats.Formats(), n.newWebhooks(links).Format())
 	if n.mail != nil {
 		formats = append(formats, n.mail.Format(n.log))
 	}
 	return formats
 }
 
-// startDeliveries runs beside the API, which knows the public address of a link.
-func (n *node) startDeliveries(s *Services) {
-	sender, feeder := outbox.NewSender(n.store, time.Now, n.formats(s)...), n.newFeeder()
-	feeder.Payloads = s.Webhooks.Payloads
+// startTelling starts the outbox's sender and the alerts. It runs beside the API, which knows the public address of a
+// link, and before the click store opens, so that the admin can be told while that is down.
+func (n *node) startTelling(ctx context.Context, addrs addresses) (*alert.Service, error) {
+	if err := n.refuseUnfinishedRestore(ctx); err != nil {
+		return nil, err
+	}
+	links, err := n.newLinks(ctx, addrs.base)
+	if err != nil {
+		return nil, err
+	}
+	sender := outbox.NewSender(n.store, time.Now, n.formats(links)...)
 	n.onStop(func() error { sender.Wait(); return nil })
-	n.startJobs("deliveries", func() []jobs.Job { return append(sender.Jobs(), feeder.Job()) })
+	n.startJobs("deliveries", sender.Jobs)
+	return n.startAlerts(links, addrs.adminURL)
+}
+
+func (n *node) startClickEvents(s *Services) {
+	feeder := n.newFeeder()
+	feeder.Payloads = s.Webhooks.Payloads
+	n.startJobs("click_events", func() []jobs.Job { return []jobs.Job{feeder.Job()} })
 }
 
 func (n *node) newFeeder() *webhook.Feeder {
@@ -44,12 +59,12 @@ func (n *node) newFeeder() *webhook.Feeder {
 	}}
 }
 
-// verdictJobs returns the judge's jobs, which the webhooks' clicks wait for.
+// verdictJobs returns the judge's jobs, which the webhooks' clicks and the alerts of traffic wait for.
 func (n *node) verdictJobs() []jobs.Job {
 	all := verdict.NewJudge(n.clicks, n.store).Jobs()
 	for i, job := range all {
 		if job.Name == "verdicts" {
-			all[i] = n.newFeeder().Following(job)
+			all[i] = n.beforeTrafficAlerts(n.newFeeder().Following(job))
 		}
 	}
 	return all

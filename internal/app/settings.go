@@ -46,6 +46,7 @@ type Settings struct {
 	Links      LinksSettings
 	OIDC       OIDCSettings
 	Mail       MailSettings
+	Alerts     AlertSettings
 }
 
 // onServers reports whether both stores are on servers, so that other processes may be using them.

@@ -41,9 +41,11 @@ var (
 		outbox.LinkRecovered: {English: "Destination works again: ", Chinese: "目标网址已恢复："},
 	}
 	summaries = map[outbox.Type]outbox.Text{
-		outbox.LinkCreated: {English: "%d new links, among them:", Chinese: "新建了 %d 条链接，其中有："},
-		outbox.LinkUpdated: {English: "%d changes to links, among them:", Chinese: "链接有 %d 次修改，其中有："},
-		outbox.LinkDeleted: {English: "%d links deleted, among them:", Chinese: "删除了 %d 条链接，其中有："},
+		outbox.LinkCreated:   {English: "%d new links, among them:", Chinese: "新建了 %d 条链接，其中有："},
+		outbox.LinkUpdated:   {English: "%d changes to links, among them:", Chinese: "链接有 %d 次修改，其中有："},
+		outbox.LinkDeleted:   {English: "%d links deleted, among them:", Chinese: "删除了 %d 条链接，其中有："},
+		outbox.LinkBroken:    {English: "%d destinations broken, among them:", Chinese: "%d 条链接的目标网址失效，其中有："},
+		outbox.LinkRecovered: {English: "%d destinations work again, among them:", Chinese: "%d 条链接的目标网址已恢复，其中有："},
 	}
 )
 

@@ -119,7 +119,7 @@ func authorityEnd(afterScheme string) int {
 
 // destinations returns every URL that a link can lead to.
 func (s *Settings) destinations() []string {
-	urls := append([]string{s.URL, s.ExpiredURL}, s.OpenApp.URLs()...)
+	urls := append([]string{s.URL, s.ExpiredURL, s.FallbackURL}, s.OpenApp.URLs()...)
 	for _, rule := range s.Rules {
 		urls = append(urls, rule.URL)
 	}

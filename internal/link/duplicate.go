@@ -28,6 +28,9 @@ func (s *Service) Duplicate(ctx context.Context, actor account.Actor, id int64, 
 	if original.OpenApp != (OpenApp{}) {
 		f.OpenApp = cmp.Or(f.OpenApp, &original.OpenApp)
 	}
+	if original.FallbackURL != "" {
+		f.FallbackURL = cmp.Or(f.FallbackURL, &original.FallbackURL)
+	}
 	result, err := s.Create(ctx, actor, Request{Fields: f, AlwaysNew: true, original: &original})
 	return result.Link, err
 }

@@ -128,6 +128,7 @@ func (s *Service) changeOwn(ctx context.Context, actor account.Actor, ids []int6
 // that made such a link makes a new one from then on, unless the link was imported.
 func (s *Service) change(ctx context.Context, actor account.Actor, ids []int64, change func(*Link) (Entry, error)) ([]Link, error) {
 	return s.store.UpdateLinks(ctx, ids, func(l *Link) (Entry, error) {
+		url := l.URL
 		entry, err := change(l)
 		if err != nil || entry.Action == "" {
 			return Entry{}, err
@@ -138,6 +139,7 @@ func (s *Service) change(ctx context.Context, actor account.Actor, ids []int64, 
 			l.RequestHash = nil
 		}
 		l.UpdatedAt = s.now()
+		l.forgetBreakage(url, l.UpdatedAt)
 		entry.At, entry.Actor = l.UpdatedAt, actor.Name
 		return entry, nil
 	})

@@ -12,7 +12,8 @@ import (
 
 // Extras are the settings that no query looks at. They are stored as one JSON object, and the API shows them as they are.
 type Extras struct {
-	Metadata Metadata `json:"metadata" doc:"Your own data about the link. Visitors never see it."`
+	Metadata    Metadata `json:"metadata" doc:"Your own data about the link. Visitors never see it."`
+	FallbackURL string   `json:"fallback_url" doc:"Where the visitors of url go while it is broken, or empty."`
 
 	Aliases     Aliases `json:"aliases" nullable:"false" doc:"Further slugs at which the link answers."`
 	ForwardPath bool    `json:"forward_path"`
@@ -23,7 +24,8 @@ type Extras struct {
 
 // ExtraFields are the Extras that a request has sent, as in Fields. Each must be omitempty.
 type ExtraFields struct {
-	Metadata *Metadata `json:"metadata,omitempty"`
+	Metadata    *Metadata `json:"metadata,omitempty"`
+	FallbackURL *string   `json:"fallback_url,omitempty"`
 
 	Aliases     *Aliases `json:"aliases,omitempty"`
 	ForwardPath *bool    `json:"forward_path,omitempty"`
@@ -35,6 +37,7 @@ type ExtraFields struct {
 // ExtraTable has a row for each of the Extras. Checks, history, exports and imports all follow from it.
 var ExtraTable = []Extra{
 	extra("metadata", func(e *Extras) *Metadata { return &e.Metadata }, func(f *ExtraFields) **Metadata { return &f.Metadata }, cleanMetadata),
+	extra("fallback_url", func(e *Extras) *string { return &e.FallbackURL }, func(f *ExtraFields) **string { return &f.FallbackURL }, cleanFallback),
 	// applyAliases checks these, since that takes the link's slug.
 	extra("aliases", func(e *Extras) *Aliases { return &e.Aliases }, func(f *ExtraFields) **Aliases { return &f.Aliases }, nil),
 	extra("forward_path", func(e *Extras) *bool { return &e.ForwardPath }, func(f *ExtraFields) **bool { return &f.ForwardPath }, nil),

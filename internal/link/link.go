@@ -23,6 +23,8 @@ type Link struct {
 	DeletedAt time.Time
 	// TakenDown is set by the instance's admin. Such a link answers as an unknown one.
 	TakenDown bool
+	// Breakage is set by the checks of destinations.
+	Breakage Breakage
 
 	// Clicks counts people over the link's life, with the opening balance.
 	Clicks int64

@@ -54,8 +54,10 @@ type Listing struct {
 	ExternalID *string
 	// CreatedBy is an account.Actor's ID, or Me.
 	CreatedBy string
-	Cursor    string
-	Limit     int
+	// Broken is nil for any.
+	Broken *bool
+	Cursor string
+	Limit  int
 }
 
 // Query is a Listing as a Store takes it.
@@ -73,6 +75,8 @@ type Query struct {
 	// ExternalID and CreatedBy are empty for any.
 	ExternalID string
 	CreatedBy  string
+	// Broken is nil for any.
+	Broken *bool
 	// Domain is 0 for any.
 	Domain int64
 	// After is nil for the first page.
@@ -148,7 +152,7 @@ func (s *Service) narrow(ctx context.Context, actor account.Actor, in Listing, q
 
 func (s *Service) query(ctx context.Context, actor account.Actor, in Listing) (Query, error) {
 	// One link more than the page shows whether another page follows.
-	q := Query{Workspace: actor.Workspace, Shelf: in.Shelf, Order: in.Order, Limit: in.Limit + 1}
+	q := Query{Workspace: actor.Workspace, Shelf: in.Shelf, Order: in.Order, Broken: in.Broken, Limit: in.Limit + 1}
 	directory, err := s.Directory(ctx)
 	if err != nil {
 		return q, err

@@ -39,7 +39,7 @@ func (l *Link) AppFor(os string, t Target) *AppTarget {
 	} else if os != "iOS" {
 		return nil
 	}
-	if app == nil || t.Rule != "" {
+	if app == nil || t.Rule != "" && t.Rule != BrokenRule {
 		return nil
 	}
 	return &AppTarget{URL: l.inherit(app.URL), StoreURL: app.StoreURL, Package: app.Package}

@@ -103,6 +103,7 @@ func (l *Link) rewrite(rewrite func(string) string, p Policy) Rewrite {
 	l.Rules, l.Variants = slices.Clone(l.Rules), slices.Clone(l.Variants)
 	change("url", "", &l.URL)
 	change("expired_url", "", &l.ExpiredURL)
+	change("fallback_url", "", &l.FallbackURL)
 	for i := range l.Rules {
 		change("rules", fmt.Sprintf("[%d]", i), &l.Rules[i].URL)
 	}

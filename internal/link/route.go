@@ -58,7 +58,8 @@ type Target struct {
 	Variant string
 }
 
-// Route applies the first rule that the visitor meets, or else picks a variant, or else gives the link's own URL.
+// Route applies the first rule that the visitor meets, or else picks a variant, or else gives the link's own URL,
+// or its fallback while that is broken.
 func (l *Link) Route(v Visitor) Target {
 	for i := range l.Rules {
 		if rule := &l.Rules[i]; rule.metBy(&v) {
@@ -78,6 +79,9 @@ func (l *Link) Route(v Visitor) Target {
 				return Target{URL: l.inherit(variant.URL), Variant: variant.Name}
 			}
 		}
+	}
+	if l.Diverted() {
+		return Target{URL: l.FallbackURL, Rule: BrokenRule}
 	}
 	return Target{URL: l.URL}
 }

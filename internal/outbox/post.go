@@ -41,13 +41,13 @@ func Post(ctx context.Context, client *fetch.Client, to Webhook, address string,
 		o.Err = fmt.Errorf("the receiver answered %d", answer.Status)
 	}
 	if answer.Status == http.StatusTooManyRequests || answer.Status == http.StatusServiceUnavailable {
-		o.Rest = retryAfter(answer.Header.Get("Retry-After"))
+		o.Rest = RetryAfter(answer.Header.Get("Retry-After"))
 	}
 	return o
 }
 
-// retryAfter reads seconds, which Discord gives with a fraction, or a date.
-func retryAfter(header string) time.Duration {
+// RetryAfter reads the header of that name: seconds, which Discord gives with a fraction, or a date.
+func RetryAfter(header string) time.Duration {
 	if seconds, err := strconv.ParseFloat(header, 64); err == nil && seconds > 0 {
 		return time.Duration(min(seconds, longestRest.Seconds()) * float64(time.Second))
 	}

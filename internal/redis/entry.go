@@ -9,7 +9,7 @@ import (
 
 // version is part of each key. Raise it with any change to entry: during an upgrade, a release that misread another's
 // entry could skip a password or a limit.
-const version = 3
+const version = 4
 
 // entry is what a redirector needs of a link.
 type entry struct {
@@ -29,6 +29,8 @@ type entry struct {
 	PasswordHash string         `json:"password_hash,omitzero"`
 	Rules        []link.Rule    `json:"rules,omitempty"`
 	Variants     []link.Variant `json:"variants,omitempty"`
+	Breakage     link.Breakage  `json:"breakage,omitzero"`
+	FallbackURL  string         `json:"fallback_url,omitzero"`
 	ForwardPath  bool           `json:"forward_path,omitzero"`
 	InheritUTM   bool           `json:"inherit_utm,omitzero"`
 	OpenApp      link.OpenApp   `json:"open_app,omitzero"`
@@ -41,6 +43,7 @@ func encode(l *link.Link, readAt int64) ([]byte, error) {
 		ForwardQuery: l.ForwardQuery, PassClickID: l.PassClickID, TakenDown: l.TakenDown,
 		DeletedAt: l.DeletedAt, StartsAt: l.StartsAt, ExpiresAt: l.ExpiresAt, ExpiredURL: l.ExpiredURL,
 		MaxClicks: l.MaxClicks, PasswordHash: l.PasswordHash, Rules: l.Rules, Variants: l.Variants,
+		Breakage: l.Breakage, FallbackURL: l.FallbackURL,
 		ForwardPath: l.ForwardPath, InheritUTM: l.InheritUTM, OpenApp: l.OpenApp, Preview: l.Preview,
 	})
 }
@@ -49,12 +52,12 @@ func decode(a link.Address, value []byte) (link.Link, int64, error) {
 	var e entry
 	err := json.Unmarshal(value, &e)
 	return link.Link{
-		ID: e.ID, Workspace: e.Workspace, Domain: a.Domain, Slug: a.Slug, TakenDown: e.TakenDown, DeletedAt: e.DeletedAt,
+		ID: e.ID, Workspace: e.Workspace, Domain: a.Domain, Slug: a.Slug, TakenDown: e.TakenDown, DeletedAt: e.DeletedAt, Breakage: e.Breakage,
 		Settings: link.Settings{
 			URL: e.URL, RedirectStatus: e.Status, ForwardQuery: e.ForwardQuery, PassClickID: e.PassClickID,
 			StartsAt: e.StartsAt, ExpiresAt: e.ExpiresAt, ExpiredURL: e.ExpiredURL,
 			MaxClicks: e.MaxClicks, PasswordHash: e.PasswordHash, Rules: e.Rules, Variants: e.Variants,
-			Extras: link.Extras{ForwardPath: e.ForwardPath, InheritUTM: e.InheritUTM, OpenApp: e.OpenApp, Preview: e.Preview},
+			Extras: link.Extras{FallbackURL: e.FallbackURL, ForwardPath: e.ForwardPath, InheritUTM: e.InheritUTM, OpenApp: e.OpenApp, Preview: e.Preview},
 		},
 	}, e.ReadAt, err
 }

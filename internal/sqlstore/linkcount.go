@@ -48,7 +48,7 @@ func (s *Store) CountLinks(ctx context.Context, q link.Query) (link.Count, error
 
 // laneAnswers reports whether every link of a query's lanes, in the order of age, is one of its list.
 func laneAnswers(q link.Query) bool {
-	unfiltered := len(q.Terms)+len(q.Tags)+len(q.NotTags) == 0 && q.Domain == 0
+	unfiltered := len(q.Terms)+len(q.Tags)+len(q.NotTags) == 0 && q.Domain == 0 && q.Broken == nil
 	return unfiltered && (q.CreatedBy == "" || (q.Folder == nil && len(q.Hidden) == 0))
 }
 

@@ -87,6 +87,9 @@ func passing(query *gorm.DB, q link.Query) *gorm.DB {
 	if q.CreatedBy != "" {
 		query = query.Where("created_by = ?", q.CreatedBy)
 	}
+	if q.Broken != nil {
+		query = query.Where("(broken_at > 0) = ?", *q.Broken)
+	}
 	if len(q.NotTags) > 0 {
 		query = query.Where("NOT EXISTS (SELECT 1 FROM link_tags t WHERE t.workspace_id = ? AND t.tag IN ? AND t.link_id = links.id)", q.Workspace, q.NotTags)
 	}
@@ -134,6 +137,9 @@ func (s *Store) leads(ctx context.Context, q link.Query) []*gorm.DB {
 	var leads []*gorm.DB
 	add := func(table, column, condition string, args ...any) {
 		leads = append(leads, s.read(ctx).Table(table).Select(column+" AS named").Where(condition, args...).Session(&gorm.Session{}))
+	}
+	if q.Broken != nil && *q.Broken {
+		add(s.linksBy("links_broken"), "id", "workspace_id = ? AND broken_at > 0", q.Workspace)
 	}
 	var words []string
 	for _, term := range q.Terms {

@@ -51,6 +51,8 @@ type linkRow struct {
 	ExternalID     *string
 	CreatedBy      string
 	Extras         *string
+	BrokenAt       int64
+	BrokenCause    string
 }
 
 func (linkRow) TableName() string { return "links" }
@@ -65,7 +67,7 @@ func newLinkRow(l *link.Link) (linkRow, error) {
 		CreatedAt: millis(l.CreatedAt), UpdatedAt: millis(l.UpdatedAt), DeletedAt: millis(l.DeletedAt),
 		StartsAt: millis(l.StartsAt), ExpiresAt: millis(l.ExpiresAt),
 		PasswordHash: l.PasswordHash, URL: l.URL, ExpiredURL: l.ExpiredURL, Title: l.Title, SearchText: l.SearchText(),
-		FolderID: l.Folder, CreatedBy: l.CreatedBy,
+		FolderID: l.Folder, CreatedBy: l.CreatedBy, BrokenAt: millis(l.Breakage.Since), BrokenCause: l.Breakage.Cause,
 	}
 	if l.ExternalID != "" {
 		row.ExternalID = new(l.ExternalID)
@@ -94,6 +96,7 @@ func (r *linkRow) link() (link.Link, error) {
 		TakenDown: r.TakenDown, Sample: r.Sample, RequestHash: r.RequestHash,
 		Clicks: r.Clicks, OpeningClicks: r.OpeningClicks, UsedClicks: r.UsedClicks,
 		CountingSince: instant(r.CountingSince), EarlierClicks: r.EarlierClicks, CreatedBy: r.CreatedBy,
+		Breakage: link.Breakage{Since: instant(r.BrokenAt), Cause: r.BrokenCause},
 		Settings: link.Settings{
 			URL: r.URL, Title: r.Title, Archived: r.Archived, Folder: r.FolderID,
 			StartsAt: instant(r.StartsAt), ExpiresAt: instant(r.ExpiresAt), ExpiredURL: r.ExpiredURL,

@@ -65,6 +65,7 @@ func (s *Store) purgeLinks(ctx context.Context, workspace int64, ids []int64, no
 			"DELETE FROM conversions WHERE link_id IN ?", "DELETE FROM customers WHERE link_id IN ?", "DELETE FROM notes WHERE link_id IN ?",
 			"DELETE FROM link_moves WHERE link_id IN ?",
 			"DELETE FROM link_aliases WHERE link_id IN ?", "DELETE FROM link_images WHERE link_id IN ?",
+			"DELETE FROM link_alerts WHERE link_id IN ?", "DELETE FROM link_checks WHERE link_id IN ?",
 			"DELETE FROM link_history WHERE link_id IN ?", "DELETE FROM link_unlocks WHERE link_id IN ?", "DELETE FROM links WHERE id IN ?",
 		} {
 			if err := tx.Exec(statement, found).Error; err != nil {

@@ -73,6 +73,9 @@ func (row *linkRow) readLater(c *cells, product string) {
 		text := c.value(x.Name)
 		// People type these, and a spreadsheet program rewrites true as TRUE.
 		switch x.Name {
+		case "fallback_url":
+			quoted, _ := json.Marshal(text) // A text always encodes.
+			text = string(quoted)
 		case "aliases":
 			list, _ := json.Marshal(sheet.List(text, "|", ",", "\n")) // A list of texts always encodes.
 			text = string(list)

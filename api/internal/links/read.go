@@ -28,6 +28,7 @@ type Filters struct {
 	Folder     string   `query:"folder" maxLength:"20" doc:"A folder's id, or none for the links in no folder."`
 	ExternalID string   `query:"external_id" maxLength:"1000" doc:"Matched exactly. As with any filter, status says which links are looked at."`
 	CreatedBy  string   `query:"created_by" maxLength:"30" doc:"me, or a link's created_by."`
+	Broken     string   `query:"broken" enum:"true,false" doc:"Only the links whose destinations are broken, or only the others."`
 
 	hasExternalID bool
 }
@@ -43,6 +44,9 @@ func (f *Filters) listing() link.Listing {
 	in := link.Listing{
 		Shelf: shelves[f.Status], Search: f.Search, Tags: f.Tags, NotTags: f.NotTags, Domain: f.Domain,
 		Folder: FolderFilter(f.Folder), CreatedBy: f.CreatedBy,
+	}
+	if f.Broken != "" {
+		in.Broken = new(f.Broken == "true")
 	}
 	if f.hasExternalID {
 		in.ExternalID = &f.ExternalID

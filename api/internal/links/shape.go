@@ -24,10 +24,11 @@ type Link struct {
 	CreatedBy  *string `json:"created_by" doc:"A user's id, or key- and an API key's id. Null for a link that a command or an earlier release made."`
 	link.Extras
 
-	CreatedAt time.Time  `json:"created_at"`
-	UpdatedAt time.Time  `json:"updated_at"`
-	DeletedAt *time.Time `json:"deleted_at"`
-	TakenDown bool       `json:"taken_down" doc:"Whether the instance's admin has stopped the link."`
+	CreatedAt time.Time      `json:"created_at"`
+	UpdatedAt time.Time      `json:"updated_at"`
+	DeletedAt *time.Time     `json:"deleted_at"`
+	TakenDown bool           `json:"taken_down" doc:"Whether the instance's admin has stopped the link."`
+	Broken    *link.Breakage `json:"broken,omitempty" doc:"Set while url fails the checks of destinations. Left out otherwise."`
 
 	StartsAt    *time.Time `json:"starts_at"`
 	ExpiresAt   *time.Time `json:"expires_at"`
@@ -58,6 +59,10 @@ func show(d *link.Directory, l link.Link) Link {
 	if l.MaxClicks > 0 {
 		used = &l.UsedClicks
 	}
+	var broken *link.Breakage
+	if l.Broken() {
+		broken = &l.Breakage
+	}
 	var folder *string
 	if l.Folder != 0 {
 		folder = new(rest.ID(l.Folder))
@@ -66,7 +71,7 @@ func show(d *link.Directory, l link.Link) Link {
 		ID: rest.ID(l.ID), URL: l.URL, Slug: l.Slug, Domain: d.Host(l.Domain), ShortURL: d.ShortURL(l.Address()),
 		Custom: l.Custom, Title: l.Title, Tags: rest.OrEmpty(l.Tags), Archived: l.Archived,
 		FolderID: folder, ExternalID: rest.OrNull(l.ExternalID), CreatedBy: rest.OrNull(l.CreatedBy), Extras: l.Extras,
-		CreatedAt: l.CreatedAt, UpdatedAt: l.UpdatedAt, DeletedAt: rest.OrNull(l.DeletedAt), TakenDown: l.TakenDown,
+		CreatedAt: l.CreatedAt, UpdatedAt: l.UpdatedAt, DeletedAt: rest.OrNull(l.DeletedAt), TakenDown: l.TakenDown, Broken: broken,
 		StartsAt: rest.OrNull(l.StartsAt), ExpiresAt: rest.OrNull(l.ExpiresAt), ExpiredURL: rest.OrNull(l.ExpiredURL),
 		MaxClicks: rest.OrNull(l.MaxClicks), HasPassword: l.PasswordHash != "", UsedClicks: used, Counting: l.Counting(),
 		ForwardQuery: l.ForwardQuery, RedirectStatus: l.RedirectStatus, PassClickID: l.PassClickID,
@@ -83,11 +88,12 @@ type LinkOptions struct {
 	Tags     rest.Clearable[[]string] `json:"tags,omitempty" doc:"Up to 50, of up to 100 characters each."`
 	Archived *bool                    `json:"archived,omitempty"`
 
-	StartsAt   rest.Clearable[time.Time] `json:"starts_at,omitempty" doc:"Until then the link answers 404."`
-	ExpiresAt  rest.Clearable[time.Time] `json:"expires_at,omitempty" doc:"From then on the link answers 410, or leads to expired_url. Null is never, whatever the default lifetime."`
-	ExpiredURL rest.Clearable[string]    `json:"expired_url,omitempty" doc:"Where visitors go once the link has expired or is used up."`
-	MaxClicks  rest.Clearable[int64]     `json:"max_clicks,omitempty" doc:"How many clicks by people the link allows over its life. Null or 0 is no limit."`
-	Password   rest.Clearable[string]    `json:"password,omitempty" writeOnly:"true" doc:"Up to 1,024 bytes. Null or empty removes it."`
+	StartsAt    rest.Clearable[time.Time] `json:"starts_at,omitempty" doc:"Until then the link answers 404."`
+	ExpiresAt   rest.Clearable[time.Time] `json:"expires_at,omitempty" doc:"From then on the link answers 410, or leads to expired_url. Null is never, whatever the default lifetime."`
+	ExpiredURL  rest.Clearable[string]    `json:"expired_url,omitempty" doc:"Where visitors go once the link has expired or is used up."`
+	FallbackURL rest.Clearable[string]    `json:"fallback_url,omitempty" doc:"Where the visitors of url go while the checks of destinations find it broken."`
+	MaxClicks   rest.Clearable[int64]     `json:"max_clicks,omitempty" doc:"How many clicks by people the link allows over its life. Null or 0 is no limit."`
+	Password    rest.Clearable[string]    `json:"password,omitempty" writeOnly:"true" doc:"Up to 1,024 bytes. Null or empty removes it."`
 
 	ForwardQuery   *bool `json:"forward_query,omitempty" doc:"Append a visit's query to the destination. True by default."`
 	RedirectStatus *int  `json:"redirect_status,omitempty" doc:"301, 302, 307 or 308; 302 by default. Browsers remember 301 and 308, which hides repeat clicks and later edits."`
@@ -117,7 +123,7 @@ func (o *LinkOptions) fields(url *string) link.Fields {
 		Rules: o.Rules.Value, Variants: o.Variants.Value, Folder: folderID(o.FolderID), ExternalID: o.ExternalID.Value,
 		ExtraFields: link.ExtraFields{
 			Aliases: o.Aliases.Value, ForwardPath: o.ForwardPath, InheritUTM: o.InheritUTM, OpenApp: o.OpenApp,
-			Metadata: o.Metadata.Value, Preview: o.Preview.Value,
+			FallbackURL: o.FallbackURL.Value, Metadata: o.Metadata.Value, Preview: o.Preview.Value,
 		},
 	}
 }

@@ -32,7 +32,7 @@ type Special struct {
 func newEntry(l *link.Link) *Entry {
 	e := &Entry{ID: l.ID, Workspace: l.Workspace, URL: l.URL, Status: l.RedirectStatus, ForwardQuery: l.ForwardQuery, ForwardPath: l.ForwardPath}
 	plain := l.State(time.Now()) == link.Live && l.ExpiresAt.IsZero() && l.MaxClicks == 0 && l.PasswordHash == "" &&
-		!l.PassClickID && len(l.Rules)+len(l.Variants) == 0 && l.OpenApp == link.OpenApp{} && l.Preview == link.Card{}
+		!l.Diverted() && !l.PassClickID && len(l.Rules)+len(l.Variants) == 0 && l.OpenApp == link.OpenApp{} && l.Preview == link.Card{}
 	if !plain {
 		e.Special = &Special{Link: *l}
 		e.Special.Title, e.Special.Tags, e.Special.ExternalID, e.Special.Metadata = "", nil, "", nil
@@ -47,7 +47,7 @@ func weigh(slug string, e *Entry) uint32 {
 	const entrySize, specialSize, ruleSize, valueSize = 200, 600, 256, 32
 	size := entrySize + len(slug) + len(e.URL)
 	if l := e.Special; l != nil {
-		size += specialSize + len(l.ExpiredURL) + len(l.Preview.Title) + len(l.Preview.Description) + len(l.Preview.Image)
+		size += specialSize + len(l.ExpiredURL) + len(l.FallbackURL) + len(l.Preview.Title) + len(l.Preview.Description) + len(l.Preview.Image)
 		for _, rule := range l.Rules {
 			size += ruleSize*(1+len(rule.Query)) + len(rule.URL) + valueSize*(len(rule.Countries)+len(rule.Regions)+len(rule.Systems)+len(rule.Apps)+len(rule.Languages))
 		}
