@@ -80,7 +80,7 @@ func Deletion(t *testing.T, key harness.Client, visitors ...harness.Client) {
 	key.Call(t, "DELETE", route, name).Expect(t, 403)
 	di.Call(t, "DELETE", route, object{"name": "old shop"}).Expect(t, 422)
 	di.Call(t, "DELETE", route, name).Expect(t, 204)
-	di.Call(t, "DELETE", route, name).Expect(t, 404)
+	di.Call(t, "DELETE", route, name).Expect(t, 403)
 
 	statuses(404, 404)
 	apiKey.Call(t, "GET", "/links", nil).Expect(t, 401)

@@ -1,6 +1,7 @@
 package account
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -23,7 +24,8 @@ func (s *Service) DeleteWorkspace(ctx context.Context, by Actor, id int64, name 
 	}
 	i := slices.IndexFunc(memberships, func(m Membership) bool { return m.ID == id })
 	if i < 0 {
-		return fault.Missing("workspace")
+		// As on any route, a caller with no role where they ask is refused, and another finds nothing.
+		return cmp.Or(by.Require(Members), error(fault.Missing("workspace")))
 	}
 	m := memberships[i]
 	inside := Actor{User: user.ID, Role: m.Role}
