@@ -94,7 +94,7 @@ func (s *Service) Printable(ctx context.Context, actor account.Actor, ids []int6
 		list.Order, list.Limit = link.Oldest, MaxCodes
 		links, more, err := s.links.List(ctx, actor, list)
 		if more != "" {
-			return nil, fault.New(fault.Invalid, "too_many_codes", "A ZIP holds at most %d codes. Narrow the list by a tag or a folder.", MaxCodes)
+			return nil, fault.New(fault.Invalid, "too_many_qr_codes", "A ZIP holds at most %d codes. Narrow the list by a tag or a folder.", MaxCodes)
 		}
 		return links, err
 	}

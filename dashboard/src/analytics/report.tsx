@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import { api, body, queries, type Schemas } from "@/api/client";
 import { ApiError } from "@/api/problem";
 import { queryKeys } from "@/api/query-keys";
-import { PublicHeader } from "@/app/appearance";
+import { ReportHeader } from "@/brand/report-header";
 import type { Search } from "@/app/search";
 import { readable } from "@/links/api";
 import { Page, useTitle } from "@/ui/page";
@@ -33,11 +33,11 @@ export function ReportPage() {
   const gone = isRefusal(report.error);
   return (
     <div className="min-h-dvh">
-      <PublicHeader>
+      <ReportHeader opened={Boolean(report.data) && !gone}>
         {report.data && !gone && (
           <span className="truncate border-l pl-3 text-muted">{t.sharedBy(report.data.workspace)}</span>
         )}
-      </PublicHeader>
+      </ReportHeader>
       <main>
         {gone ? (
           <Gone />

@@ -253,6 +253,7 @@ export type ServerCode =
   | "too_many_integrations"
   | "too_many_marks"
   | "too_many_notes"
+  | "too_many_qr_codes"
   | "too_many_views"
   | "too_many_webhooks"
   | "two_factor_kept"
