@@ -40,6 +40,9 @@ var outsideReadings = map[string]func(*testing.T, harness.Client) harness.Reply{
 		host := harness.Get[harness.List[struct{ Host string }]](t, c, "/domains").Items[0].Host
 		return post(t, c, "/v4/expand", fmt.Sprintf(`{"bitlink_id":"%s/secret-plan"}`, host))
 	},
+	"the files in a ZIP of QR codes": func(t *testing.T, c harness.Client) harness.Reply {
+		return harness.Reply{Body: c.Call(t, http.MethodGet, "/exports/qr", nil).Unzip(t)["links.csv"]}
+	},
 	"an assistant's links":  assistant("find_links", nil),
 	"an assistant's totals": assistant("get_totals", nil),
 	"an assistant's tags":   assistant("get_breakdown", object{"by": "tag"}),
@@ -68,6 +71,7 @@ var byID = [][2]string{
 	{"POST /reports", `{"link_id":"$link"}`}, {"POST /reports", `{"tag":"secret"}`}, {"DELETE /reports/$report"},
 	{"PATCH /folders/$folder", `{"name":"Mine"}`}, {"DELETE /folders/$folder"},
 	{"POST /notes", `{"date":"2025-01-01","text":"Mine","link_id":"$link"}`}, {"PATCH /notes/$note", `{"text":"Mine"}`}, {"DELETE /notes/$note"},
+	{"GET /exports/qr?ids=$link"}, {"POST /links/$link/preview"}, {"POST /previews", `{"link_id":"$link"}`},
 	{"DELETE /views/$view"}, {"POST /reports", `{"view_id":"$view"}`}, {"POST /scheduled-reports", `{"view_id":"$view","every":"day"}`},
 }
 

@@ -2,6 +2,7 @@ import { useInfiniteQuery } from "@tanstack/react-query";
 import { ScrollText } from "lucide-react";
 import { api, body, type Schemas } from "@/api/client";
 import { queryKeys } from "@/api/query-keys";
+import { useBrandText } from "@/brand/text";
 import { useFormat } from "@/i18n/format";
 import { Avatar } from "@/ui/avatar";
 import { Button } from "@/ui/button";
@@ -96,6 +97,7 @@ function useDescribe() {
   const report = useReportText();
   const words = useLinkText();
   const ruleText = useRuleText();
+  const brandText = useBrandText();
   const appText = useAppText();
   const ownData = useOwnDataText();
   const folderText = useFolderText();
@@ -158,6 +160,7 @@ function useDescribe() {
     aliases: [appText.aliases, lines(String, ", ")],
     forward_path: [appText.forwardPath, onOff],
     inherit_utm: [appText.inheritName, onOff],
+    preview: [brandText.preview, (value) => Object.values(JSON.parse(value) as object).filter(Boolean).join("\n")],
     open_app: [appText.openApp, openApp],
     redirect_status: [t.status],
     pass_click_id: [t.clickId, onOff],
