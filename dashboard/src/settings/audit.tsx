@@ -28,6 +28,8 @@ const kinds = {
     "report",
     "scheduled_report",
     "utm_template",
+    "brand",
+    "qr_design",
   ],
   instance: [...inBoth, "blocked_host", "sign_in_policy", "retention", "geoip"],
 } as const;
