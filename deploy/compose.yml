@@ -10,7 +10,7 @@ services:
     build: {context: .., dockerfile: deploy/Dockerfile}
     command: [serve]
     environment:
-      HOPTRAIL_DOMAIN: ${SHORT_DOMAIN:?set SHORT_DOMAIN in deploy/.env, such as go.example.com}
+      HOPTRAIL_SHORT_DOMAIN: ${SHORT_DOMAIN:?set SHORT_DOMAIN in deploy/.env, such as go.example.com}
       HOPTRAIL_ADMIN_DOMAIN: ${DASHBOARD_DOMAIN:?set DASHBOARD_DOMAIN in deploy/.env, such as links.example.com}
       # The image's user may not open ports below 1024.
       HOPTRAIL_LISTEN: ":8080"

@@ -11,7 +11,8 @@ import (
 
 // httpsFlags are taken by the roles that the outside reaches.
 type httpsFlags struct {
-	Domain      string `placeholder:"HOST" help:"Serve short links at this name over HTTPS. Short for --base-url https://HOST, --https-listen :443, --listen :80 and automatic certificates, whose authority's terms it accepts."`
+	// HOPTRAIL_DOMAIN belongs to import's --domain, which means something else.
+	Domain      string `env:"HOPTRAIL_SHORT_DOMAIN" placeholder:"HOST" help:"Serve short links at this name over HTTPS. Short for --base-url https://HOST, --https-listen :443, --listen :80 and automatic certificates, whose authority's terms it accepts."`
 	AdminDomain string `placeholder:"HOST" help:"Serve the dashboard at this name, on the same HTTPS port. Short for --admin-url https://HOST."`
 	Listen      string `name:"https-listen" placeholder:"ADDRESS" help:"Address for HTTPS, which serves the links and the host of --admin-url. --listen then sends visitors on to it."`
 	CertFile    string `name:"tls-cert" placeholder:"FILE" help:"A certificate of your own, with its chain, as PEM. It is taken up again when it changes."`

@@ -24,3 +24,23 @@ func TestADomainMovesLinksToPort80UnlessTheirAddressIsGiven(t *testing.T) {
 		}
 	}
 }
+
+// One environment often serves every command, so a variable that is set for one must not mean something else to a server.
+func TestAServersVariableMeansTheSameToEveryCommand(t *testing.T) {
+	commands := kong.Must(&cli{}, kong.DefaultEnvars("HOPTRAIL")).Model.Leaves(true)
+	meanings := map[string]string{}
+	for _, command := range commands { // serve is the first.
+		for _, flag := range command.Flags {
+			for _, variable := range flag.Envs {
+				if command.Name == "serve" {
+					meanings[variable] = flag.Help
+				} else if meaning, shared := meanings[variable]; shared && meaning != flag.Help {
+					t.Errorf("%s means %q to serve, and %q to %s", variable, meaning, flag.Help, command.Path())
+				}
+			}
+		}
+	}
+	if meanings["HOPTRAIL_SHORT_DOMAIN"] == "" || meanings["HOPTRAIL_DOMAIN"] != "" {
+		t.Error("serve should read HOPTRAIL_SHORT_DOMAIN, and leave HOPTRAIL_DOMAIN to import")
+	}
+}

@@ -51,7 +51,7 @@ func (s *Settings) ExpandHTTPS(listenGiven bool) error {
 	case a.BaseURL != "" && !strings.HasPrefix(strings.ToLower(a.BaseURL), "https://"):
 		return fmt.Errorf("--base-url: %q must start with https://, since the links are served over HTTPS", a.BaseURL)
 	case a.BaseURL == "" && (!own || short):
-		return errors.New("the short links need a name for their certificate: give --domain, or --base-url")
+		return errors.New("the short links need a name for their certificate: give --domain (HOPTRAIL_SHORT_DOMAIN), or --base-url")
 	case own:
 		return nil
 	}
