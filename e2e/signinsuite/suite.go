@@ -69,7 +69,8 @@ func (in Install) race(t *testing.T, method, route string, body harness.Object) 
 	return statuses
 }
 
-func enrol(t *testing.T, c harness.Client, proof harness.Object) (nextCode string, recovery []string) {
+// Enrol turns two-factor codes on, and returns a code that is still good and the recovery codes.
+func Enrol(t *testing.T, c harness.Client, proof harness.Object) (nextCode string, recovery []string) {
 	t.Helper()
 	key, err := otp.NewKeyFromURL(harness.Decode[struct{ URI string }](t, c.Call(t, "POST", "/me/totp", proof), 200).URI)
 	harness.Must(t, err)
@@ -106,7 +107,7 @@ func (in Install) Run(t *testing.T) Ann {
 	ann := in.First.Session(t, arrival)
 	ann.Create(t, harness.Object{"url": "https://example.com/"})
 
-	code, recovery := enrol(t, owner, harness.Object{"password": harness.Password})
+	code, recovery := Enrol(t, owner, harness.Object{"password": harness.Password})
 	owner.Call(t, "PATCH", "/workspace", harness.Object{"require_two_factor": true}).Expect(t, 200)
 	harness.Equal(t, "an older session", harness.Decode[problem](t, ann.Call(t, "GET", "/links", nil), 403).Code, "two_factor_required")
 	for _, code := range []string{code, recovery[0]} {
@@ -120,7 +121,7 @@ func (in Install) Run(t *testing.T) Ann {
 	owner.Call(t, "GET", "/me", nil).Expect(t, 401)
 	in.expireKey(t)
 
-	_, recovery = enrol(t, ann, harness.Object{})
+	_, recovery = Enrol(t, ann, harness.Object{})
 	in.SignInWithCode(t, recovery[0]).Expect(t, 200)
 	in.First.Call(t, "PATCH", "/admin/users/"+harness.Get[me](t, ann, "/me").User.ID, harness.Object{"admin": true}).Expect(t, 204)
 	ann.Call(t, "PATCH", "/admin/sign-in", harness.Object{"passwords": false}).Expect(t, 200)

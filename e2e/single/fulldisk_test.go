@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/hoptrail/hoptrail/e2e/harness"
+	"github.com/hoptrail/hoptrail/e2e/signinsuite"
+	"github.com/hoptrail/hoptrail/internal/oidc/testprovider"
 )
 
 type pipelineHealth struct {
@@ -124,4 +126,26 @@ func TestOnAFullDiskPeopleSignInAndReadAndEveryChangeGets503(t *testing.T) {
 	owner.Create(t, url)
 	earlier.Call(t, http.MethodPut, "/me/password", harness.Object{"current_password": harness.Password, "password": "another " + harness.Password}).Expect(t, http.StatusOK)
 	owner.Call(t, http.MethodGet, "/links", nil).Expect(t, http.StatusUnauthorized)
+}
+
+func TestOnAFullDiskASignInThatMustBeSavedSaysWhyItFails(t *testing.T) {
+	t.Parallel()
+	provider := testprovider.Start(t)
+	p := harness.Prepare(t, "serve", signinsuite.Flags(provider)...)
+	disk := harness.SmallDisk(t, p, 32<<20)
+	harness.Must(t, p.Start())
+	_, recovery := signinsuite.Enrol(t, p.SetUp(t), harness.Object{"password": harness.Password})
+	browser, callback := signinsuite.Install{First: p, Second: p, Provider: provider}.Return(t)
+	harness.Must(t, p.Stop())
+	harness.Must(t, disk.Fill(0))
+	startUnready(t, p)
+	harness.Must(t, disk.Fill(0))
+
+	withCode := harness.Object{"email": harness.OwnerEmail, "password": harness.Password, "code": recovery[0]}
+	for route, body := range map[string]harness.Object{"/session": withCode, "/oidc/start": {}} {
+		harness.Equal(t, route, harness.Decode[harness.Problem](t, p.Anonymous().Call(t, http.MethodPost, route, body), http.StatusServiceUnavailable).Code, "disk_full")
+	}
+	harness.Equal(t, "the return from the provider", browser.Call(t, http.MethodGet, callback, nil).Header.Get("Location"), "/single-sign-on?next=%2F&problem=disk_full")
+	harness.Must(t, disk.Free())
+	p.Anonymous().Call(t, http.MethodPost, "/session", withCode).Expect(t, http.StatusOK)
 }

@@ -91,6 +91,10 @@ func TestAProvidersAnswerCountsOnlyIfEveryPartIsRight(t *testing.T) {
 	mixedUp.Issuer, cancelled.Error = "https://other.example", "access_denied"
 	c.finish("oidc_refused", mixedUp)
 	c.finish("oidc_denied", cancelled)
+	interrupted := c.trip(account.Errand{}, ann)
+	c.provider.Down.Store(true)
+	c.finish("oidc_unavailable", interrupted)
+	c.provider.Down.Store(false)
 	c.provider.Key = testprovider.NewKey(t)
 	c.finish("oidc_refused", c.trip(account.Errand{}, ann))
 	if users, err := c.Users(t.Context(), operator); len(users) != 0 || err != nil {
@@ -163,6 +167,29 @@ func TestAMailDomainLetsInOnlyVerifiedAddressesAndNobodyWhoWasRemoved(t *testing
 		c.expect("invalid_mail_domain", second(c.AdmitMailDomain(ctx, operator, domain, 1, account.Viewer)))
 	}
 	c.expect("invalid_workspace_id", second(c.AdmitMailDomain(ctx, operator, "example.com", c.neighbour("bo@example.com").Workspace, account.Owner)))
+}
+
+func TestSomeoneWhoWasRemovedDoesNotComeBackUnderANewAccount(t *testing.T) {
+	c, ctx := newCompany(t), t.Context()
+	c.admitDomain("example.com", account.Editor)
+	ann, bo := person("1", "ann@example.com"), person("2", "bo@example.com")
+	c.expect("", c.SetAdmin(ctx, operator, c.member("admin@example.com", account.Owner).User, true))
+	c.expect("", c.DeleteUser(ctx, operator, c.enter(account.Errand{}, ann).User))
+	c.finish("not_admitted", c.trip(account.Errand{}, ann))
+
+	// Bo's account has a private address, so his address at work is free for another.
+	session := c.signUp(c.invite(operator, account.Viewer), "bo@home.example")
+	c.finish("", c.connectTrip(session, bo))
+	removed := c.actor(account.Credentials{Session: session})
+	c.expect("", c.RemoveMember(ctx, operator, removed.User))
+	c.expect("", c.Disconnect(ctx, removed))
+	c.finish("not_admitted", c.trip(account.Errand{}, bo))
+
+	invited := c.enter(account.Errand{Invitation: c.invite(operator, account.Viewer)}, ann)
+	if invited.Role != account.Viewer {
+		t.Fatalf("once she is invited, Ann is %+v", invited)
+	}
+	c.expect("", c.RemoveMember(ctx, operator, invited.User))
 }
 
 func TestAnInvitationIsAcceptedThroughTheProviderOnce(t *testing.T) {

@@ -113,7 +113,7 @@ func (p *Provider) Identify(ctx context.Context, code string, c account.Challeng
 	}
 	ctx = oidc.ClientContext(ctx, p.client)
 	tokens, err := provider.oauth.Exchange(ctx, code, oauth2.VerifierOption(c.Verifier))
-	if _, unreached := errors.AsType[net.Error](err); unreached {
+	if outage(err) {
 		return account.Identity{}, fmt.Errorf("%w: %w", account.ErrProviderDown, err)
 	}
 	if err != nil {
@@ -136,6 +136,13 @@ func (p *Provider) Identify(ctx context.Context, code string, c account.Challeng
 	return account.Identity{
 		Issuer: p.settings.Issuer, Subject: subject, Name: said.Name, Email: said.Email, Verified: said.Verified == true || said.Verified == "true",
 	}, nil
+}
+
+// outage tells a provider that is down, or the proxy before it, from one that refuses.
+func outage(err error) bool {
+	_, unreached := errors.AsType[net.Error](err)
+	answer, answered := errors.AsType[*oauth2.RetrieveError](err)
+	return unreached || answered && answer.Response.StatusCode >= http.StatusInternalServerError
 }
 
 func (p *Provider) verify(ctx context.Context, provider *discovered, tokens *oauth2.Token, nonce string) (subject string, said claims, err error) {

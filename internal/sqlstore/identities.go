@@ -73,7 +73,9 @@ func (s *Store) AdmitIdentity(ctx context.Context, a account.Admission, now time
 			return err
 		}
 		var open []mailDomainRow
-		err := tx.Where("domain = ? AND workspace_id NOT IN (SELECT workspace_id FROM former_members WHERE user_id = ?)", a.MailDomain, known.ID).Find(&open).Error
+		err := tx.Where("domain = ? AND workspace_id NOT IN (SELECT workspace_id FROM former_members WHERE user_id = ?)", a.MailDomain, known.ID).
+			Where("workspace_id NOT IN (SELECT workspace_id FROM former_identities WHERE identity_hash = ?)", identityHash(a.Identity.Issuer, a.Identity.Subject)).
+			Find(&open).Error
 		if err != nil {
 			return err
 		}

@@ -2,6 +2,7 @@ package sqlstore
 
 import (
 	"context"
+	"crypto/sha256"
 	"strconv"
 
 	"gorm.io/gorm"
@@ -29,8 +30,30 @@ type formerMemberRow struct {
 
 func (formerMemberRow) TableName() string { return "former_members" }
 
+// formerIdentityRow does the same for a person who would come back under a new account.
+type formerIdentityRow struct {
+	IdentityHash []byte `gorm:"primaryKey"`
+	WorkspaceID  int64  `gorm:"primaryKey;autoIncrement:false"`
+}
+
+func (formerIdentityRow) TableName() string { return "former_identities" }
+
+// identityHash outlasts a deleted account, so it says nothing of the person.
+func identityHash(issuer, subject string) []byte {
+	sum := sha256.Sum256([]byte(issuer + " " + subject))
+	return sum[:]
+}
+
 func noteFormerMember(tx *gorm.DB, m memberRow) error {
-	return tx.Clauses(clause.OnConflict{DoNothing: true}).Create(&formerMemberRow{UserID: m.UserID, WorkspaceID: m.WorkspaceID}).Error
+	if err := tx.Clauses(clause.OnConflict{DoNothing: true}).Create(&formerMemberRow{UserID: m.UserID, WorkspaceID: m.WorkspaceID}).Error; err != nil {
+		return err
+	}
+	var identity identityRow
+	if err := tx.Where("user_id = ?", m.UserID).Find(&identity).Error; err != nil || identity.UserID == 0 {
+		return err
+	}
+	former := formerIdentityRow{IdentityHash: identityHash(identity.Issuer, identity.Subject), WorkspaceID: m.WorkspaceID}
+	return tx.Clauses(clause.OnConflict{DoNothing: true}).Create(&former).Error
 }
 
 // PasswordsOff reports whether an admin has turned passwords off.

@@ -30,6 +30,8 @@ const useText = messages(
       oidc_off: "Single sign-on is not set up.",
       oidc_refused: "Your provider’s answer could not be accepted. An admin finds the cause in the server’s log.",
       oidc_unavailable: "Your provider cannot be reached. Try again shortly.",
+      disk_full: "The server’s disk is full, so this sign-in could not be saved. Tell an admin.",
+      store_unavailable: "The server’s database does not answer. Try again shortly.",
     },
   },
   {
@@ -49,6 +51,8 @@ const useText = messages(
       oidc_off: "尚未设置单点登录。",
       oidc_refused: "无法接受身份提供方的应答。管理员可在服务器日志中查看原因。",
       oidc_unavailable: "无法连接身份提供方，请稍后重试。",
+      disk_full: "服务器磁盘已满，无法保存此次登录。请告知管理员。",
+      store_unavailable: "服务器的数据库没有应答，请稍后重试。",
     },
   },
 );
