@@ -59,6 +59,8 @@ func TestTheDoctorNamesEachFaultOfAnInstallAndItsCure(t *testing.T) {
 	mistake.Store("address")
 	expect(false, nil, "sends no X-Forwarded-For")
 	mistake.Store("")
+	leftover := internet.StartDNS(t, "example.com A 127.0.0.1", "example.com A 127.0.0.2")
+	expect(true, []string{"--dns-resolver", leftover.Address}, "WARN DNS          example.com also leads to 127.0.0.2")
 
 	for _, host := range []string{"second.test", "go.third.test"} {
 		p.Call(t, http.MethodPost, "/domains", harness.Object{"host": host}).Expect(t, http.StatusCreated)

@@ -79,7 +79,7 @@ func (r *Resolver) Check(ctx context.Context, host, target string) Result {
 		result.State, result.Problem = Failed, fmt.Sprintf("DNS gave no address for %s, to compare %s with.", target, host)
 	case !within(found, result.Expected) && !r.sameName(ctx, host, target):
 		// One stray address is enough to lose some of the visitors.
-		result.State, result.Problem = Elsewhere, fmt.Sprintf("%s leads to %s, and this install is at %s.", host, list(found), list(result.Expected))
+		result.State, result.Problem = Elsewhere, fmt.Sprintf("%s leads to %s, and this install is at %s.", host, List(found), List(result.Expected))
 	}
 	return result
 }
@@ -144,7 +144,8 @@ func isAddress(host string) bool {
 	return err == nil
 }
 
-func list(addresses []netip.Addr) string {
+// List writes addresses as a sentence has them.
+func List(addresses []netip.Addr) string {
 	names := make([]string, len(addresses))
 	for i, address := range addresses {
 		names[i] = address.String()

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"net/netip"
 	"net/url"
 	"strings"
 	"time"
@@ -53,7 +54,7 @@ func (r *Report) origin(ctx context.Context, s Site, o link.Origin, target strin
 		r.Fail("DNS", found.Problem, mendDNS(host, target, found))
 		return "", false
 	}
-	r.OK("DNS", "%s leads to %s.", host, found.Addresses[0])
+	r.OK("DNS", "%s leads to %s.", host, dnscheck.List(found.Addresses))
 	address = net.JoinHostPort(found.Addresses[0].String(), port(o))
 	if o.Scheme != "https" {
 		if !found.Addresses[0].IsLoopback() && host == target {
@@ -78,7 +79,20 @@ func (r *Report) origin(ctx context.Context, s Site, o link.Origin, target strin
 	default:
 		r.OK("Certificate", "%s has one from %s, good until %s.", host, status.Issuer, status.ExpiresAt.Format(time.DateOnly))
 	}
+	r.otherAddresses(ctx, o, found.Addresses[1:], status.State, dial)
 	return address, err == nil && status.State == certs.Valid
+}
+
+// otherAddresses looks for a record that was left behind, as an AAAA record often is. Authorities and phones prefer that one.
+// It only warns, since this machine may have no way to the address that visitors have.
+func (r *Report) otherAddresses(ctx context.Context, o link.Origin, others []netip.Addr, first certs.State, dial certs.Dial) {
+	for _, other := range others {
+		status, err := certs.Probe(ctx, dial, net.JoinHostPort(other.String(), port(o)), hostname(o), time.Now())
+		if !errors.Is(err, fetch.ErrRefused) && status.State != first && status.State != certs.Valid {
+			r.Warn("DNS", fmt.Sprintf("%s also leads to %s, which does not answer as its first address does.", hostname(o), other),
+				"Remove that record, unless the address is this server's and works from outside.")
+		}
+	}
 }
 
 const mendUnreached = "Start Hoptrail and any proxy, and open the port in the firewall. Some networks do not let a machine reach its own public address: then try from outside."

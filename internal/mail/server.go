@@ -17,6 +17,7 @@ import (
 	"strings"
 
 	gomail "github.com/wneessen/go-mail"
+	"github.com/wneessen/go-mail/smtp"
 
 	"github.com/hoptrail/hoptrail/internal/outbox"
 )
@@ -89,11 +90,22 @@ func (s *Server) Address() string { return net.JoinHostPort(s.host, strconv.Itoa
 // From returns the sender's mailbox.
 func (s *Server) From() string { return s.from.Address }
 
-// Check connects and signs in, and sends nothing.
-func (s *Server) Check(ctx context.Context) error { return s.talk(ctx) }
+// Check connects, signs in and names the sender, and sends nothing. A server that wants a password says so only to a sender.
+func (s *Server) Check(ctx context.Context) error {
+	return s.connect(ctx, func(_ *gomail.Client, connection *smtp.Client) error {
+		return connection.Mail((&netmail.Address{Address: s.from.Address}).String())
+	})
+}
 
-// talk opens a connection, hands the messages over and closes it.
-func (s *Server) talk(ctx context.Context, messages ...*gomail.Msg) error {
+// talk hands a message over.
+func (s *Server) talk(ctx context.Context, message *gomail.Msg) error {
+	return s.connect(ctx, func(client *gomail.Client, connection *smtp.Client) error {
+		return client.SendWithSMTPClient(connection, message)
+	})
+}
+
+// connect opens a connection, signs in, uses it and closes it.
+func (s *Server) connect(ctx context.Context, use func(*gomail.Client, *smtp.Client) error) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, outbox.TryLimit, fmt.Errorf("no whole answer came within %v", outbox.TryLimit))
 	defer cancel()
 	options := []gomail.Option{gomail.WithPort(s.port), gomail.WithTLSPolicy(gomail.NoTLS), gomail.WithDialContextFunc(s.dialUntil(ctx))}
@@ -110,7 +122,7 @@ func (s *Server) talk(ctx context.Context, messages ...*gomail.Msg) error {
 	}
 	connection, err := client.DialToSMTPClientWithContext(ctx)
 	if err == nil {
-		err = client.SendWithSMTPClient(connection, messages...)
+		err = use(client, connection)
 		// A failed goodbye takes nothing back.
 		_ = client.CloseWithSMTPClient(connection)
 	}
