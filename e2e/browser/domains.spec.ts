@@ -63,4 +63,10 @@ test("an owner sees what a domain lacks, and takes it from a workspace that only
   );
   await add(host);
   await expect(dialog.getByRole("alert")).toContainText("already registered");
+
+  await page.evaluate(() => localStorage.setItem("hoptrail.language", "zh"));
+  await page.reload();
+  await expect(row).toContainText("未能向证书颁发机构完成申请");
+  await page.goto("/single-sign-on?problem=disk_full");
+  await expect(page.getByRole("alert")).toContainText("磁盘已满");
 });

@@ -100,6 +100,9 @@ func TestOneCommandServesLinksAndTheDashboardOverHTTPS(t *testing.T) {
 	harness.Equal(t, "a host that is not registered", browser.Serial("stranger.test"), "")
 	harness.Equal(t, "orders", pebble.Orders.Load(), 2)
 
+	refusal := harness.Decode[harness.Problem](t, p.Call(t, http.MethodPost, "/domains", harness.Object{"host": "Links.test"}), http.StatusConflict)
+	harness.Equal(t, "the dashboard's host as a domain", refusal.Code, "dashboard_host")
+
 	// A domain whose DNS comes late.
 	p.Call(t, http.MethodPost, "/domains", harness.Object{"host": "go.brand.test"}).Expect(t, http.StatusCreated)
 	harness.Eventually(t, time.Minute, "the state", "missing failing", func() string { return statusOf(t, p.Client, "go.brand.test").states() })

@@ -39,6 +39,7 @@ func (n *node) newLinks(ctx context.Context, base link.Origin) (*link.Service, e
 	}
 	options := link.Options{
 		Base: base, Codes: codes, Hasher: password.NewHasher(), Now: time.Now, Schemes: s.AllowedSchemes, DefaultTTL: s.DefaultTTL,
+		Dashboard: hostname(n.https.dashboard.Host),
 	}
 	if n.shared != nil {
 		options.Warm = n.shared.Warm

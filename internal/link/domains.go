@@ -84,6 +84,9 @@ func (s *Service) AddDomain(ctx context.Context, actor account.Actor, typed stri
 	if _, known := all.Lookup(host); known {
 		return Domain{}, fault.New(fault.Conflict, "domain_taken", "The domain %s is already registered.", host)
 	}
+	if host == s.options.Dashboard {
+		return Domain{}, fault.New(fault.Conflict, "dashboard_host", "%s is the dashboard's address, so no link could answer there. Use another name.", host)
+	}
 	if len(all.byHost) >= maxDomains {
 		return Domain{}, fault.New(fault.Conflict, "too_many_domains", "This instance has reached its limit of %d domains.", maxDomains)
 	}

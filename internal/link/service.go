@@ -70,6 +70,8 @@ type Options struct {
 	Codes  *shortcode.Generator
 	Hasher *password.Hasher
 	Now    func() time.Time
+	// Dashboard is the host that the links' HTTPS port gives to the dashboard, or "".
+	Dashboard string
 	// Schemes are allowed in destinations beside http and https.
 	Schemes []string
 	// DefaultTTL is the lifetime of links that name no expiry, or 0.

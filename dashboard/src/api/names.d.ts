@@ -45,6 +45,7 @@ export type ServerCode =
   | "cross_site"
   | "damaged_archive"
   | "damaged_image"
+  | "dashboard_host"
   | "default_domain"
   | "deleted"
   | "disk_full"

@@ -235,6 +235,7 @@ const chinese: Record<Exclude<ServerCode, InEnglish> | OwnCode, Wording> = {
   domain_unproven: "DNS 中还没有这条 TXT 记录。新记录可能需要几分钟才会生效。",
   dns_failed: "DNS 没有应答，请稍后重试。",
   too_many_checks: "检查域名过于频繁，请稍后重试。",
+  dashboard_host: "这是控制台的地址，短链接无法在此域名下访问。请换一个域名。",
   domain_taken: "此域名已被注册。",
   invalid_host: "请输入有效的域名，例如 go.example.com。",
   domain_in_use: "此域名下仍有链接。请先迁移或永久删除它们，包括回收站中的链接。",

@@ -91,7 +91,7 @@ export function DomainState({ status, mayCheck }: { status: Status; mayCheck: bo
       </div>
       <ErrorNotice error={check.error} />
       {facts.length > 0 && <p>{facts.join(" ")}</p>}
-      {dns.state === "failed" && <p>{dns.problem}</p>}
+      {dns.state === "failed" && <p>{t.problem(dns.problem ?? "")}</p>}
       {named && dns.state !== "ok" && !(valid && dns.state === "unchecked") && (
         <Records hint={dns.state === "elsewhere" ? t.replaceRecords : t.addRecords} records={dns.records} />
       )}
@@ -99,7 +99,7 @@ export function DomainState({ status, mayCheck }: { status: Status; mayCheck: bo
       {certificate.problem && (
         <Notice tone={certificate.state === "proxy" ? "neutral" : "warning"}>
           <span className="block font-medium">{t.why}</span>
-          {certificate.problem}
+          {t.problem(certificate.problem)}
           {retry && <span className="block">{t.nextTry(format.dateTime(retry))}</span>}
         </Notice>
       )}

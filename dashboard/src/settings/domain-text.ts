@@ -1,4 +1,5 @@
 import { messages } from "@/i18n/language";
+import { problemInChinese } from "./domain-problems";
 
 /** The words for how a domain stands. */
 export const useStateText = messages(
@@ -24,6 +25,7 @@ export const useStateText = messages(
     checked: (when: string) => `Last check: ${when}.`,
     until: (date: string) => `The certificate lasts until ${date}.`,
     why: "About the certificate:",
+    problem: (sentence: string) => sentence,
     nextTry: (when: string) => `Next try: ${when}.`,
     addRecords: "Where you manage this domain’s DNS, it needs:",
     replaceRecords: "Where you manage this domain’s DNS, replace its A, AAAA and CNAME records with:",
@@ -65,7 +67,8 @@ export const useStateText = messages(
     leadsTo: (addresses) => `解析到 ${addresses}。`,
     checked: (when) => `上次检查：${when}。`,
     until: (date) => `证书有效期至 ${date}。`,
-    why: "证书遇到的问题：",
+    why: "关于证书：",
+    problem: problemInChinese,
     nextTry: (when) => `下次尝试：${when}。`,
     addRecords: "此域名的 DNS 中需要有：",
     replaceRecords: "请在此域名的 DNS 中，将现有的 A、AAAA 和 CNAME 记录替换为：",
