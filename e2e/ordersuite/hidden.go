@@ -16,7 +16,7 @@ import (
 // filled. For a member of the folder they must differ, so that no row passes by showing nothing.
 var readings = []string{
 	"/links", "/links?search=secret", "/links?tag=shared", "/links?tag.not=open", "/links?sort=most_clicked", "/links?status=deleted",
-	"/links?external_id=secret-1", "/links/count", "/links/count?search=secret", "/tags", "/tags?counts=true", "/folders",
+	"/links?external_id=secret-1", "/links?broken=false", "/links/count", "/links/count?search=secret", "/tags", "/tags?counts=true", "/folders",
 	"/stats/summary", "/stats/summary?tag=secret", "/stats/summary?folder.not=", "/stats/summary?versus=tag%3Dsecret", "/stats/timeseries?interval=day",
 	"/stats/heatmap", "/stats/first-day", "/stats/clicks?traffic=all", "/stats/export?format=csv",
 	"/stats/breakdown?by=link", "/stats/breakdown?by=tag", "/stats/breakdown?by=folder", "/stats/breakdown?by=referrer",

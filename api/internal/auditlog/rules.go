@@ -26,6 +26,7 @@ var things = map[string]rule{
 	"/keys":                {thing: "key"},
 	"/domains":             {thing: "domain"},
 	"/webhooks":            {thing: "webhook"},
+	"/alerts":              {thing: "alerts"},
 	"/integrations":        {thing: "integration"},
 	"/folders":             {thing: "folder"},
 	"/reports":             {thing: "report"},
@@ -71,7 +72,7 @@ var unlogged = []string{
 	// These only begin something whose end is logged.
 	"POST /oidc/start", "POST /password-reset", "POST /me/totp", "POST /me/identity",
 	// These change nobody's rights.
-	"PATCH /me", "DELETE /session",
+	"PATCH /me", "DELETE /session", "PUT /alerts/mail",
 }
 
 // ruleOf returns the rule of a route, and whether it has one.

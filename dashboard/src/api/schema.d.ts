@@ -354,6 +354,41 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/alerts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read the settings of alerts and checks */
+        get: operations["getAlerts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Turn alerts and checks on or off */
+        patch: operations["updateAlerts"];
+        trace?: never;
+    };
+    "/api/v1/alerts/mail": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Get the alerts by mail, as a signed-in member */
+        put: operations["setAlertMail"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/audit": {
         parameters: {
             query?: never;
@@ -817,7 +852,7 @@ export interface paths {
         put?: never;
         /**
          * Import links
-         * @description The body is a CSV file, a workbook or NDJSON, whatever its Content-Type. A bad row does not stop the others, nothing is overwritten, and running a file again adds nothing. The fields are url, slug, short_url, custom_url, domain, title, tags, created_at, clicks, archived, status, starts_at, expires_at, expired_url, max_clicks, password, protected, forward_query, redirect_status, pass_click_id, rules, variants, custom, former_domain, taken_down, utm_source, utm_medium, utm_campaign, utm_term, utm_content, external_id, folder, folder_limited, created_by, metadata, aliases, forward_path, inherit_utm, open_app, preview.
+         * @description The body is a CSV file, a workbook or NDJSON, whatever its Content-Type. A bad row does not stop the others, nothing is overwritten, and running a file again adds nothing. The fields are url, slug, short_url, custom_url, domain, title, tags, created_at, clicks, archived, status, starts_at, expires_at, expired_url, max_clicks, password, protected, forward_query, redirect_status, pass_click_id, rules, variants, custom, former_domain, taken_down, utm_source, utm_medium, utm_campaign, utm_term, utm_content, external_id, folder, folder_limited, created_by, metadata, fallback_url, aliases, forward_path, inherit_utm, open_app, preview.
          */
         post: operations["importLinks"];
         delete?: never;
@@ -2423,6 +2458,43 @@ export interface components {
              */
             stuck: number;
         };
+        AlertMail: {
+            enabled: boolean;
+        };
+        AlertSettings: {
+            /** @description Whether --smtp is set. */
+            can_mail: boolean;
+            /** @description Fetch the links' destinations on a schedule, and tell of those that break. */
+            check_destinations: boolean;
+            /** @description Tell of links three days before they expire. */
+            expiry: boolean;
+            /** @description Tell of links that have used 90% of a click limit of 10 or more. */
+            limits: boolean;
+            /** @description Whether the caller gets the alerts by mail. */
+            mail_me: boolean;
+            /** @description Tell of dropped clicks and stuck stages in the whole install. */
+            pipeline: boolean;
+            /**
+             * Format: int64
+             * @description How many webhooks, chats and mailboxes get the alerts.
+             */
+            receivers: number;
+            /** @description The clock by which hours are compared and times are written. */
+            timezone: string;
+            /** @description Tell of an hour with far more or fewer people than usual. */
+            traffic: boolean;
+        };
+        AlertSettingsEdit: {
+            /** @description Turning it off clears every link's broken state. */
+            check_destinations?: boolean;
+            expiry?: boolean;
+            limits?: boolean;
+            /** @description Only an admin can turn it on. */
+            pipeline?: boolean;
+            /** @example Europe/Berlin */
+            timezone?: string;
+            traffic?: boolean;
+        };
         AppTarget: {
             /**
              * @description Android only. With it, no other app can answer the URL.
@@ -2512,6 +2584,12 @@ export interface components {
             color?: string;
             /** @description The path of an uploaded image. */
             logo?: string;
+        };
+        Breakage: {
+            /** @description An HTTP status such as 404, or timeout, dns, connection, tls or redirects. */
+            cause: string;
+            /** Format: date-time */
+            since: string;
         };
         BreakdownRow: {
             /** Format: int64 */
@@ -3003,6 +3081,8 @@ export interface components {
             aliases: string[];
             /** @description An archived link is listed apart, and still redirects. */
             archived: boolean;
+            /** @description Set while url fails the checks of destinations. Left out otherwise. */
+            broken?: components["schemas"]["Breakage"];
             /**
              * Format: int64
              * @description People over the link's life, with the opening balance. It follows the statistics by a few seconds.
@@ -3026,6 +3106,8 @@ export interface components {
             expires_at: string | null;
             /** @description Your own id for the link, unique in the workspace. */
             external_id: string | null;
+            /** @description Where the visitors of url go while it is broken, or empty. */
+            fallback_url: string;
             folder_id: string | null;
             /** @description The unregistered host that an imported link was on. */
             former_domain: string | null;
@@ -3200,6 +3282,8 @@ export interface components {
             aliases: string[];
             /** @description An archived link is listed apart, and still redirects. */
             archived: boolean;
+            /** @description Set while url fails the checks of destinations. Left out otherwise. */
+            broken?: components["schemas"]["Breakage"];
             /**
              * Format: int64
              * @description People over the link's life, with the opening balance. It follows the statistics by a few seconds.
@@ -3221,6 +3305,8 @@ export interface components {
             expires_at: string | null;
             /** @description Your own id for the link, unique in the workspace. */
             external_id: string | null;
+            /** @description Where the visitors of url go while it is broken, or empty. */
+            fallback_url: string;
             folder_id: string | null;
             /** @description The unregistered host that an imported link was on. */
             former_domain: string | null;
@@ -3305,6 +3391,8 @@ export interface components {
             expires_at?: string | null;
             /** @description Your own id for the link: up to 255 characters, and unique in the workspace. */
             external_id?: string | null;
+            /** @description Where the visitors of url go while the checks of destinations find it broken. */
+            fallback_url?: string | null;
             /** @description Null is no folder. */
             folder_id?: string | null;
             /** @description Append what follows the slug and a slash to the destination's path. */
@@ -3815,6 +3903,8 @@ export interface components {
             expires_at?: string | null;
             /** @description Your own id for the link: up to 255 characters, and unique in the workspace. */
             external_id?: string | null;
+            /** @description Where the visitors of url go while the checks of destinations find it broken. */
+            fallback_url?: string | null;
             /** @description Null is no folder. */
             folder_id?: string | null;
             /** @description Append what follows the slug and a slash to the destination's path. */
@@ -5913,6 +6003,101 @@ export interface operations {
             };
         };
     };
+    getAlerts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AlertSettings"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    updateAlerts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AlertSettingsEdit"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AlertSettings"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    setAlertMail: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AlertMail"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AlertSettings"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listAuditLog: {
         parameters: {
             query?: {
@@ -7759,6 +7944,8 @@ export interface operations {
                 external_id?: string;
                 /** @description me, or a link's created_by. */
                 created_by?: string;
+                /** @description Only the links whose destinations are broken, or only the others. */
+                broken?: "true" | "false";
                 sort?: "newest" | "oldest" | "most_clicked" | "least_clicked";
                 /** @description The next_cursor of the page before. */
                 cursor?: string;
@@ -7922,6 +8109,8 @@ export interface operations {
                 external_id?: string;
                 /** @description me, or a link's created_by. */
                 created_by?: string;
+                /** @description Only the links whose destinations are broken, or only the others. */
+                broken?: "true" | "false";
             };
             header?: never;
             path?: never;

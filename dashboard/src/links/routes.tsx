@@ -17,6 +17,7 @@ export const linkRoutes = [
       folder: oneValue(search.folder),
       created_by: oneValue(search.created_by),
       domain: oneValue(search.domain),
+      broken: search.broken === "true" ? "true" : undefined,
       status: shelves.find((shelf) => shelf === search.status),
       sort: orders.find((order) => order === search.sort),
     }),

@@ -14,6 +14,7 @@ export interface ListView {
   /** The id of a member or key, or "me". */
   created_by?: string;
   domain?: string;
+  broken?: "true";
   status?: (typeof shelves)[number];
   sort?: (typeof orders)[number];
 }

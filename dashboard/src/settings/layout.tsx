@@ -1,6 +1,7 @@
 import { Link, Navigate, useNavigate, useParams } from "@tanstack/react-router";
 import {
   Activity,
+  Bell,
   Building2,
   CalendarClock,
   CircleUser,
@@ -32,6 +33,7 @@ import { Overview } from "./admin/overview";
 import { SignInPolicy } from "./admin/sign-in";
 import { AllUsers } from "./admin/users";
 import { InstanceLog, WorkspaceLog } from "./audit";
+import { Alerts } from "./alerts/page";
 import { Domains } from "./domains";
 import { Keys } from "./keys";
 import { Members } from "./members";
@@ -56,6 +58,7 @@ const useText = messages(
       sales: "Track sales",
       keys: "API keys",
       webhooks: "Webhooks",
+      alerts: "Alerts",
       audit: "Audit log",
       "instance-log": "Instance log",
       privacy: "Visitor privacy",
@@ -81,6 +84,7 @@ const useText = messages(
       sales: "跟踪销售",
       keys: "API 密钥",
       webhooks: "Webhook",
+      alerts: "提醒",
       audit: "审计日志",
       "instance-log": "实例日志",
       privacy: "访客隐私",
@@ -106,6 +110,7 @@ const sections = [
   { id: "keys", group: "workspace", needs: "owner", icon: KeyRound, Content: Keys },
   { id: "webhooks", group: "workspace", needs: "owner", icon: Webhook, Content: Webhooks },
   { id: "audit", group: "workspace", needs: "owner", icon: ScrollText, Content: WorkspaceLog },
+  { id: "alerts", group: "workspace", needs: "member", icon: Bell, Content: Alerts },
   { id: "privacy", group: "workspace", needs: "member", icon: EyeOff, Content: Privacy },
   { id: "account", group: "personal", needs: "member", icon: CircleUser, Content: Account },
   { id: "instance", group: "instance", needs: "admin", icon: Activity, Content: Overview },

@@ -6,6 +6,7 @@ import { DomainSelect } from "../domain-select";
 import { FolderField } from "../folders";
 import { TagsInput } from "../tags";
 import { useLinkText } from "../text";
+import { BrokenNotice } from "../broken";
 import { LinkWarnings } from "../warnings";
 import { useAppText } from "./app-text";
 import type { Editing } from "./draft";
@@ -23,6 +24,7 @@ export function Basics({ draft, set, errorOf, link }: Editing & { link?: ShortLi
         <UrlInput required autoFocus={!link} value={draft.url} onChange={(url) => set({ url })} />
       </Field>
       <LinkWarnings link={link} />
+      {link && <BrokenNotice link={link} />}
       <div className="grid gap-4 sm:grid-cols-[2fr_3fr]">
         <Field label={words.domain} error={errorOf("domain")}>
           <DomainSelect value={draft.domain} onChange={(domain) => set({ domain })} />

@@ -27,6 +27,7 @@ export function draftOf(link?: ShortLink) {
     starts_at: link?.starts_at ?? "",
     expires_at: link?.expires_at ?? "",
     expired_url: link?.expired_url ?? "",
+    fallback_url: link?.fallback_url ?? "",
     max_clicks: String(link?.max_clicks ?? ""),
     /** Undefined keeps the saved password, and null removes it. */
     password: undefined as string | null | undefined,

@@ -10,6 +10,7 @@ import { Card } from "@/ui/page";
 import { Empty, Loaded } from "@/ui/states";
 import { useUiText } from "@/ui/text";
 import { useFolderName, useFolderText } from "../folders";
+import { useBrokenText } from "../broken";
 import { useLinkText } from "../text";
 import { useAppText } from "./app-text";
 import { useOwnDataText } from "./own-data";
@@ -96,6 +97,7 @@ function useDescribe() {
   const t = useEditorText();
   const report = useReportText();
   const words = useLinkText();
+  const broken = useBrokenText();
   const ruleText = useRuleText();
   const brandText = useBrandText();
   const appText = useAppText();
@@ -153,6 +155,7 @@ function useDescribe() {
     starts_at: [t.starts, format.dateTime],
     expires_at: [t.ends, format.dateTime],
     expired_url: [t.fallback],
+    fallback_url: [broken.fallback],
     max_clicks: [t.limit],
     opening_clicks: [words.openingBalance],
     password: [t.password, () => "••••••"],

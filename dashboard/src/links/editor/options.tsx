@@ -4,6 +4,7 @@ import { Field, Input, Select } from "@/ui/field";
 import { Notice } from "@/ui/notice";
 import { Switch } from "@/ui/switch";
 import { TemplateButtons } from "../organise/templates";
+import { FallbackHint, useBrokenText } from "../broken";
 import { readUtm, utmKeys, withUtm } from "../utm";
 import { useAppText } from "./app-text";
 import { isPermanent, type Editing } from "./draft";
@@ -123,7 +124,12 @@ export function PasswordFold({ draft, set, errorOf, saved }: Editing & { saved: 
 
 export function RedirectFold({ draft, set, errorOf }: Editing) {
   const t = useEditorText();
-  const summary = joined([draft.pass_click_id && t.clickId, draft.redirect_status !== 302 && draft.redirect_status]);
+  const broken = useBrokenText();
+  const summary = joined([
+    draft.pass_click_id && t.clickId,
+    draft.redirect_status !== 302 && draft.redirect_status,
+    draft.fallback_url && broken.hasFallback,
+  ]);
   const how = (
     <a href="/api/docs#Conversions" target="_blank" className="link">
       {t.clickIdHow}
@@ -135,7 +141,7 @@ export function RedirectFold({ draft, set, errorOf }: Editing) {
       title={t.redirect}
       summary={summary}
       otherwise={t.standard}
-      refused={Boolean(errorOf("redirect_status"))}
+      refused={Boolean(errorOf("redirect_status") ?? errorOf("fallback_url"))}
     >
       <Switch
         label={t.clickId}
@@ -167,6 +173,9 @@ export function RedirectFold({ draft, set, errorOf }: Editing) {
         </Select>
       </Field>
       {isPermanent(draft.redirect_status) && <Notice tone="warning">{t.permanent}</Notice>}
+      <Field label={broken.fallback} hint={<FallbackHint />} error={errorOf("fallback_url")}>
+        <UrlInput value={draft.fallback_url} onChange={(fallback_url) => set({ fallback_url })} />
+      </Field>
     </Fold>
   );
 }

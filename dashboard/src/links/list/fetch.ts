@@ -3,8 +3,8 @@ import type { ShortLink } from "../api";
 import type { ListView } from "../views";
 
 /** A view's filters as the API names them. The router hands over parameters that it does not know too. */
-function filtersOf({ search, tag, without, folder, created_by, domain, status }: ListView) {
-  return { search, tag, "tag.not": without, folder, created_by, domain, status };
+function filtersOf({ search, tag, without, folder, created_by, domain, broken, status }: ListView) {
+  return { search, tag, "tag.not": without, folder, created_by, domain, broken, status };
 }
 
 /** One page of a list. The first has an empty cursor. */

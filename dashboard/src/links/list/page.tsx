@@ -29,7 +29,15 @@ const shelfIcons = { active: Link2, archived: Archive, deleted: Trash2 };
 const guided = preference<string>("guided-link", "");
 
 const isFiltered = (view: ListView) =>
-  Boolean(view.search || view.tag?.length || view.without?.length || view.folder || view.created_by || view.domain);
+  Boolean(
+    view.search ||
+    view.tag?.length ||
+    view.without?.length ||
+    view.folder ||
+    view.created_by ||
+    view.domain ||
+    view.broken,
+  );
 
 function useLinks(query: ListView) {
   return useInfiniteQuery({

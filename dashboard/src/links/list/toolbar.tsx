@@ -7,6 +7,7 @@ import { useDomains } from "../api";
 import { orders, shelves } from "../views";
 import { optionsOf } from "../tags";
 import { useLinkText } from "../text";
+import { BrokenFilter } from "./broken-filter";
 import { Chosen, FolderFilter, MineFilter, TagFilter, ToolButton, type FilterProps } from "./filters";
 import { useListText } from "./text";
 
@@ -33,6 +34,7 @@ export function Toolbar({ view, onChange }: FilterProps) {
         <FolderFilter view={view} onChange={onChange} />
         <TagFilter view={view} onChange={onChange} />
         <MineFilter view={view} onChange={onChange} />
+        <BrokenFilter view={view} onChange={onChange} />
         {domains.length > 1 && (
           <Menu
             align="start"
