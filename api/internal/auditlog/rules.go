@@ -32,6 +32,8 @@ var things = map[string]rule{
 	"/reports":             {thing: "report"},
 	"/scheduled-reports":   {thing: "scheduled_report"},
 	"/utm-templates":       {thing: "utm_template"},
+	"/brand":               {thing: "brand"},
+	"/qr-design":           {thing: "qr_design"},
 	"/admin/users":         {thing: "user"},
 	"/admin/retention":     {thing: "retention"},
 	"/admin/blocked-hosts": {thing: "blocked_host"},
@@ -63,7 +65,7 @@ var recordedElsewhere = []string{
 // unlogged holds the changing routes that are left out on purpose. A path stands for every route at and below it.
 var unlogged = []string{
 	// A workspace's content, not its settings. Each link has a history of its own.
-	"/links", "/tags", "/imports", "/conversions", "/customers", "/marks", "/notes", "/views", "POST /domains/{id}/adopt",
+	"/links", "/tags", "/imports", "/conversions", "/customers", "/marks", "/notes", "/views", "/images", "/previews", "POST /domains/{id}/adopt",
 	// These try or send something, and change no setting.
 	"POST /domains/{id}/check", "POST /webhooks/{id}/test", "POST /webhooks/{id}/retry", "/webhooks/{id}/deliveries",
 	"POST /admin/mail/test", "POST /scheduled-reports/{id}/send",
