@@ -23,7 +23,7 @@ import { readable, refreshLinks, type ShortLink } from "./api";
 import { useBulkChange, type Change } from "./bulk/change";
 import { BulkDialog } from "./bulk/dialogs";
 import { useFolderText } from "./folders";
-import { QrDialog } from "./qr";
+import { QrDialog } from "./qr-dialog";
 import { useLinkText } from "./text";
 
 const icons = { archive: Archive, unarchive: ArchiveRestore, delete: Trash2, restore: RotateCcw, purge: Trash2 };

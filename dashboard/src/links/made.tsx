@@ -5,7 +5,7 @@ import { Button, IconButton } from "@/ui/button";
 import { CopyButton } from "@/ui/copy";
 import { useUiText } from "@/ui/text";
 import type { ShortLink } from "./api";
-import { QrDialog } from "./qr";
+import { QrDialog } from "./qr-dialog";
 import { useLinkText } from "./text";
 
 /** What comes next for a link that was just made: copy it, print it or refine it. */

@@ -4,7 +4,6 @@ import { apiUrl } from "@/api/client";
 import { useDesign } from "@/brand/api";
 import { useBrandText } from "@/brand/text";
 import { Button } from "@/ui/button";
-import { Dialog } from "@/ui/dialog";
 import { readable, type ShortLink } from "./api";
 import { useLinkText } from "./text";
 
@@ -49,14 +48,5 @@ export function QrPanel({ link }: { link: ShortLink }) {
         </Link>
       </p>
     </div>
-  );
-}
-
-export function QrDialog({ link, onClose }: { link: ShortLink; onClose: () => void }) {
-  const t = useLinkText();
-  return (
-    <Dialog title={t.qr} description={readable(link.short_url)} onClose={onClose}>
-      <QrPanel link={link} />
-    </Dialog>
   );
 }

@@ -1,4 +1,5 @@
 import { useQueries, useQuery } from "@tanstack/react-query";
+import { lazy, Suspense } from "react";
 import { api, body } from "@/api/client";
 import { queryKeys } from "@/api/query-keys";
 import { useSession } from "@/app/session";
@@ -8,12 +9,13 @@ import { Checkbox } from "@/ui/field";
 import type { ShortLink } from "../api";
 import { useLinkText } from "../text";
 import type { ListView } from "../views";
-import { BulkActions } from "./bulk";
 import { fetchCount } from "./fetch";
 import { Row } from "./row";
 import { useSales } from "./sales";
 import { useSelection } from "./selection";
 import { useListText } from "./text";
+
+const BulkActions = lazy(async () => ({ default: (await import("./bulk")).BulkActions }));
 
 /** The daily clicks of each link, by id, asked for a page at a time. */
 function useTrends(pages: ShortLink[][]) {
@@ -71,7 +73,9 @@ export function LinkTable({ pages, view, more, onTag }: LinkTableProps) {
         {selected.length > 0 ? (
           <div className="flex grow items-center justify-between text-[13px] text-ink">
             {t.selected(selected.length)}
-            <BulkActions links={selected} onDone={selection.clear} />
+            <Suspense>
+              <BulkActions links={selected} onDone={selection.clear} />
+            </Suspense>
           </div>
         ) : (
           <div className="flex grow gap-2 pr-11">

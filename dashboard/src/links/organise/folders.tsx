@@ -2,6 +2,7 @@ import { Link } from "@tanstack/react-router";
 import { Folder as FolderIcon, Plus } from "lucide-react";
 import { useState } from "react";
 import { api } from "@/api/client";
+import { queryKeys } from "@/api/query-keys";
 import { Badge } from "@/ui/badge";
 import { Button } from "@/ui/button";
 import { iconOf, useFolders, useFolderText, type Folder } from "../folders";
@@ -41,6 +42,7 @@ export function Folders() {
               {limited && <Badge title={words.limitedHint}>{words.limited}</Badge>}
               <EditAndDelete
                 name={name}
+                list={queryKeys.folders}
                 hint={t.deleteFolderHint}
                 onEdit={() => setEditing({ folder })}
                 remove={() => api.DELETE("/api/v1/folders/{id}", { params: { path: { id } } })}

@@ -1,13 +1,13 @@
-import { useMutation } from "@tanstack/react-query";
+import { useMutation, type QueryKey } from "@tanstack/react-query";
 import { Pencil, Trash2, type LucideIcon } from "lucide-react";
 import { useState, type ReactNode } from "react";
+import { queries } from "@/api/client";
 import { useSession } from "@/app/session";
 import { IconButton } from "@/ui/button";
 import { FormDialog } from "@/ui/dialog";
 import { Card, CardHeader } from "@/ui/page";
 import { Empty, Loaded, type Loadable } from "@/ui/states";
 import { useUiText } from "@/ui/text";
-import { refreshLinks } from "../api";
 import { useOrganiseText } from "./text";
 
 interface ListCardProps<T> {
@@ -51,16 +51,22 @@ interface EditAndDeleteProps {
   name: string;
   onEdit: () => void;
   remove: () => Promise<unknown>;
+  /** The key of the list, which is loaded again after a deletion. */
+  list: QueryKey;
   /** What the question before a deletion explains. */
   hint: string;
 }
 
-export function EditAndDelete({ name, onEdit, remove, hint }: EditAndDeleteProps) {
+export function EditAndDelete({ name, onEdit, remove, list, hint }: EditAndDeleteProps) {
   const t = useOrganiseText();
   const ui = useUiText();
   const { canEdit } = useSession();
   const [asking, setAsking] = useState(false);
-  const removal = useMutation({ meta: { inline: true }, mutationFn: remove, onSuccess: () => refreshLinks() });
+  const removal = useMutation({
+    meta: { inline: true },
+    mutationFn: remove,
+    onSuccess: () => queries.invalidateQueries({ queryKey: list }),
+  });
   const close = () => {
     removal.reset();
     setAsking(false);

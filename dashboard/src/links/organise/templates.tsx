@@ -56,6 +56,7 @@ export function Templates() {
             </div>
             <EditAndDelete
               name={template.name}
+              list={queryKeys.utmTemplates}
               hint={t.deleteTemplateHint}
               onEdit={() => setEditing(template)}
               remove={() => api.DELETE("/api/v1/utm-templates/{id}", { params: { path: { id: template.id } } })}
