@@ -18,15 +18,33 @@ func TestACallerMayLeaveOutVisitorsAndLearnsWhatAnAnswerCost(t *testing.T) {
 
 	const day = "from=2025-03-03&to=2025-03-03"
 	type counts struct{ Clicks, Visitors int64 }
-	for query, want := range map[string]counts{
-		"timeseries?":                                                                 {2, 1},
-		"timeseries?omit=visitors,conversions&":                                       {2, 0},
-		"breakdown?by=link&omit=conversions&":                                         {2, 1},
-		"breakdown?by=link&omit=visitors&":                                            {2, 0},
-		"breakdown?by=link&omit=visitors&sort=visitors&":                              {2, 1},
-		"breakdown?by=link&omit=visitors&sort=visitors&rank=change&compare=previous&": {2, 1},
+	type item struct {
+		Clicks                int64
+		Visitors, Conversions *int64
+		Rate                  *float64 `json:"conversion_rate"`
+		Revenue               *map[string]float64
+		Compared              *item
+	}
+	clicks, visitors := item{Clicks: 2}, item{Clicks: 2, Visitors: new(int64(1))}
+	conversions := item{Clicks: 2, Conversions: new(int64(0)), Rate: new(0.0), Revenue: &map[string]float64{}}
+	all, comparedClicks, comparedVisitors := conversions, clicks, visitors
+	all.Visitors, comparedClicks.Compared, comparedVisitors.Compared = visitors.Visitors, &item{}, &item{Visitors: new(int64(0))}
+	const neither = "omit=visitors,conversions&"
+	for _, c := range []struct {
+		query string
+		want  item
+	}{
+		{"timeseries?", all},
+		{"breakdown?by=link&", all},
+		{"timeseries?" + neither, clicks},
+		{"timeseries?compare=previous&" + neither, comparedClicks},
+		{"breakdown?by=link&omit=conversions&", visitors},
+		{"breakdown?by=link&omit=visitors&", conversions},
+		{"breakdown?by=link&omit=visitors&sort=visitors&", all},
+		{"breakdown?by=link&sort=revenue&" + neither, conversions},
+		{"breakdown?by=link&sort=visitors&rank=change&compare=previous&" + neither, comparedVisitors},
 	} {
-		harness.Equal(t, query, harness.Get[struct{ Items []counts }](t, p.Client, "/stats/"+query+day).Items, []counts{want})
+		harness.Equal(t, c.query, harness.Get[struct{ Items []item }](t, p.Client, "/stats/"+c.query+day).Items, []item{c.want})
 	}
 	p.Call(t, http.MethodGet, "/stats/timeseries?omit=clicks", nil).Expect(t, http.StatusUnprocessableEntity)
 

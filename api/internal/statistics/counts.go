@@ -33,6 +33,31 @@ func measuresOf(c clickstore.Counts, rates currency.Rates) Measures {
 	return m
 }
 
+// CountedMeasures are Measures without those that a request omits, which would otherwise pass for a count of zero.
+type CountedMeasures struct {
+	Clicks         int64              `json:"clicks"`
+	Visitors       *int64             `json:"visitors,omitempty" doc:"Someone who returns on another UTC day counts again. Missing only if omitted."`
+	Conversions    *int64             `json:"conversions,omitempty" doc:"Reported at the time of their click. Missing only if omitted."`
+	ConversionRate *float64           `json:"conversion_rate,omitempty" doc:"The share of clicks that led to at least one conversion, from 0 to 1. Missing only if conversions are omitted."`
+	Revenue        map[string]float64 `json:"revenue,omitzero" required:"false" doc:"By currency, less refunds. Missing only if conversions are omitted."`
+	RevenueTotal   *float64           `json:"revenue_total" doc:"All revenue in the workspace's currency. Null while it has none, while a rate is missing, or if conversions are omitted."`
+	Currency       string             `json:"currency,omitempty" doc:"The workspace's currency, if it has one."`
+	MissingRates   []string           `json:"missing_rates,omitempty" doc:"The currencies that need a rate before there is a total."`
+}
+
+func countedOf(c clickstore.Counts, rates currency.Rates, omit clickstore.Omitted) CountedMeasures {
+	all := measuresOf(c, rates)
+	m := CountedMeasures{Clicks: all.Clicks, Currency: all.Currency}
+	if !omit.Visitors {
+		m.Visitors = &all.Visitors
+	}
+	if !omit.Conversions {
+		m.Conversions, m.ConversionRate = &all.Conversions, &all.ConversionRate
+		m.Revenue, m.RevenueTotal, m.MissingRates = all.Revenue, all.RevenueTotal, all.MissingRates
+	}
+	return m
+}
+
 // PeriodTotals count the people of a period, and its bots beside them.
 type PeriodTotals struct {
 	Measures
@@ -74,7 +99,7 @@ type IntervalParam struct {
 
 // OmitParam spares the store the measures that the caller has no use for.
 type OmitParam struct {
-	Omit []string `query:"omit" maxItems:"2" enum:"visitors,conversions" doc:"Measures that are not counted, and are 0 in the answer. conversions stands for their rate and revenue too. What a breakdown is sorted by is always counted."`
+	Omit []string `query:"omit" maxItems:"2" enum:"visitors,conversions" doc:"Measures that are not counted, and are missing from the answer. conversions stands for their rate and revenue too. What a breakdown is sorted by is always counted."`
 }
 
 func (p OmitParam) omitted() clickstore.Omitted {
@@ -90,7 +115,7 @@ type timeseriesInput struct {
 // TimedMeasures are the numbers of one bucket.
 type TimedMeasures struct {
 	Time time.Time `json:"time" doc:"The start of the bucket, with the offset of tz."`
-	Measures
+	CountedMeasures
 }
 
 // SeriesBucket is one step of a series.
@@ -107,9 +132,9 @@ func (h routes) timeseries(ctx context.Context, req stats.Request, in *timeserie
 	req.Omit, req.Recurring = in.omitted(), true
 	buckets, err := h.service.Series(ctx, req, in.Interval)
 	return rest.ListOf(buckets, "", func(b stats.Bucket) SeriesBucket {
-		item := SeriesBucket{TimedMeasures: TimedMeasures{b.Time, measuresOf(b.Counts, rates)}}
+		item := SeriesBucket{TimedMeasures: TimedMeasures{b.Time, countedOf(b.Counts, rates, req.Omit)}}
 		if b.Compared != nil {
-			item.Compared = &TimedMeasures{b.Compared.Time, measuresOf(b.Compared.Counts, rates)}
+			item.Compared = &TimedMeasures{b.Compared.Time, countedOf(b.Compared.Counts, rates, req.Omit)}
 		}
 		return item
 	}).Body, err
@@ -130,8 +155,8 @@ type BreakdownRow struct {
 	Value string `json:"value" doc:"What the dimension's filter takes. Empty for unknown."`
 	Label string `json:"label" doc:"For people: a country's English name, or a link's short URL."`
 	Title string `json:"title,omitempty" doc:"A link's title."`
-	Measures
-	Compared *Measures `json:"compared,omitempty"`
+	CountedMeasures
+	Compared *CountedMeasures `json:"compared,omitempty"`
 }
 
 func (h routes) breakdown(ctx context.Context, req stats.Request, in *breakdownInput) (rest.List[BreakdownRow], error) {
@@ -139,16 +164,19 @@ func (h routes) breakdown(ctx context.Context, req stats.Request, in *breakdownI
 	if err != nil {
 		return rest.List[BreakdownRow]{}, err
 	}
-	req.Omit, req.Recurring = in.omitted(), true
+	req.Omit, req.Recurring = in.omitted().Except(in.Sort), true
+	if in.By == clickstore.ByEvent {
+		req.Omit.Conversions = false // The conversions are what makes the rows.
+	}
 	ranked := h.service.Breakdown
 	if in.Rank == "change" {
 		ranked = h.service.Movers
 	}
 	rows, err := ranked(ctx, req, clickstore.Grouping{By: in.By, Sort: in.Sort, Limit: in.Limit, Search: in.Search, Rates: rates})
 	return rest.ListOf(rows, "", func(r stats.Row) BreakdownRow {
-		item := BreakdownRow{Value: r.Value, Label: r.Label, Title: r.Title, Measures: measuresOf(r.Counts, rates)}
+		item := BreakdownRow{Value: r.Value, Label: r.Label, Title: r.Title, CountedMeasures: countedOf(r.Counts, rates, req.Omit)}
 		if r.Compared != nil {
-			item.Compared = new(measuresOf(*r.Compared, rates))
+			item.Compared = new(countedOf(*r.Compared, rates, req.Omit))
 		}
 		return item
 	}).Body, err

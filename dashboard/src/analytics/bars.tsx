@@ -1,5 +1,4 @@
 import { CircleMinus } from "lucide-react";
-import { useFormat } from "@/i18n/format";
 import { cn } from "@/ui/cn";
 import { toggled } from "@/ui/combobox";
 import { Loaded } from "@/ui/states";
@@ -8,7 +7,7 @@ import { useAnalytics } from "./context";
 import { Dimmed } from "./dimmed";
 import { NeedsCities, Quiet } from "./empty";
 import { isAboutBots, valuesOf, withValues, type Dimension } from "./filters";
-import { useRevenueOf, useShareText, useSizeOf } from "./metric";
+import { useMeasureText, useShareText, useSizeOf } from "./metric";
 import { useValueName } from "./names";
 import { sortOf, useBreakdown, useGeoIP, useSummary, type Measures, type Row, type Sort } from "./queries";
 import { RowChange } from "./row-change";
@@ -82,9 +81,8 @@ export function Bars({ dimension, limit, narrow }: { dimension: Dimension; limit
 }
 
 function Ranked({ dimension, rows, narrow }: { dimension: Dimension; rows: Row[]; narrow?: boolean }) {
-  const f = useFormat();
   const { view, metric } = useAnalytics();
-  const revenueOf = useRevenueOf();
+  const write = useMeasureText();
   const writeShare = useShareText();
   const pick = usePickRow(dimension);
   const rank = isAboutBots(dimension) ? "clicks" : sortOf(metric);
@@ -93,7 +91,6 @@ function Ranked({ dimension, rows, narrow }: { dimension: Dimension; rows: Row[]
   const size = (measures?: Measures) => Math.max(0, (measures && sizeOf(measures)) ?? 0);
   const longest = Math.max(...rows.flatMap((row) => [size(row), size(row.compared)])) || 1;
   const width = (measures: Measures) => ({ width: `${(100 * size(measures)) / longest}%` });
-  const write = (measures: Measures) => (rank === "revenue" ? revenueOf(measures) || "–" : f.number(measures[rank]));
   const aside = (row: Row) => {
     if (rank === "conversions") return writeShare(row.conversion_rate);
     return whole > 0 ? writeShare((sizeOf(row) ?? 0) / whole) : "";
@@ -126,7 +123,7 @@ function Ranked({ dimension, rows, narrow }: { dimension: Dimension; rows: Row[]
               value={sizeOf(row)}
               className="max-w-1/2 min-w-10 shrink-0 leading-4 text-right font-medium tabular-nums"
             >
-              {write(row)}
+              {write(row, rank)}
             </data>
             {(!narrow || row.compared) && (
               <span

@@ -74,7 +74,8 @@ function Steps({ rows, stale }: { rows: Row[]; stale: boolean }) {
   const pick = usePickRow("event");
   const revenueOf = useRevenueOf();
   const clicks = rows[0]!.clicks;
-  const steps = rows.toSorted((a, b) => b.conversion_rate - a.conversion_rate);
+  // A breakdown by event always has its conversions.
+  const steps = (rows as Required<Row>[]).toSorted((a, b) => b.conversion_rate - a.conversion_rate);
   return (
     <Dimmed stale={stale} className="px-3 py-2.5 sm:pr-5">
       <ol aria-label={t.funnel} className="flex flex-col gap-1">

@@ -114,7 +114,7 @@ function Values(props: Editable & { filterKey: FilterKey; onKey: (key?: FilterKe
                 ...items.map((row) => ({
                   value: row.value,
                   label: [nameOf(key.dimension, row.value, row.label), row.title].filter(Boolean).join(" · "),
-                  note: f.compact(key.dimension === "event" ? row.conversions : row.clicks),
+                  note: f.compact(key.dimension === "event" ? row.conversions! : row.clicks),
                 })),
                 ...selected
                   .filter((value) => !items.some((row) => row.value === value))

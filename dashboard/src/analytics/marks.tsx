@@ -15,7 +15,7 @@ export function useMarks(points: Point[], interval: Interval) {
   return useMemo(() => {
     if (!explainable) return [];
     const sum = (of: (point: Point) => number) => points.reduce((total, point) => total + of(point), 0);
-    const order = sum((point) => Math.abs(point.value ?? 0)) / sum((point) => point.bucket.conversions);
+    const order = sum((point) => Math.abs(point.value ?? 0)) / sum((point) => point.bucket.conversions ?? 0);
     if (metric === "revenue" && !(order > 0)) return [];
     return unusualDays(points, metric === "revenue" ? order : 1).map(({ index, rise }) => {
       const day = points[index]!.span;

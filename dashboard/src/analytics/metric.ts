@@ -11,7 +11,7 @@ export function shownOf(totals: Schemas["PeriodTotals"], traffic: View["traffic"
 }
 
 /** The currencies in which some measures have revenue, the largest sum first. */
-export function currenciesOf({ revenue }: Measures) {
+export function currenciesOf({ revenue = {} }: Measures) {
   const size = (code: string) => Math.abs(revenue[code] ?? 0);
   return Object.keys(revenue).sort((a, b) => size(b) - size(a));
 }
@@ -34,11 +34,13 @@ export function useCurrencies() {
 
 /**
  * Reads a metric from totals, a bucket or a row. Bots' buckets have their requests as clicks. Totalled revenue is
- * undefined where a rate is missing.
+ * undefined where a rate is missing, and so is a measure that was omitted.
  */
 export function amountOf(measures: Measures & { bots?: number }, metric: Metric, currency?: string, totalled = false) {
   if (metric === "revenue")
-    return totalled ? (measures.revenue_total ?? undefined) : (measures.revenue[currency ?? ""] ?? 0);
+    return totalled
+      ? (measures.revenue_total ?? undefined)
+      : measures.revenue && (measures.revenue[currency ?? ""] ?? 0);
   return metric === "bots" ? (measures.bots ?? measures.clicks) : measures[metric];
 }
 
@@ -46,10 +48,21 @@ export function amountOf(measures: Measures & { bots?: number }, metric: Metric,
 export function useRevenueOf() {
   const f = useFormat();
   return (measures: Measures) => {
-    const { revenue, revenue_total: total, currency } = measures;
+    const { revenue = {}, revenue_total: total, currency } = measures;
     const codes = currenciesOf(measures);
     if (codes.length > 0 && currency && total !== null) return f.money(total, currency);
     return codes.map((code) => f.money(revenue[code] ?? 0, code)).join(" + ");
+  };
+}
+
+/** Returns a function that writes one of a row's measures, or a dash if it has none. */
+export function useMeasureText() {
+  const f = useFormat();
+  const revenueOf = useRevenueOf();
+  return (measures: Measures, sort: Sort) => {
+    if (sort === "revenue") return revenueOf(measures) || "–";
+    const count = measures[sort];
+    return count === undefined ? "–" : f.number(count);
   };
 }
 
@@ -65,6 +78,6 @@ export function useShareText() {
   const { locale } = useFormat();
   return useMemo(() => {
     const format = new Intl.NumberFormat(locale, { style: "percent", minimumFractionDigits: 1 });
-    return (share: number) => format.format(share);
+    return (share?: number) => (share === undefined ? "–" : format.format(share));
   }, [locale]);
 }

@@ -7,7 +7,7 @@ import { isAboutBots, type Dimension } from "./filters";
 import { costed, viewPace } from "./pace";
 import type { Metric } from "./view";
 
-export type Measures = Schemas["Measures"];
+export type Measures = Schemas["CountedMeasures"];
 export type Row = Schemas["BreakdownRow"];
 export type Rank = "clicks" | "visitors" | "conversions";
 export type Sort = Rank | "revenue";
@@ -19,7 +19,7 @@ export function sortOf(metric: Metric): Sort {
 
 type Omitted = ("visitors" | "conversions")[];
 
-/** The measures that the server need not count for something that shows only one. They come back as 0. */
+/** The measures that the server need not count for something that shows only one. They are missing from its answer. */
 function allBut(shown: Sort): Omitted {
   if (shown === "clicks") return ["visitors", "conversions"];
   return shown === "visitors" ? ["conversions"] : ["visitors"];
@@ -35,7 +35,7 @@ function useStats<T>(route: string, query: object, load: Load<T>, omit: Omitted 
     queryKey: queryKeys.stats(route, query),
     queryFn: (context) => costed(context, load(context.signal)),
     meta: { omit },
-    // Old numbers that lack what is now shown would read as zeros.
+    // Old numbers that lack what is now shown are of no use.
     placeholderData: (old, from) =>
       (from?.meta?.omit as Omitted | undefined)?.every((measure) => omit.includes(measure)) ? old : undefined,
     refetchInterval: ({ state }) => running && !isRefusal(state.error) && viewPace(client),

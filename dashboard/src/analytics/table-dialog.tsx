@@ -1,6 +1,5 @@
 import { ArrowDown } from "lucide-react";
 import { useState } from "react";
-import { useFormat } from "@/i18n/format";
 import { cn } from "@/ui/cn";
 import { Dialog } from "@/ui/dialog";
 import { SearchInput } from "@/ui/field";
@@ -16,10 +15,10 @@ import { Dimmed } from "./dimmed";
 import { Quiet } from "./empty";
 import { ExportMenu } from "./export-menu";
 import { isAboutBots, type Dimension } from "./filters";
-import { useRevenueOf, useShareText, useSizeOf } from "./metric";
+import { useMeasureText, useShareText, useSizeOf } from "./metric";
 import { useDimensionNames, useValueName } from "./names";
 import { everyCountry } from "./places";
-import { sortOf, useBreakdown, type Measures, type Row, type Sort } from "./queries";
+import { sortOf, useBreakdown, type Row, type Sort } from "./queries";
 import { RowChange } from "./row-change";
 import { useStale } from "./stale";
 import { useTimes } from "./times";
@@ -116,21 +115,18 @@ interface RowsProps {
 
 function Rows({ dimension, rows, sort, onSort }: RowsProps) {
   const t = useCardText();
-  const f = useFormat();
   const [name] = useDimensionNames()[dimension];
   const writeShare = useShareText();
-  const revenueOf = useRevenueOf();
+  const write = useMeasureText();
   const sizeOf = useSizeOf(sort);
   const pick = usePickRow(dimension);
   const whole = useWhole(dimension, sort);
   const { view, rank: byChange, change } = useAnalytics();
   const bots = view.traffic === "bot" || isAboutBots(dimension);
   const compared = rows.some((row) => row.compared);
-  const converts = sort === "conversions" || rows.some((row) => row.conversions > 0);
-  const earns = sort === "revenue" || rows.some((row) => Object.keys(row.revenue).length > 0);
+  const converts = sort === "conversions" || rows.some((row) => row.conversions);
+  const earns = sort === "revenue" || rows.some((row) => Object.keys(row.revenue ?? {}).length > 0);
   const ranks: Sort[] = bots ? ["clicks"] : converts ? ["clicks", "visitors", "conversions"] : ["clicks", "visitors"];
-  const write = (measures: Measures, rank: Sort) =>
-    rank === "revenue" ? revenueOf(measures) || "–" : f.number(measures[rank]);
   const trend = (row: Row) => {
     if (row.compared) return <RowChange row={row} sort={sort} bots={bots} />;
     const value = sizeOf(row);
@@ -138,6 +134,8 @@ function Rows({ dimension, rows, sort, onSort }: RowsProps) {
   };
   // A phone has room for the picked measure alone.
   const room = (rank?: Sort) => (rank === sort ? "font-medium" : "max-sm:hidden");
+  // Revenue in unlike currencies has no change to show there.
+  const changeRoom = rows.some((row) => row.compared && sizeOf(row) !== undefined) ? undefined : "max-sm:hidden";
   const rankBy = (rank: Sort) => {
     onSort(rank);
     if (byChange) change({ byChange: false });
@@ -165,7 +163,7 @@ function Rows({ dimension, rows, sort, onSort }: RowsProps) {
             </Th>
           )}
           {compared ? (
-            <SortHeading sorted={Boolean(byChange)} onSort={() => change({ byChange: true })}>
+            <SortHeading sorted={Boolean(byChange)} onSort={() => change({ byChange: true })} className={changeRoom}>
               {t.change}
             </SortHeading>
           ) : (
@@ -204,7 +202,7 @@ function Rows({ dimension, rows, sort, onSort }: RowsProps) {
                 {write(row.compared, sort)}
               </Td>
             )}
-            <Td numeric className={cn("text-muted", !compared && room())}>
+            <Td numeric className={cn("text-muted", compared ? changeRoom : room())}>
               {trend(row)}
             </Td>
             <Td className="pr-3 pl-0">

@@ -2594,30 +2594,30 @@ export interface components {
         BreakdownRow: {
             /** Format: int64 */
             clicks: number;
-            compared?: components["schemas"]["Measures"];
+            compared?: components["schemas"]["CountedMeasures"];
             /**
              * Format: double
-             * @description The share of clicks that led to at least one conversion, from 0 to 1.
+             * @description The share of clicks that led to at least one conversion, from 0 to 1. Missing only if conversions are omitted.
              */
-            conversion_rate: number;
+            conversion_rate?: number;
             /**
              * Format: int64
-             * @description Reported at the time of their click.
+             * @description Reported at the time of their click. Missing only if omitted.
              */
-            conversions: number;
+            conversions?: number;
             /** @description The workspace's currency, if it has one. */
             currency?: string;
             /** @description For people: a country's English name, or a link's short URL. */
             label: string;
             /** @description The currencies that need a rate before there is a total. */
             missing_rates?: string[];
-            /** @description By currency, less refunds. */
-            revenue: {
+            /** @description By currency, less refunds. Missing only if conversions are omitted. */
+            revenue?: {
                 [key: string]: number;
             };
             /**
              * Format: double
-             * @description All revenue in the workspace's currency. Null while it has none, or while a rate is missing.
+             * @description All revenue in the workspace's currency. Null while it has none, while a rate is missing, or if conversions are omitted.
              */
             revenue_total: number | null;
             /** @description A link's title. */
@@ -2626,9 +2626,9 @@ export interface components {
             value: string;
             /**
              * Format: int64
-             * @description Someone who returns on another UTC day counts again.
+             * @description Someone who returns on another UTC day counts again. Missing only if omitted.
              */
-            visitors: number;
+            visitors?: number;
         };
         BulkChange: {
             /**
@@ -2738,6 +2738,38 @@ export interface components {
             id: string;
             link_id: string;
             name: string;
+        };
+        CountedMeasures: {
+            /** Format: int64 */
+            clicks: number;
+            /**
+             * Format: double
+             * @description The share of clicks that led to at least one conversion, from 0 to 1. Missing only if conversions are omitted.
+             */
+            conversion_rate?: number;
+            /**
+             * Format: int64
+             * @description Reported at the time of their click. Missing only if omitted.
+             */
+            conversions?: number;
+            /** @description The workspace's currency, if it has one. */
+            currency?: string;
+            /** @description The currencies that need a rate before there is a total. */
+            missing_rates?: string[];
+            /** @description By currency, less refunds. Missing only if conversions are omitted. */
+            revenue?: {
+                [key: string]: number;
+            };
+            /**
+             * Format: double
+             * @description All revenue in the workspace's currency. Null while it has none, while a rate is missing, or if conversions are omitted.
+             */
+            revenue_total: number | null;
+            /**
+             * Format: int64
+             * @description Someone who returns on another UTC day counts again. Missing only if omitted.
+             */
+            visitors?: number;
         };
         CreatedWebhook: {
             /**
@@ -4518,25 +4550,25 @@ export interface components {
             compared?: components["schemas"]["TimedMeasures"];
             /**
              * Format: double
-             * @description The share of clicks that led to at least one conversion, from 0 to 1.
+             * @description The share of clicks that led to at least one conversion, from 0 to 1. Missing only if conversions are omitted.
              */
-            conversion_rate: number;
+            conversion_rate?: number;
             /**
              * Format: int64
-             * @description Reported at the time of their click.
+             * @description Reported at the time of their click. Missing only if omitted.
              */
-            conversions: number;
+            conversions?: number;
             /** @description The workspace's currency, if it has one. */
             currency?: string;
             /** @description The currencies that need a rate before there is a total. */
             missing_rates?: string[];
-            /** @description By currency, less refunds. */
-            revenue: {
+            /** @description By currency, less refunds. Missing only if conversions are omitted. */
+            revenue?: {
                 [key: string]: number;
             };
             /**
              * Format: double
-             * @description All revenue in the workspace's currency. Null while it has none, or while a rate is missing.
+             * @description All revenue in the workspace's currency. Null while it has none, while a rate is missing, or if conversions are omitted.
              */
             revenue_total: number | null;
             /**
@@ -4546,9 +4578,9 @@ export interface components {
             time: string;
             /**
              * Format: int64
-             * @description Someone who returns on another UTC day counts again.
+             * @description Someone who returns on another UTC day counts again. Missing only if omitted.
              */
-            visitors: number;
+            visitors?: number;
         };
         SetupRequest: {
             email: string;
@@ -4835,25 +4867,25 @@ export interface components {
             clicks: number;
             /**
              * Format: double
-             * @description The share of clicks that led to at least one conversion, from 0 to 1.
+             * @description The share of clicks that led to at least one conversion, from 0 to 1. Missing only if conversions are omitted.
              */
-            conversion_rate: number;
+            conversion_rate?: number;
             /**
              * Format: int64
-             * @description Reported at the time of their click.
+             * @description Reported at the time of their click. Missing only if omitted.
              */
-            conversions: number;
+            conversions?: number;
             /** @description The workspace's currency, if it has one. */
             currency?: string;
             /** @description The currencies that need a rate before there is a total. */
             missing_rates?: string[];
-            /** @description By currency, less refunds. */
-            revenue: {
+            /** @description By currency, less refunds. Missing only if conversions are omitted. */
+            revenue?: {
                 [key: string]: number;
             };
             /**
              * Format: double
-             * @description All revenue in the workspace's currency. Null while it has none, or while a rate is missing.
+             * @description All revenue in the workspace's currency. Null while it has none, while a rate is missing, or if conversions are omitted.
              */
             revenue_total: number | null;
             /**
@@ -4863,9 +4895,9 @@ export interface components {
             time: string;
             /**
              * Format: int64
-             * @description Someone who returns on another UTC day counts again.
+             * @description Someone who returns on another UTC day counts again. Missing only if omitted.
              */
-            visitors: number;
+            visitors?: number;
         };
         Try: {
             /** @description The start of the answer's body. */
@@ -10455,7 +10487,7 @@ export interface operations {
                 compare_to?: string;
                 /** @description Adds the numbers of a second segment. Each value is a filter, such as channel=email or device.not=desktop, and replaces the main filters on its dimension. */
                 versus?: string[];
-                /** @description Measures that are not counted, and are 0 in the answer. conversions stands for their rate and revenue too. What a breakdown is sorted by is always counted. */
+                /** @description Measures that are not counted, and are missing from the answer. conversions stands for their rate and revenue too. What a breakdown is sorted by is always counted. */
                 omit?: ("visitors" | "conversions")[];
                 /** @description Any dimension that has a filter. With event, each row has all of the view's clicks, so its conversion_rate is that step of the funnel. */
                 by: string;
@@ -12154,7 +12186,7 @@ export interface operations {
                 compare_to?: string;
                 /** @description Adds the numbers of a second segment. Each value is a filter, such as channel=email or device.not=desktop, and replaces the main filters on its dimension. */
                 versus?: string[];
-                /** @description Measures that are not counted, and are 0 in the answer. conversions stands for their rate and revenue too. What a breakdown is sorted by is always counted. */
+                /** @description Measures that are not counted, and are missing from the answer. conversions stands for their rate and revenue too. What a breakdown is sorted by is always counted. */
                 omit?: ("visitors" | "conversions")[];
                 /** @description A week starts on Monday. */
                 interval?: "minute" | "hour" | "day" | "week" | "month";
