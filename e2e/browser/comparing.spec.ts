@@ -75,7 +75,7 @@ test("a day is compared, ranked by change, explained, noted and saved", async ({
   await expect(button("Views")).toBeVisible();
 
   await page.goto(`/analytics?from=2025-03-01&to=2025-03-14&tz=UTC&link=${rising.id}`);
-  await hoptrail.api("POST", "/notes", { date: "2025-03-04", text: "New prices" });
+  const prices = await hoptrail.api<{ id: string }>("POST", "/notes", { date: "2025-03-04", text: "New prices" });
   await button("Add a note").click();
   await page.getByLabel("What happened").fill("Sent the <i>newsletter</i>");
   await page.getByLabel("Day", { exact: true }).fill("2025-03-10");
@@ -93,8 +93,10 @@ test("a day is compared, ranked by change, explained, noted and saved", async ({
   await pins.click();
   await button("Edit the note").click();
   await page.getByLabel("Day", { exact: true }).fill("2025-03-05");
+  // A colleague changes the text while the day is being edited.
+  await hoptrail.api("PATCH", `/notes/${prices.id}`, { text: "Lower prices" });
   await button("Save").click();
-  await expect(button("Notes on Mar 5, 2025")).toBeVisible();
+  await expect(button("Notes on Mar 5, 2025")).toHaveAttribute("title", "Lower prices");
 
   await button("Why the rise on Mar 10, 2025?").click();
   await page.getByRole("radio", { name: "A week before" }).click();
@@ -107,7 +109,11 @@ test("a day is compared, ranked by change, explained, noted and saved", async ({
 test.describe("on a phone", () => {
   test.use({ viewport: { width: 375, height: 740 }, hasTouch: true });
 
-  test("a new link opens on today, the numbers come first, and stale ones are dimmed", async ({ page, hoptrail, watch }) => {
+  test("a new link opens on today, the numbers come first, and stale ones are dimmed", async ({
+    page,
+    hoptrail,
+    watch,
+  }) => {
     const { rising } = await fillMarch(hoptrail);
     const fresh = await hoptrail.createLink({ url: "https://example.com/fresh" });
     // The built-in countries place this address in Singapore.

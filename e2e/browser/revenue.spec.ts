@@ -122,3 +122,23 @@ test("revenue in several currencies is never passed off as one, until it has rat
   await page.goto(view);
   await expect(tile("Revenue")).toHaveText("Revenue€148+48%vs €100");
 });
+
+test("an explanation of one currency opens its view in that currency", async ({ page, hoptrail }) => {
+  const { tile } = analyticsOn(page);
+  const [large, small] = [await visit(hoptrail, "large"), await visit(hoptrail, "small")];
+  // The whole view has more dollars than euros, and the link that brought most of the dollars has more euros.
+  for (let i = 0; i < 45; i++)
+    await (i < 40 ? large : small).report({ amount: 10, currency: "USD", external_id: `order-${i}` });
+  await large.report({ amount: 420, currency: "EUR" });
+  await hoptrail.counted({ conversions: 46 });
+  await page.goto("/analytics?metric=revenue&compare=previous");
+  await expect(tile("Revenue").locator("data")).toHaveText("$450");
+  await page.getByRole("button", { name: "Why?" }).click();
+  await page.getByRole("button", { name: /^\/large brought 89% of the rise/ }).click();
+  await expect(tile("Revenue").locator("data")).toHaveText("$400");
+
+  // Unlike currencies have no one change, so a phone spends no room on it.
+  await page.setViewportSize({ width: 375, height: 740 });
+  await page.goto("/analytics?metric=revenue&compare=previous&table=link");
+  await expect(page.getByRole("dialog").getByRole("columnheader")).toHaveText(["Link", "Revenue"]);
+});

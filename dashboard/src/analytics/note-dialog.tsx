@@ -23,12 +23,16 @@ export function NoteDialog({ note, onClose }: { note?: Note; onClose: () => void
   const [date, setDate] = useState(note?.date ?? (running ? todayIn(zone, now) : datesOf(span, zone).to));
   const [ofLink, setOfLink] = useState(note?.link_id !== null);
   const fields = { text, date, link_id: link && ofLink ? link : null };
+  // Only what was edited is sent, so that it does not undo a colleague's change to the rest.
+  const edited = Object.fromEntries(
+    Object.entries(fields).filter(([name, value]) => value !== note?.[name as keyof typeof fields]),
+  );
   const save = useMutation({
     meta: { inline: true },
     mutationFn: () =>
       body(
         note
-          ? api.PATCH("/api/v1/notes/{id}", { params: { path: { id: note.id } }, body: fields })
+          ? api.PATCH("/api/v1/notes/{id}", { params: { path: { id: note.id } }, body: edited })
           : api.POST("/api/v1/notes", { body: fields }),
       ),
     onSuccess(saved) {
