@@ -143,13 +143,15 @@ func (all openings) whole() time.Duration {
 	return all.median(func(o opened) time.Duration { return o.whole })
 }
 
-// profile lists the server's time for each request.
+// profile lists the server's time for each request of the median opening. A shared scan is paid for by whichever
+// requests come first, so each request's own median would hide it.
 func (all openings) profile() string {
+	sorted := slices.SortedFunc(slices.Values(all), func(a, b opened) int { return int(a.whole - b.whole) })
+	middle, slowest := sorted[len(sorted)/2], sorted[len(sorted)-1]
 	var times []string
-	for _, name := range slices.Sorted(maps.Keys(all[0].costs)) {
-		times = append(times, name+" "+showTime(all.median(func(o opened) time.Duration { return o.costs[name] })))
+	for _, name := range slices.Sorted(maps.Keys(middle.costs)) {
+		times = append(times, name+" "+showTime(middle.costs[name]))
 	}
-	slowest := slices.MaxFunc(all, func(a, b opened) int { return int(a.whole - b.whole) })
 	dearest := slices.MaxFunc(slices.Collect(maps.Keys(slowest.costs)), func(a, b string) int { return int(slowest.costs[a] - slowest.costs[b]) })
 	return fmt.Sprintf("%s; at worst %s, with %s %s", strings.Join(times, ", "), showTime(slowest.whole), dearest, showTime(slowest.costs[dearest]))
 }

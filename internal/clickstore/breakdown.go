@@ -68,7 +68,7 @@ func (r *report) addValues(ctx context.Context, g Grouping) (*survey, error) {
 	}
 	whole := edgesOf(r.q.From, r.q.To).keepWhole
 	rolled, raw := split(r.days, whole)
-	surveyed, raw, err := r.survey(ctx, raw, func(dayState) bool { return isSurveyed(g.By) && g.Search == "" })
+	surveyed, err := r.survey(ctx, raw, func(dayState) bool { return isSurveyed(g.By) && g.Search == "" })
 	if err != nil {
 		return nil, err
 	}
@@ -79,8 +79,8 @@ func (r *report) addValues(ctx context.Context, g Grouping) (*survey, error) {
 	if own, err = r.keepAmong(g, rolledColumn, own); err != nil {
 		return nil, err
 	}
-	r.addRollups(g.By, rolledColumn, own, rolled)
-	r.addClicks(column, raw)
+	r.addRollups(g.By, rolledColumn, own, surveyed.others(rolled))
+	r.addClicks(column, surveyed.others(raw))
 	r.addEarnings(column, earningsBy{g.By, rolledColumn, own}, rolled)
 	return surveyed, nil
 }

@@ -159,6 +159,32 @@ func TestTheCardsOfANewViewShareOneScan(t *testing.T) {
 	})
 }
 
+func TestAViewThatIsRolledUpWhileItsPageLoadsIsNotScannedAgain(t *testing.T) {
+	eachStore(t, func(t *testing.T, store *clickstore.Store) {
+		ctx, q := t.Context(), where(fourDays(t, store), "country", "DE")
+		q.Omit.Visitors = true
+		scans := 0
+		page := watch(store, func(sql string) { scans += strings.Count(sql, "FROM clicks") })
+		cards := func() {
+			want, edges := without(q.Omit, germans), []time.Time{q.From, q.To}
+			expect(t, "devices", []clickstore.Group{{Value: "mobile", Counts: want}})(page.Breakdown(ctx, q, clickstore.Grouping{By: "device", Limit: 5}))
+			expect(t, "series", []clickstore.Counts{want})(page.Series(ctx, q, edges))
+			expect(t, "volume", []int64{4})(page.Volume(ctx, q, edges))
+		}
+		cards()
+		buildScope(t, store, q, start.Add(3*day))
+		cards()
+		expect(t, "scans", 1)(scans, nil)
+
+		// A survey of the three days that were left does not pass for one of all four.
+		page = watch(store, func(sql string) { scans += strings.Count(sql, "FROM clicks") })
+		cards()
+		must(t, store.Evict(ctx, []int64{clickstore.ScopeOf(q).Key()}))
+		cards()
+		expect(t, "scans with another process, before and after an eviction", 3)(scans, nil)
+	})
+}
+
 func TestARepeatThatArrivesDuringAnAnswerIsNotCounted(t *testing.T) {
 	eachStore(t, func(t *testing.T, store *clickstore.Store) {
 		ctx, q := t.Context(), where(fourDays(t, store), "country", "DE")

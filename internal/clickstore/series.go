@@ -41,12 +41,12 @@ func (s *Store) Series(ctx context.Context, q Query, instants []time.Time) ([]Co
 		}
 		key := r.bucket("time", e)
 		rolled, raw := split(r.days, usable)
-		surveyed, raw, err := r.survey(ctx, raw, e.keepSlots)
+		surveyed, err := r.survey(ctx, raw, e.keepSlots)
 		if err != nil {
 			return nil, err
 		}
-		r.addSlots(key, r.slotsOfTraffic(), e, rolled)
-		r.addClicks(key, raw)
+		r.addSlots(key, r.slotsOfTraffic(), e, surveyed.others(rolled))
+		r.addClicks(key, surveyed.others(raw))
 		r.addEarnings(key, earningsBy{dimension: bySlot, key: r.bucket("number", e)}, rolled)
 		series := make([]Counts, len(e)-1)
 		err = sum(ctx, r, "true", "", func(bucket int64, c Counts) { series[bucket] = c })
@@ -85,10 +85,11 @@ func (s *Store) Volume(ctx context.Context, q Query, instants []time.Time) ([]in
 			return nil, err
 		}
 		rolled, raw := split(r.days, e.keepSlots)
-		surveyed, raw, err := r.survey(ctx, raw, e.keepSlots)
+		surveyed, err := r.survey(ctx, raw, e.keepSlots)
 		if err != nil {
 			return nil, err
 		}
+		rolled, raw = surveyed.others(rolled), surveyed.others(raw)
 		volume := make([]int64, len(e)-1)
 		for _, slot := range surveyed.slots {
 			volume[e.index(slot.start)] += slot.of(q.Traffic)

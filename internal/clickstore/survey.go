@@ -46,10 +46,12 @@ type slotTally struct {
 // A survey is the clicks of a scope that has no rollups, counted in one scan for all the requests of a page. It is of
 // whole days at certain stamps, so it is never out of date: after a write, a request asks for another.
 type survey struct {
+	// days are the days that it counts, oldest first.
+	days  []dayState
 	slots []slotTally
 	links map[int64]tally
 	texts map[Dimension]map[string]tally
-	// tooLarge is true if there were more rows than a survey keeps. It then holds none.
+	// tooLarge is true if there were more rows than a survey keeps. It then holds none, and no day.
 	tooLarge bool
 }
 
@@ -81,26 +83,39 @@ func (s *surveys) entry(key [sha256.Size]byte) *keptSurvey {
 	return entry
 }
 
-// survey returns a survey of those raw days that are steady and wholly in the range, and the days that are left. The
-// survey is empty where the query needs visitors, or where one of those days is not usable.
-func (r *report) survey(ctx context.Context, raw []dayState, usable func(dayState) bool) (*survey, []dayState, error) {
+// has reports whether the survey counts a day.
+func (s *survey) has(d dayState) bool { return findDay(s.days, d.Number) != nil }
+
+// others returns the days whose clicks are still to be counted.
+func (s *survey) others(days []dayState) []dayState {
+	return slices.DeleteFunc(slices.Clone(days), s.has)
+}
+
+// survey returns a survey of those raw days that are steady and wholly in the range. It may also count days that have
+// been rolled up since it was made. It is empty where the query needs visitors, or where one of those days is not usable.
+func (r *report) survey(ctx context.Context, raw []dayState, usable func(dayState) bool) (*survey, error) {
 	whole := edgesOf(r.q.From, r.q.To).keepWhole
-	days, rest := partition(raw, func(d dayState) bool { return d.steady && whole(d) })
+	fit := func(d dayState) bool { return d.steady && whole(d) }
+	days, _ := partition(raw, fit)
 	if !r.q.Omit.Visitors || len(days) < fewestSurveyed || slices.ContainsFunc(days, func(d dayState) bool { return !usable(d) }) {
-		return &survey{}, raw, nil
+		return &survey{}, nil
 	}
+	// Upkeep starts to roll a slow view up while its page still loads. If the key named only the raw days, each step
+	// of that would make the next card scan again.
 	key := fmt.Append(ScopeOf(r.q).definition(), r.hidden)
-	for _, d := range days {
-		key = fmt.Appendf(key, " %d@%d", d.Number, d.clickStamp)
+	for _, d := range r.days {
+		if fit(d) {
+			key = fmt.Appendf(key, " %d@%d", d.Number, d.clickStamp)
+		}
 	}
 	entry := r.store.surveys.entry(sha256.Sum256(key))
 	select {
 	case entry.turn <- struct{}{}:
 		defer func() { <-entry.turn }()
 	case <-ctx.Done():
-		return nil, nil, ctx.Err()
+		return nil, ctx.Err()
 	}
-	if entry.survey == nil {
+	if entry.survey == nil || (!entry.survey.tooLarge && len(entry.survey.others(days)) > 0) {
 		q := r.q
 		q.Traffic = All
 		made, err := answer(ctx, r.store.Hiding(func(context.Context) ([]int64, error) { return r.hidden, nil }), q,
@@ -110,19 +125,16 @@ func (r *report) survey(ctx context.Context, raw []dayState, usable func(dayStat
 				return scan.scan(ctx, same)
 			})
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		entry.survey = made
 	}
-	if entry.survey.tooLarge {
-		return entry.survey, raw, nil
-	}
-	return entry.survey, rest, nil
+	return entry.survey, nil
 }
 
 // scan makes the survey of some days.
 func (r *report) scan(ctx context.Context, days []dayState) (*survey, error) {
-	s := &survey{links: map[int64]tally{}, texts: map[Dimension]map[string]tally{BySource: {}}}
+	s := &survey{days: days, links: map[int64]tally{}, texts: map[Dimension]map[string]tally{BySource: {}}}
 	for _, d := range surveyedTexts {
 		s.texts[d] = map[string]tally{}
 	}
