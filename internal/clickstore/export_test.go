@@ -2,9 +2,16 @@ package clickstore
 
 import "context"
 
-// FailingAfter returns the same store as a process sees it that dies after some statements of a rebuild.
-func (s *Store) FailingAfter(statements int, err error) *Store {
-	return s.Wrap(func(engine Engine) Engine { return &dying{engine, statements, err} })
+// BeforeExec returns the same store, which calls a function before each statement of a rebuild, and dies of its error.
+func (s *Store) BeforeExec(before func(sql string) error) *Store {
+	return s.Wrap(func(engine Engine) Engine { return dying{engine, before} })
+}
+
+// WithDimensionsAtOnce returns the same store, which rolls up in portions as one with little memory does.
+func (s *Store) WithDimensionsAtOnce(dimensions int) *Store {
+	other := *s
+	other.dialect.DimensionsAtOnce = dimensions
+	return &other
 }
 
 // Wrap returns the same store on a decorated engine.
@@ -35,13 +42,12 @@ func (s *Store) Exec(ctx context.Context, sql string) error { return s.engine.Ex
 
 type dying struct {
 	Engine
-	left int
-	err  error
+	before func(sql string) error
 }
 
-func (d *dying) Exec(ctx context.Context, sql string) error {
-	if d.left--; d.left < 0 {
-		return d.err
+func (d dying) Exec(ctx context.Context, sql string) error {
+	if err := d.before(sql); err != nil {
+		return err
 	}
 	return d.Engine.Exec(ctx, sql)
 }

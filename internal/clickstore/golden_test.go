@@ -48,7 +48,7 @@ func (d writtenDay) Scan(columns ...any) error {
 
 // After a change to the SQL, run this with -update and read the difference.
 func TestTheFilesInTestdataShowTheSQLThatIsSent(t *testing.T) {
-	embedded, err := duckdb.Open(t.Context(), filepath.Join(t.TempDir(), "clicks.duckdb"), duckdb.Options{Memory: 256 << 20, Threads: 1})
+	embedded, err := duckdb.Open(t.Context(), filepath.Join(t.TempDir(), "clicks.duckdb"), ample)
 	must(t, err)
 	defer embedded.Close()
 
@@ -60,7 +60,7 @@ func TestTheFilesInTestdataShowTheSQLThatIsSent(t *testing.T) {
 	filtered.Links = []clickstore.LinkSet{{IDs: []int64{3, 7}}}
 	stale := []clickstore.StaleDay{{Workspace: 1, Start: start, Stamp: 4, ClickStamp: 3, Clicks: true, Conversions: true}}
 
-	for dialect, store := range map[string]*clickstore.Store{"duckdb": embedded, "clickhouse": clickstore.New(nil, clickhouse.Dialect())} {
+	for dialect, store := range map[string]*clickstore.Store{"duckdb": embedded.WithDimensionsAtOnce(3), "clickhouse": clickstore.New(nil, clickhouse.Dialect())} {
 		var engine recorder
 		s := store.Wrap(func(clickstore.Engine) clickstore.Engine { return &engine }).OfVersion(1)
 		rebuild, err := s.BuildStatements(stale, 1_000_000)

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -22,6 +23,9 @@ func TestAnswersMatchAPlainCountThroughAnyHistory(t *testing.T) {
 	for seed := range *seeds {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
 			eachStore(t, func(t *testing.T, store *clickstore.Store) {
+				if seed%2 == 1 && !store.Shared() {
+					store = store.WithDimensionsAtOnce(9)
+				}
 				h := history{t, store, newModel(), &dice{Rand: rand.New(rand.NewPCG(seed, 1))}}
 				h.insert(h.batch(400, false))
 				h.convert(h.conversions(h.made, 40))
@@ -33,8 +37,12 @@ func TestAnswersMatchAPlainCountThroughAnyHistory(t *testing.T) {
 				steps := []func(){h.evict, h.convertLate, h.late, h.replay, h.revise, h.convertEarly, h.unconvert, h.purge, h.expire, h.crash, h.overtake, h.rebuild, h.rebuild, h.discard}
 				for _, i := range h.Perm(len(steps)) {
 					steps[i]()
-					h.compare()
-					h.comparePage()
+					// Two seeds in a row check each step in both ways.
+					if (uint64(i)+seed)%2 == 0 {
+						h.compare()
+					} else {
+						h.comparePage()
+					}
 				}
 			})
 		})
@@ -131,21 +139,40 @@ func (h history) expire() {
 
 func (h history) rebuild() { rollUp(h.t, h.store) }
 
-// crash stops rebuilds before each of their statements in turn, and then lets one through.
+// crash looks at a day before each statement of a rebuild, which is what a crash there would leave. One rebuild then
+// dies just before it would publish its rows, the next half way, and a third gets through.
 func (h history) crash() {
 	h.late()
-	stale := staleDays(h.t, h.store)[0]
-	for statements := 0; ; statements++ {
-		_, err := h.store.FailingAfter(statements, context.Canceled).Rebuild(h.t.Context(), []clickstore.StaleDay{stale})
-		if err == nil {
-			return
+	ctx, stale := h.t.Context(), staleDays(h.t, h.store)[:1]
+	q := clickstore.Query{Workspace: stale[0].Workspace, From: stale[0].Start, To: stale[0].Start.Add(day)}
+	statements := 0
+	look := func() {
+		if !slices.ContainsFunc(staleDays(h.t, h.store), func(d clickstore.StaleDay) bool {
+			return d.Workspace == q.Workspace && d.Start.Equal(q.From) && d.Stamp == stale[0].Stamp
+		}) {
+			h.t.Fatalf("after a crash at statement %d the day should still be stale", statements)
 		}
-		if !errors.Is(err, context.Canceled) || !slices.ContainsFunc(staleDays(h.t, h.store), func(d clickstore.StaleDay) bool { return d.Stamp == stale.Stamp }) {
-			h.t.Fatalf("after a crash at statement %d (%v) the day should still be stale", statements, err)
-		}
-		q := clickstore.Query{Workspace: stale.Workspace, From: stale.Start, To: stale.Start.Add(day)}
-		expect(h.t, "totals after a crash", h.model.totals(q))(h.store.Totals(h.t.Context(), q))
+		expect(h.t, "totals after a crash", h.model.totals(q))(h.store.Totals(ctx, q))
 	}
+	for _, dies := range []func(sql string) bool{
+		func(sql string) bool {
+			look()
+			return statements > 1 && strings.HasPrefix(sql, "INSERT INTO builds")
+		},
+		func(string) bool { return statements == 3 },
+	} {
+		statements = 0
+		_, err := h.store.BeforeExec(func(sql string) error {
+			if statements++; dies(sql) {
+				return context.Canceled
+			}
+			return nil
+		}).Rebuild(ctx, stale)
+		expect(h.t, "the rebuild reports its crash", true)(errors.Is(err, context.Canceled), nil)
+	}
+	look()
+	expect(h.t, "days rebuilt", 1)(h.store.Rebuild(ctx, stale))
+	expect(h.t, "totals after crashes and a rebuild", h.model.totals(q))(h.store.Totals(ctx, q))
 }
 
 // overtake writes to a day while it is being rebuilt, and has two builders finish another.
@@ -192,10 +219,13 @@ func (h history) comparePage() {
 
 func (h history) compareAnswers() clickstore.Query {
 	h.t.Helper()
-	return h.compareQuery(h.query())
+	q, edges := h.query()
+	h.compareQuery(q, edges)
+	h.compareList(q)
+	return q
 }
 
-func (h history) compareQuery(q clickstore.Query, edges []time.Time) clickstore.Query {
+func (h history) compareQuery(q clickstore.Query, edges []time.Time) {
 	t, ctx := h.t, h.t.Context()
 	t.Helper()
 	about := func(what string) string { return fmt.Sprintf("%s of %+v", what, q) }
@@ -227,7 +257,13 @@ func (h history) compareQuery(q clickstore.Query, edges []time.Time) clickstore.
 	if total := int64(len(clicks)); inBuckets != total || inGroups != total {
 		t.Fatalf("%s: %d in buckets and %d in groups, want %d", about("clicks"), inBuckets, inGroups, total)
 	}
+}
 
+// compareList reads the clicks themselves, on which no rollup and no omitted measure has any bearing.
+func (h history) compareList(q clickstore.Query) {
+	t, ctx, clicks := h.t, h.t.Context(), h.model.matching(q)
+	t.Helper()
+	about := func(what string) string { return fmt.Sprintf("%s of %+v", what, q) }
 	switch h.IntN(2) {
 	case 0:
 		expect(t, about("stream"), clicks)(streamed(ctx, h.store, q))
@@ -240,5 +276,4 @@ func (h history) compareQuery(q clickstore.Query, edges []time.Time) clickstore.
 		}
 		expect(t, about("list"), clicks[:min(len(clicks), 50)])(h.store.Clicks(ctx, q, after, 50))
 	}
-	return q
 }

@@ -18,11 +18,15 @@ const day = 24 * time.Hour
 
 var start = time.Date(2025, time.March, 27, 0, 0, 0, 0, time.UTC)
 
+// With less memory, DuckDB gives every block back to the system at once. That holds for the whole process, and makes small
+// statements several times slower. Package duckdb tests it.
+var ample = duckdb.Options{Memory: 1 << 30, Threads: 1}
+
 // eachStore runs a test on an empty DuckDB, and under the cluster tag on an empty ClickHouse too.
 func eachStore(t *testing.T, test func(*testing.T, *clickstore.Store)) {
 	t.Parallel()
 	t.Run("duckdb", func(t *testing.T) {
-		store, err := duckdb.Open(t.Context(), filepath.Join(t.TempDir(), "clicks.duckdb"), duckdb.Options{Memory: 256 << 20, Threads: 1})
+		store, err := duckdb.Open(t.Context(), filepath.Join(t.TempDir(), "clicks.duckdb"), ample)
 		must(t, err)
 		defer store.Close()
 		test(t, store)
