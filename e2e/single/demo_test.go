@@ -49,4 +49,6 @@ func TestTheDemoMakesAYearOfMarkedSampleData(t *testing.T) {
 			t.Errorf("no click has the %s %q", by, value)
 		}
 	}
+	// This comes last, since its visits are clicks.
+	checkSampleFeatures(t, p.Client)
 }

@@ -76,7 +76,10 @@ func FillWithSamples(ctx context.Context, s Settings, clicks int64, progress fun
 		} else if holdings == "links" {
 			return errors.New("this install already has links, and sample data would mix with them; choose a new folder with --data")
 		}
-		made, err = demo.Fill(ctx, demo.Config{Links: services.Links, Salts: n.store, Store: n.clicks, Ledger: n.store, Clicks: clicks, Now: time.Now(), Progress: progress})
+		made, err = demo.Fill(ctx, demo.Config{
+			Accounts: services.Accounts, Links: services.Links, Brands: services.Brands, Views: services.Views, Notes: services.Notes,
+			Salts: n.store, Store: n.clicks, Ledger: n.store, Clicks: clicks, Now: time.Now(), Progress: progress,
+		})
 		return err
 	})
 	return made, err

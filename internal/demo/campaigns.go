@@ -15,6 +15,9 @@ const (
 	day  = 24 * time.Hour
 	year = 365 * day
 	shop = "https://shop.example.com"
+
+	iOSStore     = "https://apps.example.com/ios/trails"
+	androidStore = "https://apps.example.com/android/trails"
 )
 
 // audience is the countries that a campaign is aimed at. The others make a small part of its visitors.
@@ -30,10 +33,12 @@ const (
 // placement is one sample link, and how it fares.
 type placement struct {
 	link.Settings
-	slug     string
-	outlet   *outlet
-	audience audience
-	start    time.Time
+	slug, folder string
+	// recipient is the external id of a personal link.
+	recipient string
+	outlet    *outlet
+	audience  audience
+	start     time.Time
 	// peak is the rate at the start. It halves every halfLife, down to the steady rate.
 	peak, steady float64
 	halfLife     time.Duration
@@ -108,7 +113,7 @@ func placements(now time.Time, r *rand.Rand) []*placement {
 	for _, c := range campaigns {
 		for i, o := range c.outlets {
 			p := &placement{
-				Settings: page(c.title+" · "+o.name, "/"+c.name+"?"+utm(o, c.name), c.name), slug: c.name + "-" + o.source, outlet: o, audience: c.audience,
+				Settings: page(c.title+" · "+o.name, "/"+c.name+"?"+utm(o, c.name), c.name), slug: c.name + "-" + o.source, folder: "Campaigns", outlet: o, audience: c.audience,
 				start: ago(c.daysAgo, 7+i), peak: c.peak / float64(i+1), halfLife: c.halfLife, steady: 0.01, converts: 0.012 + 0.02*r.Float64(), price: c.price,
 			}
 			if o == email {
@@ -127,16 +132,18 @@ func placements(now time.Time, r *rand.Rand) []*placement {
 		name := fmt.Sprintf("issue-%d", issue)
 		all = append(all, &placement{
 			Settings: page(fmt.Sprintf("Newsletter %d: %s", issue, topics[issue%len(topics)]), "/journal/"+name+"?"+utm(email, "journal")+"&utm_content="+name, "newsletter"),
-			outlet:   email, start: ago(sinceTuesday+7*(51-issue), 13), peak: (14 + float64(issue)/4) * (0.7 + 0.6*r.Float64()), halfLife: 8 * time.Hour, converts: 0.008, price: 80,
+			folder:   "Newsletter", outlet: email, start: ago(sinceTuesday+7*(51-issue), 13), peak: (14 + float64(issue)/4) * (0.7 + 0.6*r.Float64()), halfLife: 8 * time.Hour, converts: 0.008, price: 80,
 		})
 	}
 	for i, product := range products {
 		path := "/products/" + strings.ReplaceAll(strings.ToLower(product), " ", "-")
-		all = append(all, &placement{Settings: page(product, path, "products"), outlet: web, start: first.Add(time.Duration(i*9) * day), steady: 1.2 / float64(i+2), converts: 0.02, price: 40 + 160*r.Float64()})
+		all = append(all, &placement{Settings: page(product, path, "products"), folder: "Products", outlet: web, start: first.Add(time.Duration(i*9) * day), steady: 1.2 / float64(i+2), converts: 0.02, price: 40 + 160*r.Float64()})
 		for j, o := range []*outlet{youTube, instagram, tikTok} {
 			creator := fmt.Sprintf("creator-%02d", 3*i+j+1)
+			review := page(product+" review · "+creator, path+"?"+utm(o, "creators")+"&utm_content="+creator, "creators")
+			review.Metadata = link.Metadata{"platform": o.name, "product": product}
 			all = append(all, &placement{
-				Settings: page(product+" review · "+creator, path+"?"+utm(o, "creators")+"&utm_content="+creator, "creators"), outlet: o,
+				Settings: review, folder: "Personal links", recipient: creator, outlet: o,
 				start: ago(2+r.IntN(350), r.IntN(24)), peak: math.Exp(r.NormFloat64()), halfLife: 3 * day, steady: 0.015, converts: 0.015, price: 90,
 			})
 		}
@@ -155,8 +162,8 @@ func utm(o *outlet, campaign string) string {
 func appPage() link.Settings {
 	s := page("Get the app", "/app", "evergreen")
 	s.Rules = []link.Rule{
-		{Name: "iOS", Systems: []string{"iOS"}, URL: "https://apps.example.com/ios/trails"},
-		{Name: "Android", Systems: []string{"Android"}, URL: "https://apps.example.com/android/trails"},
+		{Name: "iOS", Systems: []string{"iOS"}, URL: iOSStore},
+		{Name: "Android", Systems: []string{"Android"}, URL: androidStore},
 		{Name: "German", Languages: []string{"de"}, URL: shop + "/de/app"},
 	}
 	return s

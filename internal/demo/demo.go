@@ -9,10 +9,13 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/hoptrail/hoptrail/internal/account"
+	"github.com/hoptrail/hoptrail/internal/brand"
 	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/conversion"
 	"github.com/hoptrail/hoptrail/internal/enrich"
 	"github.com/hoptrail/hoptrail/internal/link"
+	"github.com/hoptrail/hoptrail/internal/note"
+	"github.com/hoptrail/hoptrail/internal/savedview"
 	"github.com/hoptrail/hoptrail/pkg/click"
 )
 
@@ -23,11 +26,15 @@ const batchSize = 50_000
 
 // Config says what to fill, and with how much.
 type Config struct {
-	Links  *link.Service
-	Salts  enrich.SaltStore
-	Store  *clickstore.Store
-	Ledger conversion.Store
-	Clicks int64
+	Accounts *account.Service
+	Links    *link.Service
+	Brands   *brand.Service
+	Views    *savedview.Service
+	Notes    *note.Service
+	Salts    enrich.SaltStore
+	Store    *clickstore.Store
+	Ledger   conversion.Store
+	Clicks   int64
 	// Now is the end of the year.
 	Now time.Time
 	// Progress is told how many more clicks are stored.
@@ -48,7 +55,13 @@ func Fill(ctx context.Context, config Config) (Summary, error) {
 	if err != nil {
 		return Summary{}, err
 	}
-	if err := createLinks(ctx, config.Links, t.placements); err != nil {
+	if err := addExtras(ctx, config.Brands, t.placements); err != nil {
+		return Summary{}, err
+	}
+	if err := createLinks(ctx, config, t.placements); err != nil {
+		return Summary{}, err
+	}
+	if err := furnish(ctx, config, t.placements); err != nil {
 		return Summary{}, err
 	}
 	summary := Summary{Links: len(t.placements)}
@@ -115,18 +128,27 @@ func (t *traffic) batches(ctx context.Context, config Config, empty <-chan *batc
 	return flush()
 }
 
-func createLinks(ctx context.Context, links *link.Service, placements []*placement) error {
+func createLinks(ctx context.Context, config Config, placements []*placement) error {
+	program, err := addProgram(ctx, config.Accounts)
+	if err != nil {
+		return err
+	}
 	requests := make([]link.Request, len(placements))
 	for i, p := range placements {
 		fields := link.Fields{
 			URL: &p.URL, Title: &p.Title, Tags: &p.Tags, Archived: &p.Archived, Rules: &p.Rules, Variants: &p.Variants, PassClickID: new(p.converts > 0),
+			ExtraFields: link.ExtraFields{Metadata: &p.Metadata, Aliases: &p.Aliases, ForwardPath: &p.ForwardPath, OpenApp: &p.OpenApp, Preview: &p.Preview},
 		}
 		if p.slug != "" {
 			fields.Slug = &p.slug
 		}
-		requests[i] = link.Request{Fields: fields, Import: &link.Import{CreatedAt: p.start, Sample: true}}
+		origin := &link.Import{CreatedAt: p.start, Sample: true, Folder: p.folder}
+		if p.recipient != "" {
+			fields.ExternalID, origin.CreatedBy = &p.recipient, program
+		}
+		requests[i] = link.Request{Fields: fields, Import: origin}
 	}
-	results, err := links.CreateMany(ctx, account.Actor{Workspace: account.FirstWorkspace, Role: account.Editor, Name: "Sample data"}, requests)
+	results, err := config.Links.CreateMany(ctx, maker, requests)
 	if err != nil {
 		return err
 	}

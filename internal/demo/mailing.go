@@ -22,7 +22,8 @@ func mailing(sent time.Time) []*placement {
 	for i := range links {
 		path := fmt.Sprintf("/trade/%d?%s", i+1, utm(email, "trade-catalogue"))
 		links[i] = &placement{
-			Settings: page("Trade catalogue: "+products[i], path, mailingTag), outlet: email, start: sent, peak: 6 / float64(i+1), halfLife: 8 * time.Hour,
+			Settings: page("Trade catalogue: "+products[i], path, mailingTag), folder: "Campaigns",
+			outlet: email, start: sent, peak: 6 / float64(i+1), halfLife: 8 * time.Hour,
 		}
 	}
 	return links
