@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"net/netip"
 	"slices"
@@ -34,6 +35,8 @@ type Wanted struct {
 	DNSProblem string
 	// HopeAt is as in NextOrder.
 	HopeAt time.Time
+	// Vital is for the install's own hosts, which are the operator's to mend.
+	Vital bool
 }
 
 // Keeper orders and renews certificates. One keeper at a time may look after a host.
@@ -61,7 +64,8 @@ func Orderable(host string) bool {
 	return err != nil && host != "localhost" && !strings.HasSuffix(host, ".invalid")
 }
 
-// Keep makes the few orders that are most pressing. An order that fails is recorded with its host, and is no error here.
+// Keep makes the few orders that are most pressing. An order that fails is recorded with its host. It is an error here
+// only for a vital host, and then until an order works, so that a failing renewal reaches whoever watches the jobs.
 func (k *Keeper) Keep(ctx context.Context, wanted []Wanted, now time.Time) error {
 	all, err := k.authority.Store.Certificates(ctx)
 	if err != nil {
@@ -92,7 +96,13 @@ func (k *Keeper) Keep(ctx context.Context, wanted []Wanted, now time.Time) error
 			orders.Go(func() error { return k.order(ctx, s, w) })
 		}
 	}
-	return orders.Wait()
+	err = orders.Wait()
+	for _, w := range wanted {
+		if problem := stored[w.Host].Problem; w.Vital && problem != "" {
+			err = errors.Join(err, fmt.Errorf("%s: %s", w.Host, problem))
+		}
+	}
+	return err
 }
 
 func (k *Keeper) order(ctx context.Context, s Stored, w Wanted) error {

@@ -22,9 +22,10 @@ const (
 // LinksJob looks after the DNS and the certificates of the default domain and the registered ones.
 func (s *Service) LinksJob(keeper *certs.Keeper) jobs.Job {
 	var forgotAt, restUntil time.Time
+	var outcome error
 	return jobs.Job{Name: "certificates", Every: time.Second, Run: func(ctx context.Context, now time.Time) error {
 		if now.Before(restUntil) {
-			return nil
+			return outcome
 		}
 		all, err := s.Store.Domains(ctx)
 		if err != nil {
@@ -40,9 +41,10 @@ func (s *Service) LinksJob(keeper *certs.Keeper) jobs.Job {
 		}
 		// A registered domain may have become the base URL's or the dashboard's host since, and no host is ordered twice.
 		base := s.hostOf(link.Domain{ID: link.DefaultDomain})
-		return s.upkeep(ctx, keeper, now, slices.DeleteFunc(all, func(d link.Domain) bool {
+		outcome = s.upkeep(ctx, keeper, now, slices.DeleteFunc(all, func(d link.Domain) bool {
 			return d.Removed || d.ID != link.DefaultDomain && (d.Host == base || d.Host == s.Dashboard)
 		}))
+		return outcome
 	}}
 }
 
@@ -79,9 +81,10 @@ func (s *Service) upkeep(ctx context.Context, keeper *certs.Keeper, now time.Tim
 		return err
 	}
 	var wanted []certs.Wanted
-	for _, c := range checks {
+	for i, c := range checks {
 		if !c.CheckedAt.IsZero() {
-			wanted = append(wanted, certs.Wanted{Host: c.Host, DNSProblem: c.DNS.Problem, HopeAt: c.hopeAt()})
+			vital := kept[i].ID == link.DefaultDomain || c.Host == s.Dashboard
+			wanted = append(wanted, certs.Wanted{Host: c.Host, DNSProblem: c.DNS.Problem, HopeAt: c.hopeAt(), Vital: vital})
 		}
 	}
 	return keeper.Keep(ctx, wanted, time.Now())
