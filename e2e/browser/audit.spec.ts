@@ -27,6 +27,7 @@ test("an admin takes a link down with a reason, reads the log, and deletes their
   const entries = page.getByRole("main").getByRole("listitem");
   await expect(entries.first()).toContainText(/Workspace changed Tea shop.*→ Tea shop/);
   await expect(entries.first()).toContainText(owner.email);
+  await expect(entries.filter({ hasText: "Sign-in succeeded" })).toContainText("By password");
   await expectAccessible(page);
   await page.getByLabel("Kind of entry").selectOption("Link");
   await expect(entries).toHaveText([/Link taken down.*<b>Phishing<\/b>/]);

@@ -11,6 +11,7 @@ import { Card, CardHeader } from "@/ui/page";
 import { Empty, Loaded } from "@/ui/states";
 import { useUiText } from "@/ui/text";
 import { useDebounced } from "@/ui/use-debounced";
+import { useSignInWords } from "./audit-sign-in-text";
 import { useAuditText } from "./audit-text";
 import { Rows } from "./rows";
 
@@ -142,6 +143,8 @@ function Entry({ entry }: { entry: Schemas["AuditEntry"] }) {
   const things: Partial<Record<string, string>> = t.things;
   const verbs: Partial<Record<string, string>> = t.verbs;
   const [thing = "", verb = ""] = entry.action.split(".");
+  const signInWords = useSignInWords();
+  const inWords: Partial<Record<string, string>> = thing === "sign_in" ? signInWords : {};
   const failed = entry.action === failedSignIn;
   return (
     <li className="flex flex-col gap-1 px-4 py-3 wrap-anywhere">
@@ -158,8 +161,12 @@ function Entry({ entry }: { entry: Schemas["AuditEntry"] }) {
       </p>
       {entry.changes.map(({ field, from, to, hidden }) => (
         <p key={field} className="line-clamp-4 text-[13px]">
-          <code className="text-xs text-muted">{field}</code> {from && `${from} → `}
-          {hidden ? t.hidden : to || t.empty}
+          {inWords[to] ?? (
+            <>
+              <code className="text-xs text-muted">{field}</code> {from && `${from} → `}
+              {hidden ? t.hidden : to || t.empty}
+            </>
+          )}
         </p>
       ))}
       <p title={entry.user_agent ?? undefined} className="text-[13px] text-muted">
