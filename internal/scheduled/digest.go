@@ -3,6 +3,7 @@ package scheduled
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"net/url"
 	"slices"
@@ -42,6 +43,8 @@ type Digest struct {
 	Top      map[clickstore.Dimension][]TopRow `json:"top"`
 	// Cause is nil if chance explains the change, or if all segments moved alike.
 	Cause *Cause `json:"cause"`
+	// CauseUnknown says that Cause is nil only because the search for it ran out of time.
+	CauseUnknown bool `json:"cause_unknown,omitempty"`
 }
 
 // Pair is a number in the period, and in the one that it is compared with.
@@ -90,7 +93,8 @@ func (s *Service) digest(ctx context.Context, by account.Actor, one Schedule, da
 	if view.Compare == stats.PreviousYear || view.Compare == stats.SameWeekdays {
 		d.Compare = view.Compare
 	}
-	req := stats.Request{Actor: by, From: d.From, To: d.To, Zone: d.Zone, Traffic: d.Traffic, Filters: view.Filters, Compare: d.Compare}
+	// A view that is too slow is rolled up as a recurring one, so that a later try can count it.
+	req := stats.Request{Actor: by, From: d.From, To: d.To, Zone: d.Zone, Traffic: d.Traffic, Filters: view.Filters, Compare: d.Compare, Recurring: true}
 	summary, err := s.Stats.Summary(ctx, req)
 	if err != nil {
 		return nil, err
@@ -108,6 +112,12 @@ func (s *Service) digest(ctx context.Context, by account.Actor, one Schedule, da
 	}
 	d.URL = s.AdminURL + "/analytics?" + d.query(view).Encode()
 	return d, d.addCause(ctx, s.Stats, req)
+}
+
+// tooSlow reports whether a question ran out of time, which says nothing against the view.
+func tooSlow(err error) bool {
+	refusal, is := errors.AsType[*fault.Error](err)
+	return is && refusal.Code == "query_too_slow" || errors.Is(err, context.DeadlineExceeded)
 }
 
 // addTotals gives revenue as one amount if the workspace has the rates for that, and otherwise by currency.
@@ -194,6 +204,14 @@ func (d *Digest) addCause(ctx context.Context, statistics *stats.Service, req st
 		metric = clickstore.ByClicks
 	}
 	answer, err := explain.Change(ctx, statistics, explain.Question{Request: req, Metric: explain.Metric(metric)})
+	return d.setCause(metric, answer, err)
+}
+
+// setCause lets the report go without an explanation that took too long, since the next try would take as long.
+func (d *Digest) setCause(metric clickstore.Measure, answer explain.Answer, err error) error {
+	if d.CauseUnknown = tooSlow(err); d.CauseUnknown {
+		return nil
+	}
 	if err != nil || len(answer.Causes) == 0 {
 		return err
 	}

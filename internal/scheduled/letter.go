@@ -58,6 +58,8 @@ func (d *Digest) letter(lang string) mail.Letter {
 			Text: say("%[1]s %[2]s with %[3]s. The whole view changed by %[4]s.", "%[3]s的%[2]s变化了 %[1]s，整个视图变化了 %[4]s。",
 				signed(c.Change, d.Currency), word(lang, c.Metric), strings.Join(terms, say(" and ", "、")), signed(c.Whole, d.Currency)),
 		})
+	} else if d.CauseUnknown {
+		parts = append(parts, mail.Part{Text: say("Finding the cause of the change took too long, so this report names none.", "查找变化原因耗时过长，本报告未列出原因。")})
 	}
 	for _, by := range topDimensions {
 		part := mail.Part{Title: say("%s by %s", "%s（按%s）", topTitles[by].In(lang), word(lang, d.Metric))}
@@ -135,8 +137,8 @@ func (p Pair) row(name, code, lang string) mail.Row {
 		row.Note = "±0%"
 	case p.Compared == 0:
 		row.Note = mail.Words(lang)("from 0", "此前为 0")
-	case p.Compared < 0:
-		// A share of a negative amount would have the wrong sign.
+	case p.Compared < 0, math.Abs(percent) < 0.1, percent < -99.9 && p.Value > 0:
+		// A share of a negative amount would have the wrong sign, and the others would be rounded to 0 or to 100.
 		row.Note = signed(p.Value-p.Compared, code)
 	case math.Abs(percent) < 1 || percent < -99 && p.Value > 0:
 		// Rounding must not say that nothing changed, or that nothing is left.

@@ -47,17 +47,13 @@ func (s *Service) sendDue(ctx context.Context, one Schedule, now time.Time) erro
 		return err
 	}
 	events, problem, err := s.events(ctx, one, one.NextDay, zone, now)
-	switch kind := fault.KindOf(err); {
-	case err == nil:
-		one.Problem = problem
-	case errors.Is(err, errSchedulerGone):
-		one.Problem = SchedulerGone
-	case kind == fault.NotFound || kind == fault.Invalid:
-		one.Problem = ViewRefused
-	default:
-		// The period stays due.
-		return err
+	if err != nil {
+		if problem = lasting(err); problem == "" {
+			// The period stays due.
+			return err
+		}
 	}
+	one.Problem = problem
 	for i := range events {
 		// The schedule's version decides between processes. The key also holds when an edit brings a period back.
 		events[i].Key = fmt.Sprint("report/", one.ID, "/", one.Every, "/", one.NextDay.Format(time.DateOnly))
@@ -66,6 +62,17 @@ func (s *Service) sendDue(ctx context.Context, one Schedule, now time.Time) erro
 	one.moveTo(one.Every.add(one.NextDay, 1), zone)
 	_, err = s.Store.AdvanceSchedule(ctx, one, events)
 	return err
+}
+
+// lasting returns the problem behind an error that another try would meet again, and "" for any other.
+func lasting(err error) Problem {
+	switch kind := fault.KindOf(err); {
+	case errors.Is(err, errSchedulerGone):
+		return SchedulerGone
+	case kind == fault.NotFound, kind == fault.Invalid && !tooSlow(err):
+		return ViewRefused
+	}
+	return ""
 }
 
 // Extra is what came of SendNow.
