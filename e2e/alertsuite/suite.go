@@ -164,7 +164,7 @@ func refusals(t *testing.T, c harness.Client) {
 	c.Call(t, "PATCH", "/alerts", object{"timezone": "Mars/Olympus", "traffic": true}).Expect(t, 422)
 	owner := c.Invite(t, "owner")
 	owner.Call(t, "PATCH", "/alerts", object{"pipeline": true, "traffic": true}).Expect(t, 403)
-	owner.Call(t, "PUT", "/alerts/mail", object{"enabled": true}).Expect(t, 422)
+	owner.Call(t, "PUT", "/alerts/mail", object{"enabled": true}).Expect(t, 409)
 	harness.Equal(t, "traffic", harness.Get[object](t, c, "/alerts")["traffic"], false)
 	c.Call(t, "POST", "/links", object{"url": NewSite(t).URL, "fallback_url": "javascript:alert(1)"}).Expect(t, 422)
 }

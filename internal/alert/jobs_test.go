@@ -181,3 +181,23 @@ func TestALetterNamesOnlyTheLinksThatItsReaderSeesAndThePipelineIsForAdmins(t *t
 	f.health.Dropped++
 	f.expect(f.PipelineJob(), 0, "admin@example.com Clicks were dropped")
 }
+
+type restoredStore struct {
+	*sqlstore.Store
+	at time.Time
+}
+
+func (s restoredStore) RestoredAt(context.Context) (time.Time, error) { return s.at, nil }
+
+func TestTheClicksThatARestoreLostAreNoFallInTraffic(t *testing.T) {
+	f := newFixture(t)
+	f.Store, f.now = restoredStore{f.store, f.now}, f.now.Truncate(time.Hour)
+	job := f.TrafficJob(func(_ context.Context, _ clickstore.Query, edges []time.Time) ([]int64, error) {
+		return append(slices.Repeat([]int64{100}, len(edges)-2), 0), nil
+	})
+	// The hours end before the restore, during it, and wholly after it.
+	for _, want := range [][]string{nil, nil, {"far below the usual"}} {
+		f.ok(f.store.SetTrafficJudged(t.Context(), f.now))
+		f.expect(job, time.Hour, want...)
+	}
+}

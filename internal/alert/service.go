@@ -11,6 +11,7 @@ import (
 	"github.com/hoptrail/hoptrail/internal/fault"
 	"github.com/hoptrail/hoptrail/internal/ingest/freshness"
 	"github.com/hoptrail/hoptrail/internal/link"
+	"github.com/hoptrail/hoptrail/internal/mail"
 	"github.com/hoptrail/hoptrail/internal/outbox"
 )
 
@@ -55,6 +56,7 @@ type Store interface {
 	ChangeAlertSettings(ctx context.Context, workspace int64, now time.Time, change func(*Settings) ([]outbox.Event, error)) error
 	// SetTrafficJudged raises JudgedTo wherever Traffic is on.
 	SetTrafficJudged(ctx context.Context, to time.Time) error
+	RestoredAt(ctx context.Context) (time.Time, error)
 	AlertReaders(ctx context.Context, workspace int64) ([]Reader, error)
 	SetAlertMail(ctx context.Context, workspace, user int64, on bool) error
 
@@ -165,7 +167,7 @@ func (s *Service) SetMail(ctx context.Context, by account.Actor, on bool) (Statu
 		}
 	}
 	if on && !s.CanMail {
-		return Status{}, fault.BadField("enabled", "No mail can be sent until whoever runs this Hoptrail sets --smtp and --mail-from.")
+		return Status{}, mail.ErrOff
 	}
 	if err := s.Store.SetAlertMail(ctx, by.Workspace, by.User, on); err != nil {
 		return Status{}, err

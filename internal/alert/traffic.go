@@ -63,13 +63,18 @@ func (s *Service) TrafficJob(volume Volume) jobs.Job {
 	return jobs.Job{Name: "traffic_alerts", Every: s.Every, Run: func(ctx context.Context, now time.Time) error {
 		due := func(a Settings) bool { return a.Traffic && a.JudgedTo.After(compared[a.Workspace]) }
 		return s.eachAudience(ctx, due, func(settings Settings, a audience) error {
+			// An hour that began before a restore lacks the clicks that came after the backup, and would look like an outage.
+			restored, err := s.Store.RestoredAt(ctx)
+			if err != nil {
+				return err
+			}
 			end := settings.JudgedTo
 			if last, known := compared[settings.Workspace]; known {
 				end = last.Add(time.Hour)
 			}
 			for ; !end.After(settings.JudgedTo); end = end.Add(time.Hour) {
-				if now.Sub(end) < staleAfter {
-					if err := s.tellTraffic(ctx, a, volume, end.Add(-time.Hour), now); err != nil {
+				if start := end.Add(-time.Hour); now.Sub(end) < staleAfter && start.After(restored) {
+					if err := s.tellTraffic(ctx, a, volume, start, now); err != nil {
 						return err
 					}
 				}

@@ -8,6 +8,9 @@ import (
 // InstallID returns the identity that ties the click store, the spools and the topic to these links. A backup keeps it.
 func (s *Store) InstallID(ctx context.Context) (string, error) { return s.Secret(ctx, "install") }
 
+// restoredAt is the setting that holds when the last restore ended.
+const restoredAt = "restored_at"
+
 // replacedInstalls is the setting that lists the identities which these stores had before a restore.
 const replacedInstalls = "replaced_installs"
 

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"gorm.io/gorm"
 )
@@ -219,7 +220,19 @@ func (s *Store) EndRestore(ctx context.Context) error {
 	if err := s.restartFeeds(ctx); err != nil {
 		return err
 	}
+	if err := s.setSetting(ctx, restoredAt, time.Now().UTC().Format(time.RFC3339)); err != nil {
+		return err
+	}
 	return s.dropTables(ctx, []string{restoreTable})
+}
+
+// RestoredAt returns when a backup was last restored into the store, or zero.
+func (s *Store) RestoredAt(ctx context.Context) (time.Time, error) {
+	text, err := s.setting(ctx, restoredAt)
+	if err != nil || text == "" {
+		return time.Time{}, err
+	}
+	return time.Parse(time.RFC3339, text)
 }
 
 // quoted is a name as both databases accept it.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"testing"
+	"time"
 )
 
 func TestBackupsKnowEveryTableThatMigrationsMake(t *testing.T) {
@@ -36,6 +37,9 @@ func TestARestoreCanBeginAgainAtAnOlderSchemaAndSparesOtherPrograms(t *testing.T
 		tables, _ := s.tables(s.reader)
 		if during != "sum" || after != "" || version != 1 || slices.Contains(tables, "users") || !slices.Contains(tables, "neighbour") {
 			t.Fatalf("marked %q and then %q, at version %d, with %v", during, after, version, tables)
+		}
+		if at, err := s.RestoredAt(ctx); err != nil || time.Since(at) > time.Hour {
+			t.Fatalf("the restore ended at %v: %v", at, err)
 		}
 		if s.LoadRows(ctx, "neighbour", columns, rows) == nil {
 			t.Fatal("an archive can write to another program's table")

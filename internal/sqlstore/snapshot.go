@@ -43,7 +43,7 @@ func (s *Store) Snapshot(ctx context.Context, now time.Time, w backup.TableWrite
 			}
 			if table == "settings" {
 				// It is about these stores and not their content, and a restore writes its own.
-				query = query.Where("name <> ?", replacedInstalls)
+				query = query.Where("name NOT IN ?", []string{replacedInstalls, restoredAt})
 			}
 			if table == "conversions" {
 				// The archive has no later conversion from the click store, and the ledger must not claim that one is there.

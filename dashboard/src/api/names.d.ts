@@ -104,7 +104,6 @@ export type ServerCode =
   | "invalid_domain"
   | "invalid_email"
   | "invalid_emails"
-  | "invalid_enabled"
   | "invalid_encoding"
   | "invalid_events"
   | "invalid_every"

@@ -137,7 +137,6 @@ const chinese: Record<Exclude<ServerCode, InEnglish> | OwnCode, Wording> = {
   fetch_failed: (detail) => `无法读取目标网页：${detail}`,
   invalid_events: "请至少选择一种事件。",
   invalid_expired_url: (detail) => `无法使用此网址：${detail}`,
-  invalid_enabled: "运维人员设置 --smtp 和 --mail-from 之后才能发送邮件。",
   invalid_timezone: "无法识别此时区。",
   invalid_fallback_url: (detail) => `无法使用此网址：${detail}`,
   invalid_slug: (detail) => `无法使用此短码：${detail}`,
