@@ -26,9 +26,12 @@ func Run(t *testing.T, c harness.Client) {
 		"a failure is logged, and sent again under its id":        failures,
 		"a receiver that hangs holds up no other":                 hanging,
 		"bad settings are refused, and secrets are shown once":    refusals,
+		"a URL's password is neither shown nor lost":              passwordInURL,
 		"a chat is written to in the workspace's language":        chats,
 	} {
-		running.Go(func() { t.Run(name, func(t *testing.T) { test(t, c.NewWorkspace(t, "Team")) }) })
+		// A busy server refuses to hash many passwords at once, so the owners sign up in turn.
+		team := c.NewWorkspace(t, "Team")
+		running.Go(func() { t.Run(name, func(t *testing.T) { test(t, team) }) })
 	}
 }
 
@@ -55,6 +58,10 @@ func linkChanges(t *testing.T, c harness.Client) {
 	yourls, err := c.Do(t.Context(), "GET", c.AdminURL+"/yourls-api.php?action=shorturl&format=json&keyword=by-yourls&url=https://example.com/y&signature="+c.NewKey(t, false).Key, nil)
 	harness.Must(t, err)
 	yourls.Expect(t, 200)
+	bitly, err := c.Do(t.Context(), "POST", c.AdminURL+"/v4/shorten", strings.NewReader(`{"long_url":"https://example.com/bitly"}`),
+		"Authorization", "Bearer "+c.NewKey(t, false).Key, "Content-Type", "application/json")
+	harness.Must(t, err)
+	_, byBitly, _ := strings.Cut(harness.Decode[struct{ ID string }](t, bitly, 201).ID, "/")
 	c.Call(t, "POST", "/links", object{"url": "https://example.com/refused", "slug": "by-rest"}).Expect(t, 409)
 	c.Call(t, "POST", "/tags/rename", object{"from": []string{"sale"}, "to": "over"}).Expect(t, 200)
 	c.Call(t, "PATCH", "/links/"+rest.ID, object{"tags": nil}).Expect(t, 200)
@@ -62,7 +69,7 @@ func linkChanges(t *testing.T, c harness.Client) {
 	c.Call(t, "DELETE", "/links/"+rest.ID+"?purge=true", nil).Expect(t, 204)
 	c.Call(t, "DELETE", "/links/"+create(t, c, "by-purge", object{}).ID+"?purge=true", nil).Expect(t, 204)
 
-	all.Expect(t, "link.created by-rest", "link.created by-batch", "link.created by-import", "link.created by-yourls",
+	all.Expect(t, "link.created by-rest", "link.created by-batch", "link.created by-import", "link.created by-yourls", "link.created "+byBitly,
 		"link.updated by-rest", "link.updated by-rest", "link.deleted by-rest", "link.created by-purge", "link.deleted by-purge")
 	// It follows its tag to the new name, and still hears of the edit that takes the tag away.
 	tagged.Expect(t, "link.created by-rest", "link.updated by-rest", "link.updated by-rest")
@@ -180,9 +187,25 @@ func refusals(t *testing.T, c harness.Client) {
 	chat.AwaitLog(t, c, "delivered", 1)
 	harness.Equal(t, "the URL after it was sent back as shown", chat.Requests()[0].Query.Get("key"), Token)
 
+	c.Call(t, "POST", "/webhooks", object{"url": chat.URL, "format": "feishu", "events": linkEvents}).Expect(t, 422)
+	refusal := c.NewKey(t, false).Call(t, "GET", "/webhooks", nil).Expect(t, 403)
+	harness.Equal(t, "a key is told what to do", strings.Contains(string(refusal.Body), "--initial-api-key"), true)
+
 	h.Secret = harness.Decode[struct{ Secret string }](t, c.Call(t, "POST", path+"/secret", nil), 200).Secret
 	c.Call(t, "POST", path+"/test", nil).Expect(t, 202)
 	h.Expect(t, "test ")
+}
+
+func passwordInURL(t *testing.T, c harness.Client) {
+	h := Add(t, c, object{"events": linkEvents}, func(_ int, r *http.Request) (int, string) { return 200, r.Header.Get("Authorization") })
+	path := "/webhooks/" + h.ID
+	shown := harness.Decode[*Hook](t, c.Call(t, "PATCH", path, object{"url": strings.Replace(h.URL, "://", "://ada:open-sesame@", 1)}), 200).URL
+	harness.Equal(t, "the password is shown", strings.Contains(shown, "sesame"), false)
+	// The form starts with what is shown, so an edit of the path would save the mask as the password.
+	c.Call(t, "PATCH", path, object{"url": strings.Replace(shown, "/hook/", "/v2/", 1)}).Expect(t, 422)
+	c.Call(t, "POST", path+"/test", nil).Expect(t, 202)
+	harness.Equal(t, "the answer in the log", h.AwaitLog(t, c, "delivered", 1).Tries[0].Answer, "Basic …")
+	harness.Equal(t, "what the receiver got", h.Requests()[0].Header.Get("Authorization"), "Basic YWRhOm9wZW4tc2VzYW1l")
 }
 
 func chats(t *testing.T, c harness.Client) {

@@ -50,6 +50,10 @@ func (a Actor) Require(access Access) error {
 	if !allowed && a.ConversionsOnly {
 		return fault.New(fault.Forbidden, "forbidden", "This API key may only report conversions.")
 	}
+	if !allowed && a.Key != 0 && (access == Owners || access == Admins) {
+		return fault.New(fault.Forbidden, "forbidden", "This needs %s, and this API key has at most an editor's rights. "+
+			"Have them do it in the dashboard, or use the key from --initial-api-key, which is the admin and owns the first workspace.", needs)
+	}
 	if !allowed {
 		return fault.New(fault.Forbidden, "forbidden", "This needs %s.", needs)
 	}

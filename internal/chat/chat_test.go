@@ -144,3 +144,12 @@ func TestWhatDoesNotFitWaitsAndNoTextIsTooLong(t *testing.T) {
 		}
 	}
 }
+
+func TestAGuardedDestinationIsNotPosted(t *testing.T) {
+	locked, limited := message(outbox.LinkCreated, "locked", "", nil), message(outbox.LinkCreated, "once", "", nil)
+	locked.Link.PasswordHash, limited.Link.MaxClicks = "set", 1
+	want := "Hoptrail\nNew link: https://hop.example/locked\nNew link: https://hop.example/once"
+	if got := (writer{directory, "en"}).text([]outbox.Message{locked, limited}); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

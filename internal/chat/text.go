@@ -101,8 +101,8 @@ func (w writer) line(m outbox.Message) string {
 		line += w.say(" · by %s", " · 操作者：%s", phrase(change.Actor))
 	}
 	if m.Type == outbox.LinkCreated || slices.ContainsFunc(change.Edits, func(e link.Edit) bool { return e.Field == "url" }) {
-		// A password guards the destination, also from those who read the channel.
-		if m.Link.PasswordHash == "" {
+		// A password or a click limit guards the destination, also from the channel's readers and its previews.
+		if m.Link.PasswordHash == "" && m.Link.MaxClicks == 0 {
 			line += " · → " + phrase(m.Link.URL)
 		}
 	}

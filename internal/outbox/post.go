@@ -3,6 +3,7 @@ package outbox
 import (
 	"bytes"
 	"context"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"net/http"
@@ -61,6 +62,10 @@ func RetryAfter(header string) time.Duration {
 func withoutSecrets(text, secret string, address *url.URL) string {
 	password, _ := address.User.Password()
 	parts := append(strings.Split(address.Path+"/"+address.EscapedPath(), "/"), secret, password)
+	if address.User != nil {
+		// A receiver may repeat the Authorization header, in which the password travels.
+		parts = append(parts, base64.StdEncoding.EncodeToString([]byte(address.User.Username()+":"+password)))
+	}
 	for _, values := range address.Query() {
 		for _, value := range values {
 			parts = append(parts, value, url.QueryEscape(value))

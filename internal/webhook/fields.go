@@ -19,8 +19,9 @@ const (
 	maxSecret = 255
 	// maxNarrowing bounds the tags, and the links, that every event is compared with.
 	maxNarrowing = 100
-	// hiddenPart stands for what ShownURL leaves out.
-	hiddenPart = "…"
+	// These stand for what ShownURL leaves out. The second is net/url's choice.
+	hiddenPart     = "…"
+	hiddenPassword = "xxxxx"
 )
 
 // Fields are the settings of a webhook. Those that are nil stay as they are.
@@ -44,6 +45,16 @@ func ShownURL(w outbox.Webhook) string {
 		return address.Scheme + "://" + address.Host + "/" + hiddenPart
 	}
 	return address.Redacted()
+}
+
+// isShown reports whether a URL was made from one of ShownURL, and so has lost its secret.
+func isShown(typed string) bool {
+	address, err := url.Parse(strings.TrimSpace(typed))
+	if err != nil {
+		return false
+	}
+	password, _ := address.User.Password()
+	return password == hiddenPassword || address.Path == "/"+hiddenPart
 }
 
 // check refuses what is wrong with the fields of a webhook, and tidies the rest. It may look a name up, so it holds no lock.
@@ -73,6 +84,9 @@ func (s *Service) check(ctx context.Context, w outbox.Webhook, f *Fields) error 
 	if f.URL == nil || w.URL != "" && *f.URL == ShownURL(w) {
 		f.URL = nil
 		return nil
+	}
+	if isShown(*f.URL) {
+		return fault.BadField("url", "This URL is as Hoptrail shows it, with %s or %s in place of its secret. Give the whole URL.", hiddenPassword, hiddenPart)
 	}
 	address, err := s.Client.Check(ctx, "url", *f.URL)
 	f.URL = &address
