@@ -21,5 +21,5 @@ export function useSales(pages: ShortLink[][]) {
       }),
   });
   const rows = results.flatMap(({ data }) => data?.items ?? []);
-  return new Map(rows.filter((row) => row.conversions > 0).map((row) => [row.value, row]));
+  return new Map(rows.filter((row) => row.conversions).map((row) => [row.value, row]));
 }
