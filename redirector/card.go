@@ -53,10 +53,10 @@ func (r *Redirector) serveCard(v *visit) {
 	}
 	// X shows no card without a title.
 	card.Title = cmp.Or(l.Preview.Title, card.Site, domains.Host(e.Domain))
-	if !l.Guarded() {
-		target := l.Route(r.visitor(v))
-		card.Destination, e.Destination, e.Rule, e.Variant = target.URL, target.URL, target.Rule, target.Variant
+	if l.Guarded() {
+		r.config.Record(e)
+	} else {
+		card.Destination = r.record(v, l.Route(r.visitor(v)))
 	}
-	r.config.Record(e)
 	card.Write(v.request)
 }

@@ -69,13 +69,14 @@ func (r *Redirector) open(c *fasthttp.RequestCtx) {
 	domain, _ := r.links.Domains().Lookup(short.Host)
 	c.URI().SetQueryString(short.RawQuery)
 	raw, path := strings.TrimPrefix(short.EscapedPath(), "/"), ""
-	entry, err := r.find(domain.ID, raw)
-	if entry == nil && err == nil {
-		entry, path, err = r.findWithin(c, domain.ID, raw)
+	s := search{links: r.links, domain: domain.ID}
+	entry := s.whole(decoded(raw))
+	if entry == nil {
+		entry, path = s.within(c, raw)
 	}
 	switch {
-	case err != nil:
-		r.unavailable(c, err)
+	case entry == nil && s.err != nil:
+		r.unavailable(c, s.err)
 		return
 	case entry == nil || entry.Special != nil && entry.Special.State(c.Time()) == link.Missing:
 		r.slowFlood()

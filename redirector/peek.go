@@ -13,20 +13,16 @@ import (
 
 // servePeek shows where the link before a final + leads, and reports whether there is one. It records no click. It is
 // asked only about a slug that no link has, so one that itself ends in + keeps working.
-func (r *Redirector) servePeek(c *fasthttp.RequestCtx, domain link.Domain, slug string) bool {
+func (r *Redirector) servePeek(c *fasthttp.RequestCtx, s *search, slug string) bool {
 	slug, asked := strings.CutSuffix(slug, "+")
 	if !asked || !c.IsGet() && !c.IsHead() {
 		return false
 	}
-	entry, err := r.links.Find(link.Address{Domain: domain.ID, Slug: slug})
-	if err != nil {
-		r.unavailable(c, err)
-		return true
-	}
+	entry := s.whole(slug)
 	if entry == nil || entry.Special != nil && entry.Special.State(c.Time()) == link.Missing {
 		return false
 	}
-	v, l := newVisit(c, entry, domain.ID, &r.config), entry.Special
+	v, l := newVisit(c, entry, s.domain, &r.config), entry.Special
 	// The button leads to the short link, so that the visit is counted.
 	onward := url.URL{Path: "/" + slug, RawQuery: v.query}
 	p := page.Page{Kind: page.Peek, Links: []page.Link{{Label: "continue", URL: template.URL(onward.String())}}}

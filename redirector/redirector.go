@@ -162,20 +162,22 @@ func (r *Redirector) serveLink(c *fasthttp.RequestCtx, slug string) {
 		r.metrics.hits.Inc()
 	} else {
 		r.metrics.misses.Inc()
-		var err error
-		if entry, err = r.links.Find(address); entry == nil && err == nil {
-			entry, path, err = r.findWithin(c, domain.ID, string(c.URI().PathOriginal()))
+		s := search{links: r.links, domain: domain.ID}
+		if entry = s.whole(slug); entry == nil {
+			// This comes first, or a link that forwards paths would take the + of a link below it for a visit.
+			if r.servePeek(c, &s, slug) {
+				return
+			}
+			entry, path = s.within(c, string(c.URI().PathOriginal()))
 		}
-		if err != nil {
-			r.unavailable(c, err)
+		if entry == nil && s.err != nil {
+			r.unavailable(c, s.err)
 			return
 		}
 	}
 	if entry == nil {
 		r.slowFlood()
-		if !r.servePeek(c, domain, slug) {
-			r.elsewhere(c, domain, domain.NotFoundURL)
-		}
+		r.elsewhere(c, domain, domain.NotFoundURL)
 		return
 	}
 
@@ -205,11 +207,19 @@ func (r *Redirector) slowFlood() {
 
 // send records the click, and then sends the visitor on.
 func (r *Redirector) send(v *visit, target link.Target, status int) {
-	e := &v.event
 	if target.Rule == link.BrokenRule && (status == fasthttp.StatusMovedPermanently || status == fasthttp.StatusPermanentRedirect) {
 		// A browser would remember the fallback for good.
 		status = fasthttp.StatusFound
 	}
+	location := r.record(v, target)
+	if v.entry.Special == nil || !r.openApp(v, target, location) {
+		redirect(v.request, location, status)
+	}
+}
+
+// record counts the visit unless it is a repeat, and returns the target's URL with all that the link passes on.
+func (r *Redirector) record(v *visit, target link.Target) string {
+	e := &v.event
 	e.Destination, e.Rule, e.Variant = target.URL, target.Rule, target.Variant
 	if !v.repeat {
 		r.config.Record(e)
@@ -217,10 +227,7 @@ func (r *Redirector) send(v *visit, target link.Target, status int) {
 			v.clickID = r.config.Signer.Sign(e)
 		}
 	}
-	location := v.locate(target.URL)
-	if v.entry.Special == nil || !r.openApp(v, target, location) {
-		redirect(v.request, location, status)
-	}
+	return v.locate(target.URL)
 }
 
 func (r *Redirector) unavailable(c *fasthttp.RequestCtx, cause error) {

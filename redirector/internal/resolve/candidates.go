@@ -39,6 +39,9 @@ func candidates(visited string) []string {
 	return slugs
 }
 
+// OnlyMarks reports whether a look-up would forgive all of a text at a slug's end.
+func OnlyMarks(text string) bool { return strings.TrimRightFunc(text, isTrailingMark) == "" }
+
 // isTrailingMark reports whether a sentence or a chat program may have left the character at the end of an address.
 func isTrailingMark(r rune) bool {
 	return unicode.IsPunct(r) || unicode.IsSpace(r) || strings.ContainsRune("<>`|~\u200b\u200e\u200f", r)
