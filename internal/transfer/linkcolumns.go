@@ -77,10 +77,15 @@ func (row *linkRow) readLater(c *cells, product string) {
 			quoted, _ := json.Marshal(text) // A text always encodes.
 			text = string(quoted)
 		case "aliases":
-			list, _ := json.Marshal(sheet.List(text, "|", ",", "\n")) // A list of texts always encodes.
+			list, _ := json.Marshal(sheet.List(text, listSeparators...)) // A list of texts always encodes.
 			text = string(list)
 		case "forward_path", "inherit_utm":
 			text = strconv.FormatBool(c.flag(x.Name, false))
+		default:
+			// A team's sheet may have a column "Preview" or "Metadata" of its own, which must not stop its rows.
+			if text != "" && text[0] != '{' && text[0] != '[' {
+				row.unread, text = append(row.unread, x.Name), ""
+			}
 		}
 		if text != "" {
 			c.check(x.Name, x.Read(&row.fields.ExtraFields, text))

@@ -26,6 +26,8 @@ type linkImporter struct {
 	given map[uint64]bool
 	// creators is as creatorsByLabel returns it.
 	creators map[string]string
+	// strangers holds hashes of the creators whom the file names and the workspace does not have.
+	strangers map[uint64]bool
 }
 
 // wanted is one link that a row asks for.
@@ -35,8 +37,9 @@ type wanted struct {
 	index   int
 	place   place
 	request link.Request
-	// inactive is as in linkRow.
+	// inactive and unread are as in linkRow.
 	inactive string
+	unread   []string
 	// unreadable is the error of a row's cells. Such a row can still be found by its result sheet's short URL.
 	unreadable error
 	// resultURL is the short URL that a result sheet has for this link, and foundByURL says that it led to one.
@@ -59,7 +62,7 @@ func (im *Import) startLinks(ctx context.Context) (importer, error) {
 	if err := im.learnSpelling(ctx, []string{"created_at", "starts_at", "expires_at"}, []string{"clicks", "max_clicks"}); err != nil {
 		return nil, err
 	}
-	li := &linkImporter{Import: im, createMany: im.service.links.CreateMany, given: map[uint64]bool{}}
+	li := &linkImporter{Import: im, createMany: im.service.links.CreateMany, given: map[uint64]bool{}, strangers: map[uint64]bool{}}
 	if im.options.DryRun {
 		li.createMany = im.service.links.NewPreview().CreateMany
 	}
@@ -118,13 +121,13 @@ func (li *linkImporter) wantsOf(ctx context.Context, r record) ([]*wanted, error
 		if err != nil {
 			return []*wanted{{record: r, unreadable: cmp.Or(unreadable, err), request: link.Request{Import: &link.Import{}}}}, nil
 		}
-		w := &wanted{record: r, place: place{host, norm.NFC.String(s.slug)}, inactive: row.inactive, unreadable: unreadable}
+		w := &wanted{record: r, place: place{host, norm.NFC.String(s.slug)}, inactive: row.inactive, unread: row.unread, unreadable: unreadable}
 		w.request = li.requestOf(row, s.slug, host)
 		if i > 0 {
 			// The total is the row's, and must not be counted once for each of its links.
 			w.request.Import.OpeningClicks = 0
-			// Only one link can have the row's id.
-			w.request.ExternalID = nil
+			// Only one link can have the row's id and aliases.
+			w.request.ExternalID, w.request.Aliases = nil, nil
 		}
 		if urls := li.resultURLs(r.Row); len(urls) == len(shortLinks) {
 			w.resultURL = urls[i]

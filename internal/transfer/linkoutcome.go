@@ -33,7 +33,7 @@ func (li *linkImporter) outcome(w *wanted) Outcome {
 	}
 	if w.result.Created {
 		o.Status = Created
-		remarkOnNew(&o, w)
+		li.remarkOnNew(&o, w)
 	} else {
 		li.remarkOnExisting(&o, w)
 	}
@@ -73,12 +73,22 @@ func (li *linkImporter) sharesLink(w *wanted) bool {
 	return shared && w.result.Link.WasImported()
 }
 
-func remarkOnNew(o *Outcome, w *wanted) {
+func (li *linkImporter) remarkOnNew(o *Outcome, w *wanted) {
 	if w.request.Import.PasswordHash != "" {
 		o.remark("needs_password", "The link had a password, which the file does not hold. It stays locked until you set a new one.")
 	}
 	if w.inactive != "" {
 		o.remark("inactive", fmt.Sprintf("Its status was %q, so the link is archived. It still redirects.", w.inactive))
+	}
+	for _, field := range w.unread {
+		o.remark("cell_left_out", fmt.Sprintf("The text in %s is not JSON as an export writes it, so it was left out.", li.nameOf(field)))
+	}
+	// Another product's export names a stranger in every row, and a note on each would bury the other notes.
+	if name := w.record.value("created_by"); name != "" && w.request.Import.CreatedBy == "" {
+		if key := xxh3.HashString(link.Fold(name)); !li.strangers[key] {
+			li.strangers[key] = true
+			o.remark("unknown_creator", fmt.Sprintf("%.100q is no member's e-mail address, so this link and their others count as made by whoever imports them.", name))
+		}
 	}
 }
 

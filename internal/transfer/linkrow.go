@@ -29,7 +29,12 @@ type linkRow struct {
 	protected bool
 	// inactive is the row's status, if that says the link was no longer in use.
 	inactive string
+	// unread are the fields whose cells were left out, since they hold something else than such a setting.
+	unread []string
 }
+
+// listSeparators are what people put between tags or aliases. The first that a cell has is the one.
+var listSeparators = []string{"|", ",", ";", "，", "、", "\n"}
 
 // sent is nil for the zero value, so that an empty cell makes the same request as a column that is not there.
 func sent[T comparable](value T) *T {
@@ -124,7 +129,7 @@ func (im *Import) readLink(r record, product string) (linkRow, error) {
 	if !c.flag("forward_query", true) {
 		row.fields.ForwardQuery = new(false)
 	}
-	separators := []string{"|", ",", ";", "，", "、", "\n"}
+	separators := listSeparators
 	if product == shlink {
 		separators = separators[:1]
 	}

@@ -156,6 +156,9 @@ const chinese: Record<Exclude<ServerCode, InEnglish> | OwnCode, Wording> = {
   before_retention: "此点击早于数据保留期限，不会保存。",
   no_address: "无法识别 IP 地址，此点击不计入访客数。",
   needs_password: "此链接原有密码，但文件中不含密码。设置新密码前它将保持锁定。",
+  cell_left_out: (detail) =>
+    `${/^The text in (.*) is not JSON/.exec(detail)?.[1] ?? "某一列"} 中的文本不是导出格式的 JSON，因此未导入。`,
+  unknown_creator: "此创建者不是任何成员的邮箱地址，因此其链接都将记为由导入者创建。",
   not_protected: "已存在的链接没有密码。",
   shared_link: "前面有一行的网址和设置与此行相同，因此共用一个链接。如需各自的链接，请开启“每行一个链接”。",
   extra_separator: "此文件各行的分隔符比表头多，请确认含分隔符的文本没有被拆开。",
