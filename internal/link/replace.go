@@ -10,7 +10,7 @@ import (
 	"github.com/hoptrail/hoptrail/internal/fault"
 )
 
-// Replacement rewrites a part of destinations: a link's own, its fallback, and those of its rules and variants.
+// Replacement rewrites a part of destinations: a link's own, its fallbacks, and those of its rules, variants and apps.
 type Replacement struct {
 	// Host says that From and To are hosts. Otherwise they are the starts of URLs.
 	Host     bool
@@ -110,6 +110,19 @@ func (l *Link) rewrite(rewrite func(string) string, p Policy) Rewrite {
 	for i := range l.Variants {
 		change("variants", fmt.Sprintf("[%d]", i), &l.Variants[i].URL)
 	}
+	changeApp := func(system string, app *AppTarget) *AppTarget {
+		if app == nil {
+			return nil
+		}
+		changed := *app
+		change("open_app", "."+system+".url", &changed.URL)
+		change("open_app", "."+system+".store_url", &changed.StoreURL)
+		if changed != *app && done.Err == nil {
+			_, done.Err = p.cleanAppTarget(&changed, system == "android")
+		}
+		return &changed
+	}
+	l.OpenApp = OpenApp{IOS: changeApp("ios", l.OpenApp.IOS), Android: changeApp("android", l.OpenApp.Android)}
 	return done
 }
 

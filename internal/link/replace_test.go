@@ -1,6 +1,9 @@
 package link
 
-import "testing"
+import (
+	"slices"
+	"testing"
+)
 
 func TestAReplacementTouchesOnlyWhatItNamesAndOnlyOnce(t *testing.T) {
 	host := Replacement{Host: true, From: "Bücher.example", To: "new.example"}
@@ -42,5 +45,29 @@ func TestAReplacementTouchesOnlyWhatItNamesAndOnlyOnce(t *testing.T) {
 		if _, err := r.rewriter(); err == nil {
 			t.Errorf("%+v is taken", r)
 		}
+	}
+}
+
+func TestAReplacementCoversTheWebAddressesOfApps(t *testing.T) {
+	policy := Policy{Directory: NewDirectory(Origin{}, nil)}
+	replace := func(r Replacement) (Link, Rewrite) {
+		l := Link{Settings: Settings{URL: "https://b.example/", Extras: Extras{OpenApp: OpenApp{
+			IOS:     &AppTarget{URL: "shop://a.example/42", StoreURL: "https://a.example/get"},
+			Android: &AppTarget{URL: "https://a.example/42", Package: "com.example.shop"},
+		}}}}
+		rewrite, err := r.rewriter()
+		if err != nil {
+			t.Fatal(err)
+		}
+		done := l.rewrite(rewrite, policy)
+		return l, done
+	}
+	l, done := replace(Replacement{Host: true, From: "a.example", To: "c.example"})
+	want := []string{"shop://a.example/42", "https://c.example/get", "https://c.example/42", ""}
+	if !slices.Equal(l.OpenApp.URLs(), want) || len(done.Edits) != 2 || done.Err != nil || done.Link.OpenApp.Android.URL != "https://a.example/42" {
+		t.Errorf("the apps have %q after %+v", l.OpenApp.URLs(), done)
+	}
+	if _, done := replace(Replacement{From: "https://a.example/", To: "https://c.example/#/"}); done.Err == nil {
+		t.Error("an Android app's URL was given a #")
 	}
 }

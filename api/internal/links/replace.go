@@ -7,7 +7,7 @@ import (
 	"github.com/hoptrail/hoptrail/internal/link"
 )
 
-// Replacement rewrites a part of links' destinations, with their fallbacks and those of their rules and variants.
+// Replacement rewrites a part of links' destinations, with their fallbacks and those of their rules, variants and apps.
 type Replacement struct {
 	IDs    []string `json:"ids" minItems:"1" maxItems:"1000"`
 	Part   string   `json:"part" enum:"host,prefix" doc:"A host is matched whole. A prefix is the start of a URL, with its scheme."`
@@ -20,7 +20,7 @@ type Replacement struct {
 type Rewrite struct {
 	ID       string        `json:"id"`
 	ShortURL string        `json:"short_url"`
-	Edits    []link.Edit   `json:"edits" doc:"One for each URL. Its field is url, expired_url, or such as rules[0] and variants[1]."`
+	Edits    []link.Edit   `json:"edits" doc:"One for each URL. Its field is url, expired_url, or such as rules[0], variants[1] and open_app.ios.url."`
 	Error    *rest.Problem `json:"error,omitempty" doc:"In a dry run: why this link would stop the replacement."`
 }
 
