@@ -73,6 +73,9 @@ func (s *Service) Record(ctx context.Context, actor account.Actor, r Request) (r
 		// A refund or a repeat would otherwise tell a key that may read nothing whose order it was.
 		e.Customer = strings.TrimSpace(r.CustomerID)
 	}
+	if hidden {
+		e.Link, e.ClickID, e.ClickTime = 0, 0, time.Time{}
+	}
 	return e, created, err
 }
 

@@ -29,7 +29,7 @@ type NewConversion struct {
 // Conversion is a stored conversion.
 type Conversion struct {
 	ID         string    `json:"id"`
-	LinkID     string    `json:"link_id"`
+	LinkID     string    `json:"link_id" doc:"Empty if the link is in a folder that the caller does not see. clicked_at is then in the year 1."`
 	Name       string    `json:"name"`
 	Amount     *float64  `json:"amount"`
 	Currency   *string   `json:"currency"`
@@ -63,8 +63,11 @@ func Mount(r *rest.Router, service *conversion.Service) {
 
 func show(e record.Entry) Conversion {
 	shown := Conversion{
-		ID: strconv.FormatUint(e.ID, 10), LinkID: rest.ID(e.Link), Name: e.Name, Currency: rest.OrNull(e.Currency),
+		ID: strconv.FormatUint(e.ID, 10), Name: e.Name, Currency: rest.OrNull(e.Currency),
 		ExternalID: rest.OrNull(e.ExternalID), CustomerID: rest.OrNull(e.Customer), ClickedAt: e.ClickTime, CreatedAt: e.Time,
+	}
+	if e.Link != 0 {
+		shown.LinkID = rest.ID(e.Link)
 	}
 	if e.Currency != "" {
 		shown.Amount = new(float64(e.Amount) / conversion.Scale)
