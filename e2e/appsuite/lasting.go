@@ -38,6 +38,11 @@ func (s site) aliases(t *testing.T) {
 	copied := harness.Decode[Kept](t, s.Call(t, http.MethodPost, "/links/"+l.ID+"/duplicate", object{}), http.StatusCreated)
 	harness.Equal(t, "a copy's aliases", copied.Aliases, []string{})
 
+	stale := object{"add_aliases": []string{"flyer", "café"}}
+	s.edit(t, l, stale)
+	harness.Equal(t, "aliases that a stale page adds twice", s.edit(t, l, stale).Aliases, []string{"Poster", "flyer", "café"})
+	harness.Equal(t, "and removes", s.edit(t, l, object{"remove_aliases": []string{"flyer", "cafe\u0301", "never"}}).Aliases, []string{"Poster"})
+
 	harness.Equal(t, "renamed back", s.edit(t, l, object{"slug": "Poster", "keep_slug": true}).Aliases, []string{"spring"})
 	harness.Equal(t, "renamed as before", s.edit(t, l, object{"slug": "summer"}).Aliases, []string{"spring"})
 	s.await(t, "/Poster", "404")
@@ -117,6 +122,15 @@ func (s site) paths(t *testing.T) {
 		s.Answers(t, path, want)
 	}
 	s.other.Answers(t, "/guide/intro", "302 "+docs+"/intro?v=2")
+	s.Create(t, object{"slug": "repo", "url": docs, "forward_path": true, "preview": object{"title": "Code"}})
+	s.Create(t, object{"slug": "repo/~", "url": docs + "/home", "forward_path": true})
+	for path, want := range map[string]string{"/repo/-/issues": "/-/issues", "/repo/_/@/a": "/_/@/a", "/repo/~/a": "/home/a", "/repo/c++": "/c++"} {
+		s.Answers(t, path, "302 "+docs+want)
+	}
+	card := s.Visit(t, "/repo/intro&a=1", "User-Agent", "Twitterbot/1.0")
+	harness.Equal(t, "a card's link", linksOf(t, card), []string{docs + "/intro?a=1"})
+	harness.Equal(t, "a card's own address", bytes.Contains(card.Body, []byte(`/repo/intro?a=1"`)), true)
+	harness.Equal(t, "a plus after a link below another", linksOf(t, s.Visit(t, "/guide/faq+")), []string{"/guide/faq"})
 	s.awaitClicks(t, "utm_source", l.ID, map[string]int64{"mail": 2, "": 4})
 	s.admin.Call(t, http.MethodGet, "/admin/links?short_url=guide/a/b", nil).Expect(t, http.StatusOK)
 	s.refused(t, http.MethodPatch, "/links/"+l.ID, object{"slug": "a/b/c/d/e"}, http.StatusUnprocessableEntity, "forward_path")

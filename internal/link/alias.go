@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/hoptrail/hoptrail/internal/fault"
 )
 
@@ -47,7 +49,10 @@ func (l *Link) AddressesBeyond(other *Link) []Address {
 
 // applyAliases follows the rest of a request. held is the link's slug and aliases from before the request.
 func (f *Fields) applyAliases(l *Link, held []string, mayUseScarceSlug bool) error {
-	given := slices.Clone(l.Aliases)
+	given := slices.DeleteFunc(slices.Clone(l.Aliases), func(alias string) bool {
+		return slices.ContainsFunc(f.RemoveAliases, func(typed string) bool { return norm.NFC.String(strings.TrimSpace(typed)) == alias })
+	})
+	given = append(given, f.AddAliases...)
 	if f.KeepSlug && held[0] != "" {
 		given = append(given, held[0])
 	}

@@ -49,6 +49,9 @@ type Fields struct {
 	// AddTags and RemoveTags change an existing link's tags and leave its others alone. They apply after Tags.
 	AddTags    []string `json:"-"`
 	RemoveTags []string `json:"-"`
+	// AddAliases and RemoveAliases do the same for its aliases.
+	AddAliases    []string `json:"-"`
+	RemoveAliases []string `json:"-"`
 	// KeepSlug makes an alias of the slug that an edit replaces.
 	KeepSlug bool `json:"-"`
 }

@@ -146,11 +146,15 @@ type LinkEdit struct {
 	LinkOptions
 	AddTags    []string `json:"add_tags,omitempty" maxItems:"50" doc:"Adds these and keeps the link's other tags, which tags would replace."`
 	RemoveTags []string `json:"remove_tags,omitempty" maxItems:"50" doc:"Removes these, before add_tags is applied."`
-	KeepSlug   bool     `json:"keep_slug,omitempty" doc:"If slug changes, the old one becomes an alias, and goes on working."`
+
+	AddAliases    []string `json:"add_aliases,omitempty" maxItems:"20" doc:"Adds these and keeps the link's other aliases, which aliases would replace."`
+	RemoveAliases []string `json:"remove_aliases,omitempty" maxItems:"20" doc:"Removes these, before add_aliases is applied."`
+	KeepSlug      bool     `json:"keep_slug,omitempty" doc:"If slug changes, the old one becomes an alias, and goes on working."`
 }
 
 func (e *LinkEdit) changes() link.Fields {
 	fields := e.fields(e.URL)
 	fields.AddTags, fields.RemoveTags, fields.KeepSlug = e.AddTags, e.RemoveTags, e.KeepSlug
+	fields.AddAliases, fields.RemoveAliases = e.AddAliases, e.RemoveAliases
 	return fields
 }

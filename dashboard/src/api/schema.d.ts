@@ -2736,6 +2736,7 @@ export interface components {
             customer_id: string | null;
             external_id: string | null;
             id: string;
+            /** @description Empty if the link is in a folder that the caller does not see. clicked_at is then in the year 1. */
             link_id: string;
             name: string;
         };
@@ -3407,6 +3408,8 @@ export interface components {
             name: string;
         };
         LinkEdit: {
+            /** @description Adds these and keeps the link's other aliases, which aliases would replace. */
+            add_aliases?: string[];
             /** @description Adds these and keeps the link's other tags, which tags would replace. */
             add_tags?: string[];
             /** @description Up to 20 further slugs on the link's domain. They replace the link's as a whole. */
@@ -3464,6 +3467,8 @@ export interface components {
              * @description 301, 302, 307 or 308; 302 by default. Browsers remember 301 and 308, which hides repeat clicks and later edits.
              */
             redirect_status?: number;
+            /** @description Removes these, before add_aliases is applied. */
+            remove_aliases?: string[];
             /** @description Removes these, before add_tags is applied. */
             remove_tags?: string[];
             /** @description Up to 50. The first that a visitor meets decides. */
@@ -3673,6 +3678,7 @@ export interface components {
             customer_id: string | null;
             external_id: string | null;
             id: string;
+            /** @description Empty if the link is in a folder that the caller does not see. clicked_at is then in the year 1. */
             link_id: string;
             name: string;
             short_url: string;
@@ -4403,7 +4409,7 @@ export interface components {
             days: number;
         };
         Rewrite: {
-            /** @description One for each URL. Its field is url, expired_url, or such as rules[0] and variants[1]. */
+            /** @description One for each URL. Its field is url, expired_url, or such as rules[0], variants[1] and open_app.ios.url. */
             edits: components["schemas"]["Edit"][];
             /** @description In a dry run: why this link would stop the replacement. */
             error?: components["schemas"]["Problem"];

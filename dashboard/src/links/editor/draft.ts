@@ -10,6 +10,9 @@ export interface RuleDraft extends Omit<Schemas["Rule"], "from" | "until"> {
   time?: { from: Moment; until: Moment };
 }
 
+/** The lists of which a save sends only what was added and removed. */
+export const mergedLists = ["tags", "aliases"] as const;
+
 /** The members of a list that are not in another. */
 export const apartFrom = (list: string[], others: string[]) => list.filter((each) => !others.includes(each));
 
@@ -86,6 +89,7 @@ function fieldsOf(draft: Draft, zone: string): Schemas["LinkEdit"] {
   return {
     ...draft,
     tags: undefined,
+    aliases: undefined,
     slug: draft.slug.trim(),
     folder_id: draft.folder_id || null,
     external_id: draft.external_id.trim() || null,
@@ -101,16 +105,19 @@ function fieldsOf(draft: Draft, zone: string): Schemas["LinkEdit"] {
 
 /**
  * The fields in which a draft differs from where it began. Sending only these keeps a colleague's change to another
- * field or tag, and lets the server's defaults apply to a new link.
+ * field, tag or alias, and lets the server's defaults apply to a new link.
  */
 export function changesOf(draft: Draft, start: Draft, zone: string): Schemas["LinkEdit"] {
   const before: Record<string, unknown> = fieldsOf(start, zone);
   const differs = ([name, value]: [string, unknown]) => JSON.stringify(value) !== JSON.stringify(before[name]);
-  const tags = { add_tags: apartFrom(draft.tags, start.tags), remove_tags: apartFrom(start.tags, draft.tags) };
+  const lists = mergedLists.flatMap((list) => [
+    [`add_${list}`, apartFrom(draft[list], start[list])] as const,
+    [`remove_${list}`, apartFrom(start[list], draft[list])] as const,
+  ]);
   const renamed = start.slug !== "" && draft.slug.trim() !== start.slug;
   return Object.fromEntries([
     ...Object.entries(fieldsOf(draft, zone)).filter(differs),
-    ...Object.entries(tags).filter(([, names]) => names.length > 0),
+    ...lists.filter(([, names]) => names.length > 0),
     ...(renamed ? [["keep_slug", true] as const] : []),
   ]);
 }

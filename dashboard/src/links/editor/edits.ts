@@ -1,24 +1,42 @@
 import { observable } from "@/app/preference";
-import { apartFrom, type Draft } from "./draft";
+import { apartFrom, type Draft, type mergedLists } from "./draft";
 
 /** What the user has changed in a link. The rest follows the saved link, which a colleague may change meanwhile. */
 export interface Edits extends Partial<Draft> {
-  /** The saved tags at the time of the edit to `tags`. Only the difference between the two is the user's. */
+  /** The saved tags and aliases at the time of an edit to them. Only the difference between the two is the user's. */
   tagsBefore?: string[];
+  aliasesBefore?: string[];
+}
+
+export type Lists = Pick<Draft, (typeof mergedLists)[number]>;
+
+function merged(saved: string[], before: string[] = [], after: string[] = []) {
+  return [...new Set([...apartFrom(saved, apartFrom(before, after)), ...apartFrom(after, before)])];
 }
 
 /** The saved link with the user's edits on it. */
-export function edited(saved: Draft, { tags = [], tagsBefore = [], ...rest }: Edits): Draft {
-  const kept = apartFrom(saved.tags, apartFrom(tagsBefore, tags));
-  return { ...saved, ...rest, tags: [...new Set([...kept, ...apartFrom(tags, tagsBefore)])] };
+export function edited(saved: Draft, { tagsBefore, aliasesBefore, ...rest }: Edits): Draft {
+  return {
+    ...saved,
+    ...rest,
+    tags: merged(saved.tags, tagsBefore, rest.tags),
+    aliases: merged(saved.aliases, aliasesBefore, rest.aliases),
+  };
 }
 
+/** Edits, with what their lists were before them. */
+export const basedOn = ({ tags, aliases }: Lists, edits: Edits): Edits => ({
+  ...edits,
+  ...(edits.tags && { tagsBefore: tags }),
+  ...(edits.aliases && { aliasesBefore: aliases }),
+});
+
 /** The edits that were made while a save was under way, and are still unsaved once it has succeeded. */
-export function editsSince(sent: Edits, sentTags: string[], now: Edits): Edits {
-  const later: Edits = Object.fromEntries(
-    Object.entries(now).filter(([name, value]) => name !== "tagsBefore" && value !== sent[name as keyof Edits]),
+export function editsSince(sent: Edits, sentLists: Lists, now: Edits): Edits {
+  const later = Object.entries(now).filter(
+    ([name, value]) => !name.endsWith("Before") && value !== sent[name as keyof Edits],
   );
-  return later.tags ? { ...later, tagsBefore: sentTags } : later;
+  return basedOn(sentLists, Object.fromEntries(later));
 }
 
 const storageKey = "hoptrail.edits";

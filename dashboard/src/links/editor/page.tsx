@@ -40,9 +40,9 @@ export function NewLinkPage() {
   const { domain, setDomain } = useNewDomain();
   const pass_click_id = useTrackingDefault();
   const { canEdit } = useSession();
-  const create = async ({ add_tags: tags, ...changes }: Schemas["LinkEdit"]) => {
+  const create = async ({ add_tags: tags, add_aliases: aliases, ...changes }: Schemas["LinkEdit"]) => {
     const { data, response } = await api.POST("/api/v1/links", {
-      body: { url: "", domain, tags, folder_id: folder, inherit_utm: true, ...changes },
+      body: { url: "", domain, tags, aliases, folder_id: folder, inherit_utm: true, ...changes },
     });
     const link = data as ShortLink;
     toast((response.status === 201 ? words.made : words.reused)(await copyText(link.short_url)));

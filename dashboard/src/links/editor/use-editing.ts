@@ -7,7 +7,7 @@ import { useSession } from "@/app/session";
 import { toast } from "@/ui/toast";
 import type { ShortLink } from "../api";
 import { changesOf, type Draft } from "./draft";
-import { edited, editsSince, keptEdits, type Edits } from "./edits";
+import { basedOn, edited, editsSince, keptEdits, type Edits, type Lists } from "./edits";
 import { useEditorText } from "./text";
 
 export interface Saving {
@@ -36,10 +36,10 @@ export function useEditing({ link, start, save, onSaved }: Saving, zone: string)
   const saving = useMutation({
     mutationKey: [form],
     meta: { inline: true },
-    mutationFn: (sent: { edits: Edits; tags: string[]; changes: Schemas["LinkEdit"] }) => save(sent.changes),
+    mutationFn: (sent: { edits: Edits; lists: Lists; changes: Schemas["LinkEdit"] }) => save(sent.changes),
     async onSuccess(saved, sent) {
       // What was typed while a link was being made goes along to the link's own page.
-      keptEdits.set(formOf(saved.id), editsSince(sent.edits, sent.tags, keptEdits.get(form)));
+      keptEdits.set(formOf(saved.id), editsSince(sent.edits, sent.lists, keptEdits.get(form)));
       if (shown.current) await onSaved?.(saved);
       if (!link) keptEdits.set(form, {});
     },
@@ -76,8 +76,8 @@ export function useEditing({ link, start, save, onSaved }: Saving, zone: string)
     error: saving.error,
     /** Whether there are edits that no save under way carries. */
     unsent: unsaved && !(saving.isPending && saving.variables.edits === edits),
-    set: (edit: Partial<Draft>) => replace({ ...edits, ...edit, ...(edit.tags && { tagsBefore: start.tags }) }),
+    set: (edit: Partial<Draft>) => replace({ ...edits, ...basedOn(start, edit) }),
     discard: () => replace({}),
-    submit: () => saving.mutate({ edits, tags: draft.tags, changes }),
+    submit: () => saving.mutate({ edits, lists: draft, changes }),
   };
 }
