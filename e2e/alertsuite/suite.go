@@ -24,7 +24,9 @@ func Run(t *testing.T, c harness.Client) {
 		"a surge of people is told, outside limited folders":      surge,
 		"bad settings are refused":                                refusals,
 	} {
-		running.Go(func() { t.Run(name, func(t *testing.T) { test(t, c.NewWorkspace(t, "Team")) }) })
+		// Owners sign up in turn, since the server checks only a few passwords at once.
+		owner := c.NewWorkspace(t, "Team")
+		running.Go(func() { t.Run(name, func(t *testing.T) { test(t, owner) }) })
 	}
 }
 

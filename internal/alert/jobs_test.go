@@ -43,7 +43,7 @@ func newFixture(t *testing.T) *fixture {
 		Store: store, CanMail: true, Every: 30 * time.Second, ActorOf: account.NewService(store, slog.Default(), time.Now).ActorOf,
 		Health: func(context.Context) (freshness.Health, error) { return f.health, nil },
 		Directory: func(context.Context) (*link.Directory, error) {
-			return link.NewDirectory(link.Origin{Scheme: "https", Host: "go.example"}, nil), nil
+			return link.NewDirectory(link.Origin{Scheme: "https", Host: "go.example"}, []link.Domain{{ID: link.DefaultDomain}}), nil
 		},
 	}
 	admin := &account.User{Email: "admin@example.com", Admin: true}

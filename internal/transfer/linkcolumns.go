@@ -44,7 +44,11 @@ func (s *Service) laterCells(ctx context.Context, actor account.Actor) (func(*li
 	return func(l *link.Link) []any {
 		cells := []any{l.ExternalID, folders[l.Folder].Name, folders[l.Folder].Limited, labels[l.CreatedBy]}
 		for _, x := range link.ExtraTable {
-			cells = append(cells, rawCell(x.JSON(&l.Extras)))
+			if text, is := x.Value(&l.Extras).(string); is {
+				cells = append(cells, text)
+			} else {
+				cells = append(cells, rawCell(x.JSON(&l.Extras)))
+			}
 		}
 		return cells
 	}, err
