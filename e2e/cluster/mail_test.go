@@ -33,7 +33,9 @@ func TestMailIsReadBackFromMailpitOnOneMachine(t *testing.T) {
 	p.Call(t, "POST", "/admin/mail/test", harness.Object{"email": "test@example.com"}).Expect(t, 409)
 	p.Call(t, "POST", "/invitations", harness.Object{"role": "viewer", "email": "patient@example.com"}).Expect(t, 201)
 	newest := func() string {
-		l := harness.Get[struct{ Letters []struct{ State, Error string } }](t, p.Client, "/admin/mail").Letters[0]
+		l := harness.Get[struct {
+			Letters []struct{ State, Error string }
+		}](t, p.Client, "/admin/mail").Letters[0]
 		return l.State + l.Error[strings.LastIndex(l.Error, ":")+1:]
 	}
 	harness.Eventually(t, time.Minute, "while the server is down", "pending connection refused", newest)

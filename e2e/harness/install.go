@@ -100,7 +100,7 @@ func (in *Install) observe(t testing.TB, c Client) map[string]string {
 	owner := in.readers[0]
 	owner.AdminURL = c.AdminURL
 	brand := Get[struct{ Logo, Color string }](t, owner, "/brand")
-	seen["brand"] = fmt.Sprint(brand, Get[Object](t, owner, "/qr-design"), c.Visit(t, brand.Logo).Expect(t, http.StatusOK).Body)
+	seen["brand"] = fmt.Sprint(brand, Get[Object](t, owner, "/qr-design"), string(c.Visit(t, brand.Logo).Expect(t, http.StatusOK).Body))
 	for _, visit := range [][2]string{{"", "春节"}, {"go.example.org", "Kq7"}, {"", "Kq7"}, {"", "once"}, {"", "locked"}, {"", "binned"}, {"", "theirs"}} {
 		reply := c.Visit(t, "/"+visit[1], "Host", visit[0], "User-Agent", "curl/8.1")
 		seen[fmt.Sprint(visit)] = fmt.Sprint(reply.Status, passing.ReplaceAllString(reply.Header.Get("Location"), ""))

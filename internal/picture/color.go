@@ -12,7 +12,10 @@ import (
 type Color [3]byte
 
 // The ends of the scale.
-var Black, White = Color{}, Color{255, 255, 255}
+var (
+	Black = Color{}
+	White = Color{255, 255, 255}
+)
 
 // ParseColor reads a colour such as #0a7d55 or #0a5. The # may be missing.
 func ParseColor(text string) (Color, bool) {

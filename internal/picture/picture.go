@@ -22,8 +22,9 @@ import (
 )
 
 const (
-	// MaxBytes and MaxPixels bound an upload. A small file can hold many pixels, and each takes memory to read.
-	MaxBytes  = 8 << 20
+	// MaxBytes bounds an upload.
+	MaxBytes = 8 << 20
+	// MaxPixels does too, since a small file can hold many pixels, and each takes memory to read.
 	MaxPixels = 4096 * 4096
 	// MaxKeptBytes is the most that every chat accepts in a preview.
 	MaxKeptBytes = 600_000

@@ -72,7 +72,7 @@ func newLinkRow(l *link.Link) (linkRow, error) {
 	if l.ExternalID != "" {
 		row.ExternalID = new(l.ExternalID)
 	}
-	if !l.Extras.IsZero() {
+	if extras := l.Extras; !extras.IsZero() {
 		encoded, err := json.Marshal(l.Extras)
 		if err != nil {
 			return row, err

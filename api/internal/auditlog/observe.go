@@ -36,7 +36,7 @@ func observer(r *rest.Router) rest.Observer {
 	return func(ctx context.Context, call rest.Call) (func(any, error), error) {
 		rule, logged := ruleOf(call.Route)
 		if !logged {
-			return nil, nil //nolint:nilnil // Most routes are not watched.
+			return nil, nil
 		}
 		w := &watch{rule: rule, Call: call, router: r, id: pathID(call.In)}
 		var err error

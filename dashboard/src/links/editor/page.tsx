@@ -162,7 +162,7 @@ function Facts({ link }: { link: ShortLink }) {
         <Link
           to="/links"
           search={{ created_by: link.created_by! }}
-          className="mr-1 -ml-1.5 truncate underline decoration-line-strong underline-offset-2 hover:text-ink"
+          className="mr-1 truncate underline decoration-line-strong underline-offset-2 hover:text-ink"
         >
           {t.by(creator)}
         </Link>
