@@ -26,6 +26,8 @@ export const useBrandText = messages(
     changeDesign: "Change the design",
     codes: "QR codes",
     codesHint: "A ZIP with one code for each link, and a list of them for a mail merge.",
+    codesInParts: (n: number) =>
+      `${n} ZIPs of up to 1,000 codes, each with its list for a mail merge. Your browser may ask to allow several downloads.`,
     svg: "SVG, for print",
     png: "PNG",
     format: "Format",
@@ -70,6 +72,8 @@ export const useBrandText = messages(
     changeDesign: "更改样式",
     codes: "二维码",
     codesHint: "ZIP 中每个链接一个二维码，并附有可用于邮件合并的清单。",
+    codesInParts: (n) =>
+      `共 ${n} 个 ZIP，每个最多 1,000 个二维码，并各附一份用于邮件合并的清单。浏览器可能会询问是否允许下载多个文件。`,
     svg: "SVG（适合印刷）",
     png: "PNG",
     format: "格式",

@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { QrCode } from "lucide-react";
 import { useState } from "react";
 import { apiFetch, apiUrl } from "@/api/client";
+import { batchesOf } from "@/links/bulk/change";
 import { Button } from "@/ui/button";
 import { FormDialog } from "@/ui/dialog";
 import { Segmented } from "@/ui/tabs";
@@ -26,20 +27,31 @@ export function CodesButton({ ids }: { ids: string[] }) {
 function CodesDialog({ ids, onClose }: { ids: string[]; onClose: () => void }) {
   const t = useBrandText();
   const [format, setFormat] = useState<(typeof formats)[number]>("svg");
+  const batches = batchesOf(ids);
   const download = useMutation({
     meta: { inline: true },
     async mutationFn() {
-      const address = apiUrl("/api/v1/exports/qr", { ids: ids.join(), format, design: "saved" });
-      const href = URL.createObjectURL(await (await apiFetch(new Request(address))).blob());
-      Object.assign(document.createElement("a"), { href, download: "qr-codes.zip" }).click();
-      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+      // Nothing is saved until every part has come, so that a failure leaves no set with a gap.
+      const files: Blob[] = [];
+      for (const batch of batches) {
+        const address = apiUrl("/api/v1/exports/qr", { ids: batch.join(), format, design: "saved" });
+        files.push(await (await apiFetch(new Request(address))).blob());
+      }
+      for (const [n, file] of files.entries()) {
+        const href = URL.createObjectURL(file);
+        const download = files.length > 1 ? `qr-codes-${n + 1}-of-${files.length}.zip` : "qr-codes.zip";
+        Object.assign(document.createElement("a"), { href, download }).click();
+        setTimeout(() => URL.revokeObjectURL(href), 60_000);
+        // A browser may drop downloads that start all at once.
+        await new Promise((resolve) => setTimeout(resolve, 200));
+      }
     },
     onSuccess: onClose,
   });
   return (
     <FormDialog
       title={t.codes}
-      description={t.codesHint}
+      description={batches.length > 1 ? t.codesInParts(batches.length) : t.codesHint}
       action={t.download}
       status={download}
       onSubmit={download.mutate}
