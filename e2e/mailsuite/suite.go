@@ -31,7 +31,9 @@ func (s Suite) Run(t *testing.T) {
 		"each overdue period is sent once, and none unfinished":   s.overdue,
 		"a report has the rights of whoever scheduled it":         s.rights,
 	} {
-		running.Go(func() { t.Run(name, func(t *testing.T) { test(t, s.Admin.NewWorkspace(t, "R&D <Team>")) }) })
+		// A busy server refuses to hash many passwords at once, so the owners sign up in turn.
+		owner := s.Admin.NewWorkspace(t, "R&D <Team>")
+		running.Go(func() { t.Run(name, func(t *testing.T) { test(t, owner) }) })
 	}
 }
 
