@@ -193,7 +193,8 @@ func hostRewriter(typedFrom, typedTo string) (func(string) string, error) {
 		scheme, authority, path := splitURL(url)
 		start := strings.LastIndex(authority, "@") + 1
 		host, port, hasPort := strings.Cut(authority[start:], ":")
-		if known, err := CleanHost(host); err != nil || known != from || (!strings.EqualFold(scheme, "http") && !strings.EqualFold(scheme, "https")) {
+		web := strings.EqualFold(scheme, "http") || strings.EqualFold(scheme, "https")
+		if known, err := CleanHost(host); err != nil || known != from || !web {
 			return url
 		}
 		if hasPort {
