@@ -47,7 +47,13 @@ import { Workspace } from "./workspace";
 const useText = messages(
   {
     title: "Settings",
-    groups: { workspace: "Workspace", personal: "Personal", instance: "Instance" },
+    groups: {
+      workspace: "Workspace",
+      reports: "Reports",
+      connections: "Connections",
+      personal: "Personal",
+      instance: "Instance",
+    },
     sections: {
       workspace: "General",
       members: "Members",
@@ -73,7 +79,7 @@ const useText = messages(
   },
   {
     title: "设置",
-    groups: { workspace: "工作区", personal: "个人", instance: "实例" },
+    groups: { workspace: "工作区", reports: "报告", connections: "集成", personal: "个人", instance: "实例" },
     sections: {
       workspace: "常规",
       members: "成员",
@@ -104,22 +110,22 @@ const sections = [
   { id: "members", group: "workspace", needs: "member", icon: Users, Content: Members },
   { id: "domains", group: "workspace", needs: "member", icon: Globe, Content: Domains },
   { id: "brand", group: "workspace", needs: "member", icon: Palette, Content: BrandSettings },
-  { id: "reports", group: "workspace", needs: "editor", icon: Share2, Content: Reports },
-  { id: "scheduled", group: "workspace", needs: "editor", icon: CalendarClock, Content: ScheduledReports },
-  { id: "sales", group: "workspace", needs: "owner", icon: ShoppingBag, Content: Sales },
-  { id: "keys", group: "workspace", needs: "owner", icon: KeyRound, Content: Keys },
-  { id: "webhooks", group: "workspace", needs: "owner", icon: Webhook, Content: Webhooks },
-  { id: "audit", group: "workspace", needs: "owner", icon: ScrollText, Content: WorkspaceLog },
-  { id: "alerts", group: "workspace", needs: "member", icon: Bell, Content: Alerts },
   { id: "privacy", group: "workspace", needs: "member", icon: EyeOff, Content: Privacy },
+  { id: "audit", group: "workspace", needs: "owner", icon: ScrollText, Content: WorkspaceLog },
+  { id: "reports", group: "reports", needs: "editor", icon: Share2, Content: Reports },
+  { id: "scheduled", group: "reports", needs: "editor", icon: CalendarClock, Content: ScheduledReports },
+  { id: "alerts", group: "reports", needs: "member", icon: Bell, Content: Alerts },
+  { id: "keys", group: "connections", needs: "owner", icon: KeyRound, Content: Keys },
+  { id: "webhooks", group: "connections", needs: "owner", icon: Webhook, Content: Webhooks },
+  { id: "sales", group: "connections", needs: "owner", icon: ShoppingBag, Content: Sales },
   { id: "account", group: "personal", needs: "member", icon: CircleUser, Content: Account },
   { id: "instance", group: "instance", needs: "admin", icon: Activity, Content: Overview },
   { id: "users", group: "instance", needs: "admin", icon: UserCog, Content: AllUsers },
   { id: "sign-in", group: "instance", needs: "admin", icon: LogIn, Content: SignInPolicy },
   { id: "mail", group: "instance", needs: "admin", icon: MailIcon, Content: Mail },
   { id: "moderation", group: "instance", needs: "admin", icon: ShieldBan, Content: Moderation },
-  { id: "instance-log", group: "instance", needs: "admin", icon: ScrollText, Content: InstanceLog },
   { id: "data", group: "instance", needs: "admin", icon: Database, Content: Data },
+  { id: "instance-log", group: "instance", needs: "admin", icon: ScrollText, Content: InstanceLog },
 ] as const;
 
 /** The list of the sections that the user may open, beside the open one. */
@@ -155,7 +161,7 @@ export function SettingsLayout() {
             </optgroup>
           ))}
         </Select>
-        <nav aria-label={t.title} className="sticky top-6 -ml-2.5 flex w-48 shrink-0 flex-col gap-5 max-lg:hidden">
+        <nav aria-label={t.title} className="-ml-2.5 flex w-48 shrink-0 flex-col gap-4 max-lg:hidden">
           {groups.map(({ label, items }) => (
             <div key={label} role="group" aria-label={label} className="flex flex-col gap-0.5">
               <p className="px-2.5 pb-1 text-xs text-muted">{label}</p>
