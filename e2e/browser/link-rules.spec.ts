@@ -95,7 +95,7 @@ test("an empty condition stops the save, and rules get names of their own", asyn
 test("a slug that differs from another only in case gets a warning", async ({ page, hoptrail }) => {
   await hoptrail.createLink({ url: "https://example.com/menu", slug: "menu" });
   await page.goto("/links/new");
-  await page.getByLabel("Destination").fill("https://example.com/other");
+  await page.getByLabel("Destination URL").fill("https://example.com/other");
   await page.getByLabel("Slug").fill("Menu");
   await page.getByRole("button", { name: "Create link" }).click();
   await expect(page.getByText("/menu differs from this one only in letter case")).toBeVisible();

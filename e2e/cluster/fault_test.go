@@ -21,9 +21,9 @@ const (
 	// outage is how long a killed server stays down before it is started.
 	outage = 2 * time.Second
 
-	unfinishedBuilds = "SELECT build FROM hoptrail.builds GROUP BY build HAVING max(stamp) = 0"
-	rolledUpDays     = `SELECT DISTINCT day FROM hoptrail.builds WHERE (workspace, day, stamp) IN
-		(SELECT workspace, day, sum(begun + finished) FROM hoptrail.writes GROUP BY workspace, day)`
+	unfinishedBuilds = "SELECT build FROM hoptrail.builds GROUP BY build HAVING max(valid_at) = 0"
+	rolledUpDays     = `SELECT DISTINCT day FROM hoptrail.builds WHERE scope = 0 AND content = 'clicks' AND (workspace, day, valid_at) IN
+		(SELECT workspace, day, 1 + sum(begun + finished - conversion_stamp) FROM hoptrail.writes GROUP BY workspace, day)`
 )
 
 func TestEveryRedirectIsCountedOnceWhateverCrashes(t *testing.T) {
