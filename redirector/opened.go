@@ -92,12 +92,10 @@ func (r *Redirector) open(c *fasthttp.RequestCtx) {
 	}
 	// An open that is sent again under its id is the same click, as a form that is sent twice is.
 	form.Set(page.FormField, string(form.Peek("open_id")))
-	locked := v.entry.Special.PasswordHash != "" && len(form.Peek("password")) == 0
+	v.lockedOut = v.entry.Special.PasswordHash != "" && len(form.Peek("password")) == 0
 	switch id := formOf(v); {
-	case locked && !v.ended():
+	case v.lockedOut && !v.ended():
 		writeJSON(c, fasthttp.StatusUnauthorized, openRefusal{"password_required", "Ask for the link's password, and send it as password."})
-	case locked:
-		r.serveExpired(v)
 	case id != "":
 		r.serveForm(v, id)
 	default:

@@ -35,7 +35,7 @@ func formOf(v *visit) string {
 // answer, so both must get the destination, while only the first is a click.
 func (r *Redirector) serveForm(v *visit, form string) {
 	l := v.entry.Special
-	if l.PasswordHash != "" && !r.guard.unlock(v) {
+	if l.PasswordHash != "" && !v.lockedOut && !r.guard.unlock(v) {
 		return
 	}
 	unlock := link.Unlock{Link: l.ID, Form: form, At: v.request.Time()}
@@ -58,7 +58,7 @@ func (r *Redirector) serveForm(v *visit, form string) {
 		answer = link.Admission{Admitted: unlock.Gate == link.Open}
 	}
 	v.repeat, v.clickID = answer.Repeat, answer.ClickID
-	if answer.Admitted {
+	if answer.Admitted && !v.lockedOut {
 		r.send(v, l.Route(r.visitor(v)), fasthttp.StatusSeeOther)
 	} else {
 		r.serveExpired(v)

@@ -39,6 +39,8 @@ type visit struct {
 	path string
 	// opened is true if an app asks where the link leads, and not a browser.
 	opened bool
+	// lockedOut is true if an app has sent no password for a link that has one. It may get only the expired URL.
+	lockedOut bool
 }
 
 func newVisit(c *fasthttp.RequestCtx, entry *resolve.Entry, domain int64, config *Config) *visit {

@@ -163,3 +163,18 @@ func (s site) guardedOpens(t *testing.T) {
 	open(t, s.Client, s.Create(t, object{"url": docs, "starts_at": "2999-01-01T00:00:00Z"}).ShortURL, "", http.StatusNotFound)
 	open(t, s.Client, s.Create(t, object{"url": docs, "expires_at": "2020-01-01T00:00:00Z"}).ShortURL, "", http.StatusGone)
 }
+
+func (s site) lateOpens(t *testing.T) {
+	l := s.Create(t, object{"url": docs, "password": "sesame", "expires_at": "2020-01-01T00:00:00Z", "expired_url": docs + "/late"})
+	first := open(t, s.Client, l.ShortURL, "&open_id=1", http.StatusOK)
+	harness.Equal(t, "the destination", first.URL, docs+"/late")
+	harness.Equal(t, "a retry", open(t, s.other, l.ShortURL, "&open_id=1", http.StatusOK), first)
+	harness.Equal(t, "a retry with the password", open(t, s.other, l.ShortURL, "&open_id=1&password=sesame", http.StatusOK), first)
+	harness.Equal(t, "an open with no id", open(t, s.Client, l.ShortURL, "", http.StatusOK).URL, docs+"/late")
+	s.awaitClicks(t, "os", l.ID, map[string]int64{"Android": 2})
+
+	once := s.Create(t, object{"slug": "once-locked", "url": docs, "password": "sesame", "max_clicks": 1, "expired_url": docs + "/late"})
+	harness.Equal(t, "the last click", open(t, s.Client, once.ShortURL, "&open_id=1&password=sesame", http.StatusOK).URL, docs)
+	s.await(t, "/once-locked", "302 "+docs+"/late")
+	harness.Equal(t, "its id alone", open(t, s.Client, once.ShortURL, "&open_id=1", http.StatusOK).URL, docs+"/late")
+}

@@ -32,6 +32,7 @@ func Run(t *testing.T, admin, other harness.Client) {
 		"each phone gets its way into the app, as one click":          site.appLinks,
 		"an opened app learns where an unguarded link leads":          site.opens,
 		"an opened app gets past no guard":                            site.guardedOpens,
+		"a retried open of a locked link that has ended is one click": site.lateOpens,
 		"the fields survive an export and an import":                  site.roundTrip,
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -18,7 +18,7 @@ const (
 	Closed
 )
 
-// Unlock is a password form that was sent with the right password.
+// Unlock is a form that was sent with the right password, or at a Closed gate perhaps with none.
 type Unlock struct {
 	Link int64
 	// Form is the same for two requests only if one visitor sent one form twice.
