@@ -206,7 +206,7 @@ func writesRevealNothing(t *testing.T, outsider harness.Client, folder string) {
 	call(t, outsider, "POST /tags/rename", object{"from": []string{"secret"}, "to": "taken over"}, http.StatusOK)
 
 	sale := harness.Decode[object](t, call(t, outsider, "POST /conversions", object{"name": "renewal", "customer_id": "secret-buyer"}, http.StatusCreated), http.StatusCreated)
-	harness.Equal(t, "the link and the click of a sale", []any{sale["link_id"], sale["clicked_at"]}, []any{"", "0001-01-01T00:00:00Z"})
+	harness.Equal(t, "the link and the click of a sale", []any{sale["link_id"], sale["clicked_at"]}, []any{"", nil})
 
 	// The row has made a hidden link, so it makes another, and finds that one from then on.
 	harness.Equal(t, "new links from the row", importLinks(t, outsider, "", importedRow).Created, 1)

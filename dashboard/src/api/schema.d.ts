@@ -2727,16 +2727,16 @@ export interface components {
             amount: number | null;
             /**
              * Format: date-time
-             * @description The statistics report the conversion at this time.
+             * @description The statistics report the conversion at this time. Null only where link_id is empty.
              */
-            clicked_at: string;
+            clicked_at: string | null;
             /** Format: date-time */
             created_at: string;
             currency: string | null;
             customer_id: string | null;
             external_id: string | null;
             id: string;
-            /** @description Empty if the link is in a folder that the caller does not see. clicked_at is then in the year 1. */
+            /** @description Empty if the link is in a folder that the caller does not see. */
             link_id: string;
             name: string;
         };
@@ -3669,16 +3669,16 @@ export interface components {
             amount: number | null;
             /**
              * Format: date-time
-             * @description The statistics report the conversion at this time.
+             * @description The statistics report the conversion at this time. Null only where link_id is empty.
              */
-            clicked_at: string;
+            clicked_at: string | null;
             /** Format: date-time */
             created_at: string;
             currency: string | null;
             customer_id: string | null;
             external_id: string | null;
             id: string;
-            /** @description Empty if the link is in a folder that the caller does not see. clicked_at is then in the year 1. */
+            /** @description Empty if the link is in a folder that the caller does not see. */
             link_id: string;
             name: string;
             short_url: string;
