@@ -20,6 +20,9 @@ const (
 	// recordEvery is how often a frequent job is saved and a lasting failure logged, while the outcome stays the same.
 	recordEvery  = 30 * time.Second
 	storeTimeout = 3 * time.Second
+	// A process says every seenEvery which jobs it runs. One that nobody has named for stoppedAfter has no runner.
+	seenEvery    = 30 * time.Second
+	stoppedAfter = 2 * time.Minute
 	// retryEvery is the longest that a job with Done waits after a failure.
 	retryEvery = time.Hour
 )
@@ -53,9 +56,10 @@ func (j Job) Pause(took time.Duration) time.Duration {
 // Status is what is known of a job's runs. A time is zero if that has never happened.
 type Status struct {
 	Name string
-	// RanAt is when the last run ended, and Took how long it ran.
+	// SeenAt is when a process last said that it runs the job, be it in a long run or in a long pause.
+	SeenAt time.Time
+	// RanAt is when the last run ended.
 	RanAt       time.Time
-	Took        time.Duration
 	SucceededAt time.Time
 	// FailedAt and Failure describe the last failure, and stay after a later success.
 	FailedAt time.Time
@@ -65,10 +69,14 @@ type Status struct {
 // Failing reports whether the last run failed.
 func (s Status) Failing() bool { return s.FailedAt.After(s.SucceededAt) }
 
+// Stopped reports whether no process runs the job any more.
+func (s Status) Stopped(now time.Time) bool { return now.Sub(s.SeenAt) > stoppedAfter }
+
 // Store is where the processes of an install agree on who runs a job, and keep its status.
 type Store interface {
 	Lease(ctx context.Context, name, holder string, term time.Duration) (bool, error)
 	SaveJobStatus(ctx context.Context, status Status) error
+	MarkJobsSeen(ctx context.Context, names []string, at time.Time) error
 	JobStatuses(ctx context.Context) ([]Status, error)
 }
 
@@ -81,11 +89,13 @@ type Runner struct {
 	mu sync.Mutex
 	// own holds the jobs that ran here. It is newer than the store, and still true when the store cannot be written.
 	own map[string]Status
+	// seen is the same for SeenAt.
+	seen map[string]time.Time
 }
 
 // NewRunner returns a runner. It takes leases only if other processes share the stores.
 func NewRunner(store Store, shared bool, log *slog.Logger) *Runner {
-	return &Runner{store: store, shared: shared, log: log, own: map[string]Status{}}
+	return &Runner{store: store, shared: shared, log: log, own: map[string]Status{}, seen: map[string]time.Time{}}
 }
 
 // Run runs a group of jobs side by side until ctx ends. The whole group runs in one process, so its jobs may share
@@ -104,14 +114,33 @@ func (r *Runner) RunHere(ctx context.Context, list ...Job) {
 	// Without its history a job only runs sooner than it had to.
 	statuses, _ := r.Statuses(ctx)
 	var running sync.WaitGroup
+	var names []string
 	for _, job := range list {
+		names = append(names, job.Name)
 		status := Status{Name: job.Name}
 		if i := slices.IndexFunc(statuses, func(s Status) bool { return s.Name == job.Name }); i >= 0 {
 			status = statuses[i]
 		}
 		running.Go(func() { r.repeat(ctx, job, status) })
 	}
+	for ok := true; ok; ok = retry.Sleep(ctx, seenEvery) {
+		r.markSeen(ctx, names)
+	}
 	running.Wait()
+}
+
+func (r *Runner) markSeen(ctx context.Context, names []string) {
+	now := time.Now().UTC()
+	r.mu.Lock()
+	for _, name := range names {
+		r.seen[name] = now
+	}
+	r.mu.Unlock()
+	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
+	defer cancel()
+	if err := r.store.MarkJobsSeen(ctx, names, now); err != nil {
+		r.log.Debug("cannot save that jobs are running", "jobs", names, "error", err)
+	}
 }
 
 func (r *Runner) repeat(ctx context.Context, job Job, status Status) {
@@ -128,7 +157,8 @@ func (r *Runner) repeat(ctx context.Context, job Job, status Status) {
 		if ctx.Err() != nil {
 			return
 		}
-		status.RanAt, status.Took = time.Now().UTC(), time.Since(began)
+		ended, took := time.Now().UTC(), time.Since(began)
+		status.RanAt, status.SeenAt = ended, ended
 		if err == nil {
 			status.SucceededAt = status.RanAt
 		} else {
@@ -141,10 +171,10 @@ func (r *Runner) repeat(ctx context.Context, job Job, status Status) {
 			recorded = time.Now()
 			r.record(ctx, status)
 		}
-		pause = job.Pause(status.Took)
+		pause = job.Pause(took)
 		if job.Done != nil && err == nil {
 			// Counting from the start keeps a long daily job at its hour. One that outlasts Every still rests.
-			pause = max(job.Every-status.Took, job.Every/2)
+			pause = max(job.Every-took, job.Every/2)
 		} else if job.Done != nil {
 			pause = min(job.Every, retryEvery)
 		}
@@ -166,11 +196,20 @@ func (r *Runner) record(ctx context.Context, status Status) {
 func (r *Runner) Statuses(ctx context.Context) ([]Status, error) {
 	stored, err := r.store.JobStatuses(ctx)
 	r.mu.Lock()
-	newest := maps.Clone(r.own)
+	newest, seen := maps.Clone(r.own), maps.Clone(r.seen)
 	r.mu.Unlock()
 	for _, status := range stored {
 		if status.RanAt.After(newest[status.Name].RanAt) {
 			newest[status.Name] = status
+		}
+		if status.SeenAt.After(seen[status.Name]) {
+			seen[status.Name] = status.SeenAt
+		}
+	}
+	for name, status := range newest {
+		if seen[name].After(status.SeenAt) {
+			status.SeenAt = seen[name]
+			newest[name] = status
 		}
 	}
 	return slices.SortedFunc(maps.Values(newest), func(a, b Status) int { return cmp.Compare(a.Name, b.Name) }), err

@@ -131,3 +131,22 @@ func TestASlowRunShortensTheRestOfAJobThatHasADeadline(t *testing.T) {
 		}
 	}
 }
+
+func TestAJobIsStoppedOnceNoProcessRunsItHoweverLongItsPause(t *testing.T) {
+	store, earlier := openStore(t), time.Now().Add(-time.Hour)
+	if err := store.SaveJobStatus(t.Context(), jobs.Status{Name: "daily", SeenAt: earlier, RanAt: earlier, SucceededAt: earlier}); err != nil {
+		t.Fatal(err)
+	}
+	if left := await(t, store, func(jobs.Status) bool { return true }); !left.Stopped(time.Now()) {
+		t.Errorf("with no runner: %+v", left)
+	}
+	stop := start(t, newRunner(store, true), jobs.Job{Name: "daily", Every: 24 * time.Hour, Run: func(context.Context, time.Time) error {
+		t.Error("it ran before its time")
+		return nil
+	}})
+	resting := await(t, store, func(s jobs.Status) bool { return !s.Stopped(time.Now()) })
+	stop()
+	if resting.Stopped(resting.SeenAt.Add(time.Minute)) || !resting.Stopped(resting.SeenAt.Add(3*time.Minute)) {
+		t.Errorf("after its runner's end: %+v", resting)
+	}
+}

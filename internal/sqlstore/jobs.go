@@ -15,8 +15,10 @@ const maxFailure = 2000
 
 type jobRow struct {
 	Name                                 string `gorm:"primaryKey"`
-	RanAt, TookMs, SucceededAt, FailedAt int64
+	SeenAt, RanAt, SucceededAt, FailedAt int64
 	Failure                              string
+	// TookMs is always 0. Its column has no default.
+	TookMs int64
 }
 
 func (jobRow) TableName() string { return "jobs" }
@@ -24,9 +26,14 @@ func (jobRow) TableName() string { return "jobs" }
 // SaveJobStatus replaces the status of a job.
 func (s *Store) SaveJobStatus(ctx context.Context, j jobs.Status) error {
 	return s.write(ctx).Clauses(clause.OnConflict{UpdateAll: true}).Create(&jobRow{
-		Name: j.Name, RanAt: millis(j.RanAt), TookMs: j.Took.Milliseconds(), SucceededAt: millis(j.SucceededAt), FailedAt: millis(j.FailedAt),
+		Name: j.Name, SeenAt: millis(j.SeenAt), RanAt: millis(j.RanAt), SucceededAt: millis(j.SucceededAt), FailedAt: millis(j.FailedAt),
 		Failure: strings.ToValidUTF8(j.Failure[:min(len(j.Failure), maxFailure)], ""),
 	}).Error
+}
+
+// MarkJobsSeen notes that a process runs jobs. One that has never run has no status to note it in.
+func (s *Store) MarkJobsSeen(ctx context.Context, names []string, at time.Time) error {
+	return s.write(ctx).Exec("UPDATE jobs SET seen_at = ? WHERE name IN ?", millis(at), names).Error
 }
 
 // JobStatuses returns the status of every job that has run.
@@ -36,7 +43,7 @@ func (s *Store) JobStatuses(ctx context.Context) ([]jobs.Status, error) {
 	statuses := make([]jobs.Status, len(rows))
 	for i, r := range rows {
 		statuses[i] = jobs.Status{
-			Name: r.Name, RanAt: instant(r.RanAt), Took: time.Duration(r.TookMs) * time.Millisecond,
+			Name: r.Name, SeenAt: instant(r.SeenAt), RanAt: instant(r.RanAt),
 			SucceededAt: instant(r.SucceededAt), FailedAt: instant(r.FailedAt), Failure: r.Failure,
 		}
 	}

@@ -32,6 +32,7 @@ type BackgroundJob struct {
 	Name        string     `json:"name"`
 	RanAt       time.Time  `json:"ran_at" doc:"When its last run ended. For a frequent job in another process, up to a minute old."`
 	Failing     bool       `json:"failing" doc:"Its last run failed."`
+	Stopped     bool       `json:"stopped" doc:"For 2 minutes no process has had it in its care: that process has ended, or the job was turned off."`
 	SucceededAt *time.Time `json:"succeeded_at"`
 	FailedAt    *time.Time `json:"failed_at"`
 	Failure     string     `json:"failure" doc:"The cause of its last failure, also after a later success."`
@@ -61,7 +62,8 @@ func (h Routes) pipeline(ctx context.Context, caller rest.Caller, _ *struct{}) (
 	}
 	for _, j := range statuses {
 		shown.Jobs = append(shown.Jobs, BackgroundJob{
-			Name: j.Name, RanAt: j.RanAt, Failing: j.Failing(), SucceededAt: rest.OrNull(j.SucceededAt), FailedAt: rest.OrNull(j.FailedAt), Failure: j.Failure,
+			Name: j.Name, RanAt: j.RanAt, Failing: j.Failing(), Stopped: j.Stopped(shown.CheckedAt),
+			SucceededAt: rest.OrNull(j.SucceededAt), FailedAt: rest.OrNull(j.FailedAt), Failure: j.Failure,
 		})
 	}
 	for _, s := range health.Stages {

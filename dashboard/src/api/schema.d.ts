@@ -2548,6 +2548,8 @@ export interface components {
              * @description When its last run ended. For a frequent job in another process, up to a minute old.
              */
             ran_at: string;
+            /** @description For 2 minutes no process has had it in its care: that process has ended, or the job was turned off. */
+            stopped: boolean;
             /** Format: date-time */
             succeeded_at: string | null;
         };

@@ -42,6 +42,7 @@ const useText = messages(
     failed: (when: string) => `Last failure ${when}:`,
     fine: "Working",
     failing: "Failing",
+    stopped: "Not running",
   },
   {
     names: {
@@ -77,6 +78,7 @@ const useText = messages(
     failed: (when) => `最近失败（${when}）：`,
     fine: "正常",
     failing: "失败",
+    stopped: "未运行",
   },
 );
 
@@ -98,7 +100,11 @@ export function Job({ job, now }: { job: Schemas["BackgroundJob"]; now: string }
   );
   return (
     <Row lead={<RowIcon icon={RefreshCw} />} title={names[job.name] ?? job.name} detail={detail} whole>
-      <Badge tone={job.failing ? "danger" : "success"}>{job.failing ? t.failing : t.fine}</Badge>
+      {job.stopped ? (
+        <Badge tone="warning">{t.stopped}</Badge>
+      ) : (
+        <Badge tone={job.failing ? "danger" : "success"}>{job.failing ? t.failing : t.fine}</Badge>
+      )}
     </Row>
   );
 }
