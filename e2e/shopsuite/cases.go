@@ -119,7 +119,7 @@ func deletedSale(t *testing.T, c harness.Client) {
 	i.Deliver(t, c, sale.Checkout())
 	c.Call(t, http.MethodDelete, "/conversions/"+i.events(t, c, "")[0].ConversionID, nil).Expect(t, http.StatusNoContent)
 	i.Deliver(t, c, sale.Refund("refund.created", "a", "succeeded", 400))
-	harness.Equal(t, "the refund's reason", i.events(t, c, "")[0].Reason, "deleted")
+	i.Shows(t, c, "checkout.session.completed ignored deleted", "refund.created ignored deleted")
 	click.Earns(t, c, Net{})
 }
 

@@ -191,5 +191,18 @@ func TestAFurtherEventOfADeletedRefundSaysThatItWasDeleted(t *testing.T) {
 	s.after(0, "re_1 counted", "pi_1 counted")
 	s.must(s.Conversions.Delete(t.Context(), owner, conversion.ID(purchase, "re_1")))
 	s.receive("updated", "refund.updated", refund)
-	s.after(0, "re_1 ignored deleted", "re_1 counted", "pi_1 counted")
+	s.after(0, "re_1 ignored deleted", "re_1 ignored deleted", "pi_1 counted")
+}
+
+func TestTheEventsOfADeletedSaleSaySoAndItsRefundStaysCounted(t *testing.T) {
+	s := newInstall(t)
+	sale := fmt.Sprintf(`"amount_total":500,"payment_intent":"pi_1","client_reference_id":%q`, s.click())
+	s.receive("cs_1", "checkout.session.completed", sale)
+	s.receive("cs_2", "checkout.session.async_payment_succeeded", sale)
+	s.receive("re_1", "refund.created", `"amount":100,"payment_intent":"pi_1"`)
+	s.after(0, "re_1 counted", "pi_1 repeat", "pi_1 counted")
+	s.must(s.Conversions.Delete(t.Context(), owner, conversion.ID(purchase, "pi_1")))
+	s.after(0, "re_1 counted", "pi_1 ignored deleted", "pi_1 ignored deleted")
+	s.must(s.Conversions.Delete(t.Context(), owner, conversion.ID(purchase, "re_1")))
+	s.after(0, "re_1 ignored deleted", "pi_1 ignored deleted", "pi_1 ignored deleted")
 }

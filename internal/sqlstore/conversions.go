@@ -149,7 +149,8 @@ func (s *Store) Entries(ctx context.Context, workspace int64, ids []uint64) ([]r
 }
 
 // MarkDeleted writes an entry that has Deleted set over the ledger's, or adds it. A customer whose last entry on the
-// click that they are bound to is deleted is free to be bound again.
+// click that they are bound to is deleted is free to be bound again. The shops' events that made the entry become due,
+// so that they stop saying it is counted.
 func (s *Store) MarkDeleted(ctx context.Context, e record.Entry) error {
 	row := newConversionRow(e)
 	row.CustomerID = ""
@@ -162,7 +163,11 @@ func (s *Store) MarkDeleted(ctx context.Context, e record.Entry) error {
 		if row.Correction, err = nextCorrection(tx); err != nil {
 			return err
 		}
-		if err := tx.Clauses(clause.OnConflict{UpdateAll: true}).Create(&row).Error; err != nil || e.Customer == "" {
+		if err := tx.Clauses(clause.OnConflict{UpdateAll: true}).Create(&row).Error; err != nil {
+			return err
+		}
+		err = tx.Exec("UPDATE shop_events SET due_at = received_at WHERE workspace_id = ? AND conversion_id = ?", e.Workspace, row.ID).Error
+		if err != nil || e.Customer == "" {
 			return err
 		}
 		const onClick = "link_id = ? AND click_id = ?"
