@@ -42,6 +42,27 @@ type LinkQuery struct {
 	Limit                   int
 }
 
+// DueQuery names the links that call for an alert of a kind.
+func DueQuery(workspace int64, kind Kind, now time.Time) LinkQuery {
+	return LinkQuery{Workspace: workspace, Kind: kind, Now: now, ExpiresBy: now.Add(expiryNear), LeastLimit: leastLimit, UsedPercent: usedPercent, Limit: 1}
+}
+
+// Covered names the links that the alert then covers.
+func (q LinkQuery) Covered() LinkQuery {
+	q.ExpiresBy, q.Limit = q.ExpiresBy.Add(expiryAlong), linksCovered
+	return q
+}
+
+// LinkKinds returns the kinds of alerts about links that are turned on.
+func (a Settings) LinkKinds() (kinds []Kind) {
+	for kind, on := range map[Kind]bool{Limit: a.Limits, Expiry: a.Expiry, Broken: a.CheckDestinations} {
+		if on {
+			kinds = append(kinds, kind)
+		}
+	}
+	return kinds
+}
+
 // gathering is an alert that waits while more links keep coming, as during an import.
 type gathering struct{ links, looks int }
 
@@ -54,12 +75,10 @@ type topic struct {
 func (s *Service) LinksJob() jobs.Job {
 	waiting := map[topic]gathering{}
 	return jobs.Job{Name: "link_alerts", Every: s.Every, Rest: 20, Run: func(ctx context.Context, now time.Time) error {
-		wanted := func(a Settings) bool { return a.Limits || a.Expiry || a.CheckDestinations }
+		wanted := func(a Settings) bool { return len(a.LinkKinds()) > 0 }
 		return s.eachAudience(ctx, wanted, func(settings Settings, a audience) (err error) {
-			for kind, on := range map[Kind]bool{Limit: settings.Limits, Expiry: settings.Expiry, Broken: settings.CheckDestinations} {
-				if on {
-					err = errors.Join(err, s.tellLinks(ctx, a, kind, waiting, now))
-				}
+			for _, kind := range settings.LinkKinds() {
+				err = errors.Join(err, s.tellLinks(ctx, a, kind, waiting, now))
 			}
 			return err
 		})
@@ -72,14 +91,13 @@ func (s *Service) tellLinks(ctx context.Context, a audience, kind Kind, waiting 
 	if err != nil || now.Sub(last) < gatherLooks*s.Every {
 		return err
 	}
-	q := LinkQuery{Workspace: about.workspace, Kind: kind, Now: now, ExpiresBy: now.Add(expiryNear), LeastLimit: leastLimit, UsedPercent: usedPercent, Limit: 1}
+	q := DueQuery(about.workspace, kind, now)
 	links, err := s.Store.UntoldLinks(ctx, q)
 	if err != nil || len(links) == 0 {
 		delete(waiting, about)
 		return err
 	}
-	q.ExpiresBy, q.Limit = q.ExpiresBy.Add(expiryAlong), linksCovered
-	if links, err = s.Store.UntoldLinks(ctx, q); err != nil {
+	if links, err = s.Store.UntoldLinks(ctx, q.Covered()); err != nil {
 		return err
 	}
 	if g := waiting[about]; len(links) > g.links && g.looks < gatherLooks {

@@ -51,6 +51,9 @@ type Check struct {
 	// Host answered at AnsweredAt, so it can later show whether our own network is up.
 	Host       string
 	AnsweredAt time.Time
+	// Missed is true from a check that was due before a restore until the link is found to work or to be broken. The
+	// install that was backed up may have found the same and told of it, so it is not told again.
+	Missed bool
 }
 
 // Breakdown is the Data of link.broken and link.recovered.
@@ -93,6 +96,10 @@ func (r Result) apply(l *link.Link, c *Check, every time.Duration, now time.Time
 		c.DueAt = r.NotBefore
 	}
 
+	if c.Missed {
+		c.Missed = r.Finding == Unsure || r.Finding == Fails && !l.Broken()
+		return nil
+	}
 	event := &outbox.Event{Workspace: l.Workspace, Time: now, Subject: outbox.Subject{Link: l}}
 	switch {
 	case l.Broken() && was.Since.IsZero():

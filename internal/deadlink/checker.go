@@ -35,7 +35,7 @@ type Store interface {
 	// EachLimitedLink visits the links with a click limit that were made or changed after a position, and returns the next.
 	EachLimitedLink(ctx context.Context, after Position, visit func(*link.Link)) (Position, error)
 	// UpdateChecks locks links, passes each with its check to change, and saves both with the events that it returns.
-	// It does nothing once the workspace has turned checks off.
+	// A link that breaks with no event gets no alert either. It does nothing once the workspace has turned checks off.
 	UpdateChecks(ctx context.Context, workspace int64, ids []int64, now time.Time, change func(*link.Link, *Check) *outbox.Event) error
 }
 

@@ -3,6 +3,7 @@ package sqlstore
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"gorm.io/gorm"
@@ -100,7 +101,7 @@ func (s *Store) SetAlertMail(ctx context.Context, workspace, user int64, on bool
 }
 
 // linkAlertRow says that a link was named in an alert. Mark is the expiry, the limit or the time of breaking that the
-// alert was about, so a new one is told anew.
+// alert was about, so a new one is told anew. SentAt is 0 for an alert that was skipped because of a restore.
 type linkAlertRow struct {
 	LinkID                    int64
 	Kind                      alert.Kind
@@ -111,10 +112,14 @@ func (linkAlertRow) TableName() string { return "link_alerts" }
 
 // UntoldLinks implements alert.Store. The links lack their destinations, which no alert shows.
 func (s *Store) UntoldLinks(ctx context.Context, q alert.LinkQuery) ([]link.Link, error) {
-	query := s.read(ctx).Select("id, workspace_id, domain_id, slug, title, tags, folder_id, clicks, expires_at, max_clicks, used_clicks, broken_at, broken_cause").
-		Where("workspace_id = ? AND shelf < ? AND taken_down = 0 AND sample = 0", q.Workspace, link.Bin).
+	query, _ := s.untold(ctx, q)
+	return findLinks(query.Select("id, workspace_id, domain_id, slug, title, tags, folder_id, clicks, expires_at, max_clicks, used_clicks, broken_at, broken_cause").Limit(q.Limit))
+}
+
+// untold returns the query of all untold links, and the column that holds their mark.
+func (s *Store) untold(ctx context.Context, q alert.LinkQuery) (query *gorm.DB, mark string) {
+	query = s.read(ctx).Where("workspace_id = ? AND shelf < ? AND taken_down = 0 AND sample = 0", q.Workspace, link.Bin).
 		Where("expires_at = 0 OR expires_at > ?", millis(q.Now))
-	var mark string
 	switch q.Kind {
 	case alert.Expiry:
 		// A link that is used up has ended already.
@@ -126,7 +131,40 @@ func (s *Store) UntoldLinks(ctx context.Context, q alert.LinkQuery) ([]link.Link
 	default:
 		mark, query = "broken_at", query.Table(s.linksBy("links_broken")).Where("broken_at > 0")
 	}
-	return findLinks(query.Where("NOT EXISTS (SELECT 1 FROM link_alerts a WHERE a.link_id = links.id AND a.kind = ? AND a.mark = links."+mark+")", q.Kind).Limit(q.Limit))
+	return query.Where("NOT EXISTS (SELECT 1 FROM link_alerts a WHERE a.link_id = links.id AND a.kind = ? AND a.mark = links."+mark+")", q.Kind), mark
+}
+
+// skipDueAlerts takes the alerts that are due in a restored store as told. The install that was backed up may have sent them.
+func (s *Store) skipDueAlerts(ctx context.Context) error {
+	tables, err := s.tables(s.read(ctx))
+	if err != nil || !slices.Contains(tables, "link_alerts") {
+		return err
+	}
+	all, err := s.AllAlertSettings(ctx)
+	for _, settings := range all {
+		for _, kind := range settings.LinkKinds() {
+			err = errors.Join(err, s.skipAlert(ctx, alert.DueQuery(settings.Workspace, kind, time.Now())))
+		}
+	}
+	return err
+}
+
+// skipAlert names few columns, since the store has the archive's schema.
+func (s *Store) skipAlert(ctx context.Context, q alert.LinkQuery) error {
+	var due int64
+	query, _ := s.untold(ctx, q)
+	if err := query.Count(&due).Error; err != nil || due == 0 {
+		return err
+	}
+	var rows []linkAlertRow
+	query, mark := s.untold(ctx, q.Covered())
+	if err := query.Select("id AS link_id, workspace_id, " + mark + " AS mark").Scan(&rows).Error; err != nil {
+		return err
+	}
+	for i := range rows {
+		rows[i].Kind = q.Kind
+	}
+	return s.transact(ctx, func(tx *gorm.DB) error { return insertAll(tx, rows) })
 }
 
 // LastLinkAlert returns when a workspace was last told of links in an alert of a kind.

@@ -9,6 +9,7 @@ import (
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
+	"github.com/hoptrail/hoptrail/internal/alert"
 	"github.com/hoptrail/hoptrail/internal/deadlink"
 	"github.com/hoptrail/hoptrail/internal/link"
 	"github.com/hoptrail/hoptrail/internal/outbox"
@@ -23,6 +24,7 @@ type linkCheckRow struct {
 	EditedAt, DueAt, AnsweredAt int64
 	Failures                    int
 	Host                        string
+	Missed                      bool
 }
 
 func (linkCheckRow) TableName() string { return "link_checks" }
@@ -109,6 +111,10 @@ func eachLinkOf(query *gorm.DB, visit func(*link.Link)) error {
 
 // UpdateChecks implements deadlink.Store.
 func (s *Store) UpdateChecks(ctx context.Context, workspace int64, ids []int64, now time.Time, change func(*link.Link, *deadlink.Check) *outbox.Event) error {
+	restored, err := s.RestoredAt(ctx)
+	if err != nil {
+		return err
+	}
 	return s.transact(ctx, func(tx *gorm.DB) error {
 		if settings, err := lockAlertSettings(tx, workspace); err != nil || !settings.CheckDestinations {
 			return err
@@ -123,19 +129,25 @@ func (s *Store) UpdateChecks(ctx context.Context, workspace int64, ids []int64, 
 		}
 		checks := map[int64]deadlink.Check{}
 		for _, r := range rows {
-			checks[r.LinkID] = deadlink.Check{Edited: instant(r.EditedAt), DueAt: instant(r.DueAt), Failures: r.Failures, Host: r.Host, AnsweredAt: instant(r.AnsweredAt)}
+			checks[r.LinkID] = deadlink.Check{
+				Edited: instant(r.EditedAt), DueAt: instant(r.DueAt), Failures: r.Failures, Host: r.Host, AnsweredAt: instant(r.AnsweredAt),
+				Missed: r.Missed || r.DueAt < millis(restored),
+			}
 		}
 		rows = rows[:0]
 		var events []outbox.Event
+		var skipped []linkAlertRow
 		var stale []link.Address
 		for i := range links {
 			l, c, was := &links[i], checks[links[i].ID], links[i].Breakage
 			if event := change(l, &c); event != nil {
 				events = append(events, *event)
+			} else if l.Broken() && was.Since.IsZero() {
+				skipped = append(skipped, linkAlertRow{LinkID: l.ID, Kind: alert.Broken, Mark: millis(l.Breakage.Since), WorkspaceID: workspace})
 			}
 			rows = append(rows, linkCheckRow{
 				LinkID: l.ID, WorkspaceID: workspace, EditedAt: millis(c.Edited), DueAt: millis(c.DueAt), AnsweredAt: millis(c.AnsweredAt),
-				Failures: c.Failures, Host: c.Host[:min(len(c.Host), maxCheckedHost)],
+				Failures: c.Failures, Host: c.Host[:min(len(c.Host), maxCheckedHost)], Missed: c.Missed,
 			})
 			if l.Breakage == was {
 				continue
@@ -146,6 +158,9 @@ func (s *Store) UpdateChecks(ctx context.Context, workspace int64, ids []int64, 
 			}
 		}
 		if err := insertAll(tx.Clauses(clause.OnConflict{UpdateAll: true}).Session(&gorm.Session{}), rows); err != nil {
+			return err
+		}
+		if err := insertAll(tx, skipped); err != nil {
 			return err
 		}
 		if err := publish(tx, events...); err != nil {

@@ -220,7 +220,10 @@ func (s *Store) EndRestore(ctx context.Context) error {
 	if err := s.restartFeeds(ctx); err != nil {
 		return err
 	}
-	if err := s.setSetting(ctx, restoredAt, time.Now().UTC().Format(time.RFC3339)); err != nil {
+	if err := s.skipDueAlerts(ctx); err != nil {
+		return err
+	}
+	if err := s.setSetting(ctx, restoredAt, time.Now().UTC().Format(time.RFC3339Nano)); err != nil {
 		return err
 	}
 	return s.dropTables(ctx, []string{restoreTable})

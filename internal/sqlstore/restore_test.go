@@ -6,6 +6,11 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"github.com/hoptrail/hoptrail/internal/alert"
+	"github.com/hoptrail/hoptrail/internal/link"
+	"github.com/hoptrail/hoptrail/internal/outbox"
+	"github.com/hoptrail/hoptrail/pkg/shortcode"
 )
 
 func TestBackupsKnowEveryTableThatMigrationsMake(t *testing.T) {
@@ -44,5 +49,42 @@ func TestARestoreCanBeginAgainAtAnOlderSchemaAndSparesOtherPrograms(t *testing.T
 		if s.LoadRows(ctx, "neighbour", columns, rows) == nil {
 			t.Fatal("an archive can write to another program's table")
 		}
+	})
+}
+
+func TestARestoreSkipsTheAlertsThatAreDueAndNoOthers(t *testing.T) {
+	eachStore(t, func(t *testing.T, s *Store) {
+		f, ctx, now := newLinkFixture(t, s, shortcode.Sequence), t.Context(), time.Now()
+		links := []*link.Link{
+			{Slug: "near", Settings: link.Settings{ExpiresAt: now.Add(time.Hour)}},
+			{Slug: "along", Settings: link.Settings{ExpiresAt: now.Add(90 * time.Hour)}},
+			{Slug: "later", Settings: link.Settings{ExpiresAt: now.Add(100 * time.Hour)}},
+			{Slug: "broken"},
+			{Slug: "limited"},
+		}
+		for _, l := range links {
+			l.Workspace, l.Domain = 1, 1
+		}
+		f.ok(s.InsertLinks(ctx, links, nil, link.Entry{At: now, Action: link.Created}))
+		f.ok(s.writer.Exec("UPDATE links SET broken_at = 5 WHERE slug = 'broken'").Error)
+		f.ok(s.writer.Exec("UPDATE links SET max_clicks = 10, used_clicks = 9 WHERE slug = 'limited'").Error)
+		untoldAfterRestore := func(limits bool) (slugs []string) {
+			f.ok(s.ChangeAlertSettings(ctx, 1, now, func(a *alert.Settings) ([]outbox.Event, error) {
+				a.Expiry, a.CheckDestinations, a.Limits = true, true, limits
+				return nil, nil
+			}))
+			f.ok(s.writer.Exec("CREATE TABLE " + restoreTable + " (checksum TEXT)").Error)
+			f.ok(s.EndRestore(ctx))
+			for _, kind := range []alert.Kind{alert.Expiry, alert.Broken, alert.Limit} {
+				q := alert.DueQuery(1, kind, now).Covered()
+				q.ExpiresBy = now.AddDate(1, 0, 0)
+				untold, err := s.UntoldLinks(ctx, q)
+				f.ok(err)
+				slugs = append(slugs, convert(untold, func(l link.Link) string { return l.Slug })...)
+			}
+			return slugs
+		}
+		f.equal("with no alerts of limits", untoldAfterRestore(false), []string{"later", "limited"})
+		f.equal("with them", untoldAfterRestore(true), []string{"later"})
 	})
 }
