@@ -108,6 +108,9 @@ func Log(t *testing.T, key harness.Client) harness.Client {
 	do("PATCH", "/domains/"+domain.ID, object{"root_url": "https://shop.example/"}, 200)
 	folder := do("POST", "/folders", object{"name": "Spring"}, 201)
 	do("PATCH", "/folders/"+folder.ID, object{"limited": true}, 200)
+	for _, field := range []string{"add_members", "add_members", "remove_members"} {
+		do("PATCH", "/folders/"+folder.ID, object{field: []string{boID}}, 200)
+	}
 	hook := do("POST", "/webhooks", object{"name": "CRM", "url": "http://127.0.0.1:9/path-secret", "events": []string{"alert"}, "enabled": false}, 201)
 	do("PATCH", "/webhooks/"+hook.ID, object{"url": "http://127.0.0.1:9/other-secret"}, 200)
 	renewed := do("POST", "/webhooks/"+hook.ID+"/secret", nil, 200)
@@ -139,6 +142,8 @@ func Log(t *testing.T, key harness.Client) harness.Client {
 		"domain.updated go.shop.example root_url:>https://shop.example/",
 		"folder.created Spring name:>Spring",
 		"folder.updated Spring limited:false>true",
+		`folder.updated Spring members:>["`+boID+`"]`,
+		`folder.updated Spring members:["`+boID+`"]>`,
 		`webhook.created CRM events:>["alert"] format:>json name:>CRM url:>127.0.0.1:9`,
 		"webhook.updated CRM url:127.0.0.1:9>127.0.0.1:9",
 		"webhook.secret_renewed CRM",
@@ -159,7 +164,7 @@ func Log(t *testing.T, key harness.Client) harness.Client {
 	harness.Equal(t, "who and from where", last.Actor+" "+last.IP, "ann@example.com 127.0.0.1")
 
 	file := string(ann.Call(t, "GET", "/exports/audit", nil).Expect(t, 200).Body)
-	harness.Equal(t, "the export's lines", strings.Count(file, "\n"), 24)
+	harness.Equal(t, "the export's lines", strings.Count(file, "\n"), 26)
 	harness.Equal(t, "a formula is text", strings.Contains(file, ",'=1+1,") && !strings.Contains(file, ",=1+1"), true)
 	file += string(key.Call(t, "GET", "/admin/exports/audit?format=ndjson", nil).Expect(t, 200).Body)
 	for _, secret := range []string{

@@ -88,6 +88,26 @@ test("a limited folder takes new links, and shows them only to its members", asy
   await expect(page.getByText("No folders yet")).toBeVisible();
 });
 
+test("saving a folder from a stale page changes only the members that were ticked", async ({ page, hoptrail }) => {
+  const ids: Record<string, string> = {};
+  for (const name of ["Removed", "Added", "Ticked", "Unticked"]) {
+    const made = await page.request.post("/api/v1/keys", { data: { name } });
+    ids[name] = `key-${((await made.json()) as { id: string }).id}`;
+  }
+  const fields = { name: "Board", limited: true, members: [ids.Removed, ids.Unticked] };
+  const folder = await hoptrail.api<{ id: string }>("POST", "/folders", fields);
+  await page.goto("/links/organise");
+  await button(page, "Edit Board").click();
+  await expect(page.getByRole("checkbox", { name: "Removed" })).toBeChecked();
+
+  await hoptrail.api("PATCH", `/folders/${folder.id}`, { members: [ids.Added, ids.Unticked] });
+  await page.getByRole("checkbox", { name: /^Ticked/ }).check();
+  await page.getByRole("checkbox", { name: "Unticked" }).uncheck();
+  await button(page, "Save").click();
+  await expect(page.getByRole("dialog")).toBeHidden();
+  expect(await hoptrail.api("GET", "/folders")).toMatchObject({ items: [{ members: [ids.Added, ids.Ticked] }] });
+});
+
 test("tags are counted, hidden and merged, and links get a new host and an expiry together", async ({
   page,
   hoptrail,

@@ -16,6 +16,11 @@ func (s site) access(t *testing.T) {
 	refused(t, member, "POST /folders", object{"name": " BOARD "}, http.StatusConflict, "name_taken")
 	refused(t, member, "PATCH /folders/"+folder, object{"limited": true}, http.StatusForbidden, "forbidden")
 	refused(t, s.Client, "PATCH /folders/"+folder, object{"members": []string{"key-1"}}, http.StatusUnprocessableEntity, "invalid_members")
+	refused(t, s.Client, "PATCH /folders/"+folder, object{"add_members": []string{"key-1"}}, http.StatusUnprocessableEntity, "invalid_members")
+	for _, field := range []string{"add_members", "remove_members"} {
+		refused(t, member, "PATCH /folders/"+folder, object{field: []string{id}}, http.StatusForbidden, "forbidden")
+	}
+	other := idOf(t, s.Invite(t, "editor"))
 
 	for _, step := range []struct {
 		change object
@@ -25,6 +30,11 @@ func (s site) access(t *testing.T) {
 		{object{"members": []string{id, id}}, "minutes"},
 		{object{"name": "Directors"}, "minutes"},
 		{object{"members": []string{}}, ""},
+		{object{"add_members": []string{id}}, "minutes"},
+		{object{"add_members": []string{id, other}}, "minutes"},
+		{object{"remove_members": []string{other, "key-1"}}, "minutes"},
+		{object{"remove_members": []string{id}}, ""},
+		{object{"add_members": []string{other}}, ""},
 		{object{"limited": false}, "minutes"},
 		{object{"limited": true, "members": []string{id}}, "minutes"},
 	} {

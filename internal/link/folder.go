@@ -60,19 +60,22 @@ type FolderFields struct {
 	Name    *string
 	Limited *bool
 	Members *[]string
+	// AddMembers and RemoveMembers leave the folder's other members alone. They apply after Members.
+	AddMembers    []string
+	RemoveMembers []string
 }
 
 func (f FolderFields) apply(folder *Folder) error {
 	set(&folder.Limited, f.Limited)
-	if f.Members != nil {
-		folder.Members = slices.Compact(slices.Sorted(slices.Values(*f.Members)))
-	}
+	set(&folder.Members, f.Members)
+	kept := slices.DeleteFunc(slices.Clone(folder.Members), func(id string) bool { return slices.Contains(f.RemoveMembers, id) })
+	folder.Members = slices.Compact(slices.Sorted(slices.Values(append(kept, f.AddMembers...))))
 	return clean(&folder.Name, f.Name, func(name string) (string, error) { return cleanLabel("name", name) })
 }
 
 // mayChange lets editors name folders, and only owners say who sees them.
 func (f FolderFields) mayChange(actor account.Actor) error {
-	if f.Limited != nil || f.Members != nil {
+	if f.Limited != nil || f.Members != nil || len(f.AddMembers)+len(f.RemoveMembers) > 0 {
 		return actor.Require(account.Owners)
 	}
 	return actor.MayEdit()
@@ -172,14 +175,22 @@ func (s *Service) DeleteFolder(ctx context.Context, actor account.Actor, id int6
 }
 
 func (s *Service) checkFolderFields(ctx context.Context, actor account.Actor, fields FolderFields) error {
-	if err := fields.mayChange(actor); err != nil || fields.Members == nil {
+	if err := fields.mayChange(actor); err != nil {
 		return err
+	}
+	// RemoveMembers is not checked, since it may name someone who has just left the workspace.
+	ids := fields.AddMembers
+	if fields.Members != nil {
+		ids = slices.Concat(*fields.Members, ids)
+	}
+	if len(ids) == 0 {
+		return nil
 	}
 	known, err := s.store.Creators(ctx, actor.Workspace)
 	if err != nil {
 		return err
 	}
-	for _, id := range *fields.Members {
+	for _, id := range ids {
 		if !slices.ContainsFunc(known, func(c Creator) bool { return c.ID == id }) {
 			return fault.BadField("members", "%.40q is not the id of a member or an API key of this workspace.", id)
 		}

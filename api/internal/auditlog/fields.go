@@ -169,7 +169,9 @@ func requestFields(in any, partial bool) map[string]bool {
 			continue
 		}
 		if sent := !body.FieldByIndex(field.Index).IsZero(); sent || !partial || options == "" {
-			fields[name] = sent
+			// add_members and remove_members are changes to members, which is what the API shows.
+			name = strings.TrimPrefix(strings.TrimPrefix(name, "add_"), "remove_")
+			fields[name] = fields[name] || sent
 		}
 	}
 	return fields

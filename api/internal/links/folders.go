@@ -34,6 +34,8 @@ type NewFolder struct {
 type FolderEdit struct {
 	Name *string `json:"name,omitempty"`
 	FolderAccess
+	AddMembers    []string `json:"add_members,omitempty" maxItems:"2000" doc:"Adds these and keeps the folder's other members, which members would replace. Only an owner may send it."`
+	RemoveMembers []string `json:"remove_members,omitempty" maxItems:"2000" doc:"Removes these, before add_members is applied. Only an owner may send it."`
 }
 
 // Creator is a member or an API key, as a link's created_by and a folder's members name them.
@@ -92,7 +94,9 @@ func (h Routes) updateFolder(ctx context.Context, c rest.Caller, in *struct {
 	ByID
 	Body FolderEdit
 }) (*rest.Reply[Folder], error) {
-	f, err := h.Links.UpdateFolder(ctx, c.Actor, in.id(), link.FolderFields{Name: in.Body.Name, Limited: in.Body.Limited, Members: in.Body.Members})
+	f, err := h.Links.UpdateFolder(ctx, c.Actor, in.id(), link.FolderFields{
+		Name: in.Body.Name, Limited: in.Body.Limited, Members: in.Body.Members, AddMembers: in.Body.AddMembers, RemoveMembers: in.Body.RemoveMembers,
+	})
 	return &rest.Reply[Folder]{Body: showFolder(f)}, err
 }
 

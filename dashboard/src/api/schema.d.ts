@@ -2995,11 +2995,15 @@ export interface components {
             name: string;
         };
         FolderEdit: {
+            /** @description Adds these and keeps the folder's other members, which members would replace. Only an owner may send it. */
+            add_members?: string[];
             /** @description True hides the folder from all but the workspace's owners and the members. */
             limited?: boolean;
             /** @description A user's id, or key- and an API key's id. Replaces the list. */
             members?: string[];
             name?: string;
+            /** @description Removes these, before add_members is applied. Only an owner may send it. */
+            remove_members?: string[];
         };
         ForgotRequest: {
             email: string;

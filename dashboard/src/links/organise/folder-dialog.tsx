@@ -21,18 +21,31 @@ interface FolderDialogProps {
   onClose: () => void;
 }
 
+type Edit = Partial<Pick<Folder, "name" | "limited" | "members">>;
+
+function changesTo({ members: before }: Folder, { members = before, ...rest }: Edit) {
+  return {
+    ...rest,
+    add_members: members.filter((id) => !before.includes(id)),
+    remove_members: before.filter((id) => !members.includes(id)),
+  };
+}
+
 export function FolderDialog({ folder, onSaved, onClose }: FolderDialogProps) {
   const t = useOrganiseText();
   const ui = useUiText();
   const { isOwner } = useSession();
-  // Only what was touched is sent, so that renaming from a stale page cannot open a folder that was limited since.
-  const [edit, setEdit] = useState<Partial<Pick<Folder, "name" | "limited" | "members">>>({});
+  // Only what was touched is sent, so that renaming from a stale page cannot open a folder that was limited since,
+  // and ticking one member cannot bring back another who was removed since.
+  const [edit, setEdit] = useState<Edit>({});
   const { name = "", limited = false, members = [] } = { ...folder, ...edit };
   const save = useMutation({
     meta: { inline: true },
     mutationFn: () =>
       folder
-        ? body(api.PATCH("/api/v1/folders/{id}", { params: { path: { id: folder.id } }, body: edit }))
+        ? body(
+            api.PATCH("/api/v1/folders/{id}", { params: { path: { id: folder.id } }, body: changesTo(folder, edit) }),
+          )
         : body(api.POST("/api/v1/folders", { body: { ...edit, name } })),
     async onSuccess(saved) {
       await refreshLinks();
