@@ -114,3 +114,59 @@ base(
     }
   },
 );
+
+base.describe("east of Greenwich", () => {
+  base.use({ timezoneId: "Asia/Shanghai" });
+
+  base(
+    "a report's password and last day are changed and removed at the same address",
+    async ({ page, stranger, hoptrail, watch }) => {
+      watch.allowStatus(401);
+      const fields = {
+        whole_workspace: true,
+        name: "Spring",
+        password: "the first one",
+        expires_at: "2090-03-31T16:00:00Z",
+      };
+      const { url } = await hoptrail.api<{ url: string }>("POST", "/reports", fields);
+      const saved = async () => (await hoptrail.api<{ items: object[] }>("GET", "/reports")).items[0];
+      const edit = async (change: () => Promise<void>) => {
+        await page.getByRole("button", { name: "Actions for Spring" }).click();
+        await page.getByRole("menuitem", { name: "Password and last day" }).click();
+        await change();
+        await page.getByRole("button", { name: "Save" }).click();
+        await expect(page.getByRole("dialog")).toBeHidden();
+      };
+      const heading = stranger.getByRole("heading", { name: "Spring" });
+      const unlock = async (password: string) => {
+        await stranger.getByLabel("Password").fill(password);
+        await stranger.keyboard.press("Enter");
+        await expect(heading).toBeVisible();
+      };
+      const lastDay = page.getByLabel("Last day", { exact: true });
+      await stranger.goto(url);
+      await unlock("the first one");
+
+      await page.goto("/settings/reports");
+      await edit(async () => {
+        await expect(lastDay).toHaveValue("2090-03-31");
+        await expectAccessible(page);
+        await lastDay.fill("2091-01-01");
+      });
+      expect(await saved()).toMatchObject({ url, has_password: true, expires_at: "2091-01-01T16:00:00Z" });
+      await stranger.reload();
+      await expect(heading).toBeVisible();
+
+      await edit(() => page.getByLabel("New password").fill("the second one"));
+      await stranger.reload();
+      await unlock("the second one");
+
+      await edit(async () => {
+        await page.getByRole("switch", { name: "Ask for a password" }).click();
+        await lastDay.clear();
+      });
+      expect(await saved()).not.toHaveProperty("has_password");
+      expect(await saved()).not.toHaveProperty("expires_at");
+    },
+  );
+});

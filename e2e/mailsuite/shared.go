@@ -53,6 +53,56 @@ func SharedReports(t *testing.T, admin harness.Client) {
 	ending := c.Share(t, object{"tag": "spring", "expires_at": time.Now().Add(2 * time.Second)})
 	passwords(t, c)
 	harness.Eventually(t, patience, "the ended report", 401, func() int { return ending.Call(t, "GET", "/stats/summary", nil).Status })
+	changes(t, c, ending)
+}
+
+// changes edits the report that has ended, which is the only one with an end.
+func changes(t *testing.T, c, ended harness.Client) {
+	type report struct {
+		ID, URL     string
+		HasPassword bool   `json:"has_password"`
+		ExpiresAt   string `json:"expires_at"`
+	}
+	all := harness.Get[harness.List[report]](t, c, "/reports").Items
+	r := all[slices.IndexFunc(all, func(r report) bool { return r.ExpiresAt != "" })]
+	route, token, stranger := "/reports/"+r.ID, path.Base(r.URL), c.Anonymous()
+	change := func(fields object, hasPassword bool, end string) {
+		t.Helper()
+		harness.Equal(t, "the changed report", harness.Decode[report](t, c.Call(t, "PATCH", route, fields), 200), report{r.ID, r.URL, hasPassword, end})
+	}
+	unlock := func(password string) harness.Reply {
+		return stranger.Call(t, "POST", "/report/unlock", object{"token": token, "password": password})
+	}
+	read := func(pass string) harness.Reply {
+		return stranger.Call(t, "GET", "/stats/summary?report_token="+pass, nil)
+	}
+	const later = "2090-01-01T00:00:00Z"
+
+	change(object{"password": "the first one"}, true, r.ExpiresAt)
+	refused(t, read(token), 401, "unauthenticated")
+	change(object{"expires_at": later}, true, later)
+	refused(t, read(token), 401, "report_locked")
+	first := harness.Decode[struct{ Token string }](t, unlock("the first one"), 200).Token
+
+	refused(t, c.Call(t, "PATCH", route, object{"password": "short", "expires_at": nil}), 422, "invalid_password")
+	refused(t, c.Call(t, "PATCH", route, object{"password": nil, "expires_at": r.ExpiresAt}), 422, "invalid_expires_at")
+	change(object{}, true, later)
+	change(object{"expires_at": nil}, true, "")
+	read(first).Expect(t, 200)
+
+	change(object{"password": "the second one"}, true, "")
+	refused(t, read(first), 401, "report_locked")
+	refused(t, unlock("the first one"), 422, "wrong_password")
+	second := harness.Decode[struct{ Token string }](t, unlock("the second one"), 200).Token
+	read(second).Expect(t, 200)
+
+	change(object{"password": nil}, false, "")
+	read(second).Expect(t, 200)
+	ended.Call(t, "GET", "/stats/summary", nil).Expect(t, 200)
+
+	log := string(c.Call(t, "GET", "/audit?action=report.updated", nil).Expect(t, 200).Body)
+	harness.Equal(t, "the logged changes", strings.Count(log, `"report.updated"`), 5)
+	harness.Equal(t, "a secret is logged", strings.Contains(log, "the first one") || strings.Contains(log, token), false)
 }
 
 func passwords(t *testing.T, c harness.Client) {

@@ -68,7 +68,7 @@ var byID = [][2]string{
 	{"GET /stats/summary?link=$link"}, {"GET /stats/summary?link=secret-plan"}, {"GET /stats/summary?link.not=$link"}, {"GET /stats/summary?folder=$folder"},
 	{"GET /stats/sparklines?link=$link"}, {"GET /stats/variants?link=$link"}, {"GET /exports/clicks?link=$link"},
 	{"POST /marks?link=$link", `{"as":"bot"}`}, {"DELETE /marks/$mark"}, {"DELETE /conversions/$conversion"},
-	{"POST /reports", `{"link_id":"$link"}`}, {"POST /reports", `{"tag":"secret"}`}, {"DELETE /reports/$report"},
+	{"POST /reports", `{"link_id":"$link"}`}, {"POST /reports", `{"tag":"secret"}`}, {"PATCH /reports/$report", `{"password":null}`}, {"DELETE /reports/$report"},
 	{"PATCH /folders/$folder", `{"name":"Mine"}`}, {"DELETE /folders/$folder"},
 	{"POST /notes", `{"date":"2025-01-01","text":"Mine","link_id":"$link"}`}, {"PATCH /notes/$note", `{"text":"Mine"}`}, {"DELETE /notes/$note"},
 	{"GET /exports/qr?ids=$link"}, {"POST /links/$link/preview"}, {"POST /previews", `{"link_id":"$link"}`},

@@ -160,6 +160,7 @@ var accessTable = []accessRow{
 	{"GET /reports", "", 401, 403, 403, 403, 200, allowed},
 	{"POST /reports", `{"link_id":"$link"}`, 401, 403, 403, 403, 404, allowed},
 	{"POST /reports", `{"tag":"private"}`, 401, 403, 403, 403, 404, allowed},
+	{"PATCH /reports/$report", `{"expires_at":null}`, 401, 403, 403, 403, 404, allowed},
 	{"DELETE /reports/$report", "", 401, 403, 403, 403, 404, allowed},
 	{"POST /reports", `{"view_id":"$view"}`, 401, 403, 403, 403, 404, allowed},
 	{"POST /reports", `{"whole_workspace":true}`, 401, 403, 403, 403, 201, allowed},

@@ -56,6 +56,8 @@ type ReportStore interface {
 	ReportByToken(ctx context.Context, token string) (Report, error)
 	Report(ctx context.Context, workspace, id int64) (Report, error)
 	Reports(ctx context.Context, workspace int64) ([]Report, error)
+	// ProtectReport sets a report's password hash and its end, and leaves alone the one that is nil.
+	ProtectReport(ctx context.Context, workspace, id int64, passwordHash *string, expiresAt *time.Time) error
 	DeleteReport(ctx context.Context, workspace, id int64) error
 }
 
@@ -123,6 +125,13 @@ func (s *Service) Reports(ctx context.Context, by Actor) ([]Report, error) {
 
 // RevokeReport deletes a report, so that its address stops working.
 func (s *Service) RevokeReport(ctx context.Context, by Actor, id int64) error {
+	if err := s.mayChangeReport(ctx, by, id); err != nil {
+		return err
+	}
+	return s.store.DeleteReport(ctx, by.Workspace, id)
+}
+
+func (s *Service) mayChangeReport(ctx context.Context, by Actor, id int64) error {
 	if err := by.Require(Editors); err != nil {
 		return err
 	}
@@ -133,7 +142,7 @@ func (s *Service) RevokeReport(ctx context.Context, by Actor, id int64) error {
 	if visible, err := s.reportVisible(ctx, by, r); err != nil || !visible {
 		return cmp.Or[error](err, fault.Missing("report"))
 	}
-	return s.store.DeleteReport(ctx, by.Workspace, id)
+	return nil
 }
 
 func (s *Service) reportReader(ctx context.Context, pass string) (Actor, error) {

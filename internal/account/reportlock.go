@@ -28,6 +28,37 @@ type Protection struct {
 	ExpiresAt time.Time
 }
 
+// ProtectionChange holds the parts of a Protection that are to change. Nil keeps one, and its zero value removes it.
+type ProtectionChange struct {
+	Password  *string
+	ExpiresAt *time.Time
+}
+
+// ProtectReport changes a report's password or its end, and keeps its address. A new password voids every pass.
+func (s *Service) ProtectReport(ctx context.Context, by Actor, id int64, change ProtectionChange) (Report, error) {
+	if err := s.mayChangeReport(ctx, by, id); err != nil {
+		return Report{}, err
+	}
+	var (
+		p       Protection
+		changed Report
+		hash    *string
+	)
+	if change.Password != nil {
+		p.Password, hash = *change.Password, &changed.PasswordHash
+	}
+	if change.ExpiresAt != nil {
+		p.ExpiresAt = *change.ExpiresAt
+	}
+	if err := s.protect(ctx, &changed, p); err != nil {
+		return Report{}, err
+	}
+	if err := s.store.ProtectReport(ctx, by.Workspace, id, hash, change.ExpiresAt); err != nil {
+		return Report{}, err
+	}
+	return s.store.Report(ctx, by.Workspace, id)
+}
+
 func (s *Service) protect(ctx context.Context, r *Report, p Protection) (err error) {
 	if r.ExpiresAt = p.ExpiresAt; r.expired(s.now()) {
 		return fault.BadField("expires_at", "The end must be in the future.")

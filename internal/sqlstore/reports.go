@@ -3,6 +3,7 @@ package sqlstore
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"gorm.io/gorm"
 
@@ -98,6 +99,16 @@ func (s *Store) Report(ctx context.Context, workspace, id int64) (account.Report
 // Reports returns a workspace's shared reports, newest first.
 func (s *Store) Reports(ctx context.Context, workspace int64) ([]account.Report, error) {
 	return allRows(s.sharedReports(ctx).Where("reports.workspace_id = ?", workspace).Order("reports.id DESC"), sharedReportRow.report)
+}
+
+// ProtectReport implements account.ReportStore.
+func (s *Store) ProtectReport(ctx context.Context, workspace, id int64, passwordHash *string, expiresAt *time.Time) error {
+	var end *int64
+	if expiresAt != nil {
+		end = new(millis(*expiresAt))
+	}
+	return matched(s.write(ctx).Exec(`UPDATE reports SET password_hash = COALESCE(?, password_hash), expires_at = COALESCE(?, expires_at)
+		WHERE workspace_id = ? AND id = ?`, passwordHash, end, workspace, id), "report")
 }
 
 // DeleteReport revokes a shared report.

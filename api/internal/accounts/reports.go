@@ -68,6 +68,17 @@ type ReportRequest struct {
 	ExpiresAt time.Time `json:"expires_at,omitempty" doc:"When its address stops working."`
 }
 
+// ReportChange changes the fields that it sends, and keeps the report's address.
+type ReportChange struct {
+	Password  rest.Clearable[string]    `json:"password,omitzero" required:"false" doc:"8 to 256 characters, or null for none. Readers who gave the old one must give the new one."`
+	ExpiresAt rest.Clearable[time.Time] `json:"expires_at,omitzero" required:"false" doc:"Null for never. A report that has ended opens again."`
+}
+
+type reportChange struct {
+	ID   string `path:"id"`
+	Body ReportChange
+}
+
 // ReportUnlockRequest gives a report's password.
 type ReportUnlockRequest struct {
 	Token    string `json:"token"`
@@ -76,13 +87,14 @@ type ReportUnlockRequest struct {
 
 // ReportPass opens a report that has a password.
 type ReportPass struct {
-	Token string `json:"token" doc:"Send it in place of the report's token. It works for 12 hours."`
+	Token string `json:"token" doc:"Send it in place of the report's token. It works for 12 hours, or until the password is changed."`
 }
 
 func (h Routes) mountReports(r *rest.Router) {
 	const tag = "Shared reports"
 	rest.Handle(r, rest.Editor, rest.Route(tag, "POST /reports", http.StatusCreated, "createReport", "Share the statistics of a link, a tag, a saved view or the workspace"), h.share)
 	rest.Handle(r, rest.Editor, rest.Route(tag, "GET /reports", http.StatusOK, "listReports", "List the shared reports"), h.reports)
+	rest.Handle(r, rest.Editor, rest.Route(tag, "PATCH /reports/{id}", http.StatusOK, "updateReport", "Change a shared report's password or end"), h.updateReport)
 	rest.Handle(r, rest.Editor, rest.Route(tag, "DELETE /reports/{id}", http.StatusNoContent, "revokeReport", "Revoke a shared report"), h.revokeReport)
 	rest.Handle(r, rest.Report, rest.Route(tag, "GET /report", http.StatusOK, "getReport", "Describe the report whose token is sent"), h.openReport)
 	rest.Handle(r, rest.Public, rest.Route(tag, "POST /report/unlock", http.StatusOK, "unlockReport", "Give a report's password"), h.unlockReport)
@@ -121,6 +133,12 @@ func (h Routes) share(ctx context.Context, caller rest.Caller, in *struct{ Body 
 func (h Routes) reports(ctx context.Context, caller rest.Caller, _ *nothing) (*rest.Reply[rest.List[SharedReport]], error) {
 	reports, err := h.Accounts.Reports(ctx, caller.Actor)
 	return rest.ListOf(reports, "", h.showReport), err
+}
+
+func (h Routes) updateReport(ctx context.Context, caller rest.Caller, in *reportChange) (*rest.Reply[SharedReport], error) {
+	change := account.ProtectionChange{Password: in.Body.Password.Value, ExpiresAt: in.Body.ExpiresAt.Value}
+	r, err := h.Accounts.ProtectReport(ctx, caller.Actor, rest.ParseID(in.ID), change)
+	return &rest.Reply[SharedReport]{Body: h.showReport(r)}, err
 }
 
 func (h Routes) revokeReport(ctx context.Context, caller rest.Caller, in *byID) (*nothing, error) {

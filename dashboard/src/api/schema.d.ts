@@ -1756,7 +1756,8 @@ export interface paths {
         delete: operations["revokeReport"];
         options?: never;
         head?: never;
-        patch?: never;
+        /** Change a shared report's password or end */
+        patch: operations["updateReport"];
         trace?: never;
     };
     "/api/v1/scheduled-reports": {
@@ -4331,6 +4332,15 @@ export interface components {
             /** @example shop.example.com */
             to: string;
         };
+        ReportChange: {
+            /**
+             * Format: date-time
+             * @description Null for never. A report that has ended opens again.
+             */
+            expires_at?: string | null;
+            /** @description 8 to 256 characters, or null for none. Readers who gave the old one must give the new one. */
+            password?: string | null;
+        };
         ReportChat: {
             format: string;
             id: string;
@@ -4342,7 +4352,7 @@ export interface components {
             title: string;
         };
         ReportPass: {
-            /** @description Send it in place of the report's token. It works for 12 hours. */
+            /** @description Send it in place of the report's token. It works for 12 hours, or until the password is changed. */
             token: string;
         };
         ReportRequest: {
@@ -10072,6 +10082,41 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    updateReport: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReportChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SharedReport"];
+                };
             };
             /** @description Error */
             default: {

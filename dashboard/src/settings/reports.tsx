@@ -15,7 +15,7 @@ import { Notice } from "@/ui/notice";
 import { Card, CardHeader } from "@/ui/page";
 import { Empty, Loaded } from "@/ui/states";
 import { Confirm, Reveal, useFormMutation } from "./forms";
-import { ProtectionFields, protectionOf, unprotected } from "./report-protection";
+import { EditProtection, ProtectionFields, protectionOf, unprotected, useProtectionText } from "./report-protection";
 import { LoadedRows, Row, RowIcon, RowMenu } from "./rows";
 import { useCommonText } from "./text";
 
@@ -103,9 +103,11 @@ const useText = messages(
 export function Reports() {
   const t = useText();
   const common = useCommonText();
+  const words = useProtectionText();
   const format = useFormat();
   const reports = useQuery({ queryKey: queryKeys.reports, queryFn: () => body(api.GET("/api/v1/reports")) });
   const [creating, setCreating] = useState(false);
+  const [editing, setEditing] = useState<Report>();
   const [revoking, setRevoking] = useState<Report>();
   const create = (
     <Button variant="primary" icon={Plus} onClick={() => setCreating(true)}>
@@ -146,6 +148,9 @@ export function Reports() {
               {t.open}
             </a>
           </MenuItem>
+          <MenuItem icon={Lock} onSelect={() => setEditing(report)}>
+            {words.edit}
+          </MenuItem>
           <MenuItem danger icon={Trash2} onSelect={() => setRevoking(report)}>
             {common.revoke}
           </MenuItem>
@@ -167,6 +172,7 @@ export function Reports() {
         {row}
       </LoadedRows>
       {creating && <NewReport onClose={() => setCreating(false)} />}
+      {editing && <EditProtection report={editing} onClose={() => setEditing(undefined)} />}
       {revoking && <RevokeReport id={revoking.id} onClose={() => setRevoking(undefined)} />}
     </Card>
   );
