@@ -26,6 +26,12 @@ export default defineConfig({ ignores: ["dist", ".draft", "src/api/*.d.ts"] }, j
         selector: "JSXAttribute[name.name='dangerouslySetInnerHTML'], MemberExpression[property.name='innerHTML']",
         message: "Users' text must stay text.",
       },
+      {
+        // A key made with useId belongs to one component, and nothing else can share or invalidate it.
+        selector:
+          ":matches(Property[key.name='queryKey'], VariableDeclarator[id.name='queryKey']) > ArrayExpression:not(:has(CallExpression[callee.name='useId']))",
+        message: "Name the key in src/api/query-keys.ts.",
+      },
     ],
     // The router redirects by throwing.
     "@typescript-eslint/only-throw-error": [

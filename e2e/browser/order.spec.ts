@@ -108,6 +108,17 @@ test("saving a folder from a stale page changes only the members that were ticke
   expect(await hoptrail.api("GET", "/folders")).toMatchObject({ items: [{ members: [ids.Added, ids.Ticked] }] });
 });
 
+test("a folder's filter in Analytics and the list of links name the same folder", async ({ page, hoptrail }) => {
+  const folder = await hoptrail.api<{ id: string }>("POST", "/folders", { name: "Board" });
+  await hoptrail.createLink({ url: "https://example.com/minutes", folder_id: folder.id });
+  await page.goto(`/analytics?folder=${folder.id}`);
+  await expect(page.getByText("Board").first()).toBeVisible();
+  await page.getByRole("navigation").getByRole("link", { name: "Links" }).click();
+  await expect(rows(page)).toHaveText([/minutes.*Board/]);
+  await page.goBack();
+  await expect(page.getByText("Board").first()).toBeVisible();
+});
+
 test("tags are counted, hidden and merged, and links get a new host and an expiry together", async ({
   page,
   hoptrail,

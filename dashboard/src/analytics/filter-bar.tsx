@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { api, body } from "@/api/client";
 import { queryKeys } from "@/api/query-keys";
 import { readable } from "@/links/api";
+import { useFolders } from "@/links/folders";
 import { Button } from "@/ui/button";
 import { cn } from "@/ui/cn";
 import { useAnalytics } from "./context";
@@ -130,11 +131,8 @@ function Chip({ filter, ...list }: Editable & { filter: Filter }) {
 }
 
 function FolderName({ id }: { id: string }) {
-  const { data, isPending } = useQuery({
-    queryKey: [...queryKeys.links, "folders"],
-    queryFn: ({ signal }) => body(api.GET("/api/v1/folders", { signal })),
-  });
-  return isPending ? "…" : (data?.items.find((folder) => folder.id === id)?.name ?? id);
+  const { data, isPending } = useFolders();
+  return isPending ? "…" : (data?.find((folder) => folder.id === id)?.name ?? id);
 }
 
 /** The reader of a report may not fetch a link, and knows it only by its row in the statistics. */

@@ -19,12 +19,14 @@ export const queryKeys = {
   webhooks: ["webhooks"],
   alerts: ["alerts"],
   deliveries: (webhook: string, state?: string) => ["webhooks", webhook, state],
+  reportChats: ["webhooks", "report-chats"],
   deliveryEvent: (message: string) => ["delivery-event", message],
   integrations: ["integrations"],
   integrationEvents: (id: string, outcome?: string) => ["integration-events", id, outcome],
   reset: (token: string) => ["reset", token],
   security: ["security"],
   sessions: ["security", "sessions"],
+  subscription: (token: string) => ["subscription", token],
   invitation: (token: string) => ["invitation", token],
 
   links: [links],
@@ -36,7 +38,7 @@ export const queryKeys = {
   linkChoices: (search: string) => [links, "choices", search],
   link: (id: string) => [links, "one", id],
   linkHistory: (id: string) => [links, "history", id],
-  linkVariants: (id: string) => [links, "variants", id],
+  linkVariants: (id: string, test?: number) => [links, "variants", id, test],
   linkTrial: (id: string, visitor: unknown) => [links, "trial", id, visitor],
   inspectedLink: (address: string) => [links, "inspected", address],
   tags: [links, "tags"],
@@ -66,6 +68,7 @@ export const queryKeys = {
 
   reports: [reports],
   reportsOf: (link?: string, tag?: string) => [reports, "of", link, tag],
+  scheduledReports: [reports, "scheduled"],
   /** The shared report that this page shows. */
   openReport: ["report"],
 
@@ -73,6 +76,7 @@ export const queryKeys = {
   pipeline: [admin, "pipeline"],
   retention: [admin, "retention"],
   users: [admin, "users"],
+  mail: [admin, "mail"],
   signInPolicy: [admin, "sign-in"],
   blockedHosts: [admin, "blocked hosts"],
 } as const;

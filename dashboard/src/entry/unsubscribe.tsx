@@ -2,6 +2,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { useParams } from "@tanstack/react-router";
 import { api, body, queries } from "@/api/client";
 import { ApiError } from "@/api/problem";
+import { queryKeys } from "@/api/query-keys";
 import { EntryPage } from "@/app/appearance";
 import { messages } from "@/i18n/language";
 import { Button } from "@/ui/button";
@@ -36,7 +37,7 @@ const useText = messages(
 export function Unsubscribe() {
   const t = useText();
   const { token } = useParams({ from: "/unsubscribe/$token" });
-  const queryKey = ["subscription", token];
+  const queryKey = queryKeys.subscription(token);
   const subscription = useQuery({
     queryKey,
     queryFn: () => body(api.GET("/api/v1/subscription", { params: { query: { token } } })),

@@ -21,7 +21,7 @@ import { useCommonText } from "./text";
 type Schedule = Schemas["ScheduledReport"];
 
 const chatsQuery = queryOptions({
-  queryKey: [...queryKeys.webhooks, "report-chats"],
+  queryKey: queryKeys.reportChats,
   queryFn: () => body(api.GET("/api/v1/scheduled-reports/chats")),
 });
 
@@ -31,7 +31,7 @@ export function ScheduledReports() {
   const format = useFormat();
   const mail = useInstance()?.sign_in.reset_by_mail ?? true;
   const schedules = useQuery({
-    queryKey: [...queryKeys.reports, "scheduled"],
+    queryKey: queryKeys.scheduledReports,
     queryFn: () => body(api.GET("/api/v1/scheduled-reports")),
   });
   const chats = useQuery(chatsQuery).data?.items;

@@ -85,7 +85,7 @@ export function LinkPage() {
 /** Whether the link has an A/B test, or the results of one that has ended. */
 function useTested({ id, variants }: ShortLink) {
   const past = useQuery({
-    queryKey: [...queryKeys.linkVariants(id), undefined],
+    queryKey: queryKeys.linkVariants(id),
     enabled: variants.length === 0,
     queryFn: ({ signal }) => body(api.GET("/api/v1/stats/variants", { signal, params: { query: { link: [id] } } })),
   });

@@ -28,7 +28,7 @@ export function Results({ link, readOnly }: { link: ShortLink; readOnly: boolean
   // The test goes along, since a colleague may start another while the question is open.
   const [picking, setPicking] = useState<{ variant: Result; test: number }>();
   const results = useQuery({
-    queryKey: [...queryKeys.linkVariants(link.id), number],
+    queryKey: queryKeys.linkVariants(link.id, number),
     refetchInterval: 10_000,
     placeholderData: keepPreviousData,
     queryFn: ({ signal }) =>

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Mail as MailIcon } from "lucide-react";
 import { useState } from "react";
 import { api, body } from "@/api/client";
+import { queryKeys } from "@/api/query-keys";
 import { useSession } from "@/app/session";
 import { useFormat } from "@/i18n/format";
 import { language, messages } from "@/i18n/language";
@@ -54,7 +55,7 @@ export function Mail() {
   const format = useFormat();
   const [email, setEmail] = useState(useSession().user.email);
   const status = useQuery({
-    queryKey: ["admin", "mail"],
+    queryKey: queryKeys.mail,
     queryFn: () => body(api.GET("/api/v1/admin/mail")),
     refetchInterval: 10_000,
   });
