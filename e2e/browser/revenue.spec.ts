@@ -123,6 +123,28 @@ test("revenue in several currencies is never passed off as one, until it has rat
   await expect(tile("Revenue")).toHaveText("Revenue€148+48%vs €100");
 });
 
+test("an explanation of one currency does not open a converted total", async ({ page, hoptrail }) => {
+  const { tile, card } = analyticsOn(page);
+  await hoptrail.api("PATCH", "/workspace", { currency: "EUR", rates: { USD: 0.5 } });
+  const [large, small] = [await visit(hoptrail, "large"), await visit(hoptrail, "small")];
+  for (let i = 0; i < 45; i++)
+    await (i < 40 ? large : small).report({ amount: 10, currency: "USD", external_id: `order-${i}` });
+  // Yuan have no rate, so the whole view has no total. The link that brought most of the dollars has one.
+  await small.report({ amount: 7, currency: "CNY" });
+  await large.report({ amount: 30, currency: "EUR" });
+  await hoptrail.counted({ conversions: 47 });
+  await page.goto("/analytics?metric=revenue&compare=previous");
+  await page.getByRole("button", { name: "Why?" }).click();
+  await page.getByRole("button", { name: /^\/large brought 89% of the rise.*\$400/ }).click();
+  await expect(tile("Revenue")).toHaveText("Revenue$400+ €30");
+  await page.reload();
+  await expect(card("Links").locator("data")).toHaveText(["$400.00 + €30.00"]);
+  await expect(page.getByRole("link", { name: "Set rates" })).toBeHidden();
+
+  await page.getByRole("radio", { name: "Total" }).click();
+  await expect(tile("Revenue").locator("data")).toHaveText("€230");
+});
+
 test("an explanation of one currency opens its view in that currency", async ({ page, hoptrail }) => {
   const { tile } = analyticsOn(page);
   const [large, small] = [await visit(hoptrail, "large"), await visit(hoptrail, "small")];

@@ -11,7 +11,7 @@ import { useAnalytics } from "./context";
 import { Dimmed } from "./dimmed";
 import { Quiet } from "./empty";
 import { valuesOf } from "./filters";
-import { useRevenueOf, useShareText } from "./metric";
+import { useCurrencies, useRevenueOf, useShareText } from "./metric";
 import { useEvents, useSummary, type Row } from "./queries";
 import { useRevenueText } from "./revenue-text";
 import { useStale } from "./stale";
@@ -72,7 +72,7 @@ function Steps({ rows, stale }: { rows: Row[]; stale: boolean }) {
   const card = useCardText();
   const { view } = useAnalytics();
   const pick = usePickRow("event");
-  const revenueOf = useRevenueOf();
+  const revenueOf = useRevenueOf(useCurrencies().totalPassedOver);
   const clicks = rows[0]!.clicks;
   // A breakdown by event always has its conversions.
   const steps = (rows as Required<Row>[]).toSorted((a, b) => b.conversion_rate - a.conversion_rate);

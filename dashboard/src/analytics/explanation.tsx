@@ -121,8 +121,8 @@ function Explanation({ of, opens, totals, onOpened }: ExplanationProps) {
       (kept, { dimension, value }) => withValues(kept, { dimension, exclude: false }, [value]),
       view.filters,
     );
-    // The narrower view would otherwise show its own largest currency, which need not be that of the sentence.
-    change({ ...opens, filters, currency: query.currency ?? view.currency });
+    // The narrower view would otherwise show its own largest currency, or a total if it lacks no rate.
+    change({ ...opens, filters, ...(query.currency && { currency: query.currency, unconverted: true }) });
     onOpened?.();
   };
   return (

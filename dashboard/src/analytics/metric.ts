@@ -18,7 +18,8 @@ export function currenciesOf({ revenue = {} }: Measures) {
 
 /**
  * How the view shows revenue: totalled in the workspace's currency if all rates are known, or else one currency at a
- * time. The period's own currencies come before those that only the compared one has.
+ * time. The period's own currencies come before those that only the compared one has. `totalPassedOver` is set while
+ * there is a total, and the view asks for one currency instead.
  */
 export function useCurrencies() {
   const { view } = useAnalytics();
@@ -26,10 +27,13 @@ export function useCurrencies() {
   const periods = [summary, summary?.compared].flatMap((each) => (each ? [shownOf(each, view.traffic)] : []));
   const missing = [...new Set(periods.flatMap((each) => each.missing_rates ?? []))];
   const own = periods[0]?.currency;
-  const totalled = own !== undefined && periods[0]?.revenue_total !== null;
-  const currencies = totalled ? [own] : [...new Set(periods.flatMap(currenciesOf))];
+  const codes = [...new Set(periods.flatMap(currenciesOf))];
+  const hasTotal = own !== undefined && periods[0]?.revenue_total !== null;
+  const totalPassedOver = hasTotal && view.unconverted && codes.some((code) => code !== own);
+  const totalled = hasTotal && !totalPassedOver;
+  const currencies = totalled ? [own] : codes;
   const currency = currencies.find((each) => each === view.currency) ?? currencies[0];
-  return { currencies, currency, totalled, missing };
+  return { currencies, currency, totalled, totalPassedOver, missing };
 }
 
 /**
@@ -45,12 +49,12 @@ export function amountOf(measures: Measures & { bots?: number }, metric: Metric,
 }
 
 /** Returns a function that writes all of a row's revenue: its total, or else each currency. It is empty for none. */
-export function useRevenueOf() {
+export function useRevenueOf(unconverted = false) {
   const f = useFormat();
   return (measures: Measures) => {
     const { revenue = {}, revenue_total: total, currency } = measures;
     const codes = currenciesOf(measures);
-    if (codes.length > 0 && currency && total !== null) return f.money(total, currency);
+    if (!unconverted && codes.length > 0 && currency && total !== null) return f.money(total, currency);
     return codes.map((code) => f.money(revenue[code] ?? 0, code)).join(" + ");
   };
 }
@@ -58,7 +62,7 @@ export function useRevenueOf() {
 /** Returns a function that writes one of a row's measures, or a dash if it has none. */
 export function useMeasureText() {
   const f = useFormat();
-  const revenueOf = useRevenueOf();
+  const revenueOf = useRevenueOf(useCurrencies().totalPassedOver);
   return (measures: Measures, sort: Sort) => {
     if (sort === "revenue") return revenueOf(measures) || "–";
     const count = measures[sort];

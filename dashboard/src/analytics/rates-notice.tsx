@@ -9,8 +9,8 @@ import { useRevenueText } from "./revenue-text";
 export function RatesNotice() {
   const t = useRevenueText();
   const { metric, reader } = useAnalytics();
-  const { currencies, missing, totalled } = useCurrencies();
-  const needsCurrency = !totalled && currencies.length > 1 && reader.workspace;
+  const { currencies, missing, totalled, totalPassedOver } = useCurrencies();
+  const needsCurrency = !totalled && !totalPassedOver && currencies.length > 1 && reader.workspace;
   if (metric !== "revenue" || (missing.length === 0 && !needsCurrency)) return null;
   const settings = (
     <Button asChild size="sm">

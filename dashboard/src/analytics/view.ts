@@ -33,6 +33,8 @@ export interface View {
   /** Whether the rows of a comparison rank by their change. */
   byChange: boolean;
   currency?: string;
+  /** Keeps to the revenue in that currency even if there is a total, as a view that an explanation opens must. */
+  unconverted: boolean;
   interval?: Interval;
   /** The tabs that differ from each card's first. */
   tabs: string[];
@@ -64,6 +66,7 @@ export function parseView(search: Search): View {
     metric: metric === "bots" ? "clicks" : metric,
     byChange: oneValue(search.rank) === "change",
     currency: oneValue(search.currency)?.match(/^[A-Z]{3}$/)?.[0],
+    unconverted: oneValue(search.revenue) === "unconverted",
     interval: among(intervals, search.interval),
     tabs: allValues(search.tab),
     table: among([...dimensions, "clicks", "conversions"], search.table),
@@ -87,6 +90,7 @@ export function searchOf(view: View): Search {
     metric: unless(view.metric, "clicks"),
     rank: view.byChange && view.compare !== "none" ? "change" : undefined,
     currency: view.currency,
+    revenue: view.unconverted ? "unconverted" : undefined,
     interval: view.interval,
     tab: view.tabs,
     table: view.table,

@@ -9,7 +9,7 @@ import { queryKeys } from "@/api/query-keys";
 import { useFormat } from "@/i18n/format";
 import { Failed, Skeleton } from "@/ui/states";
 import { useCardText } from "./card-text";
-import { useRevenueOf, useSizeOf } from "./metric";
+import { useCurrencies, useRevenueOf, useSizeOf } from "./metric";
 import type { Row, Sort } from "./queries";
 import { smallPlaces } from "./small-places";
 import { Value } from "./value";
@@ -80,7 +80,7 @@ export function WorldMap({ rows, rank, focus, onPick }: WorldMapProps) {
   const t = useCardText();
   const f = useFormat();
   const sizeOf = useSizeOf(rank);
-  const revenueOf = useRevenueOf();
+  const revenueOf = useRevenueOf(useCurrencies().totalPassedOver);
   const world = useQuery({ ...atlasQuery(Boolean(focus)), placeholderData: keepPreviousData });
   const countries = world.data;
   const viewBox = useMemo(() => {
