@@ -47,3 +47,28 @@ test("on a phone, a long list keeps its place and its selection, and Undo is out
   await page.getByRole("button", { name: "Show archived links" }).click();
   await expect(rows).toHaveCount(50);
 });
+
+test("a folder, tags and conversions leave a row's destination its room", async ({ page, hoptrail }) => {
+  const folder = await hoptrail.api<{ id: string }>("POST", "/folders", { name: "Spring campaigns" });
+  const link = await hoptrail.createLink({
+    url: "https://shop.example.com/packs/trail-28",
+    slug: "new-pack-wechat",
+    title: "The new pack",
+    folder_id: folder.id,
+    tags: ["spring-launch", "newsletter", "paid"],
+    pass_click_id: true,
+  });
+  const click_id = new URL((await hoptrail.click(link.short_url)).location ?? "").searchParams.get("hop_id");
+  await hoptrail.api("POST", "/conversions", { click_id, name: "purchase", amount: 12345.67, currency: "USD" });
+  await hoptrail.counted({ conversions: 1 });
+  await page.setViewportSize({ width: 1360, height: 900 });
+  await page.goto("/links");
+  const row = page.getByRole("region", { name: "Links" }).getByRole("listitem");
+  await expect(row).toContainText(/Spring campaigns.*1 conversion/);
+  const cut = await row
+    .locator("p .truncate")
+    .evaluateAll((parts) =>
+      parts.filter((part) => part.scrollWidth > part.clientWidth).map((part) => part.textContent),
+    );
+  expect(cut).toEqual([]);
+});

@@ -68,52 +68,55 @@ export const Row = memo(function Row({ link, trend, sales, showFolder, selected,
       )}
       <ChannelIcon url={link.url} />
       <div className="flex min-w-0 grow gap-x-3 gap-y-1.5 max-lg:flex-col lg:items-center">
-        <div className="min-w-0 grow">
-          <div className="flex flex-wrap items-center gap-x-1.5 gap-y-1">
-            <span className="flex max-w-full min-w-0 items-center gap-0.5">
-              <Link
-                to="/links/$id"
-                params={{ id: link.id }}
-                title={link.title || name}
-                className="flex min-w-0 rounded-xs font-semibold after:absolute after:inset-0"
-              >
-                {link.title ? <span className="truncate">{link.title}</span> : shortLink}
-              </Link>
-              {!link.title && copy}
-            </span>
-            <LinkLabels link={link} />
-          </div>
-          <p className="mt-0.5 flex gap-x-1.5 text-[13px] max-sm:flex-col sm:items-center">
-            {link.title && (
-              <span className="flex min-w-0 shrink-0 items-center gap-0.5 sm:max-w-3/5">
-                <span className="flex min-w-0">{shortLink}</span>
-                {copy}
+        {/* The badges go under the destination rather than cut it short. */}
+        <div className="flex min-w-0 grow gap-x-3 gap-y-1.5 max-lg:flex-col lg:flex-wrap lg:items-center">
+          <div className="min-w-0 grow">
+            <div className="flex flex-wrap items-center gap-x-1.5 gap-y-1">
+              <span className="flex max-w-full min-w-0 items-center gap-0.5">
+                <Link
+                  to="/links/$id"
+                  params={{ id: link.id }}
+                  title={link.title || name}
+                  className="flex min-w-0 rounded-xs font-semibold after:absolute after:inset-0"
+                >
+                  {link.title ? <span className="truncate">{link.title}</span> : shortLink}
+                </Link>
+                {!link.title && copy}
               </span>
+              <LinkLabels link={link} />
+            </div>
+            <p className="mt-0.5 flex gap-x-1.5 text-[13px] max-sm:flex-col sm:items-center">
+              {link.title && (
+                <span className="flex min-w-0 shrink-0 items-center gap-0.5 sm:max-w-3/5">
+                  <span className="flex min-w-0">{shortLink}</span>
+                  {copy}
+                </span>
+              )}
+              <span className="flex min-w-0 items-center gap-1.5 text-muted">
+                <CornerDownRight className="size-3 text-faint" />
+                <Destination url={destination} />
+              </span>
+            </p>
+          </div>
+          <div className="flex flex-wrap items-center gap-1 empty:hidden">
+            {showFolder && link.folder_id && <FolderBadge id={link.folder_id} />}
+            {tags.slice(0, shownTags).map((tag) => (
+              <button
+                key={tag}
+                type="button"
+                aria-label={t.filterBy(tag)}
+                onClick={() => onTag(tag)}
+                className={cn(tagClass(tag), "relative h-6 max-w-28")}
+              >
+                <span className="truncate">{tag}</span>
+              </button>
+            ))}
+            {tags.length > shownTags && (
+              <Badge title={tags.slice(shownTags).join(", ")} className="relative h-6">
+                +{tags.length - shownTags}
+              </Badge>
             )}
-            <span className="flex min-w-0 items-center gap-1.5 text-muted">
-              <CornerDownRight className="size-3 text-faint" />
-              <Destination url={destination} />
-            </span>
-          </p>
-        </div>
-        <div className="flex shrink-0 items-center gap-1 empty:hidden max-lg:flex-wrap">
-          {showFolder && link.folder_id && <FolderBadge id={link.folder_id} />}
-          {tags.slice(0, shownTags).map((tag) => (
-            <button
-              key={tag}
-              type="button"
-              aria-label={t.filterBy(tag)}
-              onClick={() => onTag(tag)}
-              className={cn(tagClass(tag), "relative h-6 max-w-28")}
-            >
-              <span className="truncate">{tag}</span>
-            </button>
-          ))}
-          {tags.length > shownTags && (
-            <Badge title={tags.slice(shownTags).join(", ")} className="relative h-6">
-              +{tags.length - shownTags}
-            </Badge>
-          )}
+          </div>
         </div>
         <Suspense>{sales && <SalesNote sales={sales} />}</Suspense>
       </div>
