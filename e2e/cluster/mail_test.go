@@ -61,3 +61,25 @@ func TestMailIsReadBackFromMailpitInACluster(t *testing.T) {
 	mailsuite.Suite{Admin: c.Client, Inbox: inbox, Links: links}.Run(t)
 	mailsuite.SharedReports(t, c.Client)
 }
+
+func TestMailGoesOverSTARTTLSOnlyToAServerWhoseCertificateIsTrusted(t *testing.T) {
+	t.Parallel()
+	certFile, keyFile := loopbackCertificate(t)
+	inbox := mailsuite.NewSecureInbox(t, certFile, keyFile)
+	send := func(to string, status int, said string, env ...string) {
+		t.Helper()
+		p := harness.Prepare(t, "serve")
+		p.Env = slices.Concat(p.Env, inbox.Env(), env)
+		harness.Must(t, p.Start())
+		defer p.Kill()
+		reply := p.Call(t, "POST", "/admin/mail/test", harness.Object{"email": to}).Expect(t, status)
+		if !strings.Contains(string(reply.Body), said) {
+			t.Errorf("%q is not in %s", said, reply.Body)
+		}
+	}
+	send("refused@example.com", 409, "unknown authority")
+	send("refused@example.com", 409, "STARTTLS", "HOPTRAIL_SMTP=smtp://"+inbox.Address)
+	send("ada@example.com", 204, "", "SSL_CERT_FILE="+certFile)
+	inbox.Expect(t, "ada@example.com", 1)
+	inbox.Expect(t, "refused@example.com", 0)
+}

@@ -24,8 +24,11 @@ type Inbox struct {
 }
 
 // NewInbox starts one that ends with the test.
-func NewInbox(t *testing.T) *Inbox {
-	server, api, err := services.Mailpit(t.TempDir(), services.Options{Password: "mail/secret#1"})
+func NewInbox(t *testing.T) *Inbox { return NewSecureInbox(t, "", "") }
+
+// NewSecureInbox starts one that demands STARTTLS, if it is given a certificate.
+func NewSecureInbox(t *testing.T, certFile, keyFile string) *Inbox {
+	server, api, err := services.Mailpit(t.TempDir(), services.Options{Password: "mail/secret#1", CertFile: certFile, KeyFile: keyFile})
 	harness.Must(t, err)
 	t.Cleanup(func() { harness.Must(t, server.Kill()) })
 	harness.Must(t, server.Start())
@@ -47,6 +50,12 @@ func read[T any](t *testing.T, in *Inbox, path string) T {
 	reply, err := harness.Client{}.Do(t.Context(), "GET", in.api+path, nil)
 	harness.Must(t, err)
 	return harness.Decode[T](t, reply, 200)
+}
+
+// Expect waits until a mailbox has exactly so many letters.
+func (in *Inbox) Expect(t *testing.T, address string, count int) {
+	t.Helper()
+	in.await(t, address, count)
 }
 
 // await returns a mailbox's letters, oldest first, once it has exactly so many.

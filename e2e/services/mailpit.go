@@ -17,9 +17,15 @@ func Mailpit(dir string, options Options) (s *Server, api string, err error) {
 	}
 	s.command = []string{program, "--smtp", s.Address, "--listen", web, "--database", "mail.db", "--disable-version-check", "--smtp-disable-rdns"}
 	setting := url.URL{Scheme: "smtp", Host: s.Address}
+	if options.CertFile != "" {
+		setting.RawQuery = "tls=true"
+		s.command = append(s.command, "--smtp-tls-cert", options.CertFile, "--smtp-tls-key", options.KeyFile, "--smtp-require-starttls")
+	} else {
+		s.command = append(s.command, "--smtp-auth-allow-insecure")
+	}
 	if options.Password != "" {
 		setting.User = url.UserPassword(User, options.Password)
-		s.command = append(s.command, "--smtp-auth-file", "passwords", "--smtp-auth-allow-insecure")
+		s.command = append(s.command, "--smtp-auth-file", "passwords")
 		err = write(dir, "passwords", User+":"+options.Password+"\n")
 	}
 	s.Setting = setting.String()
