@@ -38,9 +38,10 @@ func (s *Store) ListLinks(ctx context.Context, q link.Query) ([]link.Link, error
 	var links []link.Link
 	lanes := []lane{laneOf(q)}
 	for walked, step := 0, q.Limit; lead == nil || (size >= fewLinks && walked < size); step = min(step*4, valuesPerQuery) {
-		// Hidden links are walked over until that has cost as much as going around them does.
-		if detour != nil && walked >= linksPerLane*len(detour) {
-			lanes = detour
+		// Hidden links are walked over until that would cost as much as going around them does. The steps then start
+		// small again, since no more hidden links are in the way.
+		if detour != nil && walked+step >= linksPerLane*len(detour) {
+			lanes, detour, step = detour, nil, q.Limit
 		}
 		positions, read, err := s.positions(ctx, q, lanes, step)
 		if err != nil || len(positions) == 0 {
