@@ -81,8 +81,7 @@ func (r *report) addValues(ctx context.Context, g Grouping) (*survey, error) {
 	}
 	r.addRollups(g.By, rolledColumn, own, surveyed.others(rolled))
 	r.addClicks(column, surveyed.others(raw))
-	r.addEarnings(column, earningsBy{g.By, rolledColumn, own}, rolled)
-	return surveyed, nil
+	return surveyed, r.addEarnings(ctx, column, earningsBy{g.By, rolledColumn, own}, rolled)
 }
 
 // keepAmong narrows the raw rows to the values that a grouping keeps, and adds the same to some conditions on rollups.
@@ -165,7 +164,9 @@ func (r *report) byTag(ctx context.Context, g Grouping) ([]Group, error) {
 		r.add(part{key: "tag", clicks: "sum(" + clicks + ")", from: r.shelf.table("rollups") + tags + "number", where: r.inRollups(ByLink, own, rolled)})
 	}
 	r.addClicks("tag", raw)
-	r.addConversions("tag", r.days, false)
+	if err := r.addConversions(ctx, "tag", r.days, false); err != nil {
+		return nil, err
+	}
 	return top(ctx, r, g, "true", func(rank int64) string { return names[rank] })
 }
 

@@ -20,6 +20,8 @@ type builder struct {
 	clicks, conversions, unrepeated []StaleDay
 	// credits is the condition on the credits that a scope's earnings are made from. A build of everything makes its own.
 	credits string
+	// completeTo is a position on the clock of changes, before which new credits hold every conversion.
+	completeTo int64
 	// base numbers the builds. A day's is its number added to the base of its content, so one statement can write the
 	// builds of several days.
 	base int64
@@ -125,7 +127,12 @@ func (b *builder) record(publish bool) string {
 			} else if publish {
 				stamp = day.ClickStamp
 			}
-			rows = append(rows, fmt.Sprintf("(%d, %d, %d, %d, '%s', %d, %d, 0)", b.shelf.workspace, number, b.baseOf(c)+number, b.shelf.scope, c, b.version, stamp))
+			var joinedAt, completeTo int64
+			if publish && c == ofConversions && b.shelf.scope == everything {
+				joinedAt, completeTo = day.ClickStamp, b.completeTo
+			}
+			rows = append(rows, fmt.Sprintf("(%d, %d, %d, %d, '%s', %d, %d, %d, %d, 0)",
+				b.shelf.workspace, number, b.baseOf(c)+number, b.shelf.scope, c, b.version, stamp, joinedAt, completeTo))
 		}
 	}
 	add(ofClicks, b.clicks)
@@ -133,5 +140,5 @@ func (b *builder) record(publish bool) string {
 	if b.shelf.scope == everything {
 		add(noRepeats, b.unrepeated)
 	}
-	return "INSERT INTO builds (workspace, day, build, scope, content, version, valid_at, stamp) VALUES " + strings.Join(rows, ", ")
+	return "INSERT INTO builds (workspace, day, build, scope, content, version, valid_at, joined_at, complete_to, stamp) VALUES " + strings.Join(rows, ", ")
 }

@@ -20,8 +20,13 @@ type ChangeClock struct {
 // Position returns a time before which every change to a workspace can be read, and after which all others will be.
 // An earlier position that is past latest is not on this store's clock.
 func (s *Store) Position(ctx context.Context, workspace int64) (position, latest int64, err error) {
+	return s.position(ctx, fmt.Sprintf("workspace = %d", workspace))
+}
+
+// position is Position for the days that meet a condition.
+func (s *Store) position(ctx context.Context, days string) (position, latest int64, err error) {
 	clock := s.dialect.Changes
-	sql := fmt.Sprintf("SELECT %s AS change_position, %s AS latest_change FROM writes WHERE workspace = %d", bigint(clock.Position), bigint(clock.Latest), workspace)
+	sql := fmt.Sprintf("SELECT %s AS change_position, %s AS latest_change FROM writes WHERE %s", bigint(clock.Position), bigint(clock.Latest), days)
 	err = s.engine.Query(ctx, sql, nil, func(row Row) error { return row.Scan(&position, &latest) })
 	return position, latest, err
 }

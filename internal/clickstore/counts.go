@@ -86,15 +86,14 @@ type earningsBy struct {
 
 // addEarnings counts the conversions of all days: from earnings for those of the rolled days that have them, and
 // otherwise as addConversions does.
-func (r *report) addEarnings(key string, by earningsBy, rolled []dayState) {
+func (r *report) addEarnings(ctx context.Context, key string, by earningsBy, rolled []dayState) error {
 	earned, _ := partition(converting(rolled), func(d dayState) bool { return d.earnings != noBuild })
 	if r.q.Omit.Conversions || (len(r.q.Events) > 0 && by.dimension != ByEvent) {
 		earned = nil
 	}
 	_, rest := partition(r.days, func(d dayState) bool { return findDay(earned, d.Number) != nil })
-	r.addConversions(key, rest, by.dimension == ByEvent)
-	if len(earned) == 0 {
-		return
+	if err := r.addConversions(ctx, key, rest, by.dimension == ByEvent); err != nil || len(earned) == 0 {
+		return err
 	}
 	where := []string{
 		fmt.Sprintf("%s AND dimension = '%s'", r.shelf.owns(), by.dimension), inBuildsOf(earned, func(d dayState) int64 { return d.earnings }),
@@ -109,37 +108,59 @@ func (r *report) addEarnings(key string, by earningsBy, rolled []dayState) {
 		key: by.key, conversions: "sum(conversions)", converted: "sum(converted)", currency: "currency", revenue: "sum(revenue)",
 		from: r.shelf.table("earnings"), where: allOf(append(where, by.own...)...), within: "currency",
 	})
+	return nil
 }
 
 // addConversions counts the conversions of some days one by one. Where a day has credits, they spare the join with the
 // clicks: they keep each click's time and dimensions, so any filter and range apply to them.
 //
 // With perEvent, a click counts as converted once for each name.
-func (r *report) addConversions(key string, days []dayState, perEvent bool) {
+func (r *report) addConversions(ctx context.Context, key string, days []dayState, perEvent bool) error {
 	if r.q.Omit.Conversions {
-		return
+		return nil
 	}
 	events, first := r.q.Events, isFirst
 	if perEvent || keepOneName(events) {
 		first = isFirstOfName
 	}
+	wanted := r.named("name", events)
 	p := part{key: key, conversions: countConversions, converted: "sum(" + first + ")", currency: "currency", revenue: "sum(amount)", within: "currency"}
-	credited, raw := partition(converting(days), func(d dayState) bool {
-		// Credits cannot tell whether a click has a conversion of any of several names.
-		return d.credits != noBuild && (len(events) == 0 || first == isFirstOfName)
-	})
-	if len(credited) > 0 {
-		p.from, p.where = "credits"+r.join, allOf(r.scope, inCredits(credited), r.named("name", events))
+	read := func(credits string) {
+		p.from, p.where = "credits"+r.join, allOf(r.scope, credits, wanted)
 		r.add(p)
 	}
-	if len(raw) > 0 {
-		onRawDays := fmt.Sprintf("workspace = %d AND %s", r.q.Workspace, onDays(raw))
+	join := func(rows, conversions string) {
 		p.from, p.where = fill(`
 			(
 				{credits}
-			) AS credited{join}`, with{"credits": r.credits(onRawDays, r.scope, r.named("name", events), first), "join": r.join}), "true"
+			) AS credited{join}`, with{"credits": r.credits(rows, r.scope, conversions, first), "join": r.join}), "true"
 		r.add(p)
 	}
+	ofDays := func(days []dayState) string { return fmt.Sprintf("workspace = %d AND %s", r.q.Workspace, onDays(days)) }
+
+	raw := converting(days)
+	// Credits cannot tell whether a click has a conversion of any of several names.
+	if len(events) == 0 || first == isFirstOfName {
+		var credited []dayState
+		if credited, raw = partition(raw, func(d dayState) bool { return d.credits != noBuild }); len(credited) > 0 {
+			read(inCredits(credited))
+		}
+		late, err := r.findLatecomers(ctx, raw)
+		if err != nil {
+			return err
+		}
+		if len(late.days) > 0 {
+			read(allOf(inCredits(late.days), "NOT "+late.rows))
+			theirs := allOf(ofDays(late.days), late.rows)
+			// Conversions are stored by id, so ClickHouse then checks only a few blocks for repeats.
+			join(theirs, allOf(wanted, "id IN (SELECT id FROM conversions WHERE "+theirs+")"))
+		}
+		_, raw = partition(raw, func(d dayState) bool { return findDay(late.days, d.Number) != nil })
+	}
+	if len(raw) > 0 {
+		join(ofDays(raw), wanted)
+	}
+	return nil
 }
 
 // sum adds up the parts for each group_key that meets a condition. The ranking is empty, or an ORDER BY and a LIMIT.

@@ -61,9 +61,9 @@ func distinctDays[T any](rows []T, dayOf func(T) Day) []Day {
 type dayState struct {
 	Day
 	// stamp is the day's write counter. It rises when a write begins, and again when it ends. clickStamp leaves out
-	// the writes that changed only conversions.
+	// the writes that only added conversions.
 	stamp, clickStamp int64
-	// unfinished counts the writes that have begun and not ended, and conversions those that changed only conversions.
+	// unfinished counts the writes that have begun and not ended, and conversions those that only added conversions.
 	unfinished, conversions int64
 	// quietMillis is the time since the last write, and unfinishedMillis the time since the last unfinished one began.
 	quietMillis, unfinishedMillis int64
@@ -268,11 +268,3 @@ func partition(days []dayState, holds func(dayState) bool) (those, others []dayS
 }
 
 func always(dayState) bool { return true }
-
-// ConversionWrites is 1 for a change to some tables that leaves the clicks alone, and otherwise 0.
-func ConversionWrites(tables []string) int {
-	if len(tables) == 1 && tables[0] == "conversions" {
-		return 1
-	}
-	return 0
-}

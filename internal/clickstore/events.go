@@ -45,7 +45,9 @@ func (s *Store) byEvent(ctx context.Context, q Query, g Grouping) ([]Group, erro
 			return nil, err
 		}
 		rolled, _ := split(r.days, edgesOf(q.From, q.To).keepWhole)
-		r.addEarnings("name", earningsBy{ByEvent, "value", []string{r.named("value", q.Events)}}, rolled)
+		if err := r.addEarnings(ctx, "name", earningsBy{ByEvent, "value", []string{r.named("value", q.Events)}}, rolled); err != nil {
+			return nil, err
+		}
 		return top(ctx, r, g, r.found(g.Search), func(name string) string { return name })
 	})
 	if err != nil || len(groups) == 0 {

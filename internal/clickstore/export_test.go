@@ -51,3 +51,8 @@ func (d dying) Exec(ctx context.Context, sql string) error {
 	}
 	return d.Engine.Exec(ctx, sql)
 }
+
+// Drop deletes rows and stamps no day.
+func (s *Store) Drop(ctx context.Context, table, where string) error {
+	return s.engine.Delete(ctx, []string{table}, where, nil)
+}

@@ -67,6 +67,11 @@ func (s *Store) Rebuild(ctx context.Context, days []StaleDay) (int, error) {
 	if b.unrepeated, err = s.findUnrepeated(ctx, b.clicks, rows); err != nil {
 		return len(days), err
 	}
+	if len(b.conversions) > 0 {
+		if b.completeTo, _, err = s.position(ctx, onStaleDays(b.conversions)); err != nil {
+			return len(days), err
+		}
+	}
 	return len(days), b.run(ctx)
 }
 
@@ -103,13 +108,13 @@ func portion(days []StaleDay, rows map[int64]int64, limit int64) []StaleDay {
 }
 
 // Outdated returns the builds that no new answer uses: those replaced, overtaken by a write, evicted, unfinished, crashed
-// or made by other code.
+// or made by other code. A day's last credits are not overtaken by late conversions.
 func (s *Store) Outdated(ctx context.Context) ([]int64, error) {
 	var builds []int64
 	sql := fill(`
 		SELECT DISTINCT build FROM builds
 		WHERE build NOT IN (
-			SELECT max(build) AS present_build
+			SELECT argMax(build, (valid_at, build)) AS present_build
 			FROM builds AS built
 			JOIN (
 				SELECT workspace, day,
@@ -119,7 +124,8 @@ func (s *Store) Outdated(ctx context.Context) ([]int64, error) {
 				GROUP BY workspace, day
 			) AS written
 			ON written.workspace = built.workspace AND written.day = built.day
-			WHERE {published} AND valid_at = CASE WHEN content = '{of_conversions}' THEN whole_stamp ELSE click_stamp END
+			WHERE {published}
+				AND (valid_at = CASE WHEN content = '{of_conversions}' THEN whole_stamp ELSE click_stamp END OR joined_at = click_stamp)
 			GROUP BY built.workspace, built.day, scope, content
 		)`, with{"click_stamp": clickStamp, "published": s.published(), "of_conversions": ofConversions})
 	err := s.engine.Query(ctx, sql, nil, func(row Row) error {

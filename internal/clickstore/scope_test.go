@@ -91,28 +91,23 @@ func TestALateConversionLeavesItsDaysClicksRolledUp(t *testing.T) {
 		ctx := t.Context()
 		fourDays(t, store)
 		late := clickstore.Conversion{ID: 9, Workspace: 1, Link: 2, ClickTime: start.Add(time.Hour), Time: time.Now(), Name: "signup"}
-		for _, change := range []func() error{
-			func() error { return store.AddConversions(ctx, []clickstore.Conversion{late}) },
-			func() error { return store.EraseConversion(ctx, late) },
-		} {
-			unjudged, err := store.UnjudgedDays(ctx)
-			must(t, err)
-			must(t, store.SetJudged(ctx, unjudged))
-			before, err := store.WriteCount(ctx)
-			must(t, err)
-			must(t, change())
+		unjudged, err := store.UnjudgedDays(ctx)
+		must(t, err)
+		must(t, store.SetJudged(ctx, unjudged))
+		before, err := store.WriteCount(ctx)
+		must(t, err)
+		must(t, store.AddConversions(ctx, []clickstore.Conversion{late}))
 
-			stale := staleDays(t, store)
-			if len(stale) != 1 || stale[0].Clicks || !stale[0].Conversions {
-				t.Fatalf("the stale days are %+v, want only the conversions of one", stale)
-			}
-			after, err := store.WriteCount(ctx)
-			expect(t, "the verdicts job sees a write", true)(after > before, err)
-			unjudged, err = store.UnjudgedDays(ctx)
-			expect(t, "days to judge again", 1)(len(unjudged), err)
-			rollUp(t, store)
-			expect(t, "builds of the day's clicks", int64(1))(store.Rows(ctx, "builds", fmt.Sprint("content = 'clicks' AND valid_at <> 0 AND day = ", clickstore.DayNumber(start))))
+		stale := staleDays(t, store)
+		if len(stale) != 1 || stale[0].Clicks || !stale[0].Conversions {
+			t.Fatalf("the stale days are %+v, want only the conversions of one", stale)
 		}
+		after, err := store.WriteCount(ctx)
+		expect(t, "the verdicts job sees a write", true)(after > before, err)
+		unjudged, err = store.UnjudgedDays(ctx)
+		expect(t, "days to judge again", 1)(len(unjudged), err)
+		rollUp(t, store)
+		expect(t, "builds of the day's clicks", int64(1))(store.Rows(ctx, "builds", fmt.Sprint("content = 'clicks' AND valid_at <> 0 AND day = ", clickstore.DayNumber(start))))
 	})
 }
 

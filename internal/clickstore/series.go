@@ -17,7 +17,9 @@ func (s *Store) Totals(ctx context.Context, q Query) (Totals, error) {
 		rolled, raw := split(r.days, e.keepVisitors)
 		r.addSlots(bigint("traffic = 'bot'"), "traffic <> 'all'", e, rolled)
 		r.addClicks(bigint(r.isBot()), raw)
-		r.addEarnings(bigint(r.isBot()), earningsBy{dimension: bySlot, key: "is_bot"}, rolled)
+		if err := r.addEarnings(ctx, bigint(r.isBot()), earningsBy{dimension: bySlot, key: "is_bot"}, rolled); err != nil {
+			return totals, err
+		}
 		err = sum(ctx, r, "true", "", func(bot int64, c Counts) {
 			if bot == 1 {
 				totals.Bots = c.Clicks
@@ -47,7 +49,9 @@ func (s *Store) Series(ctx context.Context, q Query, instants []time.Time) ([]Co
 		}
 		r.addSlots(key, r.slotsOfTraffic(), e, surveyed.others(rolled))
 		r.addClicks(key, surveyed.others(raw))
-		r.addEarnings(key, earningsBy{dimension: bySlot, key: r.bucket("number", e)}, rolled)
+		if err := r.addEarnings(ctx, key, earningsBy{dimension: bySlot, key: r.bucket("number", e)}, rolled); err != nil {
+			return nil, err
+		}
 		series := make([]Counts, len(e)-1)
 		err = sum(ctx, r, "true", "", func(bucket int64, c Counts) { series[bucket] = c })
 		for _, slot := range surveyed.slots {

@@ -54,7 +54,7 @@ func (e *engine) InsertConversions(ctx context.Context, conversions []*clickstor
 
 // Delete rewrites the parts that hold the rows. A lightweight DELETE would only hide them.
 func (e *engine) Delete(ctx context.Context, tables []string, where string, days []clickstore.Day) error {
-	return e.stamped(ctx, days, clickstore.ConversionWrites(tables), func() error {
+	return e.stamped(ctx, days, 0, func() error {
 		for _, table := range tables {
 			if err := e.conn.Exec(ctx, "ALTER TABLE "+table+" DELETE WHERE "+where); err != nil {
 				return err

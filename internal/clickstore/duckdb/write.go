@@ -75,7 +75,7 @@ func (e *engine) Delete(ctx context.Context, tables []string, where string, days
 		return err
 	}
 	defer func() { <-e.writing }()
-	return e.transact(ctx, days, clickstore.ConversionWrites(tables), func(conn *sql.Conn, _ int64) error {
+	return e.transact(ctx, days, 0, func(conn *sql.Conn, _ int64) error {
 		for _, table := range tables {
 			if _, err := conn.ExecContext(ctx, "DELETE FROM "+table+" WHERE "+where); err != nil {
 				return err

@@ -1,6 +1,6 @@
 -- Rolling up one day.
 
-INSERT INTO builds (workspace, day, build, scope, content, version, valid_at, stamp) VALUES (1, 20174, 1020174, 0, 'clicks', 1, 0, 0), (1, 20174, 1074761998, 0, 'conversions', 1, 0, 0);
+INSERT INTO builds (workspace, day, build, scope, content, version, valid_at, joined_at, complete_to, stamp) VALUES (1, 20174, 1020174, 0, 'clicks', 1, 0, 0, 0, 0), (1, 20174, 1074761998, 0, 'conversions', 1, 0, 0, 0, 0);
 
 INSERT INTO slots (workspace, build, day, traffic, time, clicks, arrivals, departures)
 SELECT 1 AS workspace, 1000000 + day AS build, day, traffic, time, clicks, arrivals, departures
@@ -690,4 +690,4 @@ FROM (
     GROUP BY day, is_bot, currency, label
 ) AS summarized;
 
-INSERT INTO builds (workspace, day, build, scope, content, version, valid_at, stamp) VALUES (1, 20174, 1020174, 0, 'clicks', 1, 3, 0), (1, 20174, 1074761998, 0, 'conversions', 1, 4, 0);
+INSERT INTO builds (workspace, day, build, scope, content, version, valid_at, joined_at, complete_to, stamp) VALUES (1, 20174, 1020174, 0, 'clicks', 1, 3, 0, 0, 0), (1, 20174, 1074761998, 0, 'conversions', 1, 4, 3, 0, 0);
