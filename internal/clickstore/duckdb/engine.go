@@ -205,7 +205,9 @@ func withTables(tables []clickstore.Table) (with string, args []any) {
 		if table.Labels != nil {
 			columns += ", " + column(table.Labels, "label")
 		}
-		with += fmt.Sprintf("%s%s AS (SELECT %s) ", separator, table.Name, columns)
+		// The condition drops nothing. DuckDB gives a scan a Bloom filter of a joined table only if that has one, and
+		// finding a few thousand visitors among millions of rows is then three times as fast.
+		with += fmt.Sprintf("%s%s AS (FROM (SELECT %s) WHERE item IS NOT NULL) ", separator, table.Name, columns)
 		separator = ", "
 	}
 	return with, args
