@@ -1,7 +1,9 @@
 package clickstore_test
 
 import (
+	"context"
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -61,5 +63,74 @@ func TestOnlyADaysLastCreditsAreKept(t *testing.T) {
 		expect(t, "the first day's credits: a sale and two signups", int64(3))(store.Rows(ctx, "credits", fmt.Sprint("day = ", clickstore.DayNumber(start))))
 		totals, err := store.Totals(ctx, q)
 		expect(t, "conversions and converted clicks", [2]int64{7, 5})([2]int64{totals.Conversions, totals.Converted}, err)
+	})
+}
+
+func TestLateConversionsOfManyClicksAndDaysCountAsTheyDoOnceRolledUp(t *testing.T) {
+	eachStore(t, func(t *testing.T, store *clickstore.Store) {
+		const days, joinedAlone = 40, 1000
+		ctx := t.Context()
+		clicks := make([]clickstore.Click, joinedAlone+100)
+		for i := range clicks {
+			clicks[i] = clickstore.Click{
+				ID: uint64(i + 1), Workspace: 1, Link: int64(i%3 + 1), Time: start.Add(time.Duration(i%days)*day + time.Duration(i)*time.Second),
+				Visitor: uint64(i + 1), Country: []string{"DE", "FR"}[i%7%2],
+			}
+		}
+		must(t, store.Insert(ctx, clicks))
+		var made uint64
+		convert := func(clicks []clickstore.Click) {
+			var batch []clickstore.Conversion
+			for _, c := range clicks {
+				made++
+				batch = append(batch, clickstore.Conversion{
+					ID: made, Workspace: 1, Link: c.Link, ClickTime: c.Time, ClickID: c.ID, Time: c.Time,
+					Name: []string{"sale", "signup"}[made%3%2], Amount: int64(made%11) - 2, Currency: "EUR",
+				})
+			}
+			must(t, store.AddConversions(ctx, batch))
+		}
+		answers := func() (all [][]clickstore.Group, _ error) {
+			hiding := store.Hiding(func(context.Context) ([]int64, error) { return []int64{3}, nil })
+			q := clickstore.Query{Workspace: 1, From: start.Add(time.Minute), To: start.Add(days * day)}
+			sales := q
+			sales.Events = []clickstore.Filter{{Dimension: clickstore.ByEvent, Values: []string{"sale"}}}
+			for _, ask := range []struct {
+				store *clickstore.Store
+				q     clickstore.Query
+				by    clickstore.Dimension
+			}{{store, q, clickstore.ByEvent}, {store, sales, "country"}, {hiding, q, clickstore.ByTag}} {
+				groups, err := ask.store.Breakdown(ctx, ask.q, clickstore.Grouping{By: ask.by, Limit: 5, Tags: []clickstore.Tagged{{Link: 1, Tag: "a"}, {Link: 3, Tag: "a"}}})
+				if err != nil {
+					return nil, err
+				}
+				all = append(all, groups)
+			}
+			return all, nil
+		}
+		settle := func() {
+			if store.Shared() {
+				time.Sleep(3100 * time.Millisecond)
+			}
+		}
+
+		convert(clicks[500:])
+		for _, late := range []int{joinedAlone, joinedAlone + 1} {
+			settle()
+			// One of the late conversions lands between a rebuild's scan and its publication.
+			overtaken := store.BeforeExec(func(sql string) error {
+				if strings.Contains(sql, "INSERT INTO earnings") {
+					convert(clicks[:1])
+				}
+				return nil
+			})
+			expect(t, "days rebuilt", days)(overtaken.Rebuild(ctx, staleDays(t, store)))
+			convert(clicks[1:late])
+			got, err := answers()
+			must(t, err)
+			rollUp(t, store)
+			expect(t, fmt.Sprint("the answers with ", late, " late clicks, once rolled up"), got)(answers())
+			convert(clicks[:days])
+		}
 	})
 }
