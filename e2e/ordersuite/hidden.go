@@ -206,7 +206,9 @@ func writesRevealNothing(t *testing.T, outsider harness.Client, folder string) {
 	call(t, outsider, "POST /tags/rename", object{"from": []string{"secret"}, "to": "taken over"}, http.StatusOK)
 
 	sale := harness.Decode[object](t, call(t, outsider, "POST /conversions", object{"name": "renewal", "customer_id": "secret-buyer"}, http.StatusCreated), http.StatusCreated)
-	harness.Equal(t, "the link and the click of a sale", []any{sale["link_id"], sale["clicked_at"]}, []any{"", nil})
+	harness.Equal(t, "the link of a sale", sale["link_id"], any(""))
+	clicked, err := time.Parse(time.RFC3339, sale["clicked_at"].(string))
+	harness.Equal(t, "its click has its true time", err == nil && time.Since(clicked) < 24*time.Hour, true)
 
 	// The row has made a hidden link, so it makes another, and finds that one from then on.
 	harness.Equal(t, "new links from the row", importLinks(t, outsider, "", importedRow).Created, 1)

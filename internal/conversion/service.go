@@ -74,7 +74,7 @@ func (s *Service) Record(ctx context.Context, actor account.Actor, r Request) (r
 		e.Customer = strings.TrimSpace(r.CustomerID)
 	}
 	if hidden {
-		e.Link, e.ClickID, e.ClickTime = 0, 0, time.Time{}
+		e.Link, e.ClickID = 0, 0
 	}
 	return e, created, err
 }

@@ -70,7 +70,7 @@ type ReportRequest struct {
 
 // ReportChange changes the fields that it sends, and keeps the report's address.
 type ReportChange struct {
-	Password  rest.Clearable[string]    `json:"password,omitzero" required:"false" doc:"8 to 256 characters, or null for none. Readers who gave the old one must give the new one."`
+	Password  rest.Clearable[string]    `json:"password,omitzero" required:"false" doc:"8 to 256 characters, or null or empty for none. Readers who gave the old one must give the new one."`
 	ExpiresAt rest.Clearable[time.Time] `json:"expires_at,omitzero" required:"false" doc:"Null for never. A report that has ended opens again."`
 }
 

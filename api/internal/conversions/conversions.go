@@ -28,15 +28,15 @@ type NewConversion struct {
 
 // Conversion is a stored conversion.
 type Conversion struct {
-	ID         string     `json:"id"`
-	LinkID     string     `json:"link_id" doc:"Empty if the link is in a folder that the caller does not see."`
-	Name       string     `json:"name"`
-	Amount     *float64   `json:"amount"`
-	Currency   *string    `json:"currency"`
-	ExternalID *string    `json:"external_id"`
-	CustomerID *string    `json:"customer_id"`
-	ClickedAt  *time.Time `json:"clicked_at" doc:"The statistics report the conversion at this time. Null only where link_id is empty."`
-	CreatedAt  time.Time  `json:"created_at"`
+	ID         string    `json:"id"`
+	LinkID     string    `json:"link_id" doc:"Empty if the link is in a folder that the caller does not see."`
+	Name       string    `json:"name"`
+	Amount     *float64  `json:"amount"`
+	Currency   *string   `json:"currency"`
+	ExternalID *string   `json:"external_id"`
+	CustomerID *string   `json:"customer_id"`
+	ClickedAt  time.Time `json:"clicked_at" doc:"The statistics report the conversion at this time."`
+	CreatedAt  time.Time `json:"created_at"`
 }
 
 // Mount adds the route.
@@ -64,7 +64,7 @@ func Mount(r *rest.Router, service *conversion.Service) {
 func show(e record.Entry) Conversion {
 	shown := Conversion{
 		ID: strconv.FormatUint(e.ID, 10), Name: e.Name, Currency: rest.OrNull(e.Currency),
-		ExternalID: rest.OrNull(e.ExternalID), CustomerID: rest.OrNull(e.Customer), ClickedAt: rest.OrNull(e.ClickTime), CreatedAt: e.Time,
+		ExternalID: rest.OrNull(e.ExternalID), CustomerID: rest.OrNull(e.Customer), ClickedAt: e.ClickTime, CreatedAt: e.Time,
 	}
 	if e.Link != 0 {
 		shown.LinkID = rest.ID(e.Link)

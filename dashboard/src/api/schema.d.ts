@@ -2730,9 +2730,9 @@ export interface components {
             amount: number | null;
             /**
              * Format: date-time
-             * @description The statistics report the conversion at this time. Null only where link_id is empty.
+             * @description The statistics report the conversion at this time.
              */
-            clicked_at: string | null;
+            clicked_at: string;
             /** Format: date-time */
             created_at: string;
             currency: string | null;
@@ -3676,9 +3676,9 @@ export interface components {
             amount: number | null;
             /**
              * Format: date-time
-             * @description The statistics report the conversion at this time. Null only where link_id is empty.
+             * @description The statistics report the conversion at this time.
              */
-            clicked_at: string | null;
+            clicked_at: string;
             /** Format: date-time */
             created_at: string;
             currency: string | null;
@@ -4338,7 +4338,7 @@ export interface components {
              * @description Null for never. A report that has ended opens again.
              */
             expires_at?: string | null;
-            /** @description 8 to 256 characters, or null for none. Readers who gave the old one must give the new one. */
+            /** @description 8 to 256 characters, or null or empty for none. Readers who gave the old one must give the new one. */
             password?: string | null;
         };
         ReportChat: {
