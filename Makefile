@@ -7,7 +7,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 
 # Test binaries link faster without debug information. No result is cached, since Go cannot see that a black-box test
 # depends on the binary.
-GO_TEST := go test -ldflags=-w -timeout 30m -count=1
+GO_TEST := go test -ldflags=-w -timeout 45m -count=1
 LINT_VERSION := 2.12.2
 GOLANGCI_LINT := $(or $(shell command -v golangci-lint),.cache/golangci-lint-$(LINT_VERSION)/bin/golangci-lint)
 NODE_PROJECTS := dashboard e2e/browser

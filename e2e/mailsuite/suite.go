@@ -94,9 +94,12 @@ func (s Suite) numbers(t *testing.T, c harness.Client) {
 	yesterday := today.AddDate(0, 0, -1)
 	c.Create(t, object{"url": "https://example.com/a", "slug": "n-sale", "title": "<i>Sale</i>", "tags": []string{"spring"}})
 	c.Create(t, object{"url": "https://example.com/b", "slug": "n-other"})
+	// Forty visitors return at once. By the day's end the UTC day may be another, and they would count twice.
+	const news = "https://news.example/"
 	c.AddPastClicks(t, slices.Concat(
 		clicks("n-sale", yesterday.Add(-time.Minute), 40, ""), clicks("n-sale", yesterday, 40, ""),
-		clicks("n-sale", today.Add(-2*time.Minute), 110, "https://news.example/"), clicks("n-sale", today, 7, ""), clicks("n-other", yesterday, 9, ""),
+		clicks("n-sale", yesterday.Add(time.Minute), 40, news), clicks("n-sale", today.Add(-2*time.Minute), 110, news)[40:],
+		clicks("n-sale", today, 7, ""), clicks("n-other", yesterday, 9, ""),
 	))
 	view := made(t, c, "/views", object{"name": "Spring", "range": "90d", "tz": zone.String(), "filters": object{"tag": []string{"spring"}}})
 	plan := object{"view_id": view, "every": "day"}
