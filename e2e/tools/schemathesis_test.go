@@ -14,7 +14,9 @@ import (
 func TestNoGeneratedRequestGetsAServerErrorOrAReplyOutsideTheSchema(t *testing.T) {
 	t.Parallel()
 	tool := filepath.Join(installPython(t, "schemathesis", "testdata/schemathesis.txt"), "schemathesis")
-	p := harness.Serve(t)
+	p := harness.Prepare(t, "serve")
+	p.Args = append(p.Args, "--rates-url", p.AdminURL+"/no-rates")
+	harness.Must(t, p.Start())
 	// The only owner and admin may call every route, and no request can take those rights away.
 	owner := p.SetUp(t)
 	for _, slug := range []string{"one", "two", "three"} {
@@ -30,10 +32,15 @@ func TestNoGeneratedRequestGetsAServerErrorOrAReplyOutsideTheSchema(t *testing.T
 	config, err := filepath.Abs("testdata/schemathesis.toml")
 	harness.Must(t, err)
 	run := exec.CommandContext(t.Context(), tool, "--no-color", "--config-file", config, "run", p.AdminURL+"/api/openapi.json",
-		"--header", strings.Join(owner.Headers, ": "),
-		// One would download from another host, and the other end the session.
-		"--exclude-path", "/api/v1/admin/geoip/update", "--exclude-name", "DELETE /api/v1/session",
-		"--phases", "examples,fuzzing")
+		"--header", strings.Join(owner.Headers, ": "), "--phases", "examples,fuzzing")
+	for _, route := range []string{
+		// These would end the session.
+		"DELETE /session", "DELETE /me/sessions/{id}",
+		// These would have the server look up or dial a host that was made up.
+		"POST /admin/geoip/update", "POST /webhooks", "POST /previews", "POST /links/{id}/preview", "PATCH /alerts", "POST /domains/{id}/check",
+	} {
+		run.Args = append(run.Args, "--exclude-name", strings.Replace(route, " ", " /api/v1", 1))
+	}
 	run.Dir = t.TempDir()
 	printed, err := run.CombinedOutput()
 	t.Logf("%s", printed)
