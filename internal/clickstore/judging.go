@@ -11,7 +11,7 @@ import (
 )
 
 // This file holds what the job that judges behaviour asks in order to read few clicks: which days have changed, which
-// slices of those days, which visitors in those slices, and what those did.
+// slices of those days, and which visitors in those slices.
 
 // Scout is the part of an engine that finds what is worth judging, in a time that follows the new clicks and not the day's.
 type Scout interface {
@@ -221,53 +221,4 @@ func (s *Store) BusyVisitors(ctx context.Context, q Busy) ([]uint64, error) {
 		return err
 	})
 	return visitors, err
-}
-
-// Visit is the part of a click that its behaviour is judged by. It is far cheaper to read than the whole.
-type Visit struct {
-	Visitor, ID  uint64
-	Link, Millis int64
-	Signs        sign.Set
-	Revision     string
-	// Client is the same for clicks with one language and one referrer.
-	Client string
-	// Handheld is true for a phone or a tablet.
-	Handheld                   bool
-	Imported, IsBot, Converted bool
-}
-
-// EachVisit streams the telling clicks of some visitors in a range of one day, by visitor and then from the oldest.
-func (s *Store) EachVisit(ctx context.Context, q Query, visitors []uint64, visit func(*Visit) error) error {
-	b := s.statement()
-	handheld, err := b.filter(Filter{Dimension: "device", Values: []string{"mobile", "tablet"}})
-	if err != nil {
-		return err
-	}
-	theirs := "visitor IN (SELECT item FROM " + b.table(visitors, nil) + ")"
-	rows, wanted := "clicks", allOf(within(q), b.ofOneClient(), theirs)
-	if b.Final != "" {
-		// A replay may have given a click another visitor, so all the rows of its id take part.
-		rows = fill(`
-			(
-				SELECT workspace, link, time, id, visitor, signs, revision, imported, language, referrer, device, bot
-				FROM clicks
-				WHERE {around} AND id IN (SELECT id FROM clicks WHERE {around} AND {theirs})
-				{latest}
-			) AS latest`, with{"around": b.around(q), "theirs": theirs, "latest": Latest})
-	}
-	sql := fill(`
-		SELECT visitor, id, link, time, signs, coalesce(revision, '') AS revised,
-			concat(CAST(language AS VARCHAR), ' ', CAST(referrer AS VARCHAR)) AS client,
-			imported, CAST({handheld} AS BOOLEAN) AS handheld, CAST({is_bot} AS BOOLEAN) AS is_bot, CAST({converted} AS BOOLEAN) AS converted
-		FROM {rows}
-		WHERE {wanted}
-		ORDER BY visitor, time, link, id`, with{"handheld": handheld, "is_bot": b.isBot(), "converted": converted(q), "rows": rows, "wanted": wanted})
-	var v Visit
-	fields := []any{&v.Visitor, &v.ID, &v.Link, &v.Millis, (*uint32)(&v.Signs), &v.Revision, &v.Client, &v.Imported, &v.Handheld, &v.IsBot, &v.Converted}
-	return b.run(ctx, sql, func(row Row) error {
-		if err := row.Scan(fields...); err != nil {
-			return err
-		}
-		return visit(&v)
-	})
 }

@@ -69,14 +69,14 @@ func (r *report) findLatecomers(ctx context.Context, days []dayState) (late late
 
 func (r *report) lastCredits(ctx context.Context, days []dayState) (map[int64]lastCredits, error) {
 	days, _ = partition(days, func(d dayState) bool { return d.steady })
+	last := map[int64]lastCredits{}
 	if len(days) == 0 {
-		return nil, nil
+		return last, nil
 	}
 	sql := fill(`
 		SELECT day, joined_at, build, complete_to FROM builds
 		WHERE workspace = {workspace} AND {days} AND joined_at <> 0 AND {published}
 		ORDER BY valid_at, build`, with{"workspace": r.q.Workspace, "days": onDays(days), "published": r.store.published()})
-	last := map[int64]lastCredits{}
 	return last, r.engine.Query(ctx, sql, nil, func(row Row) error {
 		var day, joinedAt int64
 		var credits lastCredits

@@ -115,7 +115,7 @@ func TestAVisitIsReadOnceAsItStandsWhateverAReplaySaid(t *testing.T) {
 			5: nil,
 		} {
 			var got []clickstore.Visit
-			err := store.EachVisit(ctx, q, []uint64{visitor}, func(v *clickstore.Visit) error {
+			err := store.EachVisit(ctx, q, 0, []uint64{visitor}, func(v *clickstore.Visit) error {
 				v.Client = ""
 				got = append(got, *v)
 				return nil

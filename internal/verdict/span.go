@@ -60,22 +60,28 @@ func (s span) widened(by time.Duration, day clickstore.Day) clickstore.Query {
 
 func (s span) holds(t time.Time) bool { return !t.Before(s.from) && t.Before(s.to) }
 
+// rowsIn counts the rows of the slices that overlap a range.
+func rowsIn(q clickstore.Query, present []clickstore.Slice) (rows int64) {
+	for _, slice := range present {
+		if slice.Start.Before(q.To) && slice.Start.Add(clickstore.SliceLength).After(q.From) {
+			rows += slice.Rows
+		}
+	}
+	return rows
+}
+
 // judgeSpan judges the visitors who clicked in a span, and were busy in or near it. The click store picks them, so most
 // clicks are never read.
 func (j *Judge) judgeSpan(ctx context.Context, day clickstore.Day, s span, present []clickstore.Slice, revised revisions) error {
 	// A lone click may show that a sweep up to crowdReach away was a crowd's, or be one more of a gateway's.
 	q := clickstore.Busy{Changed: s.widened(0, day), Near: s.widened(nearby, day), Wider: s.widened(crowdReach, day), Clicks: doubtedSweepLinks}
-	for _, slice := range present {
-		if slice.Start.Before(q.Near.To) && slice.Start.Add(clickstore.SliceLength).After(q.Near.From) {
-			q.Rows += slice.Rows
-		}
-	}
+	q.Rows = rowsIn(q.Near, present)
 	busy, err := j.clicks.BusyVisitors(ctx, q)
 	if err != nil {
 		return err
 	}
 	for visitors := range slices.Chunk(busy, visitorsAtOnce) {
-		if err := j.judgeVisitors(ctx, day, s, visitors, revised); err != nil {
+		if err := j.judgeVisitors(ctx, day, s, present, visitors, revised); err != nil {
 			return err
 		}
 	}
@@ -83,7 +89,7 @@ func (j *Judge) judgeSpan(ctx context.Context, day clickstore.Day, s span, prese
 }
 
 // judgeVisitors judges the clicks that a span can bear on.
-func (j *Judge) judgeVisitors(ctx context.Context, day clickstore.Day, s span, visitors []uint64, revised revisions) error {
+func (j *Judge) judgeVisitors(ctx context.Context, day clickstore.Day, s span, present []clickstore.Slice, visitors []uint64, revised revisions) error {
 	j.revising.Lock()
 	defer j.revising.Unlock()
 	runs := span{s.from.Add(-runReach), s.to.Add(runReach)}
@@ -116,7 +122,8 @@ func (j *Judge) judgeVisitors(ctx context.Context, day clickstore.Day, s span, v
 		visits = visits[:0]
 		return nil
 	}
-	err := j.clicks.EachVisit(ctx, s.widened(gatewayWindow, day), visitors, func(v *clickstore.Visit) (err error) {
+	window := s.widened(gatewayWindow, day)
+	err := j.clicks.EachVisit(ctx, window, rowsIn(window, present), visitors, func(v *clickstore.Visit) (err error) {
 		if len(visits) > 0 && visits[0].Visitor != v.Visitor {
 			err = judgeOne()
 		}
