@@ -39,9 +39,10 @@ type tidier struct {
 	purgesSince, erasedAgain time.Time
 	horizon                  retention.Horizon
 
-	// failed is the last day that could not be rebuilt. The days after it go first, so that it blocks none.
-	failed clickstore.StaleDay
-	swept  time.Time
+	// last is the day that was last rebuilt, or could not be. The days after it go first, so that none waits for ever
+	// behind one that fails, or behind those that late conversions keep putting out of date.
+	last  clickstore.StaleDay
+	swept time.Time
 	// unchanged holds since when the clicks of each stale day have been as they are.
 	unchanged map[clickState]time.Time
 	outdated  map[int64]bool
@@ -124,14 +125,13 @@ func (t *tidier) erasePurged(ctx context.Context, now time.Time, found []int64) 
 
 func (t *tidier) rebuild(ctx context.Context, days []clickstore.StaleDay) error {
 	if i := slices.IndexFunc(days, func(day clickstore.StaleDay) bool {
-		return day.Workspace == t.failed.Workspace && day.Start.Equal(t.failed.Start)
+		return cmp.Or(cmp.Compare(day.Workspace, t.last.Workspace), day.Start.Compare(t.last.Start)) > 0
 	}); i >= 0 {
-		days = slices.Concat(days[i+1:], days[:i+1])
+		days = slices.Concat(days[i:], days[:i])
 	}
 	for began := time.Now(); len(days) > 0 && time.Since(began) < rebuildsFor; {
 		taken, err := t.clicks.Rebuild(ctx, days)
-		if err != nil {
-			t.failed = days[taken-1]
+		if t.last = days[taken-1]; err != nil {
 			return err
 		}
 		days = days[taken:]
