@@ -61,6 +61,7 @@ func TestEveryMethodRefusesWhoeverLacksItsAccess(t *testing.T) {
 		"Members":            {members, func(by actor) error { return second(m.Members(ctx, by)) }},
 		"Share":              {editors, func(by actor) error { return second(m.Share(ctx, by, account.Scope{}, "", account.Protection{})) }},
 		"Reports":            {editors, func(by actor) error { return second(m.Reports(ctx, by)) }},
+		"ProtectReport":      {editors, func(by actor) error { return second(m.ProtectReport(ctx, by, unknown, account.ProtectionChange{})) }},
 		"RevokeReport":       {editors, func(by actor) error { return m.RevokeReport(ctx, by, unknown) }},
 		"ChangeWorkspace":    {"owner", func(by actor) error { return m.ChangeWorkspace(ctx, by, account.WorkspaceChange{Name: new("Shop")}) }},
 		"ExcludedNetworks":   {members, func(by actor) error { return second(m.ExcludedNetworks(ctx, by)) }},
