@@ -206,7 +206,7 @@ func withTables(tables []clickstore.Table) (with string, args []any) {
 			columns += ", " + column(table.Labels, "label")
 		}
 		// The condition drops nothing. DuckDB gives a scan a Bloom filter of a joined table only if that has one, and
-		// finding a few thousand visitors among millions of rows is then three times as fast.
+		// finding a few thousand visitors among millions of rows is then about twice as fast.
 		with += fmt.Sprintf("%s%s AS (FROM (SELECT %s) WHERE item IS NOT NULL) ", separator, table.Name, columns)
 		separator = ", "
 	}
