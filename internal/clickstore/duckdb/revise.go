@@ -6,12 +6,61 @@ import (
 	"context"
 	"database/sql"
 	"database/sql/driver"
+	"fmt"
+	"slices"
 	"strconv"
+
+	duck "github.com/duckdb/duckdb-go/v2"
 
 	"github.com/hoptrail/hoptrail/internal/clickstore"
 )
 
+const (
+	// bytesToUpdate is what a transaction holds for each row of a vector in which it changes a verdict, however few they are.
+	bytesToUpdate = 120
+	// shareToUpdate is the part of DuckDB's memory that this may take. More would push out the rows that are read next.
+	shareToUpdate = 8
+)
+
+// ReviseClicks changes the clicks a stretch of time at once, and lets other writers in between.
 func (e *engine) ReviseClicks(ctx context.Context, clicks []*clickstore.Click) error {
+	cuts, err := e.cutsAmong(ctx, clicks)
+	if err != nil {
+		return err
+	}
+	portions := make([][]*clickstore.Click, len(cuts)+1)
+	for _, c := range clicks {
+		at, _ := slices.BinarySearch(cuts, c.Time.UnixMilli())
+		portions[at] = append(portions[at], c)
+	}
+	for _, portion := range portions {
+		if len(portion) == 0 {
+			continue
+		}
+		if err := e.revise(ctx, portion); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// cutsAmong returns the times, in order, that divide the stored rows around some clicks into as many as may be updated at once.
+func (e *engine) cutsAmong(ctx context.Context, clicks []*clickstore.Click) (cuts []int64, err error) {
+	rows := max(1, int(e.memory/shareToUpdate/bytesToUpdate))
+	if len(clicks)*duck.GetDataChunkCapacity() <= rows {
+		return nil, nil
+	}
+	query := fmt.Sprintf("SELECT max(time) AS cut FROM clicks WHERE %s GROUP BY rowid // %d ORDER BY cut", clickstore.Around(clicks), rows)
+	err = unqueued{e}.Query(ctx, query, nil, func(row clickstore.Row) error {
+		var cut int64
+		err := row.Scan(&cut)
+		cuts = append(cuts, cut)
+		return err
+	})
+	return cuts, err
+}
+
+func (e *engine) revise(ctx context.Context, clicks []*clickstore.Click) error {
 	if err := take(ctx, e.writing); err != nil {
 		return err
 	}
