@@ -46,8 +46,9 @@ func (s *Store) WriteCount(ctx context.Context) (count int64, err error) {
 // UnjudgedDay is a UTC day of one workspace that has been written to since SetJudged was last told of it.
 type UnjudgedDay struct {
 	Day
-	// Stamp changes with every write to the day, and Conversions with every one that adds conversions.
-	Stamp, Conversions int64
+	// Stamp changes with every write to the day, ClickStamp with every one that may change its clicks, and Conversions
+	// with every one that adds conversions.
+	Stamp, ClickStamp, Conversions int64
 	// Writing is true while a write to the day may still land.
 	Writing bool
 }
@@ -72,7 +73,7 @@ func (s *Store) UnjudgedDays(ctx context.Context) ([]UnjudgedDay, error) {
 		)`, nil), false)
 	unjudged := make([]UnjudgedDay, len(days))
 	for i, d := range days {
-		unjudged[i] = UnjudgedDay{Day: d.Day, Stamp: d.stamp, Conversions: d.conversions, Writing: d.writing()}
+		unjudged[i] = UnjudgedDay{Day: d.Day, Stamp: d.stamp, ClickStamp: d.clickStamp, Conversions: d.conversions, Writing: d.writing()}
 	}
 	return unjudged, err
 }

@@ -44,7 +44,7 @@ func (h history) compareSelection() {
 	h.t.Helper()
 	sel := clickstore.Selection{Query: clickstore.Query{Workspace: 1, From: start.Add(-day), To: start.Add(randomDays * day), Traffic: clickstore.All}}
 	expect(h.t, "every click", h.model.matching(sel.Query))(streamed(h.t.Context(), h.store, sel.Query))
-	sel.Signs, sel.Converted = pick(h.dice, 0, sign.Marked), h.IntN(3) == 0
+	sel.Signs, sel.ConvertedBots = pick(h.dice, 0, sign.Marked), h.IntN(3) == 0
 	for range h.IntN(2) * 20 {
 		sel.Visitors = append(sel.Visitors, pick(h.dice, h.made...).Visitor)
 	}
@@ -53,7 +53,8 @@ func (h history) compareSelection() {
 		for _, v := range h.model.conversions {
 			converted = converted || (clickKey{v.Workspace, v.Link, v.ClickTime.UnixMilli(), v.ClickID}) == keyOf(&c)
 		}
-		return (sel.Signs != 0 && !c.Signs.Has(sel.Signs)) || (sel.Converted && !converted) || (sel.Visitors != nil && !slices.Contains(sel.Visitors, c.Visitor))
+		converted = converted && (c.Bot != "" || c.Signs.Has(sign.MarkedPerson))
+		return (sel.Signs != 0 && !c.Signs.Has(sel.Signs)) || (sel.ConvertedBots && !converted) || (sel.Visitors != nil && !slices.Contains(sel.Visitors, c.Visitor))
 	})
 	var got []clickstore.Click
 	err := h.store.EachSelected(h.t.Context(), sel, func(c *clickstore.Click) error {
@@ -115,7 +116,7 @@ func TestAVisitIsReadOnceAsItStandsWhateverAReplaySaid(t *testing.T) {
 			5: nil,
 		} {
 			var got []clickstore.Visit
-			err := store.EachVisit(ctx, q, 0, []uint64{visitor}, func(v *clickstore.Visit) error {
+			err := store.EachVisit(ctx, clickstore.Visits{Visitors: []uint64{visitor}, Whole: q}, func(v *clickstore.Visit) error {
 				v.Client = ""
 				got = append(got, *v)
 				return nil

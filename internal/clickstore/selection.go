@@ -14,8 +14,8 @@ type Selection struct {
 	Visitors []uint64
 	// Signs, unless it is empty, keeps the clicks that have any of these signs.
 	Signs sign.Set
-	// Converted keeps the clicks that have a conversion.
-	Converted bool
+	// ConvertedBots keeps the clicks that have a conversion, and count as bots or are marked as people.
+	ConvertedBots bool
 }
 
 func (s *Store) selected(ctx context.Context, sel Selection) (*report, error) {
@@ -29,8 +29,11 @@ func (s *Store) selected(ctx context.Context, sel Selection) (*report, error) {
 	if sel.Signs != 0 {
 		r.scope = allOf(r.scope, r.hasSigns(sel.Signs))
 	}
-	if sel.Converted {
-		r.scope = allOf(r.scope, converted(sel.Query))
+	if sel.ConvertedBots {
+		// Nearly always there is none. Finding their keys first reads a few columns, and checks no rows for repeats.
+		doubted := fmt.Sprintf("(%s OR %s)", r.isBot(), r.hasSigns(sign.MarkedPerson))
+		keys := "SELECT link, time, id FROM clicks WHERE " + allOf(within(sel.Query), onDays(r.days), doubted, converted(sel.Query))
+		r.scope = allOf(r.scope, doubted, "(link, time, id) IN ("+keys+")")
 	}
 	return r, nil
 }

@@ -1,8 +1,11 @@
 package clickstore
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/hoptrail/hoptrail/internal/enrich/sign"
 )
@@ -27,15 +30,25 @@ type Visit struct {
 	Imported, IsBot, Converted bool
 }
 
-// EachVisit streams the telling clicks of some visitors in a range of one day, by visitor and then from the oldest.
-// The range holds about the given number of rows.
-func (s *Store) EachVisit(ctx context.Context, q Query, stored int64, visitors []uint64, visit func(*Visit) error) error {
-	b := s.statement()
+// Visits says whose clicks to read. Its ranges lie in one day, each within the next.
+type Visits struct {
+	Visitors []uint64
+	// A visitor's clicks outside Changed may be left out, all together, if none of them is in Near and the visitor has
+	// fewer than Many in Whole.
+	Changed, Near, Whole Query
+	Many                 int
+	// Rows is about how many clicks there are in Whole.
+	Rows int64
+}
+
+// EachVisit streams the telling clicks of some visitors, by visitor and then from the oldest.
+func (s *Store) EachVisit(ctx context.Context, which Visits, visit func(*Visit) error) error {
+	b, q := s.statement(), which.Whole
 	handheld, err := b.filter(Filter{Dimension: "device", Values: []string{"mobile", "tablet"}})
 	if err != nil {
 		return err
 	}
-	theirs := "visitor IN (SELECT item FROM " + b.table(visitors, nil) + ")"
+	theirs := "visitor IN (SELECT item FROM " + b.table(which.Visitors, nil) + ")"
 	rows, wanted := "clicks", allOf(within(q), b.ofOneClient(), theirs)
 	if b.Final != "" {
 		// A replay may have given a click another visitor, so all the rows of its id take part.
@@ -46,8 +59,8 @@ func (s *Store) EachVisit(ctx context.Context, q Query, stored int64, visitors [
 				WHERE {around} AND id IN (SELECT id FROM clicks WHERE {around} AND {theirs})
 				{latest}
 			) AS latest`, with{"around": b.around(q), "theirs": theirs, "latest": Latest})
-	} else if stored >= fewestSkipped {
-		if rows, err = b.stretchesWith(ctx, q, theirs); err != nil {
+	} else if which.Rows >= fewestSkipped {
+		if rows, err = b.stretchesOf(ctx, which, theirs); err != nil {
 			return err
 		}
 	}
@@ -68,34 +81,48 @@ func (s *Store) EachVisit(ctx context.Context, q Query, stored int64, visitors [
 	})
 }
 
-// stretchesWith returns a table of a range's clicks that holds at least those which meet a condition. Looking for them
-// reads only their times and the condition's columns, so the other columns are then read only where they are.
-func (b *statement) stretchesWith(ctx context.Context, q Query, condition string) (string, error) {
+// stretchesOf returns a table that holds at least the clicks which may not be left out. Looking for them reads only
+// visitors and times, so the other columns are then read only where they are.
+func (b *statement) stretchesOf(ctx context.Context, which Visits, theirs string) (string, error) {
+	changed := during(which.Changed)
 	sql := fill(`
-		SELECT min(time) AS earliest, max(time) AS newest
-		FROM clicks
-		WHERE {within} AND {condition}
-		GROUP BY {second}
-		ORDER BY earliest`, with{"within": within(q), "condition": condition, "second": b.divide("time", 1000)})
-	var stretches []stretch
+		SELECT visitor, min(time) AS earliest, max(time) AS newest
+		FROM (
+			SELECT visitor, time FROM clicks
+			WHERE {whole} AND {theirs}
+			QUALIFY count(*) OVER (PARTITION BY visitor) >= {many} OR max({near} AND NOT ({changed})) OVER (PARTITION BY visitor)
+		) AS needed
+		WHERE NOT ({changed})
+		GROUP BY visitor, {second}`, with{
+		"whole": within(which.Whole), "theirs": theirs, "many": which.Many, "near": during(which.Near), "changed": changed, "second": b.divide("time", 1000),
+	})
+	// A table must not be empty, and no visitor is 0.
+	needed := map[uint64]bool{0: true}
+	stretches := []stretch{{which.Changed.From.UnixMilli(), which.Changed.To.UnixMilli() - 1}}
 	err := b.run(ctx, sql, func(row Row) error {
+		var visitor uint64
 		var s stretch
-		err := row.Scan(&s.earliest, &s.newest)
-		stretches = append(stretches, s)
+		err := row.Scan(&visitor, &s.earliest, &s.newest)
+		needed[visitor], stretches = true, append(stretches, s)
 		return err
 	})
-	if err != nil || len(stretches) == 0 {
-		return "clicks", err
+	if err != nil {
+		return "", err
 	}
-	stretches = bridged(stretches, 1000)
-	for gap := int64(2000); len(stretches) > mostStretches; gap *= 2 {
+	slices.SortFunc(stretches, func(a, b stretch) int { return cmp.Compare(a.earliest, b.earliest) })
+	stretches = bridged(stretches, 250)
+	for gap := int64(500); len(stretches) > mostStretches; gap *= 2 {
 		stretches = bridged(stretches, gap)
 	}
 	scans := make([]string, len(stretches))
 	for i, s := range stretches {
 		scans[i] = fmt.Sprintf("SELECT * FROM clicks WHERE time BETWEEN %d AND %d", s.earliest, s.newest)
 	}
-	return "(" + union(scans...) + ") AS stretches", nil
+	return fill(`
+		(
+			SELECT * FROM ({scans}) AS scanned
+			WHERE ({changed}) OR visitor IN (SELECT item FROM {needed})
+		) AS stretches`, with{"scans": union(scans...), "changed": changed, "needed": b.table(slices.Collect(maps.Keys(needed)), nil)}), nil
 }
 
 type stretch struct{ earliest, newest int64 }
@@ -104,7 +131,7 @@ type stretch struct{ earliest, newest int64 }
 func bridged(stretches []stretch, gap int64) (joined []stretch) {
 	for _, s := range stretches {
 		if last := len(joined) - 1; last >= 0 && s.earliest-joined[last].newest <= gap {
-			joined[last].newest = s.newest
+			joined[last].newest = max(joined[last].newest, s.newest)
 		} else {
 			joined = append(joined, s)
 		}

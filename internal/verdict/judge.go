@@ -34,6 +34,9 @@ type Judge struct {
 
 	// looks holds how each unjudged day was when it was last judged, so that only what is new is read again.
 	looks map[clickstore.Day]look
+	// closed holds the stamp of the clicks of each day that was recorded as judged, so that a late conversion does not
+	// have them all read again.
+	closed map[clickstore.Day]int64
 	// doneAt is the store's count of writes before the last round, if that left nothing to do.
 	doneAt int64
 }
@@ -48,7 +51,10 @@ type look struct {
 
 // NewJudge returns a judge that assumes nothing about the work of earlier ones.
 func NewJudge(clicks *clickstore.Store, marks MarkStore) *Judge {
-	return &Judge{clicks: clicks, marks: marks, looks: map[clickstore.Day]look{}, touched: map[clickstore.Day]map[time.Time]bool{}}
+	return &Judge{
+		clicks: clicks, marks: marks,
+		looks: map[clickstore.Day]look{}, closed: map[clickstore.Day]int64{}, touched: map[clickstore.Day]map[time.Time]bool{},
+	}
 }
 
 // Jobs returns the judge's work. The two share a lock, so they must run in one group.
@@ -116,7 +122,7 @@ func (j *Judge) judgeDays(ctx context.Context, now time.Time, hasTime func() boo
 		if day.Writing {
 			done = false
 		} else if day.Number < clickstore.DayNumber(now) {
-			over = append(over, day)
+			over, j.closed[day.Day] = append(over, day), day.ClickStamp
 			// A look can take a megabyte, and a round can cover a year.
 			delete(j.looks, day.Day)
 		}
@@ -130,6 +136,9 @@ func (j *Judge) judgeDays(ctx context.Context, now time.Time, hasTime func() boo
 func (j *Judge) judgeDay(ctx context.Context, day clickstore.UnjudgedDay) error {
 	ctx, cancel := context.WithTimeout(ctx, clickstore.TimeLimit)
 	defer cancel()
+	if j.closed[day.Day] == day.ClickStamp {
+		return j.judgeConverted(ctx, day)
+	}
 	last, lookedBefore := j.looks[day.Day]
 	present, position, err := j.slicesNow(ctx, day.Day, last)
 	if err != nil {
@@ -150,15 +159,21 @@ func (j *Judge) judgeDay(ctx context.Context, day clickstore.UnjudgedDay) error 
 			return err
 		}
 	}
-	// A conversion may be stored before its click, or long after it.
-	if q := day.Whole(); day.Conversions > 0 {
-		q.Converted = true
-		if err := j.revise(ctx, q, func(_ *clickstore.Click, r *record) { r.convert() }); err != nil {
-			return err
-		}
+	if err := j.judgeConverted(ctx, day); err != nil {
+		return err
 	}
 	j.looks[day.Day] = look{day, present, position, last.seen.after(present, revised)}
 	return nil
+}
+
+// judgeConverted looks at the whole day, since a conversion may be stored before its click, or long after it.
+func (j *Judge) judgeConverted(ctx context.Context, day clickstore.UnjudgedDay) error {
+	if day.Conversions == 0 {
+		return nil
+	}
+	q := day.Whole()
+	q.ConvertedBots = true
+	return j.revise(ctx, q, func(_ *clickstore.Click, r *record) { r.convert() })
 }
 
 // revise lets change edit the record of each click of a selection, and writes the clicks that it has changed.

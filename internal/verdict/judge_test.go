@@ -161,3 +161,27 @@ func TestAClickThatConvertsIsAPersonsUnlessItIsTheTeamsOwn(t *testing.T) {
 	in.run()
 	equal(t, "conversions after the verdict", in.verdicts(), map[string]int{"person sweep converted": 2, "scanner sweep": 6, "person converted": 1, "own_traffic": 1})
 }
+
+func TestALateConversionCountsOnADayThatWasJudged(t *testing.T) {
+	in := newInstall(t)
+	sweep := opening(8, time.Second, func(_ int, e *click.Event) { e.Time = e.Time.AddDate(0, 0, -3) })
+	settle := func(what string, want map[string]int) {
+		t.Helper()
+		in.run()
+		equal(t, what, in.verdicts(), want)
+		in.run()
+		days, err := in.clicks.UnjudgedDays(t.Context())
+		must(t, err)
+		equal(t, "days left to judge after "+what, len(days), 0)
+	}
+	in.add(sweep[:7])
+	settle("seven links", map[string]int{"person": 7})
+	in.convert(sweep[0])
+	settle("a person's conversion", map[string]int{"person": 7})
+	in.add(sweep[7:])
+	in.mark(1, clickstore.Human, clickstore.All, 3)
+	settle("the eighth link", map[string]int{"person sweep converted": 1, "person sweep marked_person": 1, "scanner sweep": 6})
+	in.convert(sweep[1])
+	in.convert(sweep[2])
+	settle("two more conversions", map[string]int{"person sweep converted": 2, "person sweep converted marked_person": 1, "scanner sweep": 5})
+}

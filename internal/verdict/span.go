@@ -122,8 +122,12 @@ func (j *Judge) judgeVisitors(ctx context.Context, day clickstore.Day, s span, p
 		visits = visits[:0]
 		return nil
 	}
-	window := s.widened(gatewayWindow, day)
-	err := j.clicks.EachVisit(ctx, window, rowsIn(window, present), visitors, func(v *clickstore.Visit) (err error) {
+	// Only a gateway's clicks bear on each other across a silence of crowdReach.
+	which := clickstore.Visits{
+		Visitors: visitors, Changed: s.widened(0, day), Near: s.widened(crowdReach, day), Whole: s.widened(gatewayWindow, day), Many: gatewayLinks,
+	}
+	which.Rows = rowsIn(which.Whole, present)
+	err := j.clicks.EachVisit(ctx, which, func(v *clickstore.Visit) (err error) {
 		if len(visits) > 0 && visits[0].Visitor != v.Visitor {
 			err = judgeOne()
 		}
