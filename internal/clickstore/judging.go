@@ -124,7 +124,7 @@ func (s *Store) Slices(ctx context.Context, day Day) ([]Slice, error) {
 func (s *Store) SlicesIn(ctx context.Context, day Day, from, to time.Time) ([]Slice, error) {
 	b := s.statement()
 	sql := fill(`
-		SELECT CAST({slice} AS BIGINT) AS slice_of_day, CAST(count(*) AS BIGINT) AS stored, CAST(sum({low_bits}) AS BIGINT) AS digest
+		SELECT CAST({slice} AS BIGINT) AS slice_of_day, CAST(count(*) AS BIGINT) AS stored, CAST(sum(CAST({low_bits} AS BIGINT)) AS BIGINT) AS digest
 		FROM clicks
 		WHERE {where}
 		GROUP BY slice_of_day

@@ -13,14 +13,7 @@ func (s *Store) Revise(ctx context.Context, clicks []Click) error {
 	if len(clicks) == 0 {
 		return nil
 	}
-	verdicts := make([]Click, len(clicks))
-	for i, c := range clicks {
-		verdicts[i] = Click{
-			Workspace: c.Workspace, Link: c.Link, Time: c.Time, ID: c.ID,
-			Bot: c.Bot, BotReason: c.BotReason, Signs: c.Signs, Revision: c.Revision,
-		}
-	}
-	return s.engine.ReviseClicks(ctx, firstOfEach(verdicts, keyOf))
+	return s.engine.ReviseClicks(ctx, firstClicks(clicks))
 }
 
 // Latest ends a SELECT on the table "clicks", in an engine that keeps repeats, to leave them out. It is cheaper than

@@ -16,10 +16,9 @@ import (
 	"github.com/hoptrail/hoptrail/internal/clickstore"
 )
 
-// Frequent counts in Go, with a byte for each counter. A GROUP BY keeps a row for each of millions of visitors who came
-// once, and takes three times as long.
+// Frequent counts in Go. A GROUP BY keeps a row for each of millions of visitors who came once, and takes three times as long.
 func (e *engine) Frequent(ctx context.Context, q clickstore.Query, rows int64, times int) ([]uint64, error) {
-	t := &tally{counters: make([]uint8, 2*rows+1024), enough: uint8(min(times, 255)), frequent: map[uint64]bool{}}
+	t := &tally{counters: make([]uint8, rows/2+512), enough: uint8(min(times, 16)), frequent: map[uint64]bool{}}
 	query := fmt.Sprintf("SELECT count(tally(visitor)) FROM clicks WHERE workspace = %d AND time >= %d AND time < %d", q.Workspace, q.From.UnixMilli(), q.To.UnixMilli())
 	err := e.Query(context.WithValue(ctx, tallyKey{}, t), query, nil, func(clickstore.Row) error { return nil })
 	return slices.Collect(maps.Keys(t.frequent)), err
@@ -28,7 +27,8 @@ func (e *engine) Frequent(ctx context.Context, q clickstore.Query, rows int64, t
 // tally finds the visitors whose counter reaches a number. Visitors may share a counter, so it finds a few too many, and
 // misses none.
 type tally struct {
-	mu       sync.Mutex
+	mu sync.Mutex
+	// counters has two in each byte, since reaching them is most of the work.
 	counters []uint8
 	enough   uint8
 	frequent map[uint64]bool
@@ -53,9 +53,9 @@ func (t *tally) add(chunk *duck.DataChunk) error {
 	// In a loop of its own, the processor waits for many counters at once.
 	for _, visitor := range t.visitors {
 		// The odd factor spreads an import's visitors, which need not be hashes.
-		at, _ := bits.Mul64(visitor*0x9e3779b97f4a7c15, uint64(len(t.counters)))
-		if t.counters[at] < t.enough-1 {
-			t.counters[at]++
+		at, _ := bits.Mul64(visitor*0x9e3779b97f4a7c15, 2*uint64(len(t.counters)))
+		if pair, shift := &t.counters[at/2], at%2*4; *pair>>shift&15 < t.enough-1 {
+			*pair += 1 << shift
 		} else {
 			t.frequent[visitor] = true
 		}

@@ -65,7 +65,7 @@ func (e *engine) revise(ctx context.Context, clicks []*clickstore.Click) error {
 		return err
 	}
 	defer func() { <-e.writing }()
-	codes, added, err := e.texts.encode(ctx, unqueued{e}, clicks)
+	codes, added, err := e.encodeVerdicts(ctx, clicks)
 	if err == nil {
 		err = e.transact(ctx, clickstore.ClickDays(clicks), 0, func(conn *sql.Conn, at int64) error {
 			if err := appendTexts(conn, added); err != nil {
@@ -80,7 +80,30 @@ func (e *engine) revise(ctx context.Context, clicks []*clickstore.Click) error {
 	return err
 }
 
-func updateVerdicts(ctx context.Context, conn *sql.Conn, clicks []*clickstore.Click, codes []uint32, at int64) error {
+type verdict struct{ bot, reason string }
+
+// encodeVerdicts returns the codes of all attributes for each of the few verdicts among some clicks. It leaves their
+// other texts alone, which a click that has been erased must not bring back.
+func (e *engine) encodeVerdicts(ctx context.Context, clicks []*clickstore.Click) (map[verdict][]uint32, []text, error) {
+	codesOf := map[verdict][]uint32{}
+	for _, c := range clicks {
+		codesOf[verdict{c.Bot, c.BotReason}] = nil
+	}
+	var bare []*clickstore.Click
+	for v := range codesOf {
+		bare = append(bare, &clickstore.Click{Bot: v.bot, BotReason: v.reason})
+	}
+	codes, added, err := e.texts.encode(ctx, unqueued{e}, bare)
+	if err != nil {
+		return nil, nil, err
+	}
+	for i, c := range bare {
+		codesOf[verdict{c.Bot, c.BotReason}] = codes[i*len(clickstore.Attributes):]
+	}
+	return codesOf, added, nil
+}
+
+func updateVerdicts(ctx context.Context, conn *sql.Conn, clicks []*clickstore.Click, codesOf map[verdict][]uint32, at int64) error {
 	_, err := conn.ExecContext(ctx, `CREATE TEMPORARY TABLE revised AS
 		SELECT workspace AS of_workspace, link AS of_link, time AS of_time, id AS of_id,
 			bot AS new_bot, bot_reason AS new_reason, signs AS new_signs, revision AS new_revision
@@ -90,9 +113,8 @@ func updateVerdicts(ctx context.Context, conn *sql.Conn, clicks []*clickstore.Cl
 	}
 	bot, reason := attributeIndex("bot"), attributeIndex("bot_reason")
 	err = appendRows(conn, "revised", clicks, func(row []driver.Value, c *clickstore.Click) []driver.Value {
-		row = append(row, c.Workspace, c.Link, c.Time.UnixMilli(), c.ID, codes[bot], codes[reason], uint32(c.Signs), revisionOf(c))
-		codes = codes[len(clickstore.Attributes):]
-		return row
+		codes := codesOf[verdict{c.Bot, c.BotReason}]
+		return append(row, c.Workspace, c.Link, c.Time.UnixMilli(), c.ID, codes[bot], codes[reason], uint32(c.Signs), revisionOf(c))
 	})
 	if err != nil {
 		return err
