@@ -43,7 +43,7 @@ func (s *Store) ActivityByLink(ctx context.Context, q Query) (map[int64]Activity
 			FROM clicks{final}
 			WHERE {where}
 		) AS judged
-		GROUP BY link`, with{"is_human": r.isHuman(), "scanner": scanner, "final": r.Final, "where": allOf(r.scope, onDays(r.days))})
+		GROUP BY link`, with{"is_human": r.isHuman(), "scanner": scanner, "final": r.Final, "where": allOf(r.scope(), onDays(r.days))})
 	activities := map[int64]Activity{}
 	return activities, r.run(ctx, sql, func(row Row) error {
 		var link, first, last int64

@@ -97,7 +97,7 @@ func (r *report) keepAmong(g Grouping, rolledColumn string, own []string) ([]str
 	if err != nil {
 		return nil, err
 	}
-	r.scope = allOf(r.scope, onRows[0])
+	r.wanted = append(r.wanted, onRows[0])
 	onRollups, err := r.narrowing(kept, rolledColumn)
 	return append(own, onRollups...), err
 }

@@ -96,7 +96,7 @@ func (b *builder) rollUpConversions(narrowing []string) (statements []string) {
 	days, credits := onStaleDays(b.conversions), b.credits
 	if b.shelf.scope == everything {
 		columns := "day, link, time, domain, name, currency, amount, is_first, is_first_of_name,\n" + textColumns()
-		statements = append(statements, b.insert(ofConversions, "credits", columns, b.statement.credits(days, "true", "true", isFirst, isFirstOfName)))
+		statements = append(statements, b.insert(ofConversions, "credits", columns, b.statement.credits(convertedOn(days), days, isFirst, isFirstOfName)))
 		credits = fmt.Sprintf("build = %d + day", b.baseOf(ofConversions))
 	}
 	const columns = "day, dimension, value, number, is_bot, currency, conversions, converted, revenue"

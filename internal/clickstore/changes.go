@@ -41,7 +41,7 @@ func (s *Store) EachChanged(ctx context.Context, q Query, since int64, others []
 	if err != nil {
 		return err
 	}
-	inQuery, err := r.statement.scope(q)
+	inQuery, err := r.wants(q)
 	if err != nil {
 		return err
 	}
@@ -51,7 +51,7 @@ func (s *Store) EachChanged(ctx context.Context, q Query, since int64, others []
 	if err != nil {
 		return err
 	}
-	r.scope = allOf(r.scope, fmt.Sprintf("(%s OR ((%s OR %s) AND %s))", revised, stored, ofOthers, inQuery))
+	r.wanted = append(r.wanted, fmt.Sprintf("(%s OR ((%s OR %s) AND %s))", revised, stored, ofOthers, allOf(append(inQuery, "true")...)))
 	return r.stream(ctx, spans, func(c *Click) error { return visit(c, !q.admitsVerdict(c)) })
 }
 

@@ -24,12 +24,12 @@ func (s *Store) ConvertingVisitors(ctx context.Context, q Query) (visitors int64
 				WHERE {clicks}
 			) AS clicked
 			JOIN (
-				SELECT link AS click_link, time AS click_time, click AS click_id FROM conversions{final}
+				SELECT link AS click_link, time AS click_time, click AS click_id FROM conversions
 				WHERE {conversions}
 			) AS converted
 			ON clicked.id = converted.click_id AND clicked.link = converted.click_link AND clicked.time = converted.click_time
 		) AS people`, with{
-		"final": r.Final, "clicks": allOf(r.scope, onDays(days), "visitor <> 0"),
+		"final": r.Final, "clicks": allOf(r.scope(), onDays(days), "visitor <> 0"),
 		"conversions": allOf(within(q), onDays(days), "amount >= 0", r.named("name", q.Events)),
 	})
 	err = r.run(ctx, sql, func(row Row) error { return row.Scan(&visitors) })

@@ -66,7 +66,7 @@ func (r *report) visitors(aggregate string) string {
 func (r *report) addClicks(key string, days []dayState) {
 	p := part{key: key, clicks: "count(*)", visitors: r.visitors("count(DISTINCT visitor) FILTER (WHERE visitor <> 0)"), within: r.visitors("day")}
 	for _, raw := range r.rawClicks(days) {
-		p.from, p.where = raw.table+r.join, allOf(r.scope, raw.days)
+		p.from, p.where = raw.table+r.join, raw.where
 		r.add(p)
 	}
 }
@@ -126,14 +126,14 @@ func (r *report) addConversions(ctx context.Context, key string, days []dayState
 	wanted := r.named("name", events)
 	p := part{key: key, conversions: countConversions, converted: "sum(" + first + ")", currency: "currency", revenue: "sum(amount)", within: "currency"}
 	read := func(credits string) {
-		p.from, p.where = "credits"+r.join, allOf(r.scope, credits, wanted)
+		p.from, p.where = "credits"+r.join, allOf(r.scope(), credits, wanted)
 		r.add(p)
 	}
-	join := func(rows, conversions string) {
+	join := func(clicks, conversions string) {
 		p.from, p.where = fill(`
 			(
 				{credits}
-			) AS credited{join}`, with{"credits": r.credits(rows, r.scope, conversions, first), "join": r.join}), "true"
+			) AS credited{join}`, with{"credits": r.credits(allOf(clicks, r.scope()), allOf(conversions, wanted), first), "join": r.join}), "true"
 		r.add(p)
 	}
 	ofDays := func(days []dayState) string { return fmt.Sprintf("workspace = %d AND %s", r.q.Workspace, onDays(days)) }
@@ -152,13 +152,12 @@ func (r *report) addConversions(ctx context.Context, key string, days []dayState
 		if len(late.days) > 0 {
 			read(allOf(inCredits(late.days), "NOT "+late.rows))
 			theirs := allOf(ofDays(late.days), late.rows)
-			// Conversions are stored by id, so ClickHouse then checks only a few blocks for repeats.
-			join(theirs, allOf(wanted, "id IN (SELECT id FROM conversions WHERE "+theirs+")"))
+			join(theirs, theirs)
 		}
 		_, raw = partition(raw, func(d dayState) bool { return findDay(late.days, d.Number) != nil })
 	}
 	if len(raw) > 0 {
-		join(ofDays(raw), wanted)
+		join(convertedOn(ofDays(raw)), ofDays(raw))
 	}
 	return nil
 }

@@ -25,7 +25,7 @@ func (s *Store) Clicks(ctx context.Context, q Query, after Position, limit int) 
 	// The last day nearly always fills the list. Where it does not, the window widens quickly.
 	for days, window := r.days, 1; len(days) > 0 && len(clicks) < limit; window *= 20 {
 		start := max(len(days)-window, 0)
-		where := allOf(r.scope, resume, onDays(days[start:]))
+		where := allOf(r.scope(), resume, onDays(days[start:]))
 		days = days[:start]
 		// Finding the oldest time first spares reading the text of every click in the window.
 		var found, oldest int64
@@ -105,7 +105,7 @@ func (r *report) stream(ctx context.Context, spans []string, visit func(*Click) 
 		for resume := "true"; ; {
 			var last Position
 			rows := 0
-			where := allOf(r.scope, span, resume)
+			where := allOf(r.scope(), span, resume)
 			err := r.eachClick(ctx, where, "time, link, id"+r.pageLimit(), func(c *Click) error {
 				last = Position{Time: c.Time, Link: c.Link, ID: c.ID}
 				rows++

@@ -2,6 +2,7 @@ package clickstore
 
 import (
 	"context"
+	"fmt"
 	"slices"
 )
 
@@ -14,9 +15,9 @@ type report struct {
 	q     Query
 	// hidden are the links that no answer counts.
 	hidden []int64
-	// scope is the query as a condition on raw rows.
-	scope string
-	days  []dayState
+	// wanted are the conditions on raw rows, beside the query's workspace and range.
+	wanted []string
+	days   []dayState
 	// shelf holds the rollups that the days name. It is set by useRollups.
 	shelf shelf
 	// own is what the query asks of the dimension that it is counted by. The rollups need not have applied that.
@@ -40,11 +41,19 @@ func (s *Store) report(ctx context.Context, q Query) (*report, error) {
 	if len(r.hidden) > 0 {
 		q.Links = append(slices.Clip(q.Links), LinkSet{IDs: r.hidden, Exclude: true})
 	}
-	if r.scope, err = r.statement.scope(q); err != nil {
+	if r.wanted, err = r.wants(q); err != nil {
 		return nil, err
 	}
 	r.days, err = s.daysOf(ctx, q)
 	return r, err
+}
+
+// scope is the query as a condition on raw rows.
+func (r *report) scope() string { return allOf(append([]string{within(r.q)}, r.wanted...)...) }
+
+// scopeAtAnyTime leaves out its range.
+func (r *report) scopeAtAnyTime() string {
+	return allOf(append([]string{fmt.Sprint("workspace = ", r.q.Workspace)}, r.wanted...)...)
 }
 
 // answer works on a report within the time limit. It does so once more if a repeat may have been counted.

@@ -58,7 +58,13 @@ func (s *Store) Rebuild(ctx context.Context, days []StaleDay) (int, error) {
 	} else if end > 0 {
 		days = days[:end]
 	}
-	rows, err := s.countRows(ctx, "clicks", onStaleDays(days))
+	// Counting large days takes a while, and one of them is enough.
+	rows, err := s.countRows(ctx, "clicks", onStaleDays(days[:1]))
+	if rows[DayNumber(days[0].Start)] >= rebuildRows {
+		days = days[:1]
+	} else if err == nil && len(days) > 1 {
+		rows, err = s.countRows(ctx, "clicks", onStaleDays(days))
+	}
 	if err != nil {
 		return 1, err
 	}

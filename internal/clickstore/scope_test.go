@@ -16,7 +16,7 @@ func buildScope(t *testing.T, store *clickstore.Store, q clickstore.Query, from 
 	t.Helper()
 	for taken := 1; taken > 0; {
 		var err error
-		taken, err = store.BuildScope(t.Context(), clickstore.ScopeOf(q), from)
+		taken, err = store.BuildScope(t.Context(), clickstore.ScopeOf(q), from, 0)
 		must(t, err)
 	}
 }
@@ -108,6 +108,24 @@ func TestALateConversionLeavesItsDaysClicksRolledUp(t *testing.T) {
 		expect(t, "days to judge again", 1)(len(unjudged), err)
 		rollUp(t, store)
 		expect(t, "builds of the day's clicks", int64(1))(store.Rows(ctx, "builds", fmt.Sprint("content = 'clicks' AND valid_at <> 0 AND day = ", clickstore.DayNumber(start))))
+	})
+}
+
+func TestAScopeWaitsForLateConversionsToCease(t *testing.T) {
+	eachStore(t, func(t *testing.T, store *clickstore.Store) {
+		ctx, phones := t.Context(), where(fourDays(t, store), "device", "mobile")
+		build := func(quiet time.Duration) (int, error) {
+			return store.BuildScope(ctx, clickstore.ScopeOf(phones), start, quiet)
+		}
+		expect(t, "days that have no rollup yet", 4)(build(time.Hour))
+		late := clickstore.Conversion{ID: 9, Workspace: 1, Link: 1, ClickTime: start.Add(time.Hour), Time: time.Now(), Name: "sale", Amount: 3, Currency: "EUR"}
+		must(t, store.AddConversions(ctx, []clickstore.Conversion{late}))
+		rollUp(t, store)
+		want := clickstore.Totals{Counts: clickstore.Counts{Clicks: 4, Visitors: 4, Conversions: 5, Converted: 4, Revenue: map[string]int64{"EUR": 23}}}
+		expect(t, "days that have just gained a conversion", 0)(build(time.Hour))
+		expect(t, "the totals meanwhile", want)(store.Totals(ctx, phones))
+		expect(t, "days that have been quiet for long enough", 1)(build(0))
+		expect(t, "the totals afterwards", want)(store.Totals(ctx, phones))
 	})
 }
 

@@ -12,7 +12,8 @@ const scopeDays = 32
 
 // BuildScope rolls up a few of the days on which a scope has no present rollup, the newest first and none before from.
 // It leaves out the days that Rebuild has not caught up with, and returns how many it took, which is 0 when none is left.
-func (s *Store) BuildScope(ctx context.Context, scope Scope, from time.Time) (int, error) {
+// A day that has only gained conversions also waits until it has been quiet for some time.
+func (s *Store) BuildScope(ctx context.Context, scope Scope, from time.Time, quiet time.Duration) (int, error) {
 	ctx, cancel := context.WithTimeout(ctx, TimeLimit)
 	defer cancel()
 	days, err := s.days(ctx, fmt.Sprintf("workspace = %d AND day >= %d", scope.Workspace, DayNumber(from)), false)
@@ -29,7 +30,7 @@ func (s *Store) BuildScope(ctx context.Context, scope Scope, from time.Time) (in
 		day := d.stale()
 		// Earnings are made from credits.
 		day.Conversions = day.Conversions && d.credits != noBuild
-		if d.steady && !day.Writing && (day.Clicks || day.Conversions) && len(stale) < scopeDays {
+		if d.steady && !day.Writing && (day.Clicks || (day.Conversions && day.Quiet >= quiet)) && len(stale) < scopeDays {
 			stale = append(stale, day)
 		}
 	}

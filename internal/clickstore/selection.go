@@ -24,16 +24,16 @@ func (s *Store) selected(ctx context.Context, sel Selection) (*report, error) {
 		return nil, err
 	}
 	if len(sel.Visitors) > 0 {
-		r.scope = allOf(r.scope, "visitor IN (SELECT item FROM "+r.table(sel.Visitors, nil)+")")
+		r.wanted = append(r.wanted, "visitor IN (SELECT item FROM "+r.table(sel.Visitors, nil)+")")
 	}
 	if sel.Signs != 0 {
-		r.scope = allOf(r.scope, r.hasSigns(sel.Signs))
+		r.wanted = append(r.wanted, r.hasSigns(sel.Signs))
 	}
 	if sel.ConvertedBots {
 		// Nearly always there is none. Finding their keys first reads a few columns, and checks no rows for repeats.
 		doubted := fmt.Sprintf("(%s OR %s)", r.isBot(), r.hasSigns(sign.MarkedPerson))
 		keys := "SELECT link, time, id FROM clicks WHERE " + allOf(within(sel.Query), onDays(r.days), doubted, converted(sel.Query))
-		r.scope = allOf(r.scope, doubted, "(link, time, id) IN ("+keys+")")
+		r.wanted = append(r.wanted, doubted, "(link, time, id) IN ("+keys+")")
 	}
 	return r, nil
 }
@@ -49,7 +49,7 @@ func (s *Store) CountSelected(ctx context.Context, sel Selection) (people, bots 
 	sql := fill(`
 		SELECT CAST(count(*) FILTER (WHERE {is_human}) AS BIGINT) AS people, CAST(count(*) FILTER (WHERE {is_bot}) AS BIGINT) AS bots
 		FROM clicks{final}
-		WHERE {where}`, with{"is_human": r.isHuman(), "is_bot": r.isBot(), "final": r.Final, "where": allOf(r.scope, onDays(r.days))})
+		WHERE {where}`, with{"is_human": r.isHuman(), "is_bot": r.isBot(), "final": r.Final, "where": allOf(r.scope(), onDays(r.days))})
 	err = r.run(ctx, sql, func(row Row) error { return row.Scan(&people, &bots) })
 	return people, bots, err
 }

@@ -110,7 +110,7 @@ func (s *Store) Volume(ctx context.Context, q Query, instants []time.Time) ([]in
 			add("sum(clicks)", r.shelf.table("slots"), allOf(r.shelf.owns(), during(r.q), r.slotsOfTraffic(), inBuilds(rolled)))
 		}
 		for _, raw := range r.rawClicks(raw) {
-			add("count(*)", raw.table, allOf(r.scope, raw.days))
+			add("count(*)", raw.table, raw.where)
 		}
 		if len(parts) == 0 {
 			return volume, nil

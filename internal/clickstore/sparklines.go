@@ -40,11 +40,11 @@ func (s *Store) VolumeByLink(ctx context.Context, q Query, instants []time.Time)
 			rolled, raw := split(slotted[link].days, e.keepSlots)
 			add(bigint(fmt.Sprint(link)), "time", "sum(clicks)", "scoped_slots", allOf(slotted[link].owns(), during(r.q), r.slotsOfTraffic(), inBuilds(rolled)))
 			for _, raw := range r.rawClicks(raw) {
-				add("link", "time", "count(*)", raw.table, allOf(r.scope, raw.days, fmt.Sprintf("link = %d", link)))
+				add("link", "time", "count(*)", raw.table, allOf(raw.where, fmt.Sprintf("link = %d", link)))
 			}
 		}
 		for _, raw := range r.rawClicks(cut) {
-			add("link", "time", "count(*)", raw.table, allOf(r.scope, raw.days, negated(among("link", busy), true)))
+			add("link", "time", "count(*)", raw.table, allOf(raw.where, negated(among("link", busy), true)))
 		}
 		volumes := map[int64][]int64{}
 		if len(parts) == 0 {

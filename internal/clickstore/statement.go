@@ -64,9 +64,8 @@ func (b *statement) idIn(column string, ids []int64) string {
 	return column + " IN (SELECT CAST(item AS BIGINT) FROM " + b.table(items, nil) + ")"
 }
 
-// scope is the condition that a row meets a query.
-func (b *statement) scope(q Query) (string, error) {
-	conditions := []string{within(q)}
+// wants returns the conditions that a row meets a query, but for its workspace and range.
+func (b *statement) wants(q Query) (conditions []string, err error) {
 	switch q.Traffic {
 	case All:
 	case Bots:
@@ -75,7 +74,7 @@ func (b *statement) scope(q Query) (string, error) {
 		conditions = append(conditions, b.isHuman())
 	}
 	narrowing, err := b.narrowing(Scope{Filters: q.Filters, Links: q.Links}, "")
-	return allOf(append(conditions, narrowing...)...), err
+	return append(conditions, narrowing...), err
 }
 
 // narrowing returns the conditions that a row is in a scope. Each tests its dimension's column, unless one is given.

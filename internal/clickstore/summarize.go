@@ -139,10 +139,28 @@ const (
 	isFirstOfName = "is_first_of_name"
 )
 
-// credits selects the wanted conversions of some days whose clicks are in scope, each with the dimensions of its click,
-// and with isFirst, isFirstOfName or both. Each of those takes a sort.
-func (b *statement) credits(days, scope, wanted string, firsts ...string) string {
-	clicks := allOf(days, scope, "id IN (SELECT click FROM conversions WHERE "+days+")")
+// convertedOn is the condition that a click meets one on its day, link and time, and may have a conversion.
+func convertedOn(days string) string {
+	return allOf(days, "id IN (SELECT click FROM conversions WHERE "+days+")")
+}
+
+// conversionsThat returns a table of the conversions that meet a condition, each once. The table is stored by id, so
+// Dialect.Final would check all of it for repeats, at six times the cost. Copies of a conversion meet the same conditions.
+func (d Dialect) conversionsThat(where string) string {
+	if d.Final == "" {
+		return "conversions\nWHERE " + where
+	}
+	return fill(`
+		(
+			SELECT * FROM conversions
+			WHERE {where}
+			ORDER BY version DESC LIMIT 1 BY workspace, id
+		) AS once`, with{"where": where})
+}
+
+// credits joins the clicks and the conversions that meet a condition each. It selects each conversion with the dimensions
+// of its click, and with isFirst, isFirstOfName or both. Each of those takes a sort.
+func (b *statement) credits(clicks, conversions string, firsts ...string) string {
 	var marks []string
 	for _, first := range firsts {
 		once := "link, time, click"
@@ -161,11 +179,10 @@ func (b *statement) credits(days, scope, wanted string, firsts ...string) string
 		JOIN (
 			SELECT link AS click_link, time AS click_time, click AS click_id, name, currency, amount,
 				{marks}
-			FROM conversions{final}
-			WHERE {days} AND {wanted}
+			FROM {conversions}
 		) AS converted
 		ON clicked.id = converted.click_id AND clicked.link = converted.click_link AND clicked.time = converted.click_time`, with{
-		"attributes": textColumns(), "final": b.Final, "days": days, "clicks": clicks, "wanted": wanted,
+		"attributes": textColumns(), "final": b.Final, "clicks": clicks, "conversions": b.conversionsThat(conversions),
 		"firsts": strings.Join(firsts, ", "), "marks": strings.Join(marks, ",\n"),
 	})
 }

@@ -199,7 +199,7 @@ func (r *report) surveySQL(raw rawRows) string {
 		LIMIT {most}`, with{
 		"dimension": caseOf(names, "'source'"), "value": caseOf(values, "referrer"), "slot_ms": bigint(fmt.Sprint(slotMillis)),
 		"slots_a_day": dayMillis / slotMillis, "slot_of_day": r.slotOfDay(), "is_human": r.isHuman(),
-		"table": raw.table, "where": allOf(r.scope, raw.days), "sets": sets, "most": surveyRows,
+		"table": raw.table, "where": raw.where, "sets": sets, "most": surveyRows,
 	})
 	if !r.Coded {
 		return counted

@@ -22,18 +22,20 @@ func (s *Store) wary() *Store {
 	return &wary
 }
 
-// rawRows are the clicks of some days: a table, and a condition on it.
-type rawRows struct{ table, days string }
+// rawRows are a query's clicks on some days: a table, and a condition on it.
+type rawRows struct{ table, where string }
 
 // rawClicks returns the ways to read the clicks of some days, each once. It is only for the work of answer, which makes
 // sure afterwards that no repeat arrived meanwhile.
 func (r *report) rawClicks(days []dayState) (ways []rawRows) {
-	if trusted, others := partition(days, func(d dayState) bool { return d.unrepeated }); len(trusted) >= fewestTrusted {
-		ways, days = append(ways, rawRows{"clicks", onDays(trusted)}), others
+	// On days that lie wholly in the range, the times need not be read. They can take a third of a scan.
+	whole := edgesOf(r.q.From, r.q.To).keepWhole
+	if trusted, others := partition(days, func(d dayState) bool { return d.unrepeated && whole(d) }); len(trusted) >= fewestTrusted {
+		ways, days = append(ways, rawRows{"clicks", allOf(r.scopeAtAnyTime(), onDays(trusted))}), others
 		r.trusted = append(r.trusted, trusted...)
 	}
 	if len(days) > 0 {
-		ways = append(ways, rawRows{"clicks" + r.Final, onDays(days)})
+		ways = append(ways, rawRows{"clicks" + r.Final, allOf(r.scope(), onDays(days))})
 	}
 	return ways
 }

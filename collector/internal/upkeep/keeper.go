@@ -31,7 +31,7 @@ type Clicks interface {
 	ScopeUses(ctx context.Context) ([]clickstore.ScopeUse, error)
 	UsedScope(ctx context.Context, use clickstore.ScopeUse) (clickstore.Scope, bool, error)
 	ScopeSizes(ctx context.Context) (map[int64]int64, error)
-	BuildScope(ctx context.Context, scope clickstore.Scope, from time.Time) (int, error)
+	BuildScope(ctx context.Context, scope clickstore.Scope, from time.Time, quiet time.Duration) (int, error)
 	Evict(ctx context.Context, keys []int64) error
 }
 

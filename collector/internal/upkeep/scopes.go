@@ -25,6 +25,9 @@ const (
 	pageLoadsIn = 5 * time.Second
 	// scopesFor is how long one round goes on building.
 	scopesFor = 3 * time.Second
+	// quietBeforeEarnings is how long a day's late conversions must have ceased before each scope sums them up again.
+	// Until then its answers read the day's credits, which costs little.
+	quietBeforeEarnings = 5 * time.Minute
 	// refusedFor is how long a scope that did not fit is not built ahead again.
 	refusedFor = 24 * time.Hour
 )
@@ -154,7 +157,7 @@ func (s *scoper) build(ctx context.Context) error {
 
 func (s *scoper) buildSome(ctx context.Context, w wish) (days int, err error) {
 	if w.scope != nil {
-		return s.clicks.BuildScope(ctx, *w.scope, w.From)
+		return s.clicks.BuildScope(ctx, *w.scope, w.From, quietBeforeEarnings)
 	}
 	scope, found, err := s.clicks.UsedScope(ctx, w.ScopeUse)
 	if err != nil {
@@ -163,5 +166,5 @@ func (s *scoper) buildSome(ctx context.Context, w wish) (days int, err error) {
 	if !found {
 		return 0, s.clicks.Evict(ctx, []int64{w.Key})
 	}
-	return s.clicks.BuildScope(ctx, scope, w.From)
+	return s.clicks.BuildScope(ctx, scope, w.From, quietBeforeEarnings)
 }

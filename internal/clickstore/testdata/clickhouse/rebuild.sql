@@ -212,15 +212,17 @@ FROM (
     FROM (
         SELECT * FROM clicks FINAL
         WHERE workspace = 1 AND day BETWEEN 20174 AND 20174
-            AND true
             AND id IN (SELECT click FROM conversions WHERE workspace = 1 AND day BETWEEN 20174 AND 20174)
     ) AS clicked
     JOIN (
         SELECT link AS click_link, time AS click_time, click AS click_id, name, currency, amount,
             CAST(row_number() OVER (PARTITION BY link, time, click ORDER BY amount DESC, id) = 1 AND amount >= 0 AS BIGINT) AS is_first,
             CAST(row_number() OVER (PARTITION BY link, time, click, name ORDER BY amount DESC, id) = 1 AND amount >= 0 AS BIGINT) AS is_first_of_name
-        FROM conversions FINAL
-        WHERE workspace = 1 AND day BETWEEN 20174 AND 20174 AND true
+        FROM (
+            SELECT * FROM conversions
+            WHERE workspace = 1 AND day BETWEEN 20174 AND 20174
+            ORDER BY version DESC LIMIT 1 BY workspace, id
+        ) AS once
     ) AS converted
     ON clicked.id = converted.click_id AND clicked.link = converted.click_link AND clicked.time = converted.click_time
 ) AS summarized;

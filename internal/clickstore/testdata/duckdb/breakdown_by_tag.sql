@@ -50,15 +50,16 @@ FROM (
                 FROM (
                     SELECT * FROM clicks
                     WHERE workspace = 1 AND day BETWEEN 20175 AND 20175
+                        AND id IN (SELECT click FROM conversions WHERE workspace = 1 AND day BETWEEN 20175 AND 20175)
                         AND workspace = 1 AND time >= 1743033600000 AND time < 1743206400000
                         AND bot = 0
-                        AND id IN (SELECT click FROM conversions WHERE workspace = 1 AND day BETWEEN 20175 AND 20175)
                 ) AS clicked
                 JOIN (
                     SELECT link AS click_link, time AS click_time, click AS click_id, name, currency, amount,
                         CAST(row_number() OVER (PARTITION BY link, time, click ORDER BY amount DESC, id) = 1 AND amount >= 0 AS BIGINT) AS is_first
                     FROM conversions
-                    WHERE workspace = 1 AND day BETWEEN 20175 AND 20175 AND true
+                    WHERE workspace = 1 AND day BETWEEN 20175 AND 20175
+                        AND true
                 ) AS converted
                 ON clicked.id = converted.click_id AND clicked.link = converted.click_link AND clicked.time = converted.click_time
             ) AS credited

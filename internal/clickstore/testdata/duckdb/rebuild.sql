@@ -546,7 +546,6 @@ FROM (
     FROM (
         SELECT * FROM clicks
         WHERE workspace = 1 AND day BETWEEN 20174 AND 20174
-            AND true
             AND id IN (SELECT click FROM conversions WHERE workspace = 1 AND day BETWEEN 20174 AND 20174)
     ) AS clicked
     JOIN (
@@ -554,7 +553,7 @@ FROM (
             CAST(row_number() OVER (PARTITION BY link, time, click ORDER BY amount DESC, id) = 1 AND amount >= 0 AS BIGINT) AS is_first,
             CAST(row_number() OVER (PARTITION BY link, time, click, name ORDER BY amount DESC, id) = 1 AND amount >= 0 AS BIGINT) AS is_first_of_name
         FROM conversions
-        WHERE workspace = 1 AND day BETWEEN 20174 AND 20174 AND true
+        WHERE workspace = 1 AND day BETWEEN 20174 AND 20174
     ) AS converted
     ON clicked.id = converted.click_id AND clicked.link = converted.click_link AND clicked.time = converted.click_time
 ) AS summarized;
