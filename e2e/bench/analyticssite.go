@@ -166,7 +166,7 @@ func (s *analyticsSite) buildScopes(store *clickstore.Store, queries []clickstor
 		q.From = time.Unix(0, 0)
 		err := store.Viewed(s.b.ctx, q, true)
 		for taken := 1; err == nil && taken > 0; {
-			taken, err = store.BuildScope(s.b.ctx, clickstore.ScopeOf(q), q.From)
+			taken, err = store.BuildScope(s.b.ctx, clickstore.ScopeOf(q), q.From, 0)
 		}
 		if err != nil {
 			return err

@@ -21,6 +21,8 @@ import (
 	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/clickstore/clickhouse"
 	"github.com/hoptrail/hoptrail/internal/clickstore/duckdb"
+	"github.com/hoptrail/hoptrail/internal/sqlstore"
+	"github.com/hoptrail/hoptrail/internal/verdict"
 )
 
 const (
@@ -57,11 +59,25 @@ func (b *bench) multiplied(engine string, clicks int) (m multiplied, err error) 
 	if err := m.demo(b, clicks/copies, m.clickHouse); err != nil {
 		return m, err
 	}
+	if err := m.judge(b); err != nil {
+		return m, err
+	}
 	b.progress("copying them up to %s", humanize.Comma(int64(clicks)))
 	if err := m.withSQL(func(db *sql.DB) error { return m.multiply(b.ctx, db, copies) }); err != nil {
 		return m, err
 	}
 	return m, os.WriteFile(m.receipt(), []byte(m.clickHouse), 0o600)
+}
+
+// judge gives the sample its verdicts, which `hoptrail demo` leaves to a collector where ClickHouse is shared. Otherwise
+// a server would change the copies of its scanners while the page is timed.
+func (m multiplied) judge(b *bench) error {
+	links, err := sqlstore.OpenSQLite(b.ctx, filepath.Join(m.data, "links.sqlite"))
+	if err != nil {
+		return err
+	}
+	defer links.Close()
+	return m.withStore(b, func(store *clickstore.Store) error { return verdict.NewJudge(store, links).CatchUp(b.ctx) })
 }
 
 // sampleDatabase returns the address of a new database on the ClickHouse that runs now, or of the one that a receipt names.
@@ -124,7 +140,9 @@ func (m multiplied) multiply(ctx context.Context, db *sql.DB, copies int) error 
 	}
 	// DuckDB's hash of two values is their hashes' exclusive or, which many pairs share.
 	hash, numbers, divide, create := "hash(xor(%s, hash(copy + 1)))", "(SELECT range AS copy FROM range(%d))", "(%s // %d)", "CREATE TABLE %s AS %s"
+	seed := "SELECT * FROM clicks"
 	if m.clickHouse != "" {
+		seed += " FINAL"
 		hash, numbers, divide = "cityHash64(%s, copy)", "(SELECT number AS copy FROM numbers(%d))", "intDiv(%s, %d)"
 		create = "CREATE TABLE %s ENGINE = MergeTree ORDER BY day AS %s"
 	}
@@ -142,10 +160,10 @@ func (m multiplied) multiply(ctx context.Context, db *sql.DB, copies int) error 
 	for _, a := range clickstore.Attributes {
 		attributes = append(attributes, `"`+string(a.Name)+`"`)
 	}
-	kept := "workspace, link, domain, imported, signs, " + strings.Join(attributes, ", ")
+	kept := "workspace, link, domain, imported, signs, revision, " + strings.Join(attributes, ", ")
 	const sold = "workspace, link, name, amount, currency"
 	statements := []string{
-		fmt.Sprintf(create, "seed", "SELECT * FROM clicks"),
+		fmt.Sprintf(create, "seed", seed),
 		fmt.Sprintf(create, "sales", "SELECT conversions.*, visitor FROM conversions JOIN (SELECT id AS click_id, visitor FROM seed) AS clicked ON click = click_id"),
 	}
 	for _, table := range append([]string{"clicks", "conversions", "writes", "judged"}, rollupTables...) {
