@@ -16,7 +16,8 @@ type conversionKey struct {
 	id        uint64
 }
 
-// AddConversions stores conversions. Of one that is added more than once, the first version stays.
+// AddConversions stores conversions. Of one that is added more than once, the first version stays. Versions that
+// are added at the same moment must name the same click and event, as copies from the ledger do.
 func (s *Store) AddConversions(ctx context.Context, conversions []Conversion) error {
 	if len(conversions) == 0 {
 		return nil

@@ -30,12 +30,18 @@ func (s *Store) selected(ctx context.Context, sel Selection) (*report, error) {
 		r.wanted = append(r.wanted, r.hasSigns(sel.Signs))
 	}
 	if sel.ConvertedBots {
-		// Nearly always there is none. Finding their keys first reads a few columns, and checks no rows for repeats.
-		doubted := fmt.Sprintf("(%s OR %s)", r.isBot(), r.hasSigns(sign.MarkedPerson))
-		keys := "SELECT link, time, id FROM clicks WHERE " + allOf(within(sel.Query), onDays(r.days), doubted, converted(sel.Query))
-		r.wanted = append(r.wanted, doubted, "(link, time, id) IN ("+keys+")")
+		// Nearly always there is none. Finding their times first reads a few columns, and checks no rows for repeats.
+		doubted := allOf(fmt.Sprintf("(%s OR %s)", r.isBot(), r.hasSigns(sign.MarkedPerson)), converted(sel.Query))
+		var times []int64
+		err = s.engine.Query(ctx, "SELECT DISTINCT time FROM clicks WHERE "+allOf(within(sel.Query), onDays(r.days), doubted), nil, func(row Row) error {
+			times = append(times, 0)
+			return row.Scan(&times[len(times)-1])
+		})
+		if r.wanted = append(r.wanted, r.idIn("time", times)); len(times) > 0 {
+			r.wanted = append(r.wanted, doubted)
+		}
 	}
-	return r, nil
+	return r, err
 }
 
 // CountSelected counts the people and the bots in a selection.

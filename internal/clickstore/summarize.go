@@ -139,7 +139,7 @@ const (
 	isFirstOfName = "is_first_of_name"
 )
 
-// convertedOn is the condition that a click meets one on its day, link and time, and may have a conversion.
+// convertedOn narrows a condition on days to the clicks that may have a conversion.
 func convertedOn(days string) string {
 	return allOf(days, "id IN (SELECT click FROM conversions WHERE "+days+")")
 }

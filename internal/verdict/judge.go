@@ -37,6 +37,9 @@ type Judge struct {
 	// closed holds the stamp of the clicks of each day that was recorded as judged, so that a late conversion does not
 	// have them all read again.
 	closed map[clickstore.Day]int64
+	// unfinished holds the busy visitors of each day whose judging has failed. If some of their verdicts were written,
+	// they may no longer look busy.
+	unfinished map[clickstore.Day][]uint64
 	// doneAt is the store's count of writes before the last round, if that left nothing to do.
 	doneAt int64
 }
@@ -52,7 +55,7 @@ type look struct {
 // NewJudge returns a judge that assumes nothing about the work of earlier ones.
 func NewJudge(clicks *clickstore.Store, marks MarkStore) *Judge {
 	return &Judge{
-		clicks: clicks, marks: marks,
+		clicks: clicks, marks: marks, unfinished: map[clickstore.Day][]uint64{},
 		looks: map[clickstore.Day]look{}, closed: map[clickstore.Day]int64{}, touched: map[clickstore.Day]map[time.Time]bool{},
 	}
 }
@@ -162,6 +165,7 @@ func (j *Judge) judgeDay(ctx context.Context, day clickstore.UnjudgedDay) error 
 	if err := j.judgeConverted(ctx, day); err != nil {
 		return err
 	}
+	delete(j.unfinished, day.Day)
 	j.looks[day.Day] = look{day, present, position, last.seen.after(present, revised)}
 	return nil
 }

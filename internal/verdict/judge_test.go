@@ -143,6 +143,34 @@ func TestARunThatTurnsOutToBeACrowdsIsGivenBack(t *testing.T) {
 	equal(t, "verdicts", in.verdicts(), map[string]int{"person": 16})
 }
 
+func TestVerdictsThatWereWrittenInPartAreFinished(t *testing.T) {
+	in := newInstall(t)
+	after := func(by time.Duration) func(int, *click.Event) {
+		return func(_ int, e *click.Event) { e.Time = e.Time.Add(by) }
+	}
+	// The first lone click comes late. Only the first three clicks of the sweep are within a minute of its slice.
+	lone, sweep := opening(8, 5*time.Second, after(3*time.Second)), opening(8, time.Second, after(62*time.Second))
+	in.add(slices.Concat(lone[1:], sweep))
+	in.run()
+	equal(t, "verdicts at first", in.verdicts(), map[string]int{"person": 7, "scanner sweep": 8})
+
+	last := in.stored()[sweep[7].ID]
+	broken := last
+	broken.Revision = "{"
+	must(t, in.clicks.Revise(t.Context(), []clickstore.Click{broken}))
+	in.add(lone[:1])
+	equal(t, "the round fails", in.judge.round(t.Context(), time.Now()) != nil, true)
+	written := []clickstore.Click{last}
+	for _, e := range sweep[:3] {
+		c := in.stored()[e.ID]
+		record{}.decide(&c)
+		written = append(written, c)
+	}
+	must(t, in.clicks.Revise(t.Context(), written))
+	in.run()
+	equal(t, "verdicts in the end", in.verdicts(), map[string]int{"person": 16})
+}
+
 func (in *install) convert(e click.Event) {
 	must(in.t, in.clicks.AddConversions(in.t.Context(), []clickstore.Conversion{{ID: e.ID, Workspace: 1, Link: e.Link, ClickTime: e.Time, ClickID: e.ID, Time: e.Time}}))
 }

@@ -80,8 +80,12 @@ func (j *Judge) judgeSpan(ctx context.Context, day clickstore.Day, s span, prese
 	if err != nil {
 		return err
 	}
+	if unfinished := j.unfinished[day]; len(unfinished) > 0 {
+		busy = slices.Compact(slices.Sorted(slices.Values(append(busy, unfinished...))))
+	}
 	for visitors := range slices.Chunk(busy, visitorsAtOnce) {
 		if err := j.judgeVisitors(ctx, day, s, present, visitors, revised); err != nil {
+			j.unfinished[day] = busy
 			return err
 		}
 	}
@@ -122,7 +126,7 @@ func (j *Judge) judgeVisitors(ctx context.Context, day clickstore.Day, s span, p
 		visits = visits[:0]
 		return nil
 	}
-	// Only a gateway's clicks bear on each other across a silence of crowdReach.
+	// Across a silence of crowdReach only a gateway's clicks bear on each other, and an import's, whose times may be coarse.
 	which := clickstore.Visits{
 		Visitors: visitors, Changed: s.widened(0, day), Near: s.widened(crowdReach, day), Whole: s.widened(gatewayWindow, day), Many: gatewayLinks,
 	}
