@@ -1,11 +1,16 @@
 package main
 
-import "os"
+import (
+	"fmt"
+	"math"
+	"os"
+)
 
 // earlierSetting names a hoptrail binary to compare this checkout with.
 const earlierSetting = "HOPTRAIL_BENCH_EARLIER"
 
-// benchEarlier measures the redirector and "serve" in turn with those of another build.
+// benchEarlier measures the redirector and "serve" in turn with those of another build. A machine's speed wanders within
+// seconds, so the turns are short and many.
 func benchEarlier(b *bench) error {
 	program := os.Getenv(earlierSetting)
 	if program == "" {
@@ -20,12 +25,13 @@ func benchEarlier(b *bench) error {
 		return b.newSpoolingSite(stack)
 	}
 	for _, role := range []struct {
-		what    string
-		newSite func() (*site, error)
-		measure func(*site, int) (load, error)
+		what           string
+		pairs, seconds int
+		newSite        func() (*site, error)
+		measure        func(*site, int) (load, error)
 	}{
-		{"Redirector", newRedirector, (*site).visit},
-		{"Whole `serve`", func() (*site, error) { return b.newSite() }, (*site).visitUntilStored},
+		{"Redirector", sized(b, 8, 50), 1, newRedirector, (*site).visit},
+		{"Whole `serve`", sized(b, 4, 30), 3, func() (*site, error) { return b.newSite() }, (*site).visitUntilStored},
 	} {
 		var sites [2]*site
 		var runs [2]loads
@@ -39,13 +45,13 @@ func benchEarlier(b *bench) error {
 				return err
 			}
 		}
-		for turn := range 2 * sized(b, 7, 11) {
+		for turn := range 2 * role.pairs {
 			// Each goes first in every other pair.
 			i := (turn + turn/2) % 2
 			if err := sites[1-i].awaitRest(); err != nil {
 				return err
 			}
-			l, err := role.measure(sites[i], sized(b, 2, 4))
+			l, err := role.measure(sites[i], role.seconds)
 			if err != nil {
 				return err
 			}
@@ -53,8 +59,29 @@ func benchEarlier(b *bench) error {
 		}
 		sites[0].Kill()
 		sites[1].Kill()
-		b.reportRate(role.what+" on one core, beside the earlier build", runs[0], runs[1], atLeast(0.95))
+		// A median would leave out work that falls into only some of the turns.
+		what := fmt.Sprintf("%s on one core, beside the earlier build, with a standard error of %.3f", role.what, standardError(runs[0], runs[1]))
+		b.reportRate(what, loads{runs[0].total()}, loads{runs[1].total()}, atLeast(0.95))
 		b.reportP99(runs[0], runs[1], target{})
 	}
 	return nil
+}
+
+// total adds up some runs, but for their p99.
+func (ls loads) total() (sum load) {
+	for _, l := range ls {
+		sum.answered, sum.took, sum.cpu = sum.answered+l.answered, sum.took+l.took, sum.cpu+l.cpu
+	}
+	return sum
+}
+
+// standardError is that of the ratio of the rates of two sides, which ran in pairs.
+func standardError(ours, theirs loads) float64 {
+	ratio, pairs := ours.total().rate()/theirs.total().rate(), float64(len(ours))
+	var squares float64
+	for i := range ours {
+		off := (ours[i].rate() - ratio*theirs[i].rate()) / theirs.total().rate()
+		squares += off * off
+	}
+	return math.Sqrt(squares / (pairs - 1) / pairs)
 }

@@ -168,6 +168,10 @@ func (s *analyticsSite) checkPages(pages []analyticsPage) error {
 			if err != nil {
 				return false, err
 			}
+			if p.versus == nil {
+				// The period before ends as far into it as the present one has come, so its numbers never settle.
+				page.Summary.Compared = numbers{}
+			}
 			last = append(last, page)
 		}
 		return reflect.DeepEqual(before, last), nil
