@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -132,16 +133,16 @@ func (s *Store) SlicesIn(ctx context.Context, day Day, from, to time.Time) ([]Sl
 		"slice":    b.divide(fmt.Sprintf("(time - %d)", day.Number*dayMillis), SliceLength.Milliseconds()),
 		"low_bits": fmt.Sprintf(b.BitAnd, "id", digestBits), "where": b.inDay(Query{Workspace: day.Workspace, From: from, To: to}),
 	})
-	var slices []Slice
+	var found []Slice
 	err := b.run(ctx, sql, func(row Row) error {
 		var slice Slice
 		var number int64
 		err := row.Scan(&number, &slice.Rows, &slice.Digest)
 		slice.Start = dayStart(day.Number).Add(time.Duration(number) * SliceLength)
-		slices = append(slices, slice)
+		found = append(found, slice)
 		return err
 	})
-	return slices, err
+	return found, err
 }
 
 // around is a condition that the clicks in a range of one day meet, and perhaps some others.
@@ -161,18 +162,19 @@ func (d Dialect) ofOneClient() string {
 	return fmt.Sprintf("visitor <> 0 AND %s = %d", fmt.Sprintf(d.BitAnd, "signs", uint32(sign.Inspected|sign.Crowd)), uint32(sign.Inspected))
 }
 
-// Busy says which visitors to look for. Its ranges lie in one day, each within the next.
+// Busy says which visitors to look for. Its ranges lie in one day, the first within the second.
 type Busy struct {
-	Changed, Near, Wider Query
+	Changed, Near Query
 	// Rows is about how many clicks there are in Near.
 	Rows int64
 	// Clicks is how many of those make a visitor busy.
 	Clicks int
+	// Watched are the visitors for whom one changed click is enough.
+	Watched []uint64
 }
 
-// BusyVisitors returns the visitors with a click in the changed range who, in the near one, were busy and not on one link
-// alone, or sent both a HEAD request and another. It adds those with a changed click that shows no sign of behaviour,
-// and one in the wider range that does. It may add a few more.
+// BusyVisitors returns the visitors with a click in the changed range who are watched, or who in the near one were busy
+// and not on one link alone, or sent both a HEAD request and another.
 func (s *Store) BusyVisitors(ctx context.Context, q Busy) ([]uint64, error) {
 	// Nearly every visitor clicks once. So all of them are only counted, and the rest is asked of a few.
 	suspects, err := s.engine.Frequent(ctx, q.Near, q.Rows, q.Clicks)
@@ -180,45 +182,32 @@ func (s *Store) BusyVisitors(ctx context.Context, q Busy) ([]uint64, error) {
 		return nil, err
 	}
 	b := s.statement()
-	// A table must not be empty, and no visitor is 0.
-	flagged := []uint64{0}
-	sql := fill(`
-		SELECT visitor, CAST(max({found}) AS BOOLEAN) AS flagged
-		FROM clicks
-		WHERE {around} AND {head_or_found} AND {during}
-		GROUP BY visitor`, with{
-		"around": b.around(q.Wider), "during": during(q.Wider), "found": b.hasSigns(sign.Behaviour), "head_or_found": b.hasSigns(sign.Head | sign.Behaviour),
+	head := b.hasSigns(sign.Head)
+	err = b.run(ctx, "SELECT DISTINCT visitor FROM clicks WHERE "+allOf(b.around(q.Near), head, during(q.Near)), func(row Row) error {
+		suspects = append(suspects, 0)
+		return row.Scan(&suspects[len(suspects)-1])
 	})
-	err = b.run(ctx, sql, func(row Row) error {
-		var visitor uint64
-		var found bool
-		err := row.Scan(&visitor, &found)
-		if suspects = append(suspects, visitor); found {
-			flagged = append(flagged, visitor)
-		}
-		return err
-	})
-	if err != nil || len(suspects) == 0 {
+	if suspects = append(suspects, q.Watched...); err != nil || len(suspects) == 0 {
 		return nil, err
 	}
-	sql = fill(`
-		SELECT visitor
+	sql := fill(`
+		SELECT visitor, CAST((count(*) >= {clicks} AND min(link) <> max(link)) OR min({head}) <> max({head}) AS BOOLEAN) AS busy
 		FROM clicks
 		WHERE {around} AND visitor IN (SELECT item FROM {suspects}) AND {near} AND {of_one}
 		GROUP BY visitor
-		HAVING max({changed}) AND (
-			(count(*) >= {clicks} AND min(link) <> max(link))
-			OR min({head}) <> max({head})
-			OR (max({changed} AND NOT ({found})) AND visitor IN (SELECT item FROM {flagged}))
-		)`, with{
+		HAVING max({changed})`, with{
 		"around": b.around(q.Near), "near": during(q.Near), "changed": during(q.Changed), "of_one": b.ofOneClient(), "clicks": q.Clicks,
-		"suspects": b.table(suspects, nil), "flagged": b.table(flagged, nil), "head": b.hasSigns(sign.Head), "found": b.hasSigns(sign.Behaviour),
+		"suspects": b.table(suspects, nil), "head": head,
 	})
+	watched := slices.Sorted(slices.Values(q.Watched))
 	var visitors []uint64
 	err = b.run(ctx, sql, func(row Row) error {
 		var visitor uint64
-		err := row.Scan(&visitor)
-		visitors = append(visitors, visitor)
+		var busy bool
+		err := row.Scan(&visitor, &busy)
+		if _, isWatched := slices.BinarySearch(watched, visitor); busy || isWatched {
+			visitors = append(visitors, visitor)
+		}
 		return err
 	})
 	return visitors, err

@@ -57,16 +57,15 @@ func TestEveryBusyVisitorIsFoundAmongThoseWhoClickOnce(t *testing.T) {
 		add(6, 1, 95, sign.Head)
 		add(6, 1, 101, 0)
 		add(7, 1, 101, sign.Head)
-		add(8, 1, 50, sign.Sweep)
 		add(8, 2, 101, 0)
-		add(9, 1, 101, sign.Sweep)
+		add(9, 1, 99, 0)
 		must(t, store.Insert(t.Context(), clicks))
 		from := func(second time.Duration) clickstore.Query {
 			return clickstore.Query{Workspace: 1, From: start.Add(second * time.Second), To: start.Add(110 * time.Second)}
 		}
 		// With too low a number of rows, most of DuckDB's counters are shared.
 		for _, rows := range []int64{0, 5000} {
-			busy, err := store.BusyVisitors(t.Context(), clickstore.Busy{Changed: from(100), Near: from(90), Wider: from(40), Rows: rows, Clicks: 6})
+			busy, err := store.BusyVisitors(t.Context(), clickstore.Busy{Changed: from(100), Near: from(90), Rows: rows, Clicks: 6, Watched: []uint64{9, 8, 4}})
 			slices.Sort(busy)
 			expect(t, "busy visitors", []uint64{1, 6, 8})(busy, err)
 		}

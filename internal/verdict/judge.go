@@ -34,12 +34,11 @@ type Judge struct {
 
 	// looks holds how each unjudged day was when it was last judged, so that only what is new is read again.
 	looks map[clickstore.Day]look
+	// watched holds what those looks have learnt of each day's visitors.
+	watched map[clickstore.Day]watched
 	// closed holds the stamp of the clicks of each day that was recorded as judged, so that a late conversion does not
 	// have them all read again.
 	closed map[clickstore.Day]int64
-	// unfinished holds the busy visitors of each day whose judging has failed. If some of their verdicts were written,
-	// they may no longer look busy.
-	unfinished map[clickstore.Day][]uint64
 	// doneAt is the store's count of writes before the last round, if that left nothing to do.
 	doneAt int64
 }
@@ -55,7 +54,7 @@ type look struct {
 // NewJudge returns a judge that assumes nothing about the work of earlier ones.
 func NewJudge(clicks *clickstore.Store, marks MarkStore) *Judge {
 	return &Judge{
-		clicks: clicks, marks: marks, unfinished: map[clickstore.Day][]uint64{},
+		clicks: clicks, marks: marks, watched: map[clickstore.Day]watched{},
 		looks: map[clickstore.Day]look{}, closed: map[clickstore.Day]int64{}, touched: map[clickstore.Day]map[time.Time]bool{},
 	}
 }
@@ -128,6 +127,7 @@ func (j *Judge) judgeDays(ctx context.Context, now time.Time, hasTime func() boo
 			over, j.closed[day.Day] = append(over, day), day.ClickStamp
 			// A look can take a megabyte, and a round can cover a year.
 			delete(j.looks, day.Day)
+			delete(j.watched, day.Day)
 		}
 	}
 	if err := j.clicks.SetJudged(ctx, over); err != nil {
@@ -165,7 +165,6 @@ func (j *Judge) judgeDay(ctx context.Context, day clickstore.UnjudgedDay) error 
 	if err := j.judgeConverted(ctx, day); err != nil {
 		return err
 	}
-	delete(j.unfinished, day.Day)
 	j.looks[day.Day] = look{day, present, position, last.seen.after(present, revised)}
 	return nil
 }

@@ -213,3 +213,16 @@ func TestALateConversionCountsOnADayThatWasJudged(t *testing.T) {
 	in.convert(sweep[2])
 	settle("two more conversions", map[string]int{"person sweep converted": 2, "person sweep converted marked_person": 1, "scanner sweep": 5})
 }
+
+func TestABuyerStaysAPersonWhenTheConversionIsDeleted(t *testing.T) {
+	in := newInstall(t)
+	gateway := opening(120, time.Second/10)
+	in.add(gateway[:10])
+	in.convert(gateway[0])
+	in.run()
+	e := gateway[0]
+	must(t, in.clicks.EraseConversion(t.Context(), clickstore.Conversion{ID: e.ID, Workspace: 1, Link: e.Link, ClickTime: e.Time, ClickID: e.ID, Time: e.Time}))
+	in.add(gateway[10:])
+	in.run()
+	equal(t, "verdicts", in.verdicts(), map[string]int{"person sweep gateway converted": 1, "scanner sweep gateway": 119})
+}

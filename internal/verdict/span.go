@@ -19,8 +19,8 @@ const (
 	// changesAtOnce is how many new verdicts are held before they are written. Each write reads its whole range of time.
 	changesAtOnce = 100_000
 
-	// nearby is far enough from a new click to reach the HEAD before it, or the rest of the shortest sweep.
-	nearby = max(getAfterHead, (doubtedSweepLinks-1)*runPause)
+	// nearby is far enough from a new click to reach the HEAD before it, or the rest of its burst.
+	nearby = max(getAfterHead, burstLength)
 	// runReach is how far from a span a run is judged anew. The clicks that are read reach two crowds further.
 	runReach = gatewayWindow - 2*crowdReach
 )
@@ -70,22 +70,20 @@ func rowsIn(q clickstore.Query, present []clickstore.Slice) (rows int64) {
 	return rows
 }
 
-// judgeSpan judges the visitors who clicked in a span, and were busy in or near it. The click store picks them, so most
-// clicks are never read.
+// judgeSpan judges the visitors who clicked in a span, and were busy near it or are watched. The click store picks them,
+// so most clicks are never read.
 func (j *Judge) judgeSpan(ctx context.Context, day clickstore.Day, s span, present []clickstore.Slice, revised revisions) error {
-	// A lone click may show that a sweep up to crowdReach away was a crowd's, or be one more of a gateway's.
-	q := clickstore.Busy{Changed: s.widened(0, day), Near: s.widened(nearby, day), Wider: s.widened(crowdReach, day), Clicks: doubtedSweepLinks}
+	if j.watched[day] == nil {
+		j.watched[day] = watched{}
+	}
+	q := clickstore.Busy{Changed: s.widened(0, day), Near: s.widened(nearby, day), Clicks: burstClicks, Watched: j.watched[day].near(s)}
 	q.Rows = rowsIn(q.Near, present)
 	busy, err := j.clicks.BusyVisitors(ctx, q)
 	if err != nil {
 		return err
 	}
-	if unfinished := j.unfinished[day]; len(unfinished) > 0 {
-		busy = slices.Compact(slices.Sorted(slices.Values(append(busy, unfinished...))))
-	}
 	for visitors := range slices.Chunk(busy, visitorsAtOnce) {
 		if err := j.judgeVisitors(ctx, day, s, present, visitors, revised); err != nil {
-			j.unfinished[day] = busy
 			return err
 		}
 	}
@@ -102,6 +100,7 @@ func (j *Judge) judgeVisitors(ctx context.Context, day clickstore.Day, s span, p
 	changed := make([]clickstore.Click, 0, min(changesAtOnce, 2*doubtedSweepLinks*len(visitors)))
 	judgeOne := func() error {
 		findSigns(visits)
+		j.watched[day].addBursts(visits)
 		for _, v := range visits {
 			// More clicks never make a gateway less of one, so its sign stays although its evidence may not have been read.
 			v.found |= v.Signs & sign.Gateway
@@ -159,7 +158,7 @@ func (v *visit) revised(workspace int64) (c clickstore.Click, changed bool, err 
 		return c, false, err
 	}
 	// Its conversion counts at once, so that a buyer is not a bot even for a moment.
-	if r.Found = v.found; v.Converted {
+	if r.Found = r.Found&^sign.Behaviour | v.found; v.Converted {
 		r.convert()
 	}
 	r.decide(&c)
