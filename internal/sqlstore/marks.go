@@ -3,6 +3,9 @@ package sqlstore
 import (
 	"context"
 
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+
 	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/verdict"
 )
@@ -28,12 +31,25 @@ func (r markRow) mark() verdict.Mark {
 	}
 }
 
-// AddMark stores a new mark.
-func (s *Store) AddMark(ctx context.Context, m verdict.Mark) error {
-	return s.write(ctx).Create(&markRow{
-		ID: m.ID, WorkspaceID: m.Workspace, MarkedAs: string(m.As), Selection: m.View, Resolved: m.Query,
-		Changed: m.Changed, State: string(m.State), CreatedBy: m.CreatedBy, CreatedAt: millis(m.CreatedAt),
-	}).Error
+const newestMarkFirst = "created_at DESC, id DESC"
+
+// AddMark stores a mark if the workspace's newest still has the given id, which is 0 for none.
+func (s *Store) AddMark(ctx context.Context, m verdict.Mark, newest int64) (added bool, err error) {
+	err = s.transact(ctx, func(tx *gorm.DB) error {
+		if err := tx.Clauses(clause.Locking{Strength: clause.LockingStrengthUpdate}).Take(&workspaceRow{}, m.Workspace).Error; err != nil {
+			return missing(err, "workspace")
+		}
+		var last markRow
+		err := tx.Select("id").Where("workspace_id = ?", m.Workspace).Order(newestMarkFirst).Limit(1).Find(&last).Error
+		if added = last.ID == newest; err != nil || !added {
+			return err
+		}
+		return tx.Create(&markRow{
+			ID: m.ID, WorkspaceID: m.Workspace, MarkedAs: string(m.As), Selection: m.View, Resolved: m.Query,
+			Changed: m.Changed, State: string(m.State), CreatedBy: m.CreatedBy, CreatedAt: millis(m.CreatedAt),
+		}).Error
+	})
+	return added && err == nil, err
 }
 
 // Mark returns one of a workspace's marks, without its query.
@@ -43,7 +59,7 @@ func (s *Store) Mark(ctx context.Context, workspace, id int64) (verdict.Mark, er
 
 // Marks returns a workspace's marks, newest first and without their queries.
 func (s *Store) Marks(ctx context.Context, workspace int64) ([]verdict.Mark, error) {
-	return allRows(s.read(ctx).Omit("resolved").Where("workspace_id = ?", workspace).Order("created_at DESC, id DESC"), markRow.mark)
+	return allRows(s.read(ctx).Omit("resolved").Where("workspace_id = ?", workspace).Order(newestMarkFirst), markRow.mark)
 }
 
 // WaitingMarks returns the marks that are yet to be applied or undone, oldest first.

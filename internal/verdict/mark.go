@@ -50,7 +50,8 @@ type View struct {
 
 // MarkStore is the link store, which holds the marks.
 type MarkStore interface {
-	AddMark(ctx context.Context, m Mark) error
+	// AddMark stores a mark if the workspace's newest still has the given id, which is 0 for none.
+	AddMark(ctx context.Context, m Mark, newest int64) (added bool, err error)
 	// Mark returns a NotFound fault unless the workspace has the mark.
 	Mark(ctx context.Context, workspace, id int64) (Mark, error)
 	// Marks returns a workspace's marks, newest first.

@@ -15,7 +15,11 @@ func (in *install) mark(id int64, as, traffic clickstore.Traffic, links ...int64
 	q := everything()
 	q.Traffic, q.Links = traffic, []clickstore.LinkSet{{IDs: links}}
 	m := Mark{ID: id, Workspace: 1, As: as, View: View{From: q.From, To: q.To}, Query: &clickstore.Selection{Query: q}, State: Applying, CreatedAt: morning.Add(time.Duration(id) * time.Second)}
-	must(in.t, in.marks.AddMark(in.t.Context(), m))
+	marks, err := in.marks.Marks(in.t.Context(), 1)
+	must(in.t, err)
+	added, err := in.marks.AddMark(in.t.Context(), m, append(marks, Mark{})[0].ID)
+	must(in.t, err)
+	equal(in.t, "the mark is added", added, true)
 	return m
 }
 

@@ -55,6 +55,9 @@ func (s *Service) resolve(ctx context.Context, sel Selection) (q clickstore.Sele
 	if sel.Visitor == 0 && len(sel.Filters) == 0 {
 		return q, count, fault.BadField("visitor", "Name a visitor, or give at least one filter. Without either, a mark would cover every click of the period.")
 	}
+	if slices.ContainsFunc(sel.Filters, func(f clickstore.Filter) bool { return f.Dimension == clickstore.ByEvent }) {
+		return q, count, fault.BadField("event", "A filter on events narrows conversions and not clicks, so it cannot choose what to mark. Remove it.")
+	}
 	err = s.Stats.InTurn(ctx, sel.Actor, stats.Question, func(ctx context.Context) error {
 		if q.Query, err = s.Stats.Resolve(ctx, sel.Request); err != nil {
 			return err
@@ -70,36 +73,15 @@ func (s *Service) resolve(ctx context.Context, sel Selection) (q clickstore.Sele
 
 // Mark makes the selected clicks count as people's or as bots', whatever the rules say. The mark that it returns is
 // still Applying if the judge is slow or not running.
-func (s *Service) Mark(ctx context.Context, sel Selection, as clickstore.Traffic) (Mark, error) {
-	q, count, err := s.resolve(ctx, sel)
-	if err != nil {
-		return Mark{}, err
+func (s *Service) Mark(ctx context.Context, sel Selection, as clickstore.Traffic) (m Mark, err error) {
+	if err := sel.Actor.Require(account.Editors); err != nil {
+		return m, err
 	}
 	if as != clickstore.Human && as != clickstore.Bots {
-		return Mark{}, fault.BadField("as", "as must be human or bot, not %.60q.", as)
+		return m, fault.BadField("as", "as must be human or bot, not %.60q.", as)
 	}
-	m := Mark{
-		ID: 1 + rand.Int64N(1<<53), Workspace: q.Workspace, As: as, Query: &q, Changed: count.People, State: Applying,
-		View:      View{From: q.From, To: q.To, Traffic: q.Traffic, Filters: sel.Filters, Visitor: sel.Visitor, Hidden: sel.Actor.Hidden},
-		CreatedBy: sel.Actor.Name, CreatedAt: time.Now().UTC().Truncate(time.Millisecond),
-	}
-	if as == clickstore.Human {
-		m.Changed = count.Bots
-	}
-	marks, err := s.Store.Marks(ctx, m.Workspace)
-	switch covered := count.People + count.Bots; {
-	case err != nil:
-		return m, err
-	case len(marks) > 0 && m.repeats(marks[0]):
-		m = marks[0]
-	case covered == 0:
-		return m, fault.New(fault.Invalid, "nothing_to_mark", "No click matches, so there is nothing to mark.")
-	case covered > MaxMarkClicks:
-		return m, fault.New(fault.Invalid, "mark_too_large", "The view holds %d clicks, and one mark may cover %d. Choose a shorter range.", covered, MaxMarkClicks)
-	case len(marks) >= MaxMarks:
-		return m, fault.New(fault.Conflict, "too_many_marks", "The workspace has %d marks, which is the limit. Undo some first.", MaxMarks)
-	default:
-		if err := s.Store.AddMark(ctx, m); err != nil {
+	for stored := false; !stored; {
+		if m, stored, err = s.store(ctx, sel, as); err != nil {
 			return m, err
 		}
 	}
@@ -107,6 +89,47 @@ func (s *Service) Mark(ctx context.Context, sel Selection, as clickstore.Traffic
 		m.State = Applied
 	}
 	return m, nil
+}
+
+// store reports false if another mark was made meanwhile, which may be this one by a double tap.
+func (s *Service) store(ctx context.Context, sel Selection, as clickstore.Traffic) (m Mark, stored bool, err error) {
+	// The marks are read first, so that the count holds the effect of each that is applied.
+	marks, err := s.Store.Marks(ctx, sel.Actor.Workspace)
+	if err != nil {
+		return m, false, err
+	}
+	q, count, err := s.resolve(ctx, sel)
+	if err != nil {
+		return m, false, err
+	}
+	m = Mark{
+		ID: 1 + rand.Int64N(1<<53), Workspace: q.Workspace, As: as, Query: &q, Changed: count.People, State: Applying,
+		View:      View{From: q.From, To: q.To, Traffic: q.Traffic, Filters: sel.Filters, Visitor: sel.Visitor, Hidden: sel.Actor.Hidden},
+		CreatedBy: sel.Actor.Name, CreatedAt: time.Now().UTC().Truncate(time.Millisecond),
+	}
+	if as == clickstore.Human {
+		m.Changed = count.Bots
+	}
+	var newest Mark
+	if len(marks) > 0 {
+		newest = marks[0]
+	}
+	// Its time gives a mark its place, also when the clocks of two servers differ.
+	if !m.CreatedAt.After(newest.CreatedAt) {
+		m.CreatedAt = newest.CreatedAt.Add(time.Millisecond)
+	}
+	switch covered := count.People + count.Bots; {
+	case m.repeats(newest):
+		return newest, true, nil
+	case covered == 0:
+		return m, false, fault.New(fault.Invalid, "nothing_to_mark", "No click matches, so there is nothing to mark.")
+	case covered > MaxMarkClicks:
+		return m, false, fault.New(fault.Invalid, "mark_too_large", "The view holds %d clicks, and one mark may cover %d. Choose a shorter range.", covered, MaxMarkClicks)
+	case len(marks) >= MaxMarks:
+		return m, false, fault.New(fault.Conflict, "too_many_marks", "The workspace has %d marks, which is the limit. Undo some first.", MaxMarks)
+	}
+	stored, err = s.Store.AddMark(ctx, m, newest.ID)
+	return m, stored, err
 }
 
 // repeats reports whether a new mark is the last one sent again, and would add nothing to it.
