@@ -106,6 +106,7 @@ export type ServerCode =
   | "invalid_email"
   | "invalid_emails"
   | "invalid_encoding"
+  | "invalid_event"
   | "invalid_events"
   | "invalid_every"
   | "invalid_excluded_networks"
