@@ -56,6 +56,14 @@ func events(t *testing.T, c harness.Client) {
 	}
 	top := items(t, c, "breakdown?by=event&limit=1&sort=revenue&versus=country=GB")[0]
 	harness.Equal(t, "against another segment", []any{top.Value, top.Compared.Conversions}, []any{"purchase", 0})
+	// Nobody in Japan converted, and its one click still stands beside each event.
+	for _, rank := range []string{"", "&rank=change"} {
+		inView, inOther := items(t, c, "breakdown?by=event&country=JP&versus=country=DE"+rank), items(t, c, "breakdown?by=event&country=DE&versus=country=JP"+rank)
+		for i := range 2 {
+			a, b := inView[i], inOther[i]
+			harness.Equal(t, "clicks and visitors"+rank, []int{a.Clicks, a.Visitors, a.Compared.Clicks, b.Clicks, b.Compared.Clicks, b.Compared.Visitors}, []int{1, 1, 2, 2, 1, 1})
+		}
+	}
 }
 
 func ledger(t *testing.T, c harness.Client) {

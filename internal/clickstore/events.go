@@ -37,9 +37,8 @@ func keepOneName(filters []Filter) bool {
 
 // byEvent gives each event all of the query's clicks and visitors, as a filter on that event would.
 func (s *Store) byEvent(ctx context.Context, q Query, g Grouping) ([]Group, error) {
-	all := q
 	// The conversions are what makes the rows.
-	q.Omit.Conversions, all.Omit.Conversions = false, true
+	q.Omit.Conversions = false
 	groups, err := answer(ctx, s, q, func(ctx context.Context, r *report) ([]Group, error) {
 		if err := r.useRollups(ctx, ""); err != nil {
 			return nil, err
@@ -53,12 +52,19 @@ func (s *Store) byEvent(ctx context.Context, q Query, g Grouping) ([]Group, erro
 	if err != nil || len(groups) == 0 {
 		return nil, err
 	}
-	whole, err := s.Series(ctx, all, []time.Time{all.From, all.To})
-	if err != nil {
-		return nil, err
-	}
+	whole, err := s.WithoutEvents(ctx, q)
 	for i := range groups {
-		groups[i].Clicks, groups[i].Visitors = whole[0].Clicks, whole[0].Visitors
+		groups[i].Clicks, groups[i].Visitors = whole.Clicks, whole.Visitors
 	}
-	return groups, nil
+	return groups, err
+}
+
+// WithoutEvents returns the counts of an event that never happened: all of the query's clicks and visitors.
+func (s *Store) WithoutEvents(ctx context.Context, q Query) (Counts, error) {
+	q.Omit.Conversions = true
+	whole, err := s.Series(ctx, q, []time.Time{q.From, q.To})
+	if err != nil {
+		return Counts{}, err
+	}
+	return Counts{Clicks: whole[0].Clicks, Visitors: whole[0].Visitors}, nil
 }

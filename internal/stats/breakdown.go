@@ -60,6 +60,9 @@ func (s *Service) breakdown(ctx context.Context, v *view, g clickstore.Grouping)
 		if rows, err = s.compareRows(ctx, *v.compared, g, rows); err != nil {
 			return nil, err
 		}
+		if err := s.fillMissingEvents(ctx, v, by, rows); err != nil {
+			return nil, err
+		}
 	}
 	if err := s.label(ctx, v.query.Workspace, by, rows); err != nil {
 		return nil, err
@@ -107,6 +110,33 @@ func (s *Service) compareRows(ctx context.Context, other clickstore.Query, g cli
 		}
 	}
 	return rows, nil
+}
+
+// fillMissingEvents gives an event that only one side of a comparison has the other side's clicks and visitors, which
+// events do not divide.
+func (s *Service) fillMissingEvents(ctx context.Context, v *view, by clickstore.Dimension, rows []Row) error {
+	if by != clickstore.ByEvent {
+		return nil
+	}
+	for side, q := range []clickstore.Query{v.query, *v.compared} {
+		var missing []*clickstore.Counts
+		for i := range rows {
+			if counts := []*clickstore.Counts{&rows[i].Counts, rows[i].Compared}[side]; counts.Clicks == 0 {
+				missing = append(missing, counts)
+			}
+		}
+		if len(missing) == 0 || !q.From.Before(q.To) {
+			continue
+		}
+		whole, err := s.clicks.WithoutEvents(ctx, q)
+		if err != nil {
+			return err
+		}
+		for _, counts := range missing {
+			counts.Clicks, counts.Visitors = whole.Clicks, whole.Visitors
+		}
+	}
+	return nil
 }
 
 // valuesOf returns the rows' values, in portions that are small enough to be written into a query.

@@ -79,7 +79,7 @@ func (s *Service) bothSides(ctx context.Context, v *view, g clickstore.Grouping)
 			}
 		}
 	}
-	return rows, nil
+	return rows, s.fillMissingEvents(ctx, v, g.By, rows)
 }
 
 // rankByChange sorts rows by the size of their change. Rows that moved equally far keep their order.

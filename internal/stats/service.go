@@ -30,6 +30,7 @@ type Clicks interface {
 	clickstore.Reader
 	ListConversions(ctx context.Context, q clickstore.ConversionQuery, limit int) ([]clickstore.Conversion, error)
 	ConvertingVisitors(ctx context.Context, q clickstore.Query) (int64, error)
+	WithoutEvents(ctx context.Context, q clickstore.Query) (clickstore.Counts, error)
 	Viewed(ctx context.Context, q clickstore.Query, slow bool) error
 }
 
