@@ -52,6 +52,13 @@ func savedViews(t *testing.T, c harness.Client) {
 	c.Call(t, http.MethodPut, "/views/"+ever.ID, harness.Object{"name": "Back"}).Expect(t, http.StatusNotFound)
 	next := harness.Decode[view](t, c.Call(t, http.MethodPost, "/views", harness.Object{"name": "Next"}), http.StatusCreated)
 	harness.Equal(t, "a new view takes a deleted one's id", next.ID == ever.ID, false)
+
+	first, second := c.Create(t, harness.Object{"url": "https://example.com/1"}), c.Create(t, harness.Object{"url": "https://example.com/2"})
+	named := harness.Decode[view](t, c.Call(t, http.MethodPost, "/views", harness.Object{
+		"name": "By name", "filters": harness.Object{"link": []string{first.Slug, first.ID}}, "versus": harness.Object{"link.not": []string{second.ShortURL}},
+	}), http.StatusCreated)
+	named = harness.Get[view](t, c, "/views/"+named.ID)
+	harness.Equal(t, "links named by slug and URL", []map[string][]string{named.Filters, named.Versus}, []map[string][]string{{"link": {first.ID}}, {"link.not": {second.ID}}})
 }
 
 func notes(t *testing.T, c harness.Client) {
@@ -86,6 +93,8 @@ func notes(t *testing.T, c harness.Client) {
 	expect("link="+one.ID, "Launch 🚀", "launch 🎉")
 	c.Call(t, http.MethodPatch, "/notes/"+poster.ID, harness.Object{"link_id": nil}).Expect(t, http.StatusOK)
 	expect("link="+one.ID, "Launch 🚀", "launch 🎉", "Poster")
+	c.Call(t, http.MethodPatch, "/notes/"+poster.ID, harness.Object{"text": "Poster"}).Expect(t, http.StatusOK)
+	c.Call(t, http.MethodPatch, "/notes/"+poster.ID, harness.Object{"date": launch.Date, "text": launch.Text}).Expect(t, http.StatusConflict)
 	c.Call(t, http.MethodDelete, "/notes/"+launch.ID, nil).Expect(t, http.StatusNoContent)
 	c.Call(t, http.MethodDelete, "/links/"+one.ID+"?purge=true", nil).Expect(t, http.StatusNoContent)
 	expect("", "Poster")

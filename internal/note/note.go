@@ -56,6 +56,9 @@ type Store interface {
 // ErrFull refuses a note for which a workspace has no room.
 var ErrFull = fault.New(fault.Conflict, "too_many_notes", "A workspace may have at most %d notes. Delete one first.", MaxNotes)
 
+// ErrRepeated refuses a change that would make a note the same as another.
+var ErrRepeated = fault.New(fault.Conflict, "note_exists", "This day already has the same note.")
+
 // Service lets members read the notes of their workspace, and editors change them. A shared report shows none.
 type Service struct{ Store Store }
 

@@ -181,5 +181,11 @@ func (s *Service) complete(ctx context.Context, actor account.Actor, d *Definiti
 	if err == nil {
 		_, err = s.Stats.Resolve(ctx, req)
 	}
+	if err == nil {
+		d.Filters, err = s.Stats.WithLinkIDs(ctx, actor, d.Filters)
+	}
+	if err == nil {
+		d.Versus, err = s.Stats.WithLinkIDs(ctx, actor, d.Versus)
+	}
 	return err
 }

@@ -1,6 +1,7 @@
 package sqlstore
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -28,14 +29,9 @@ func (s *Store) AddNote(ctx context.Context, n note.Note) (stored note.Note, add
 		if err := holdNotedLink(tx, n); err != nil {
 			return err
 		}
-		// The texts are compared here, since MySQL would ignore their case and accents.
-		sameDay, err := allRows(tx.Where("workspace_id = ? AND day = ? AND link_id = ?", n.Workspace, n.Date, n.Link), noteRow.note)
-		if err != nil {
+		var found bool
+		if stored, found, err = twinOf(tx, n); found || err != nil {
 			return err
-		}
-		if at := slices.IndexFunc(sameDay, func(other note.Note) bool { return other.Text == n.Text }); at >= 0 {
-			stored = sameDay[at]
-			return nil
 		}
 		var count int64
 		if err := tx.Model(&noteRow{}).Where("workspace_id = ?", n.Workspace).Count(&count).Error; err != nil {
@@ -64,9 +60,22 @@ func (s *Store) ChangeNote(ctx context.Context, workspace, id int64, change func
 		if err := holdNotedLink(tx, n); err != nil {
 			return err
 		}
+		if _, found, err := twinOf(tx, n); found || err != nil {
+			return cmp.Or[error](err, note.ErrRepeated)
+		}
 		return matched(tx.Exec("UPDATE notes SET link_id = ?, day = ?, body = ? WHERE id = ?", n.Link, n.Date, n.Text, id), "note")
 	})
 	return n, err
+}
+
+// twinOf finds another note with the same link, date and text.
+func twinOf(tx *gorm.DB, n note.Note) (twin note.Note, found bool, err error) {
+	sameDay, err := allRows(tx.Where("workspace_id = ? AND day = ? AND link_id = ? AND id <> ?", n.Workspace, n.Date, n.Link, n.ID), noteRow.note)
+	// The texts are compared here, since MySQL would ignore their case and accents.
+	if at := slices.IndexFunc(sameDay, func(other note.Note) bool { return other.Text == n.Text }); at >= 0 {
+		return sameDay[at], true, err
+	}
+	return twin, false, err
 }
 
 // holdNotedLink checks that a note's link is its workspace's, and locks it so that a purge cannot miss the note.

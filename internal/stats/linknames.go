@@ -74,6 +74,27 @@ func (s *Service) linkAt(ctx context.Context, actor account.Actor, name string, 
 	}
 }
 
+// WithLinkIDs returns filters that name their links by id, and so keep their meaning when a slug changes hands.
+func (s *Service) WithLinkIDs(ctx context.Context, actor account.Actor, filters []clickstore.Filter) ([]clickstore.Filter, error) {
+	filters = slices.Clone(filters)
+	for i, f := range filters {
+		if f.Dimension != clickstore.ByLink {
+			continue
+		}
+		ids, err := s.ownLinks(ctx, actor, f.Values)
+		if err != nil {
+			return nil, err
+		}
+		filters[i].Values = nil
+		for _, id := range ids {
+			if !slices.Contains(filters[i].Values, decimal(id)) {
+				filters[i].Values = append(filters[i].Values, decimal(id))
+			}
+		}
+	}
+	return filters, nil
+}
+
 // namedLinks returns the ids of the links that the request's filters keep.
 func (s *Service) namedLinks(ctx context.Context, req Request) ([]int64, error) {
 	var values []string
