@@ -216,6 +216,7 @@ export type ServerCode =
   | "not_empty"
   | "not_found"
   | "not_protected"
+  | "note_exists"
   | "nothing_to_mark"
   | "oidc_denied"
   | "oidc_expired"

@@ -193,6 +193,8 @@ const chinese: Record<Exclude<ServerCode, InEnglish> | OwnCode, Wording> = {
   invalid_utm: "模板至少需要一个 UTM 值，每个值为一行，且不超过 200 个字符。",
   view_name_taken: "已有同名的视图。",
   too_many_views: "已达到每个工作区 200 个视图的上限，请先删除一些。",
+  note_exists: "这一天已有相同的备注。",
+  invalid_event: "事件筛选条件无效。事件只筛选转化，不筛选点击，标记点击前请先移除它。",
   too_many_notes: "已达到每个工作区 5,000 条备注的上限，请先删除一些。",
   nothing_to_mark: "没有符合条件的点击可供标记。",
   mark_too_large: "一个标记最多涵盖 1,000,000 次点击，请缩短日期范围。",

@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, apiUrl, type Schemas } from "@/api/client";
+import { queryKeys } from "@/api/query-keys";
 import { useSession } from "@/app/session";
 import { FormCard, useFormMutation } from "@/settings/forms";
 import { useCommonText } from "@/settings/text";
@@ -9,7 +10,7 @@ import { Loaded } from "@/ui/states";
 import { Segmented } from "@/ui/tabs";
 import { toast } from "@/ui/toast";
 import { useDebounced } from "@/ui/use-debounced";
-import { brandKeys, useDesign, useLook } from "./api";
+import { useDesign, useLook } from "./api";
 import { ColorInput, colorOf, ImageInput } from "./inputs";
 import { BrandMark } from "./mark";
 import { useBrandText } from "./text";
@@ -25,7 +26,7 @@ export function BrandSettings() {
 }
 
 /** Holds only what was edited, so the rest follows what is saved. An edit during a save outlasts it. */
-function useEdits<T extends object>(saved: T, send: (value: T) => Promise<unknown>, stale: string[]) {
+function useEdits<T extends object>(saved: T, send: (value: T) => Promise<unknown>, stale: readonly string[]) {
   const common = useCommonText();
   const [edits, setEdits] = useState<Partial<T>>({});
   const value = { ...saved, ...edits };
@@ -47,7 +48,7 @@ function LookForm({ saved }: { saved: Schemas["Brand"] }) {
   const { value, set, save, same } = useEdits(
     saved,
     ({ logo, color }) => api.PUT("/api/v1/brand", { body: { logo, color: color.trim() } }),
-    brandKeys.look,
+    queryKeys.brand,
   );
   const color = colorOf(value.color);
   return (
@@ -86,12 +87,12 @@ function DesignForm({ saved }: { saved: Schemas["QRDesign"] }) {
   const { value, set, save, same } = useEdits(
     saved,
     (body) => api.PUT("/api/v1/qr-design", { body }),
-    brandKeys.design,
+    queryKeys.qrDesign,
   );
   // An image cannot say why it was refused, so the design is tried first.
   const query = JSON.parse(useDebounced(JSON.stringify(value))) as typeof value;
   const sample = useQuery<string>({
-    queryKey: brandKeys.sample(query),
+    queryKey: queryKeys.qrSample(query),
     placeholderData: (last) => last,
     async queryFn({ signal }) {
       await api.GET("/api/v1/qr-design/sample", { signal, params: { query }, parseAs: "text" });

@@ -3,6 +3,7 @@ import { Link } from "@tanstack/react-router";
 import { Download, FileSpreadsheet, RotateCw, X } from "lucide-react";
 import { useId, useRef, useState } from "react";
 import { ApiError } from "@/api/problem";
+import { queryKeys } from "@/api/query-keys";
 import { useFormat } from "@/i18n/format";
 import { refreshLinks } from "@/links/api";
 import { Badge } from "@/ui/badge";
@@ -33,7 +34,7 @@ export function Review({ kind, picked, onClose }: { kind: Kind; picked: File; on
   };
   const job = { kind, file, options, fixes, onProgress };
   const preview = useQuery({
-    queryKey: ["import", useId(), { ...options, version }],
+    queryKey: queryKeys.importReview(useId(), { ...options, version }),
     queryFn: ({ signal }) => runImport({ ...job, signal }),
     gcTime: 0,
     staleTime: Infinity,

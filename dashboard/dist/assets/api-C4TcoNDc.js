@@ -1,0 +1,1 @@
+import{R as e,_ as t,b as n,w as r,y as i}from"./index-Do7g-SCS.js";var a=`/.img/`,o=e=>e.startsWith(a)?i(`/api/v1/images/${e.slice(6)}`):void 0,s=(i=!0)=>e({enabled:i,queryKey:r.brand,queryFn:({signal:e})=>n(t.GET(`/api/v1/brand`,{signal:e}))}),c=()=>e({queryKey:r.qrDesign,queryFn:({signal:e})=>n(t.GET(`/api/v1/qr-design`,{signal:e}))});export{c as n,s as r,o as t};

@@ -1,1 +1,0 @@
-import{R as e,_ as t,b as n,w as r}from"./index-KKbdu6CI.js";function i(i=!0){return e({queryKey:r.creators,enabled:i,queryFn:async({signal:e})=>(await n(t.GET(`/api/v1/creators`,{signal:e}))).items})}function a(e){return i(!!e).data?.find(t=>t.id===e)?.name}export{i as n,a as t};

@@ -1,0 +1,1 @@
+import{Vr as e,et as t,z as n}from"./ui-BJYYTMAL.js";var r=e();function i({action:e,status:i,onSubmit:a,children:o}){return r.jsxs(`form`,{className:`flex flex-col gap-4`,onSubmit:e=>{e.preventDefault(),a()},children:[o,r.jsx(n,{error:i.error}),r.jsx(t,{type:`submit`,variant:`primary`,size:`lg`,busy:i.isPending||i.isSuccess,className:`mt-1`,children:e})]})}export{i as t};

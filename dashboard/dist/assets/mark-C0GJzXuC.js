@@ -1,0 +1,1 @@
+import{t as e}from"./api-C4TcoNDc.js";import{Vr as t}from"./ui-BJYYTMAL.js";var n=t();function r({name:t,logo:r}){return n.jsxs(`span`,{className:`flex min-w-0 items-center gap-2.5 text-base font-semibold`,children:[r&&n.jsx(`img`,{src:e(r),alt:``,className:`h-9 max-w-36 rounded-md bg-white object-contain p-0.5`}),n.jsx(`span`,{className:`truncate`,children:t})]})}export{r as t};

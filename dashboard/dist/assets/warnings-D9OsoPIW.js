@@ -1,0 +1,1 @@
+import{B as e,Vr as t,lt as n}from"./ui-BJYYTMAL.js";var r=t(),i=n({},{two_urls:`目标网址看起来是两个网址连在了一起。访客会被带到这一整串地址。`,file_name:`目标网址看起来是文件名，而不是网站。请填写该文件的完整网址。`,doubled_scheme:`目标网址中有两个 http:// 或 https://，请只保留一个。`});function a({link:t,className:n}){let a=i();return t?.warnings?.map(({code:t,message:i})=>r.jsx(e,{tone:`warning`,className:n,children:a[t]??i},i))}export{i as n,a as t};
