@@ -11,8 +11,8 @@ import (
 	"github.com/hoptrail/hoptrail/redirector/internal/resolve"
 )
 
-// strayQuery is where a query starts that a mailer has joined to an address with & in place of ?.
-var strayQuery = regexp.MustCompile(`&(?:amp;)?([\w.-]+=)`)
+// misjoinedQuery is where a query starts that a mailer has joined to an address with & in place of ?.
+var misjoinedQuery = regexp.MustCompile(`&(?:amp;)?([\w.-]+=)`)
 
 // search is the look-ups of one visit, on one domain. Once the store has failed it, only cached links are found, so
 // that they go on answering and the visitor waits for the store once.
@@ -33,11 +33,11 @@ func (s *search) whole(slug string) *resolve.Entry {
 	return entry
 }
 
-// within looks for a link at the start of a raw path that is itself no link's slug. It moves a stray query into the
+// within looks for a link at the start of a raw path that is itself no link's slug. It moves a misjoined query into the
 // request's own, and returns the path to forward. The entry is nil if there is no such link.
 func (s *search) within(c *fasthttp.RequestCtx, raw string) (entry *resolve.Entry, path string) {
 	raw = strings.TrimPrefix(raw, "/")
-	if at := strayQuery.FindStringSubmatchIndex(raw); at != nil {
+	if at := misjoinedQuery.FindStringSubmatchIndex(raw); at != nil {
 		query := strings.ReplaceAll(raw[at[2]:], "&amp;", "&") + "&" + string(c.URI().QueryString())
 		c.URI().SetQueryString(strings.TrimSuffix(query, "&"))
 		raw = raw[:at[0]]

@@ -156,7 +156,7 @@ func openPages(b *bench, sites []*analyticsSite) (err error) {
 func (s *analyticsSite) checkPages(pages []analyticsPage) error {
 	s.b.progress("checking the answers")
 	var last []shown
-	err := s.b.await("the answers to settle", 10*time.Minute, time.Second, func() (bool, error) {
+	err := s.b.await("the answers to stop changing", 10*time.Minute, time.Second, func() (bool, error) {
 		before := last
 		last = nil
 		for _, p := range pages {
@@ -169,7 +169,7 @@ func (s *analyticsSite) checkPages(pages []analyticsPage) error {
 				return false, err
 			}
 			if p.versus == nil {
-				// The period before ends as far into it as the present one has come, so its numbers never settle.
+				// The period before ends as far into it as the present one has come, so its numbers keep changing.
 				page.Summary.Compared = numbers{}
 			}
 			last = append(last, page)

@@ -31,7 +31,7 @@ func TestBehindAProxyADomainIsCheckedOnlyWhenSomeoneAsks(t *testing.T) {
 
 	harness.Equal(t, "a host with no record", checkDomain(t, p.Client, "none.brand.test").states(), "missing proxy")
 	bought := checkDomain(t, p.Client, "brand.test")
-	harness.Equal(t, "a stray address", bought.DNS.Problem, "brand.test leads to 127.0.0.1, ::1, and this install is at 127.0.0.1.")
+	harness.Equal(t, "a wrong address", bought.DNS.Problem, "brand.test leads to 127.0.0.1, ::1, and this install is at 127.0.0.1.")
 	harness.Equal(t, "the record of a name that can have no CNAME", bought.DNS.Records, []dnsRecord{{"A", "brand.test", "127.0.0.1"}})
 	harness.Equal(t, "the only workspace", bought.Ownership, "unneeded")
 	harness.Equal(t, "a private address", checkDomain(t, p.Client, "alias.brand.test").Certificate.Problem,

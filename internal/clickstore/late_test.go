@@ -108,7 +108,7 @@ func TestLateConversionsOfManyClicksAndDaysCountAsTheyDoOnceRolledUp(t *testing.
 			}
 			return all, nil
 		}
-		settle := func() {
+		catchUp := func() {
 			if store.Shared() {
 				time.Sleep(3100 * time.Millisecond)
 			}
@@ -116,7 +116,7 @@ func TestLateConversionsOfManyClicksAndDaysCountAsTheyDoOnceRolledUp(t *testing.
 
 		convert(clicks[500:])
 		for _, late := range []int{joinedAlone, joinedAlone + 1} {
-			settle()
+			catchUp()
 			// One of the late conversions lands between a rebuild's scan and its publication.
 			overtaken := store.BeforeExec(func(sql string) error {
 				if strings.Contains(sql, "INSERT INTO earnings") {

@@ -78,7 +78,7 @@ func (r *Resolver) Check(ctx context.Context, host, target string) Result {
 	case targetErr != nil || len(result.Expected) == 0:
 		result.State, result.Problem = Failed, fmt.Sprintf("DNS gave no address for %s, to compare %s with.", target, host)
 	case !within(found, result.Expected) && !r.sameName(ctx, host, target):
-		// One stray address is enough to lose some of the visitors.
+		// One wrong address is enough to lose some of the visitors.
 		result.State, result.Problem = Elsewhere, fmt.Sprintf("%s leads to %s, and this install is at %s.", host, List(found), List(result.Expected))
 	}
 	return result

@@ -1,4 +1,4 @@
-// Package domains says whether a domain works, and what to do if it does not. It also settles whose a domain is, by a
+// Package domains says whether a domain works, and what to do if it does not. It also decides whose a domain is, by a
 // record in its DNS. The domains themselves belong to package link.
 package domains
 

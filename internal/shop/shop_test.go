@@ -66,8 +66,8 @@ func (s *install) click() string {
 
 func (s *install) receive(id, kind, fields string) {
 	body := fmt.Sprintf(`{"id":"evt_%s","type":%q,"data":{"object":{"id":%[1]q,"currency":"eur","customer":"cus_1",%[3]s}}}`, id, kind, fields)
-	stamp := fmt.Sprint(s.now.Unix())
-	header := http.Header{"Stripe-Signature": {"t=" + stamp + ",v1=" + hex.EncodeToString(sign(s.stripe.Secret, []byte(stamp+"."+body)))}}
+	signedAt := fmt.Sprint(s.now.Unix())
+	header := http.Header{"Stripe-Signature": {"t=" + signedAt + ",v1=" + hex.EncodeToString(sign(s.stripe.Secret, []byte(signedAt+"."+body)))}}
 	s.must(s.Receive(s.Context(), s.stripe.Token, header, strings.NewReader(body)))
 }
 

@@ -26,12 +26,12 @@ var (
 )
 
 func verifyStripe(secret string, header http.Header, body []byte, now time.Time) error {
-	var stamp string
+	var signedAt string
 	var signatures [][]byte
 	for part := range strings.SplitSeq(header.Get("Stripe-Signature"), ",") {
 		switch name, value, _ := strings.Cut(strings.TrimSpace(part), "="); name {
 		case "t":
-			stamp = value
+			signedAt = value
 		case "v1":
 			// There are two while a secret is being rolled.
 			if signature, err := hex.DecodeString(value); err == nil {
@@ -39,11 +39,11 @@ func verifyStripe(secret string, header http.Header, body []byte, now time.Time)
 			}
 		}
 	}
-	want := sign(secret, []byte(stamp+"."), body)
+	want := sign(secret, []byte(signedAt+"."), body)
 	if !slices.ContainsFunc(signatures, func(got []byte) bool { return hmac.Equal(got, want) }) {
 		return badSignature("The Stripe-Signature header does not match this integration's signing secret.")
 	}
-	if seconds, err := strconv.ParseInt(stamp, 10, 64); err != nil || now.Sub(time.Unix(seconds, 0)).Abs() > stripeTolerance {
+	if seconds, err := strconv.ParseInt(signedAt, 10, 64); err != nil || now.Sub(time.Unix(seconds, 0)).Abs() > stripeTolerance {
 		return badSignature("The signature's time is more than 5 minutes from this server's clock.")
 	}
 	return nil

@@ -193,7 +193,7 @@ func TestAClickThatConvertsIsAPersonsUnlessItIsTheTeamsOwn(t *testing.T) {
 func TestALateConversionCountsOnADayThatWasJudged(t *testing.T) {
 	in := newInstall(t)
 	sweep := opening(8, time.Second, func(_ int, e *click.Event) { e.Time = e.Time.AddDate(0, 0, -3) })
-	settle := func(what string, want map[string]int) {
+	catchUp := func(what string, want map[string]int) {
 		t.Helper()
 		in.run()
 		equal(t, what, in.verdicts(), want)
@@ -203,15 +203,15 @@ func TestALateConversionCountsOnADayThatWasJudged(t *testing.T) {
 		equal(t, "days left to judge after "+what, len(days), 0)
 	}
 	in.add(sweep[:7])
-	settle("seven links", map[string]int{"person": 7})
+	catchUp("seven links", map[string]int{"person": 7})
 	in.convert(sweep[0])
-	settle("a person's conversion", map[string]int{"person": 7})
+	catchUp("a person's conversion", map[string]int{"person": 7})
 	in.add(sweep[7:])
 	in.mark(1, clickstore.Human, clickstore.All, 3)
-	settle("the eighth link", map[string]int{"person sweep converted": 1, "person sweep marked_person": 1, "scanner sweep": 6})
+	catchUp("the eighth link", map[string]int{"person sweep converted": 1, "person sweep marked_person": 1, "scanner sweep": 6})
 	in.convert(sweep[1])
 	in.convert(sweep[2])
-	settle("two more conversions", map[string]int{"person sweep converted": 2, "person sweep converted marked_person": 1, "scanner sweep": 5})
+	catchUp("two more conversions", map[string]int{"person sweep converted": 2, "person sweep converted marked_person": 1, "scanner sweep": 5})
 }
 
 func TestABuyerStaysAPersonWhenTheConversionIsDeleted(t *testing.T) {
