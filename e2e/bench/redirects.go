@@ -58,7 +58,7 @@ func benchServe(b *bench) error {
 	if err := s.checkAllCounted(); err != nil {
 		return err
 	}
-	b.reportRate("Whole `serve` on one core, until every click is stored, beside nginx", ours, theirs, atLeast(0.6))
+	b.reportRate("Whole `serve` on one core, until every click is stored, beside nginx", ours, theirs, atLeast(0.8))
 	return nil
 }
 
