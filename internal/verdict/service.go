@@ -122,6 +122,10 @@ func (s *Service) store(ctx context.Context, sel Selection, as clickstore.Traffi
 	case m.repeats(newest):
 		return newest, true, nil
 	case covered == 0:
+		// The first of two taps may have emptied the view since the marks were read.
+		if now, err := s.Store.Marks(ctx, m.Workspace); err != nil || len(now) > len(marks) {
+			return m, false, err
+		}
 		return m, false, fault.New(fault.Invalid, "nothing_to_mark", "No click matches, so there is nothing to mark.")
 	case covered > MaxMarkClicks:
 		return m, false, fault.New(fault.Invalid, "mark_too_large", "The view holds %d clicks, and one mark may cover %d. Choose a shorter range.", covered, MaxMarkClicks)
