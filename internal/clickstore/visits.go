@@ -33,8 +33,8 @@ type Visit struct {
 // Visits says whose clicks to read. Its ranges lie in one day, each within the next.
 type Visits struct {
 	Visitors []uint64
-	// A visitor's clicks outside Changed may be left out, all together, if none of them is in Near, and the visitor has
-	// fewer than Many in Whole and no imported one.
+	// A visitor's clicks outside Changed may be left out, all together, if none of them is in Near and the visitor has
+	// fewer than Many in Whole.
 	Changed, Near, Whole Query
 	Many                 int
 	// Rows is about how many clicks there are in Whole.
@@ -90,7 +90,7 @@ func (b *statement) stretchesOf(ctx context.Context, which Visits, theirs string
 		FROM (
 			SELECT visitor, time FROM clicks
 			WHERE {whole} AND {theirs}
-			QUALIFY count(*) OVER (PARTITION BY visitor) >= {many} OR max(imported OR ({near} AND NOT ({changed}))) OVER (PARTITION BY visitor)
+			QUALIFY count(*) OVER (PARTITION BY visitor) >= {many} OR max({near} AND NOT ({changed})) OVER (PARTITION BY visitor)
 		) AS needed
 		WHERE NOT ({changed})
 		GROUP BY visitor, {second}`, with{

@@ -44,12 +44,9 @@ func TestAVisitorsFarClicksAreLeftOutOnlyAllTogether(t *testing.T) {
 			clicks = append(clicks, clickstore.Click{ID: visitor*1000 + second, Workspace: 1, Link: 1, Time: at, Visitor: visitor, Signs: sign.Inspected})
 		}
 	}
-	clicks = append(clicks,
-		clickstore.Click{ID: 5300, Workspace: 1, Link: 1, Time: start.Add(5 * time.Minute), Visitor: 5, Signs: sign.Inspected, Imported: true},
-		clickstore.Click{ID: 5540, Workspace: 1, Link: 1, Time: start.Add(9 * time.Minute), Visitor: 5, Signs: sign.Inspected})
 	must(t, store.Insert(t.Context(), clicks))
-	which := clickstore.Visits{Visitors: []uint64{1, 2, 3, 4, 5}, Changed: minutes(5, 6), Near: minutes(4, 7), Whole: minutes(0, 10), Many: 6, Rows: 50_000_000}
-	want := []uint64{1300, 1359, 2010, 2240, 2300, 3020, 3300, 3419, 3500, 4001, 4002, 4003, 4004, 4300, 4599, 5300, 5540}
+	which := clickstore.Visits{Visitors: []uint64{1, 2, 3, 4}, Changed: minutes(5, 6), Near: minutes(4, 7), Whole: minutes(0, 10), Many: 6, Rows: 50_000_000}
+	want := []uint64{1300, 1359, 2010, 2240, 2300, 3020, 3300, 3419, 3500, 4001, 4002, 4003, 4004, 4300, 4599}
 	expect(t, "the clicks", want)(visited(t, store, which))
 }
 

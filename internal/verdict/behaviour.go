@@ -39,14 +39,12 @@ func (v *visit) since(earlier *visit) time.Duration {
 	return time.Duration(v.Millis-earlier.Millis) * time.Millisecond
 }
 
-// timed reports whether the click's time is known to the second. An imported log may give only minutes, or days.
-func timed(v visit) bool { return !v.Imported || v.Millis%time.Minute.Milliseconds() != 0 }
+// timed reports whether the click's time is known to the second. An imported log may give only minutes, or days, so
+// each sign needs a timed click among its evidence.
+func timed(v *visit) bool { return !v.Imported || v.Millis%time.Minute.Milliseconds() != 0 }
 
 // findSigns sets what is found in each of one visitor's visits, which are in order of time.
 func findSigns(visits []visit) {
-	if !slices.ContainsFunc(visits, timed) {
-		return
-	}
 	findGetsAfterHeads(visits)
 	// The people of one visitor may differ in language, or in the page that they came from. A scanner does not.
 	byClient := map[string][]*visit{}
@@ -70,7 +68,7 @@ func findGetsAfterHeads(visits []visit) {
 				lastHead[visits[next].Link] = &visits[next]
 			}
 		}
-		if head := lastHead[v.Link]; head != nil && !v.Signs.Has(sign.Head) && v.since(head) <= getAfterHead {
+		if head := lastHead[v.Link]; head != nil && !v.Signs.Has(sign.Head) && v.since(head) <= getAfterHead && (timed(v) || timed(head)) {
 			v.found |= sign.HeadThenGet
 		}
 	}
@@ -105,6 +103,9 @@ func findSweeps(visits []*visit) {
 }
 
 func isSweep(run []*visit) bool {
+	if !slices.ContainsFunc(run, timed) {
+		return false
+	}
 	if run[0].Signs.Has(doubts) {
 		return linksIn(run) >= doubtedSweepLinks
 	}
@@ -138,8 +139,11 @@ func findGateway(visits []*visit) {
 		return
 	}
 	inWindow := map[int64]int{}
-	oldest, flagged := 0, 0
+	oldest, flagged, lastTimed := 0, 0, -1
 	for i, v := range visits {
+		if timed(v) {
+			lastTimed = i
+		}
 		inWindow[v.Link]++
 		for ; v.since(visits[oldest]) > gatewayWindow; oldest++ {
 			link := visits[oldest].Link
@@ -147,7 +151,7 @@ func findGateway(visits []*visit) {
 				delete(inWindow, link)
 			}
 		}
-		if len(inWindow) >= gatewayLinks {
+		if len(inWindow) >= gatewayLinks && lastTimed >= oldest {
 			for flagged = max(flagged, oldest); flagged <= i; flagged++ {
 				visits[flagged].found |= sign.Gateway
 			}

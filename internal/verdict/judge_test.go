@@ -86,6 +86,15 @@ func TestBehaviourGivesScannersAwayAndSparesPeople(t *testing.T) {
 		"a log with no seconds": {
 			events: opening(8, 5*s), edit: func(c *clickstore.Click) { c.Imported, c.Time = true, c.Time.Truncate(time.Minute) }, want: counts{"person": 8},
 		},
+		"such a log, and a live click an hour later": {
+			events: slices.Concat(opening(120, 0, headFirst), opening(1, 0), opening(2, time.Hour)[1:]),
+			edit: func(c *clickstore.Click) {
+				if c.Imported = c.Time.Equal(morning); c.Imported {
+					c.Time = c.Time.Truncate(time.Minute)
+				}
+			},
+			want: counts{"head_request": 1, "person": 121},
+		},
 		"an export of people by a mark": {
 			events: opening(8, s), edit: func(c *clickstore.Click) { c.Signs |= sign.MarkedPerson }, want: counts{"person marked_person": 8},
 		},

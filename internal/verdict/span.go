@@ -125,7 +125,7 @@ func (j *Judge) judgeVisitors(ctx context.Context, day clickstore.Day, s span, p
 		visits = visits[:0]
 		return nil
 	}
-	// Across a silence of crowdReach only a gateway's clicks bear on each other, and an import's, whose times may be coarse.
+	// Across a silence of crowdReach only a gateway's clicks bear on each other.
 	which := clickstore.Visits{
 		Visitors: visitors, Changed: s.widened(0, day), Near: s.widened(crowdReach, day), Whole: s.widened(gatewayWindow, day), Many: gatewayLinks,
 	}
