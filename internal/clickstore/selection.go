@@ -33,10 +33,7 @@ func (s *Store) selected(ctx context.Context, sel Selection) (*report, error) {
 		// Nearly always there is none. Finding their times first reads a few columns, and checks no rows for repeats.
 		doubted := allOf(fmt.Sprintf("(%s OR %s)", r.isBot(), r.hasSigns(sign.MarkedPerson)), converted(sel.Query))
 		var times []int64
-		err = s.engine.Query(ctx, "SELECT DISTINCT time FROM clicks WHERE "+allOf(within(sel.Query), onDays(r.days), doubted), nil, func(row Row) error {
-			times = append(times, 0)
-			return row.Scan(&times[len(times)-1])
-		})
+		times, err = s.numbers(ctx, "SELECT DISTINCT time FROM clicks WHERE "+allOf(within(sel.Query), onDays(r.days), doubted))
 		if r.wanted = append(r.wanted, r.idIn("time", times)); len(times) > 0 {
 			r.wanted = append(r.wanted, doubted)
 		}

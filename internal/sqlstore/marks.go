@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"gorm.io/gorm"
-	"gorm.io/gorm/clause"
 
 	"github.com/hoptrail/hoptrail/internal/clickstore"
 	"github.com/hoptrail/hoptrail/internal/verdict"
@@ -36,7 +35,7 @@ const newestMarkFirst = "created_at DESC, id DESC"
 // AddMark stores a mark if the workspace's newest still has the given id, which is 0 for none.
 func (s *Store) AddMark(ctx context.Context, m verdict.Mark, newest int64) (added bool, err error) {
 	err = s.transact(ctx, func(tx *gorm.DB) error {
-		if err := tx.Clauses(clause.Locking{Strength: clause.LockingStrengthUpdate}).Take(&workspaceRow{}, m.Workspace).Error; err != nil {
+		if err := lockWorkspace(tx, m.Workspace); err != nil {
 			return missing(err, "workspace")
 		}
 		var last markRow

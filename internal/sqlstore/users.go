@@ -38,11 +38,16 @@ func (r userRow) user() account.User {
 // when it commits. Such changes are rare, so one lock serves the instance: the row of the first workspace.
 func (s *Store) changeAccounts(ctx context.Context, change func(tx *gorm.DB) error) error {
 	return s.transact(ctx, func(tx *gorm.DB) error {
-		if err := tx.Clauses(clause.Locking{Strength: "UPDATE"}).Take(&workspaceRow{}, account.FirstWorkspace).Error; err != nil {
+		if err := lockWorkspace(tx, account.FirstWorkspace); err != nil {
 			return err
 		}
 		return change(tx)
 	})
+}
+
+// lockWorkspace makes the transactions that call it for one workspace take turns.
+func lockWorkspace(tx *gorm.DB, id int64) error {
+	return tx.Clauses(clause.Locking{Strength: clause.LockingStrengthUpdate}).Take(&workspaceRow{}, id).Error
 }
 
 // oneRow returns what a query's first row stands for, or a fault that names the missing thing.
